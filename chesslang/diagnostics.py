@@ -1,0 +1,101 @@
+"""The one type that carries every problem, and the exceptions that hold it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+Severity = Literal["error", "warning"]
+
+# Controls, undecodable bytes, and the invisible characters that reorder or break a line.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u061c\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """What the full format draws under a diagnostic's heading."""
+
+    source: str = ""
+    first_column: int = 1
+    cut_short: bool = False
+    board: str = ""
+    marked: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """A problem and its place. Places count characters from 1, and the end is exclusive."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    severity: Severity
+    code: str
+    message: str
+    help: str | None = None
+    suggestions: tuple[str, ...] = ()
+    """Texts that could replace the span."""
+    game: int | None = None
+    """The game's number in its file."""
+    _label: str = field(default="", repr=False)
+    _remarks: tuple[str, ...] = field(default=(), repr=False)
+    _turn: str = field(default="", repr=False)
+    _excerpt: Excerpt = field(default=Excerpt(), repr=False)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The span's label, further facts, and where in which game it happened."""
+        where = ", ".join(filter(None, [f"game {self.game}" if self.game else "", self._turn]))
+        return tuple(filter(None, [self._label, *self._remarks, where]))
+
+    def __str__(self) -> str:
+        heading = f"{self.severity}[{self.code}]: {self.message}"
+        return printable(f"{self.file}:{self.line}:{self.column}: {heading}")
+
+
+class ChesslangError(Exception):
+    """A request that cannot be carried out, such as an unknown dialect or an unreadable file."""
+
+
+class NotationError(ChesslangError):
+    """The input has errors."""
+
+    def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
+        super().__init__(diagnostics)
+        self.diagnostics = tuple(diagnostics)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+class GrammarError(NotationError):
+    """A grammar file has errors."""
+
+
+def printable(text: str) -> str:
+    """Escape whatever a terminal would act on, or could not show."""
+    return _UNPRINTABLE.sub(lambda found: _escape(ord(found[0])), text)
+
+
+def _escape(point: int) -> str:
+    if 0xDC80 <= point <= 0xDCFF:
+        point -= 0xDC00
+    return f"\\x{point:02x}" if point < 0x100 else f"\\u{point:04x}"
+
+
+def quoted(text: str, longest: int = 40) -> str:
+    """A piece of the user's text, short enough for a message."""
+    text = " ".join(text[: longest * 4].split()) or text[:1]
+    return f"`{printable(text if len(text) <= longest else text[:longest] + '…')}`"
+
+
+def listed(words: Sequence[str], joint: str = "or") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Where reading, the machine and writing meet."""

@@ -1,0 +1,1 @@
+"""Grammar files: finding them, loading them and checking them. Knows no board."""

@@ -1,0 +1,357 @@
+"""Why a move pattern fits no legal move, or several. This is the slow path."""
+
+from chesslang.diagnostics import listed
+from chesslang.ir import (
+    ANYWHERE,
+    CAPTURE,
+    KING,
+    KING_WING,
+    NO_ROLE,
+    NO_SIDE,
+    NO_SQUARE,
+    PAWN,
+    ROLE_NAMES,
+    SIDE_NAMES,
+    SQUARE_NAMES,
+    Move,
+    Region,
+)
+from chesslang.machine.chessboard import EMPTY
+from chesslang.machine.explain_castling import explain_castling
+from chesslang.machine.findings import Cause, piece_on, player
+from chesslang.machine.game import Line
+from chesslang.machine.geometry import (
+    ATTACKERS,
+    BIT_OF,
+    FORWARD,
+    PAWN_ROW,
+    PIECES,
+    ROLE_OF,
+    SIDE_OF,
+    between,
+)
+from chesslang.machine.position import (
+    PASSING,
+    Position,
+    landing_of,
+    origin_of,
+    promotion_of,
+    target_of,
+)
+from chesslang.machine.resolve import candidates, fits_victim, implied_castling, movers
+from chesslang.machine.rules import legal_moves, reachable_moves, threat
+
+# When several pieces could be meant, the one that came nearest to moving is explained.
+_NEAREST_FIRST = [
+    "missing-promotion",
+    "misplaced-promotion",
+    "wrong-piece",
+    "wrong-capture",
+    "pinned-piece",
+    "ignored-check",
+    "king-into-check",
+    "late-en-passant",
+    "nothing-to-capture",
+    "blocked-path",
+    "occupied-square",
+]
+
+_HOW_IT_MOVES = [
+    "",
+    "a pawn moves one square forward, or two on its first move, and captures diagonally",
+    "a knight moves two squares one way and one square the other",
+    "a bishop moves along diagonals",
+    "a rook moves along ranks and files",
+    "a queen moves along ranks, files and diagonals",
+    "a king moves one square in any direction",
+]
+
+
+def explain(line: Line, pattern: Move) -> Cause:
+    """The cause of a failure at the end of `line`."""
+    position = line.position
+    legal = legal_moves(position)
+    if pattern.promotion in (KING, PAWN):
+        message = f"a pawn cannot promote to a {ROLE_NAMES[pattern.promotion]}"
+        fixes = [move for move in _same_squares(position, pattern, legal) if promotion_of(move)]
+        return Cause("invalid-promotion", message, "choose a queen, rook, bishop or knight", fixes=fixes)
+    if not legal:
+        return _game_over(position)
+    if len(found := candidates(line, pattern)) > 1:
+        return ambiguity(position, found)
+    if pattern.side not in (NO_SIDE, position.turn):
+        fixes = _same_squares(position, pattern, legal)
+        return _wrong_turn(position, f"this is a move for {player(pattern.side)}", fixes)
+    if pattern.null:
+        return _ignored_check(position, "a null move cannot answer a check")
+    if wings := pattern.castle or implied_castling(position, pattern):
+        return explain_castling(line, wings)
+    origins = movers(position, pattern)
+    if not origins:
+        return _no_mover(position, pattern, legal)
+    obstacles = [
+        obstacle
+        for origin in origins
+        for target in _targets(position, pattern)
+        if (obstacle := _obstacle(line, pattern, origin, target))
+    ]
+    if obstacles:
+        return min(obstacles, key=lambda cause: _NEAREST_FIRST.index(cause.code))
+    return _out_of_reach(line, pattern, origins, legal)
+
+
+def ambiguity(position: Position, moves: list[int]) -> Cause:
+    origins = sorted({origin_of(move) for move in moves}, key=SQUARE_NAMES.__getitem__)
+    moves = sorted(moves, key=lambda move: origins.index(origin_of(move)))
+    readings = [describe_move(position, move) for move in moves]
+    return Cause(
+        "ambiguous-move",
+        f"this could be any of {len(moves)} moves" if len(moves) > 2 else "this could be two moves",
+        listed(readings),
+        fixes=moves,
+        squares=origins + [landing_of(move) for move in moves],
+    )
+
+
+def describe_move(position: Position, move: int) -> str:
+    return f"{piece_on(position, origin_of(move))} to {SQUARE_NAMES[landing_of(move)]}"
+
+
+def _game_over(position: Position) -> Cause:
+    king = position.kings[position.turn]
+    if not position.in_check:
+        label = f"{player(position.turn)} has no legal move"
+        return Cause("game-over", "the game has already ended in stalemate", label, squares=[king])
+    attacker = position.attacker(king, 1 - position.turn)
+    label = f"{piece_on(position, king)} is mated by {piece_on(position, attacker)}"
+    message = "the game has already ended in checkmate"
+    return Cause("game-over", message, label, squares=[king, attacker])
+
+
+def _wrong_turn(position: Position, label: str, fixes: list[int], *squares: int) -> Cause:
+    return Cause(
+        "wrong-turn",
+        f"it is {player(position.turn)}'s turn",
+        label,
+        advice="" if fixes else "check whether a move is missing before this one",
+        fixes=fixes,
+        squares=list(squares),
+    )
+
+
+def _ignored_check(position: Position, label: str, attacker: int = NO_SQUARE) -> Cause:
+    king = position.kings[position.turn]
+    if attacker == NO_SQUARE:
+        attacker = position.attacker(king, 1 - position.turn)
+    message = f"{piece_on(position, king)} is in check from {piece_on(position, attacker)}"
+    return Cause("ignored-check", message, label, squares=[king, attacker])
+
+
+def _same_squares(position: Position, pattern: Move, legal: list[int]) -> list[int]:
+    side = position.turn
+    return [
+        move
+        for move in legal
+        if pattern.origin.holds(origin_of(move), side) and pattern.target.holds(landing_of(move), side)
+    ]
+
+
+def _same_target(position: Position, pattern: Move, legal: list[int]) -> list[int]:
+    """Legal moves of the same kind of piece to the same place."""
+    return [
+        move
+        for move in legal
+        if landing_of(move) in _targets(position, pattern)
+        and pattern.role in (NO_ROLE, ROLE_OF[position.cells[origin_of(move)]])
+    ]
+
+
+def _where(region: Region, side: int) -> str:
+    squares = region.squares(side)
+    if len(squares) == 64:
+        return ""
+    if len(squares) <= 4:
+        return listed([SQUARE_NAMES[square] for square in squares]) or "such a square"
+    if region.files != ANYWHERE:
+        return "the " + listed(sorted({f"{SQUARE_NAMES[square][0]}-file" for square in squares}))
+    return "rank " + listed(sorted({SQUARE_NAMES[square][1] for square in squares}))
+
+
+def _no_mover(position: Position, pattern: Move, legal: list[int]) -> Cause:
+    side, origin = position.turn, pattern.origin.square
+    role = ROLE_NAMES[pattern.role]
+    if origin != NO_SQUARE and SIDE_OF[position.cells[origin]] == 1 - side:
+        return _wrong_turn(position, f"{piece_on(position, origin)} is {player(1 - side)}'s", [], origin)
+    if origin != NO_SQUARE and position.cells[origin] != EMPTY:
+        actual = ROLE_NAMES[ROLE_OF[position.cells[origin]]]
+        message = f"the piece on {SQUARE_NAMES[origin]} is a {actual}, not a {role}"
+        fixes = _same_squares(position, pattern, legal)
+        return Cause("wrong-piece", message, fixes=fixes, squares=[origin])
+    where = _where(pattern.origin, side)
+    return Cause(
+        "missing-piece",
+        f"{player(side)} has no {role}" + (f" on {where}" if where else ""),
+        "" if origin == NO_SQUARE else f"{SQUARE_NAMES[origin]} is empty",
+        fixes=_same_target(position, pattern, legal),
+        squares=pattern.origin.squares(side) if where else [],
+    )
+
+
+def _targets(position: Position, pattern: Move) -> list[int]:
+    squares = pattern.target.squares(position.turn)
+    if len(squares) == 1 or not pattern.captured:
+        return squares
+    victim = PIECES[1 - position.turn][pattern.captured]
+    passing = pattern.captured == PAWN
+    return [
+        square
+        for square in squares
+        if position.cells[square] == victim or (passing and _passed_pawn(position, square))
+    ]
+
+
+def _passed_pawn(position: Position, square: int) -> bool:
+    """Whether an enemy pawn stands where a capture en passant on `square` would take it."""
+    side = position.turn
+    return (
+        (square + FORWARD[side]) >> 3 == PAWN_ROW[1 - side]
+        and position.cells[square] == EMPTY
+        and position.cells[square - FORWARD[side]] == PIECES[1 - side][PAWN]
+    )
+
+
+def _obstacle(line: Line, pattern: Move, origin: int, target: int) -> Cause | None:
+    """What stops one piece from making the move, if it moves that way at all."""
+    position = line.position
+    moves = [move for move in reachable_moves(position, origin) if target_of(move) == target]
+    if not moves:
+        return _obstruction(line, pattern, origin, target)
+    attacker = threat(position, moves[0])
+    if attacker != NO_SQUARE:
+        return _exposure(position, moves[0], attacker)
+    return _false_claim(position, pattern, moves)
+
+
+def _obstruction(line: Line, pattern: Move, origin: int, target: int) -> Cause | None:
+    position = line.position
+    cells, side = position.cells, position.turn
+    mover, name = piece_on(position, origin), SQUARE_NAMES[target]
+    attacks = ATTACKERS[target * 64 + origin] & BIT_OF[cells[origin]]
+    path = between(origin, target)
+    if ROLE_OF[cells[origin]] == PAWN and not attacks:
+        steps = (1, 2) if origin >> 3 == PAWN_ROW[side] else (1,)
+        if pattern.captured or target not in [origin + FORWARD[side] * step for step in steps]:
+            return None
+        path = [*path, target]
+    elif not attacks:
+        return None
+    if blockers := [square for square in path if cells[square] != EMPTY]:
+        captures = _same_target(position, Move(role=PAWN, target=pattern.target), legal_moves(position))
+        return Cause(
+            "blocked-path",
+            f"{mover} cannot reach {name}",
+            f"{piece_on(position, blockers[0])} is in the way",
+            notes=("a pawn captures only diagonally",) if blockers[0] == target else (),
+            fixes=captures if blockers[0] == target else [],
+            squares=[origin, blockers[0], target],
+        )
+    if cells[target] != EMPTY:
+        label = f"{piece_on(position, target)} is {player(side)}'s own"
+        return Cause("occupied-square", f"{mover} cannot move to {name}", label, squares=[origin, target])
+    if pattern.no_capture:
+        return None
+    if _passed_pawn(position, target):
+        return _late_en_passant(line, origin, target)
+    message = f"{mover} has nothing to capture on {name}"
+    label = "a pawn moves diagonally only to capture"
+    return Cause("nothing-to-capture", message, label, squares=[origin, target])
+
+
+def _late_en_passant(line: Line, origin: int, target: int) -> Cause:
+    position = line.position
+    victim = target - FORWARD[position.turn]
+    arrivals = [move for move in line.history()[1] if target_of(move) == victim]
+    if arrivals and abs(origin_of(arrivals[-1]) - victim) != 16:
+        label = f"{piece_on(position, victim)} did not arrive by a two-square step"
+    elif arrivals:
+        label = "it is too late: that is allowed only straight after the pawn's two-square step"
+    else:
+        label = "the starting position does not allow it"
+    message = f"{piece_on(position, victim)} cannot be captured en passant"
+    return Cause("late-en-passant", message, label, squares=[origin, victim, target])
+
+
+def _exposure(position: Position, move: int, attacker: int) -> Cause:
+    origin, target = origin_of(move), target_of(move)
+    king, enemy = position.kings[position.turn], piece_on(position, attacker)
+    if origin == king:
+        message = f"the king cannot move into check on {SQUARE_NAMES[target]}"
+        label = f"{enemy} attacks {SQUARE_NAMES[target]}"
+        return Cause("king-into-check", message, label, squares=[king, target, attacker])
+    opened = between(king, attacker)
+    if position.in_check and all(position.cells[square] == EMPTY for square in opened):
+        return _ignored_check(position, "this move does not answer the check", attacker)
+    by_passing = move & PASSING and origin not in opened
+    return Cause(
+        "pinned-piece",
+        f"{piece_on(position, origin)} {'cannot capture en passant' if by_passing else 'is pinned'}",
+        f"this would expose {piece_on(position, king)} to {enemy}",
+        squares=[origin, king, attacker],
+    )
+
+
+def _false_claim(position: Position, pattern: Move, moves: list[int]) -> Cause:
+    """The piece can legally go there, so something else that the pattern says is untrue."""
+    origin, target = origin_of(moves[0]), target_of(moves[0])
+    mover, name, squares = piece_on(position, origin), SQUARE_NAMES[target], [origin, target]
+    victim = position.victim(moves[0])
+    if not fits_victim(victim, pattern):
+        if pattern.no_capture:
+            message = f"this move would capture {piece_on(position, target)}"
+        elif victim:
+            message = f"this captures a {ROLE_NAMES[victim]}, not a {ROLE_NAMES[pattern.captured]}"
+        else:
+            message = f"there is no {ROLE_NAMES[pattern.captured]} to capture on {name}"
+        return Cause("wrong-capture", message, fixes=moves, squares=squares)
+    if promotion_of(moves[0]) and not pattern.promotion:
+        message = f"{mover} must promote on {name}"
+        return Cause("missing-promotion", message, "no new piece is named", fixes=moves, squares=squares)
+    if pattern.promotion and not promotion_of(moves[0]):
+        is_pawn = ROLE_OF[position.cells[origin]] == PAWN
+        label = "a pawn promotes only on the last rank" if is_pawn else "only a pawn promotes"
+        message = f"{mover} cannot promote on {name}"
+        return Cause("misplaced-promotion", message, label, fixes=moves, squares=squares)
+    wing = "king" if (pattern.wing or pattern.captured_wing) == KING_WING else "queen"
+    piece = mover if pattern.wing else piece_on(position, target)
+    label = f"it neither started on the {wing}'s wing nor stands there"
+    return Cause("wrong-piece", f"{piece} is not the {wing}'s", label, fixes=moves, squares=squares)
+
+
+def _out_of_reach(line: Line, pattern: Move, origins: list[int], legal: list[int]) -> Cause:
+    position = line.position
+    side = position.turn
+    role = ROLE_OF[position.cells[origins[0]]]
+    where = _where(pattern.target, side)
+    if pattern.captured:
+        deed = f"capture a {ROLE_NAMES[pattern.captured]}" + (f" on {where}" if where else "")
+    else:
+        deed = f"{'capture on' if pattern.marks & CAPTURE else 'move to'} {where}"
+    if len(origins) == 1:
+        message, label = f"{piece_on(position, origins[0])} cannot {deed}", _HOW_IT_MOVES[role]
+    else:
+        message = f"no {SIDE_NAMES[side]} {ROLE_NAMES[pattern.role]} can {deed}"
+        places = listed(sorted(SQUARE_NAMES[square] for square in origins), "and")
+        label = f"the {ROLE_NAMES[pattern.role]}s are on {places}"
+    passed = position.copy()
+    passed.turn, passed.en_passant = 1 - side, NO_SQUARE
+    passed.survey()
+    theirs = pattern.side == NO_SIDE and candidates(Line(passed), pattern)
+    hint = f"{player(1 - side)} could play this, but it is {player(side)}'s turn"
+    return Cause(
+        "unreachable-square",
+        message,
+        label,
+        notes=(hint,) if theirs else (),
+        fixes=_same_target(position, pattern, legal),
+        squares=origins + (_targets(position, pattern) if where or pattern.captured else []),
+    )

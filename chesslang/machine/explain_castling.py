@@ -1,0 +1,55 @@
+"""Each way that castling can fail."""
+
+from chesslang.diagnostics import listed
+from chesslang.ir import EITHER_WING, KING_WING, NO_SQUARE, QUEEN_WING, SQUARE_NAMES
+from chesslang.machine.findings import Cause, piece_on, player, turn_name
+from chesslang.machine.game import Line
+from chesslang.machine.position import NO_MOVE, landing_of, origin_of, right_index, target_of
+from chesslang.machine.rules import castling_blockers, castling_move, castling_threat
+from chesslang.machine.setting_up import WING_NAMES
+
+
+def explain_castling(line: Line, wing: int) -> Cause:
+    position = line.position
+    if wing == EITHER_WING:
+        cause, other = explain_castling(line, KING_WING), explain_castling(line, QUEEN_WING)
+        cause.notes = (f"{other.message} either: {other.label}",)
+        return cause
+    message = f"{player(position.turn)} cannot castle {WING_NAMES[wing]}"
+    move = castling_move(position, wing)
+    if move == NO_MOVE:
+        label, square = _how_the_right_went(line, wing)
+        return Cause("castling-right-lost", message, label, squares=[square])
+    if blockers := castling_blockers(position, move):
+        pieces = listed([piece_on(position, square) for square in blockers], "and")
+        label = f"{pieces} {'is' if len(blockers) == 1 else 'are'} in the way"
+        return Cause("castling-blocked", message, label, squares=blockers)
+    square, attacker = castling_threat(position, move)
+    if attacker == NO_SQUARE:
+        label = "castling is legal here, but not as it is described"
+        return Cause("wrong-piece", "this does not describe the castling move", label, fixes=[move])
+    enemy, name = piece_on(position, attacker), SQUARE_NAMES[square]
+    if square == origin_of(move) and position.in_check:
+        how, label = "out of", f"the king on {name} is in check from {enemy}"
+    elif square == landing_of(move):
+        how, label = "into", f"the king would land on {name}, which {enemy} attacks"
+    else:
+        how, label = "through", f"the king would cross {name}, which {enemy} attacks"
+    return Cause("castling-in-check", f"{message} {how} check", label, squares=[square, attacker])
+
+
+def _how_the_right_went(line: Line, wing: int) -> tuple[str, int]:
+    side = line.position.turn
+    index = right_index(side, wing)
+    start, moves = line.history()
+    king, rook = start.castling.kings[side], start.castling.rooks[index]
+    position = start.copy()
+    for move in moves if start.rights >> index & 1 else []:
+        when = f"on {turn_name(position)}"
+        position.make(move)
+        if not position.rights >> index & 1:
+            if origin_of(move) == king:
+                return f"the king has moved, {when}", line.position.kings[side]
+            fate = "was captured" if target_of(move) == rook else "has moved"
+            return f"the rook from {SQUARE_NAMES[rook]} {fate}, {when}", rook
+    return "the starting position does not give that right", line.position.kings[side]

@@ -1,0 +1,80 @@
+"""Tables of how the pieces move on an empty board."""
+
+from typing import Final
+
+from chesslang.ir import BISHOP, BLACK, KING, KNIGHT, NO_SIDE, PAWN, QUEEN, ROOK, WHITE
+
+# A square beyond the board that nothing attacks: where the king of a side without one stands.
+NOWHERE: Final = 64
+
+# The cell that holds a piece, by side and role.
+PIECES: Final = [[ord(letter) for letter in letters] for letters in (".PNBRQK", ".pnbrqk")]
+FORWARD: Final = [-8, 8]
+HOME_ROW: Final = [7, 0]
+PAWN_ROW: Final = [6, 1]
+
+# By cell: its side, its role, and one bit for the two together.
+SIDE_OF: Final = [NO_SIDE] * 128
+ROLE_OF: Final = [0] * 128
+BIT_OF: Final = [0] * 128
+SIDE_BITS: Final = [0x00FF, 0xFF00]
+
+# By role and square: the lines of squares that the piece moves along.
+RAYS: Final[list[list[list[list[int]]]]] = [[] for _ in range(7)]
+# By `target * 64 + origin`: the bits of the pieces that would attack target from origin.
+ATTACKERS: Final = [0] * (65 * 64)
+# By `start * 64 + other`: the line from start through other to the edge, empty if there is none.
+LINE_THROUGH: Final[list[list[int]]] = [[]] * (65 * 64)
+
+_STRAIGHT: Final = [(-1, 0), (1, 0), (0, -1), (0, 1)]
+_DIAGONAL: Final = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+_JUMPS: Final = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)]
+
+
+def _rays(square: int, steps: list[tuple[int, int]], reach: int) -> list[list[int]]:
+    rays = []
+    for down, across in steps:
+        ray: list[int] = []
+        row, file = (square >> 3) + down, (square & 7) + across
+        while 0 <= row < 8 and 0 <= file < 8 and len(ray) < reach:
+            ray.append(row * 8 + file)
+            row, file = row + down, file + across
+        if ray:
+            rays.append(ray)
+    return rays
+
+
+def _mark_attacks(origin: int, rays: list[list[int]], bits: int) -> None:
+    for ray in rays:
+        for target in ray:
+            ATTACKERS[target * 64 + origin] |= bits
+
+
+def _fill_tables() -> None:
+    for side in (WHITE, BLACK):
+        for role in range(PAWN, KING + 1):
+            cell = PIECES[side][role]
+            SIDE_OF[cell], ROLE_OF[cell], BIT_OF[cell] = side, role, 1 << (side * 8 + role)
+    for square in range(64):
+        straight, diagonal = _rays(square, _STRAIGHT, 7), _rays(square, _DIAGONAL, 7)
+        RAYS[KNIGHT].append(_rays(square, _JUMPS, 1))
+        RAYS[BISHOP].append(diagonal)
+        RAYS[ROOK].append(straight)
+        RAYS[QUEEN].append(straight + diagonal)
+        RAYS[KING].append([ray[:1] for ray in straight + diagonal])
+        for role in range(KNIGHT, KING + 1):
+            _mark_attacks(square, RAYS[role][square], 0x101 << role)
+        _mark_attacks(square, _rays(square, _DIAGONAL[:2], 1), 0x001 << PAWN)
+        _mark_attacks(square, _rays(square, _DIAGONAL[2:], 1), 0x100 << PAWN)
+        for ray in straight + diagonal:
+            for other in ray:
+                LINE_THROUGH[square * 64 + other] = ray
+
+
+_fill_tables()
+
+
+def between(start: int, end: int) -> list[int]:
+    """The squares strictly between two that share a line."""
+    line = LINE_THROUGH[start * 64 + end]
+    return line[: line.index(end)] if line else []

@@ -1,0 +1,58 @@
+"""Moves without the rules, for diagrams and puzzles."""
+
+from chesslang.ir import (
+    EITHER_WING,
+    KING,
+    KING_WING,
+    NO_SIDE,
+    NO_SQUARE,
+    PAWN,
+    QUEEN_WING,
+    ROOK,
+    Move,
+)
+from chesslang.machine.chessboard import EMPTY
+from chesslang.machine.geometry import ATTACKERS, BIT_OF, FORWARD, PIECES, ROLE_OF, SIDE_OF
+from chesslang.machine.position import CASTLING, NO_MOVE, PASSING, Position, right_index
+from chesslang.machine.rules import castling_blockers
+
+
+def mechanical_move(position: Position, pattern: Move) -> int:
+    """The move that a pattern names outright, or NO_MOVE if it takes the rules to find it."""
+    cells = position.cells
+    origin, target = pattern.origin.square, pattern.target.square
+    if pattern.castle and pattern.castle != EITHER_WING:
+        side = position.turn if pattern.side == NO_SIDE else pattern.side
+        return _castling(position, side, pattern.castle)
+    if origin == NO_SQUARE or target == NO_SQUARE or cells[origin] == EMPTY:
+        return NO_MOVE
+    piece = cells[origin]
+    side = SIDE_OF[piece]
+    if pattern.promotion in (PAWN, KING):
+        return NO_MOVE
+    if origin == position.castling.kings[side] and origin >> 3 == target >> 3:
+        wing = KING_WING if target > origin else QUEEN_WING
+        onto_rook = target == position.castling.rooks[right_index(side, wing)]
+        if abs(target - origin) == 2 or (onto_rook and SIDE_OF[cells[target]] == side):
+            move = _castling(position, side, wing)
+            if move != NO_MOVE:
+                return move
+    passes = (
+        ROLE_OF[piece] == PAWN
+        and cells[target] == EMPTY
+        and ATTACKERS[target * 64 + origin] & BIT_OF[piece]
+        and cells[target - FORWARD[side]] == PIECES[1 - side][PAWN]
+    )
+    return origin | target << 6 | pattern.promotion << 12 | (PASSING if passes else 0)
+
+
+def _castling(position: Position, side: int, wing: int) -> int:
+    king, rook = position.castling.kings[side], position.castling.rooks[right_index(side, wing)]
+    pieces = PIECES[side]
+    if rook == NO_SQUARE or (position.cells[king], position.cells[rook]) != (
+        pieces[KING],
+        pieces[ROOK],
+    ):
+        return NO_MOVE
+    move = king | rook << 6 | CASTLING
+    return NO_MOVE if castling_blockers(position, move) else move

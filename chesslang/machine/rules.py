@@ -1,0 +1,212 @@
+"""Which moves are legal."""
+
+from typing import Final
+
+from chesslang.ir import (
+    BISHOP,
+    KING,
+    KING_WING,
+    KNIGHT,
+    NO_SQUARE,
+    PAWN,
+    QUEEN,
+    QUEEN_WING,
+    ROOK,
+)
+from chesslang.machine.chessboard import EMPTY
+from chesslang.machine.geometry import (
+    ATTACKERS,
+    BIT_OF,
+    FORWARD,
+    HOME_ROW,
+    LINE_THROUGH,
+    NOWHERE,
+    PAWN_ROW,
+    PIECES,
+    RAYS,
+    ROLE_OF,
+    SIDE_BITS,
+    SIDE_OF,
+    between,
+)
+from chesslang.machine.position import (
+    CASTLING,
+    NO_MOVE,
+    PASSING,
+    Position,
+    castled_squares,
+    origin_of,
+    right_index,
+    target_of,
+)
+
+PROMOTIONS: Final = [QUEEN, ROOK, BISHOP, KNIGHT]
+
+
+def threat(position: Position, move: int) -> int:
+    """The square of an enemy piece that would attack the mover's king after a move."""
+    cells = position.cells
+    side = position.turn
+    origin = move & 63
+    target = (move >> 6) & 63
+    king = position.kings[side]
+    if origin != king and not position.in_check and move < PASSING:
+        # Only the line that the piece leaves can open.
+        for square in LINE_THROUGH[king * 64 + origin]:
+            if square == target:
+                break
+            cell = cells[square]
+            if cell != EMPTY and square != origin:
+                if ATTACKERS[king * 64 + square] & BIT_OF[cell] & SIDE_BITS[1 - side]:
+                    return square
+                break
+        return NO_SQUARE
+    taken = target - FORWARD[side] if move & PASSING else target
+    piece, victim = cells[origin], cells[taken]
+    cells[origin] = EMPTY
+    cells[taken] = EMPTY
+    cells[target] = piece
+    attacker = position.attacker(target if origin == king else king, 1 - side)
+    cells[target] = EMPTY
+    cells[taken] = victim
+    cells[origin] = piece
+    return attacker
+
+
+def reachable_moves(position: Position, origin: int) -> list[int]:
+    """A piece's moves, castling aside, whether or not they leave its king in check."""
+    cells = position.cells
+    side = position.turn
+    role = ROLE_OF[cells[origin]]
+    if role == PAWN:
+        return _pawn_moves(position, origin)
+    moves = []
+    for ray in RAYS[role][origin]:
+        for target in ray:
+            cell = cells[target]
+            if SIDE_OF[cell] != side:
+                moves.append(origin | target << 6)
+            if cell != EMPTY:
+                break
+    return moves
+
+
+def _pawn_moves(position: Position, origin: int) -> list[int]:
+    cells = position.cells
+    side = position.turn
+    ahead = origin + FORWARD[side]
+    moves: list[int] = []
+    if not 0 <= ahead < 64:
+        return moves
+    if cells[ahead] == EMPTY:
+        moves.append(origin | ahead << 6)
+        if origin >> 3 == PAWN_ROW[side] and cells[ahead + FORWARD[side]] == EMPTY:
+            moves.append(origin | (ahead + FORWARD[side]) << 6)
+    for target in (ahead - 1, ahead + 1):
+        if target >> 3 == ahead >> 3:
+            if SIDE_OF[cells[target]] == 1 - side:
+                moves.append(origin | target << 6)
+            elif target == position.en_passant:
+                moves.append(origin | target << 6 | PASSING)
+    if ahead >> 3 == HOME_ROW[1 - side]:
+        return [move | role << 12 for move in moves for role in PROMOTIONS]
+    return moves
+
+
+def castling_move(position: Position, wing: int) -> int:
+    """The castling move on a wing, if the side to move still has the right to it."""
+    index = right_index(position.turn, wing)
+    if not position.rights >> index & 1:
+        return NO_MOVE
+    return position.castling.kings[position.turn] | position.castling.rooks[index] << 6 | CASTLING
+
+
+def castling_blockers(position: Position, move: int) -> list[int]:
+    king, rook = origin_of(move), target_of(move)
+    king_end, rook_end = castled_squares(move)
+    first = min(min(king, rook), min(king_end, rook_end))
+    last = max(max(king, rook), max(king_end, rook_end))
+    return [
+        square
+        for square in range(first, last + 1)
+        if position.cells[square] != EMPTY and square != king and square != rook
+    ]
+
+
+def castling_threat(position: Position, move: int) -> tuple[int, int]:
+    """The first attacked square on the king's way, and its attacker."""
+    king, king_end = origin_of(move), castled_squares(move)[0]
+    enemy = 1 - position.turn
+    for square in [king, *between(king, king_end)]:
+        attacker = position.attacker(square, enemy)
+        if attacker != NO_SQUARE:
+            return square, attacker
+    # In Chess960 the rook may have been shielding the king's last square.
+    return king_end, position.after(move).attacker(king_end, enemy)
+
+
+def legal_castling(position: Position, wings: int) -> list[int]:
+    moves = []
+    for wing in (KING_WING, QUEEN_WING):
+        move = castling_move(position, wing) if wing & wings else NO_MOVE
+        if (
+            move != NO_MOVE
+            and not castling_blockers(position, move)
+            and castling_threat(position, move)[1] == NO_SQUARE
+        ):
+            moves.append(move)
+    return moves
+
+
+def legal_moves(position: Position) -> list[int]:
+    moves = []
+    for origin in range(64):
+        if SIDE_OF[position.cells[origin]] == position.turn:
+            for move in reachable_moves(position, origin):
+                if threat(position, move) == NO_SQUARE:
+                    moves.append(move)
+    return moves + legal_castling(position, KING_WING | QUEEN_WING)
+
+
+def can_move(position: Position) -> bool:
+    king = position.kings[position.turn]
+    # The king comes first, because it is the likeliest to have a way out of check.
+    if king != NOWHERE and _piece_can_move(position, king):
+        return True
+    for origin in range(64):
+        if SIDE_OF[position.cells[origin]] == position.turn and _piece_can_move(position, origin):
+            return True
+    return len(legal_castling(position, KING_WING | QUEEN_WING)) > 0
+
+
+def _piece_can_move(position: Position, origin: int) -> bool:
+    return any(threat(position, move) == NO_SQUARE for move in reachable_moves(position, origin))
+
+
+def is_checkmate(position: Position) -> bool:
+    return position.in_check and not can_move(position)
+
+
+def legal_en_passant(position: Position) -> int:
+    """The en passant square, if a capture there is legal."""
+    target = position.en_passant
+    if target != NO_SQUARE:
+        pawn = PIECES[position.turn][PAWN]
+        for ray in RAYS[KING][target]:
+            if (
+                position.cells[ray[0]] == pawn
+                and ATTACKERS[target * 64 + ray[0]] & BIT_OF[pawn]
+                and threat(position, ray[0] | target << 6 | PASSING) == NO_SQUARE
+            ):
+                return target
+    return NO_SQUARE
+
+
+def perft(position: Position, depth: int) -> int:
+    """The number of legal move sequences of a given length."""
+    if depth == 0:
+        return 1
+    moves = legal_moves(position)
+    if depth == 1:
+        return len(moves)
+    return sum([perft(position.after(move), depth - 1) for move in moves])

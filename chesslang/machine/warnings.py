@@ -1,0 +1,80 @@
+"""Claims that the board contradicts, but that do not stop a game."""
+
+from chesslang.ir import (
+    BLACK_WINS,
+    CAPTURE,
+    CHECK,
+    CHECKMATE,
+    DRAWN,
+    EN_PASSANT,
+    NO_RESULT,
+    NO_ROLE,
+    NO_SIDE,
+    ROLE_NAMES,
+    SIDE_NAMES,
+    SQUARE_NAMES,
+    UNFINISHED,
+    WHITE,
+    WHITE_WINS,
+    Move,
+)
+from chesslang.machine.findings import Cause, player
+from chesslang.machine.game import Game
+from chesslang.machine.geometry import ROLE_OF, SIDE_OF
+from chesslang.machine.position import PASSING, Position, landing_of, origin_of
+from chesslang.machine.rules import can_move
+
+_OUTCOMES = {
+    WHITE_WINS: "White won",
+    BLACK_WINS: "Black won",
+    DRAWN: "the game was drawn",
+    UNFINISHED: "the game is unfinished",
+}
+
+
+def false_marks(marks: int, move: int, victim: int, after: Position) -> Cause | None:
+    """What is untrue in the marks of a move that has just been played."""
+    if marks & CAPTURE and victim == NO_ROLE:
+        message, label = "captures nothing", f"{SQUARE_NAMES[landing_of(move)]} was empty"
+    elif marks & EN_PASSANT and not move & PASSING:
+        message, label = "is not en passant", "marked as en passant"
+    elif marks & (CHECK | CHECKMATE) and not after.in_check:
+        message, label = "does not give check", f"marked as {'check' if marks & CHECK else 'mate'}"
+    elif marks & CHECKMATE and can_move(after):
+        message, label = "gives check, not checkmate", f"{player(after.turn)} still has a move"
+    else:
+        return None
+    return Cause("false-mark", f"this move {message}", label, fixes=[move])
+
+
+def misnamed_piece(position: Position, pattern: Move, move: int) -> Cause | None:
+    """Without the rules, a move takes whatever stands on its origin."""
+    piece = position.cells[origin_of(move)]
+    if pattern.role in (NO_ROLE, ROLE_OF[piece]) and pattern.side in (NO_SIDE, SIDE_OF[piece]):
+        return None
+    actual = f"{SIDE_NAMES[SIDE_OF[piece]]} {ROLE_NAMES[ROLE_OF[piece]]}"
+    message = f"the piece on {SQUARE_NAMES[origin_of(move)]} is a {actual}"
+    return Cause("misnamed-piece", message, "it is moved all the same")
+
+
+def forced_result(position: Position) -> str:
+    if can_move(position):
+        return NO_RESULT
+    if not position.in_check:
+        return DRAWN
+    return BLACK_WINS if position.turn == WHITE else WHITE_WINS
+
+
+def false_result(game: Game) -> Cause | None:
+    if game.result and game.tagged_result and game.result != game.tagged_result:
+        label = f"this says {_OUTCOMES[game.result]}, the tag that {_OUTCOMES[game.tagged_result]}"
+        return Cause("result-mismatch", "the result contradicts the Result tag", label)
+    claimed = game.result or game.tagged_result
+    if claimed in (NO_RESULT, UNFINISHED) or game.placement_only:
+        return None
+    forced = forced_result(game.line.position)
+    if forced in (NO_RESULT, claimed):
+        return None
+    ending = "stalemate" if forced == DRAWN else "checkmate"
+    label = f"this says {_OUTCOMES[claimed]}, but {_OUTCOMES[forced]}"
+    return Cause("result-mismatch", f"the result contradicts the {ending}", label)

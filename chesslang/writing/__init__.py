@@ -1,0 +1,1 @@
+"""Played games to text and pictures."""

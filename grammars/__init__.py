@@ -1,0 +1,1 @@
+"""The built-in dialects. This file only lets the folder ship inside the package."""
