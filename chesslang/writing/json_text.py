@@ -1,0 +1,12 @@
+"""JSON that is always valid UTF-8 and safe to print."""
+
+import json
+import re
+
+# What json.dumps leaves raw, although a terminal acts on it or UTF-8 cannot hold it.
+_UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def json_line(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
