@@ -26,6 +26,16 @@ ATTACKERS: Final = [0] * (65 * 64)
 # By `start * 64 + other`: the line from start through other to the edge, empty if there is none.
 LINE_THROUGH: Final[list[list[int]]] = [[]] * (65 * 64)
 
+# The same facts in the shapes that the inner loops read fastest, with no arithmetic.
+# By role and square: the squares of all its rays.
+REACH: Final[list[list[list[int]]]] = [[] for _ in range(7)]
+# By start, then other: LINE_THROUGH, and the part of that line before other.
+LINES_FROM: Final[list[list[list[int]]]] = []
+PATHS_FROM: Final[list[list[list[int]]]] = [[[]] * 64 for _ in range(65)]
+# By square: its bit in a set of files, and in a set of rows.
+FILE_BIT: Final = [1 << (square & 7) for square in range(64)]
+ROW_BIT: Final = [1 << (square >> 3) for square in range(64)]
+
 _STRAIGHT: Final = [(-1, 0), (1, 0), (0, -1), (0, 1)]
 _DIAGONAL: Final = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
 _JUMPS: Final = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)]
@@ -64,11 +74,15 @@ def _fill_tables() -> None:
         RAYS[KING].append([ray[:1] for ray in straight + diagonal])
         for role in range(KNIGHT, KING + 1):
             _mark_attacks(square, RAYS[role][square], 0x101 << role)
+            REACH[role].append([other for ray in RAYS[role][square] for other in ray])
         _mark_attacks(square, _rays(square, _DIAGONAL[:2], 1), 0x001 << PAWN)
         _mark_attacks(square, _rays(square, _DIAGONAL[2:], 1), 0x100 << PAWN)
         for ray in straight + diagonal:
-            for other in ray:
+            for distance, other in enumerate(ray):
                 LINE_THROUGH[square * 64 + other] = ray
+                PATHS_FROM[square][other] = ray[:distance]
+    for start in range(0, len(LINE_THROUGH), 64):
+        LINES_FROM.append(LINE_THROUGH[start : start + 64])
 
 
 _fill_tables()
@@ -76,5 +90,4 @@ _fill_tables()
 
 def between(start: int, end: int) -> list[int]:
     """The squares strictly between two that share a line."""
-    line = LINE_THROUGH[start * 64 + end]
-    return line[: line.index(end)] if line else []
+    return PATHS_FROM[start][end].copy()

@@ -23,10 +23,12 @@ from chesslang.machine.geometry import (
     ATTACKERS,
     BIT_OF,
     FORWARD,
-    LINE_THROUGH,
+    LINES_FROM,
     NOWHERE,
+    PATHS_FROM,
     PIECES,
     RAYS,
+    REACH,
     ROLE_OF,
     SIDE_BITS,
     SIDE_OF,
@@ -58,7 +60,9 @@ def castling_wing(move: int) -> int:
 def castled_squares(move: int) -> tuple[int, int]:
     """Where the king and the rook end up."""
     corner = move & 56
-    return (corner + 6, corner + 5) if castling_wing(move) == KING_WING else (corner + 2, corner + 3)
+    if castling_wing(move) == KING_WING:
+        return corner + 6, corner + 5
+    return corner + 2, corner + 3
 
 
 def landing_of(move: int) -> int:
@@ -146,10 +150,18 @@ class Position:
                         return other
                     break
         knight = PIECES[side][KNIGHT]
-        for ray in RAYS[KNIGHT][square]:
-            if cells[ray[0]] == knight:
-                return ray[0]
+        for other in REACH[KNIGHT][square]:
+            if cells[other] == knight:
+                return other
         return NO_SQUARE
+
+    def is_open(self, start: int, end: int) -> bool:
+        """Whether nothing stands between two squares."""
+        cells = self.cells
+        for square in PATHS_FROM[start][end]:  # noqa: SIM110 (a generator is slower)
+            if cells[square] != EMPTY:
+                return False
+        return True
 
     def victim(self, move: int) -> int:
         """The role that a move would capture."""
@@ -183,24 +195,20 @@ class Position:
             survivors = self.castling.survivors
             self.rights &= survivors[origin] & survivors[target]
         self.number += side
-        self.turn = 1 - side
+        self.turn = enemy = 1 - side
 
         # Only the piece that moved, or a line that it opened, can give check.
-        king = self.kings[1 - side] * 64
-        check = False
-        if ATTACKERS[king + target] & BIT_OF[piece]:
-            check = True
-            for square in LINE_THROUGH[king + target]:
-                if cells[square] != EMPTY:
-                    check = square == target
-                    break
-        if not check:
-            for square in LINE_THROUGH[king + origin]:
-                cell = cells[square]
-                if cell != EMPTY:
-                    check = ATTACKERS[king + square] & BIT_OF[cell] & SIDE_BITS[side] != 0
-                    break
-        self.in_check = check
+        king = self.kings[enemy]
+        if ATTACKERS[king * 64 + target] & BIT_OF[piece] and self.is_open(king, target):
+            self.in_check = True
+            return
+        self.in_check = False
+        for square in LINES_FROM[king][origin]:
+            cell = cells[square]
+            if cell != EMPTY:
+                if SIDE_OF[cell] == side and ATTACKERS[king * 64 + square] & BIT_OF[cell]:
+                    self.in_check = True
+                return
 
     def _make_special(self, move: int) -> None:
         cells = self.cells

@@ -5,6 +5,7 @@ from chesslang.ir import (
     EN_PASSANT,
     KING,
     KING_WING,
+    KNIGHT,
     NO_ROLE,
     NO_SIDE,
     NO_SQUARE,
@@ -17,12 +18,13 @@ from chesslang.machine.game import Line
 from chesslang.machine.geometry import (
     ATTACKERS,
     BIT_OF,
+    FILE_BIT,
     FORWARD,
-    LINE_THROUGH,
     PAWN_ROW,
     PIECES,
-    RAYS,
+    REACH,
     ROLE_OF,
+    ROW_BIT,
     SIDE_OF,
 )
 from chesslang.machine.position import (
@@ -37,7 +39,7 @@ from chesslang.machine.position import (
     promotion_of,
     target_of,
 )
-from chesslang.machine.rules import legal_castling, reachable_moves, threat
+from chesslang.machine.rules import legal_castling, reachable_moves, threat, threat_after
 
 
 def find_plain_move(position: Position, pattern: Move) -> int:
@@ -61,50 +63,52 @@ def find_plain_move(position: Position, pattern: Move) -> int:
         if SIDE_OF[piece] != side or (role != NO_ROLE and role != ROLE_OF[piece]):
             return NO_MOVE
         role = ROLE_OF[piece]
-        if role != PAWN:
-            if not ATTACKERS[target * 64 + origin] & BIT_OF[piece]:
-                return NO_MOVE
-            for square in LINE_THROUGH[target * 64 + origin]:
-                if square == origin:
-                    break
-                if cells[square] != EMPTY:
-                    return NO_MOVE
-            move = origin | target << 6
-            return move if threat(position, move) == NO_SQUARE else NO_MOVE
+    elif role == NO_ROLE:
+        return NO_MOVE
+    else:
+        piece = PIECES[side][role]
 
-    piece = PIECES[side][role]
-    files = region.files
-    rows = region.rows[side]
     if role == PAWN:
-        if target < 8 or target > 55 or target == position.en_passant:
+        origin = _pawn_origin(position, target, piece, region.files)
+        if origin == NO_SQUARE or not region.rows[side] & ROW_BIT[origin]:
             return NO_MOVE
-        origin = target - FORWARD[side]
-        if occupant != EMPTY:
-            left = origin & 7 != 0 and cells[origin - 1] == piece and files >> (origin - 1 & 7) & 1
-            right = origin & 7 != 7 and cells[origin + 1] == piece and files >> (origin + 1 & 7) & 1
-            if left == right:
-                return NO_MOVE
-            origin = origin - 1 if left else origin + 1
-        elif cells[origin] == EMPTY and (origin - FORWARD[side]) >> 3 == PAWN_ROW[side]:
-            origin -= FORWARD[side]
-        if cells[origin] != piece or not (files >> (origin & 7)) & (rows >> (origin >> 3)) & 1:
-            return NO_MOVE
-        move = origin | target << 6
-        return move if threat(position, move) == NO_SQUARE else NO_MOVE
+    elif origin == NO_SQUARE:
+        for square in REACH[role][target]:
+            if (
+                cells[square] == piece
+                and (role == KNIGHT or position.is_open(target, square))
+                and region.files & FILE_BIT[square]
+                and region.rows[side] & ROW_BIT[square]
+                and threat_after(position, square, target, False) == NO_SQUARE
+            ):
+                if origin != NO_SQUARE:
+                    return NO_MOVE
+                origin = square
+        return NO_MOVE if origin == NO_SQUARE else origin + target * 64
+    elif not (ATTACKERS[target * 64 + origin] & BIT_OF[piece] and position.is_open(target, origin)):
+        return NO_MOVE
+    if threat_after(position, origin, target, False) != NO_SQUARE:
+        return NO_MOVE
+    return origin + target * 64
 
-    found = NO_MOVE
-    for ray in RAYS[role][target]:
-        for origin in ray:
-            cell = cells[origin]
-            if cell != EMPTY:
-                if cell == piece and (files >> (origin & 7)) & (rows >> (origin >> 3)) & 1:
-                    move = origin | target << 6
-                    if threat(position, move) == NO_SQUARE:
-                        if found != NO_MOVE:
-                            return NO_MOVE
-                        found = move
-                break
-    return found
+
+def _pawn_origin(position: Position, target: int, pawn: int, files: int) -> int:
+    """The only pawn on some files that reaches a square, promotion and en passant aside."""
+    if target < 8 or target > 55 or target == position.en_passant:
+        return NO_SQUARE
+    cells = position.cells
+    side = position.turn
+    behind = target - FORWARD[side]
+    file = FILE_BIT[target]
+    if cells[target] == EMPTY:
+        if cells[behind] == EMPTY and (behind - FORWARD[side]) >> 3 == PAWN_ROW[side]:
+            behind -= FORWARD[side]
+        return behind if cells[behind] == pawn and files & file else NO_SQUARE
+    from_left = files & (file >> 1) != 0 and cells[behind - 1] == pawn
+    from_right = (files >> 1) & file != 0 and cells[behind + 1] == pawn
+    if from_left == from_right:
+        return NO_SQUARE
+    return behind - 1 if from_left else behind + 1
 
 
 def candidates(line: Line, pattern: Move) -> list[int]:
@@ -145,7 +149,8 @@ def _fitting_moves(line: Line, pattern: Move) -> list[int]:
                     moves.append(move)
     if not moves:
         wings = pattern.castle or implied_castling(position, pattern)
-        return [move for move in legal_castling(position, wings) if fits_castling(move, pattern, side)]
+        castlings = legal_castling(position, wings)
+        return [move for move in castlings if fits_castling(move, pattern, side)]
     if pattern.wing:
         moves = _on_wing(line, moves, [origin_of(move) for move in moves], pattern.wing)
     if pattern.captured_wing:

@@ -19,15 +19,15 @@ from chesslang.machine.geometry import (
     BIT_OF,
     FORWARD,
     HOME_ROW,
-    LINE_THROUGH,
+    LINES_FROM,
     NOWHERE,
+    PATHS_FROM,
     PAWN_ROW,
     PIECES,
     RAYS,
+    REACH,
     ROLE_OF,
-    SIDE_BITS,
     SIDE_OF,
-    between,
 )
 from chesslang.machine.position import (
     CASTLING,
@@ -45,23 +45,26 @@ PROMOTIONS: Final = [QUEEN, ROOK, BISHOP, KNIGHT]
 
 def threat(position: Position, move: int) -> int:
     """The square of an enemy piece that would attack the mover's king after a move."""
+    return threat_after(position, move & 63, (move >> 6) & 63, move & PASSING != 0)
+
+
+def threat_after(position: Position, origin: int, target: int, passing: bool) -> int:
+    """`threat`, for a move that has not been packed into an int."""
     cells = position.cells
     side = position.turn
-    origin = move & 63
-    target = (move >> 6) & 63
     king = position.kings[side]
-    if origin != king and not position.in_check and move < PASSING:
+    if origin != king and not position.in_check and not passing:
         # Only the line that the piece leaves can open.
-        for square in LINE_THROUGH[king * 64 + origin]:
+        for square in LINES_FROM[king][origin]:
             if square == target:
                 break
             cell = cells[square]
             if cell != EMPTY and square != origin:
-                if ATTACKERS[king * 64 + square] & BIT_OF[cell] & SIDE_BITS[1 - side]:
+                if SIDE_OF[cell] != side and ATTACKERS[king * 64 + square] & BIT_OF[cell]:
                     return square
                 break
         return NO_SQUARE
-    taken = target - FORWARD[side] if move & PASSING else target
+    taken = target - FORWARD[side] if passing else target
     piece, victim = cells[origin], cells[taken]
     cells[origin] = EMPTY
     cells[taken] = EMPTY
@@ -124,30 +127,42 @@ def castling_move(position: Position, wing: int) -> int:
 def castling_blockers(position: Position, move: int) -> list[int]:
     king, rook = origin_of(move), target_of(move)
     king_end, rook_end = castled_squares(move)
-    first = min(min(king, rook), min(king_end, rook_end))
-    last = max(max(king, rook), max(king_end, rook_end))
+    # On either wing, the piece that starts on the left ends on the right.
+    if king < rook:
+        first, last = min(king, rook_end), max(rook, king_end)
+    else:
+        first, last = min(rook, king_end), max(king, rook_end)
+    cells = position.cells
     return [
         square
         for square in range(first, last + 1)
-        if position.cells[square] != EMPTY and square != king and square != rook
+        if cells[square] != EMPTY and square != king and square != rook
     ]
 
 
 def castling_threat(position: Position, move: int) -> tuple[int, int]:
     """The first attacked square on the king's way, and its attacker."""
-    king, king_end = origin_of(move), castled_squares(move)[0]
+    king, rook, king_end = origin_of(move), target_of(move), castled_squares(move)[0]
     enemy = 1 - position.turn
-    for square in [king, *between(king, king_end)]:
+    if position.in_check or position.odd:
+        attacker = position.attacker(king, enemy)
+        if attacker != NO_SQUARE:
+            return king, attacker
+    for square in PATHS_FROM[king][king_end]:
         attacker = position.attacker(square, enemy)
         if attacker != NO_SQUARE:
             return square, attacker
     # In Chess960 the rook may have been shielding the king's last square.
-    return king_end, position.after(move).attacker(king_end, enemy)
+    cells = position.cells
+    piece, cells[rook] = cells[rook], EMPTY
+    attacker = position.attacker(king_end, enemy)
+    cells[rook] = piece
+    return king_end, attacker
 
 
 def legal_castling(position: Position, wings: int) -> list[int]:
     moves = []
-    for wing in (KING_WING, QUEEN_WING):
+    for wing in range(KING_WING, QUEEN_WING + 1):
         move = castling_move(position, wing) if wing & wings else NO_MOVE
         if (
             move != NO_MOVE
@@ -169,18 +184,23 @@ def legal_moves(position: Position) -> list[int]:
 
 
 def can_move(position: Position) -> bool:
-    king = position.kings[position.turn]
+    cells = position.cells
+    side = position.turn
+    king = position.kings[side]
     # The king comes first, because it is the likeliest to have a way out of check.
-    if king != NOWHERE and _piece_can_move(position, king):
-        return True
+    if king != NOWHERE:
+        for target in REACH[KING][king]:
+            if (
+                SIDE_OF[cells[target]] != side
+                and threat_after(position, king, target, False) == NO_SQUARE
+            ):
+                return True
     for origin in range(64):
-        if SIDE_OF[position.cells[origin]] == position.turn and _piece_can_move(position, origin):
-            return True
+        if SIDE_OF[cells[origin]] == side and origin != king:
+            for move in reachable_moves(position, origin):
+                if threat(position, move) == NO_SQUARE:
+                    return True
     return len(legal_castling(position, KING_WING | QUEEN_WING)) > 0
-
-
-def _piece_can_move(position: Position, origin: int) -> bool:
-    return any(threat(position, move) == NO_SQUARE for move in reachable_moves(position, origin))
 
 
 def is_checkmate(position: Position) -> bool:
@@ -192,11 +212,11 @@ def legal_en_passant(position: Position) -> int:
     target = position.en_passant
     if target != NO_SQUARE:
         pawn = PIECES[position.turn][PAWN]
-        for ray in RAYS[KING][target]:
+        for origin in REACH[KING][target]:
             if (
-                position.cells[ray[0]] == pawn
-                and ATTACKERS[target * 64 + ray[0]] & BIT_OF[pawn]
-                and threat(position, ray[0] | target << 6 | PASSING) == NO_SQUARE
+                position.cells[origin] == pawn
+                and ATTACKERS[target * 64 + origin] & BIT_OF[pawn]
+                and threat_after(position, origin, target, True) == NO_SQUARE
             ):
                 return target
     return NO_SQUARE
