@@ -19,7 +19,9 @@ WANTS_BINARIES = sys.implementation.name == "cpython" and os.environ.get("CHESSL
 
 def hot_modules() -> list[str]:
     machine = sorted(Path("chesslang/machine").glob("*.py"))
-    return OTHER_HOT_MODULES + [path.as_posix() for path in machine if path.stem != "__init__"]
+    # A compiled class cannot be subclassed, and the public Chessboard is.
+    hot = [path.as_posix() for path in machine if path.stem not in ("__init__", "chessboard")]
+    return OTHER_HOT_MODULES + hot
 
 
 def remove_binaries(root: Path) -> None:

@@ -1,7 +1,7 @@
 """The one type that carries every problem, and the exceptions that hold it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -38,13 +38,15 @@ class Diagnostic:
     message: str
     help: str | None = None
     suggestions: tuple[str, ...] = ()
-    """Texts that could replace the span."""
+    """Spellings that could replace the move or command that holds the span."""
     game: int | None = None
     """The game's number in its file."""
     _label: str = field(default="", repr=False)
     _remarks: tuple[str, ...] = field(default=(), repr=False)
     _turn: str = field(default="", repr=False)
     _excerpt: Excerpt = field(default=Excerpt(), repr=False)
+    _item: tuple[int, int, int, int] | None = field(default=None, repr=False)
+    """The place of the whole item, which is what a suggestion replaces."""
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -59,6 +61,10 @@ class Diagnostic:
 
 class ChesslangError(Exception):
     """A request that cannot be carried out, such as an unknown dialect or an unreadable file."""
+
+
+class Inexpressible(ChesslangError):
+    """A dialect has no way to say something that a game depends on."""
 
 
 class NotationError(ChesslangError):
@@ -99,3 +105,7 @@ def listed(words: Sequence[str], joint: str = "or") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def left_out_message(dialect: str, kinds: Iterable[str]) -> str:
+    return f"left out what {dialect} cannot hold: {listed(sorted(kinds), 'and')}"

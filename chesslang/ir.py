@@ -106,6 +106,7 @@ class Move(Instruction):
         # Further readings of the same spelling, where the grammar is ambiguous.
         self.others: Final = others
         unusual = promotion + wing + captured_wing + castle != 0 or null or len(others) > 0
+        unusual = unusual or (role == NO_ROLE and origin.square == NO_SQUARE)
         # The one target square, for a move that the quick search can find.
         self.plain_target: Final[int] = NO_SQUARE if unusual or no_capture else target.square
 
@@ -204,7 +205,7 @@ class Fault(Instruction):
 
 
 class Notice(Instruction):
-    """A warning from the reader about the item just before it."""
+    """A warning from the reader. Its spelling is empty, and starts where the item it is about does."""
 
     def __init__(self, code: str, message: str, span: tuple[int, int], advice: str = "") -> None:
         self.code: Final = code

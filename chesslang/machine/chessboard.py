@@ -1,8 +1,6 @@
 """The plain 64-cell array."""
 
-from typing import Final
-
-EMPTY: Final = 46  # "."
+from chesslang.machine.geometry import EMPTY, cell_text
 
 
 class Chessboard:
@@ -40,10 +38,6 @@ class Chessboard:
         """Eight lines of eight characters, with "." for an empty cell."""
         text = cell_text(self._cells)
         return "\n".join([text[start : start + 8] for start in range(0, 64, 8)])
-
-
-def cell_text(cells: list[int]) -> str:
-    return "".join([chr(cell) for cell in cells])
 
 
 def _index(x: int, y: int) -> int:

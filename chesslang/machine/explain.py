@@ -16,13 +16,13 @@ from chesslang.ir import (
     Move,
     Region,
 )
-from chesslang.machine.chessboard import EMPTY
 from chesslang.machine.explain_castling import explain_castling
 from chesslang.machine.findings import Cause, piece_on, player
 from chesslang.machine.game import Line
 from chesslang.machine.geometry import (
     ATTACKERS,
     BIT_OF,
+    EMPTY,
     FORWARD,
     PAWN_ROW,
     PIECES,
@@ -74,7 +74,9 @@ def explain(line: Line, pattern: Move) -> Cause:
     if pattern.promotion in (KING, PAWN):
         message = f"a pawn cannot promote to a {ROLE_NAMES[pattern.promotion]}"
         fixes = [move for move in _same_squares(position, pattern, legal) if promotion_of(move)]
-        return Cause("invalid-promotion", message, "choose a queen, rook, bishop or knight", fixes=fixes)
+        return Cause(
+            "invalid-promotion", message, "choose a queen, rook, bishop or knight", fixes=fixes
+        )
     if not legal:
         return _game_over(position)
     if len(found := candidates(line, pattern)) > 1:
@@ -152,7 +154,8 @@ def _same_squares(position: Position, pattern: Move, legal: list[int]) -> list[i
     return [
         move
         for move in legal
-        if pattern.origin.holds(origin_of(move), side) and pattern.target.holds(landing_of(move), side)
+        if pattern.origin.holds(origin_of(move), side)
+        and pattern.target.holds(landing_of(move), side)
     ]
 
 
@@ -166,7 +169,7 @@ def _same_target(position: Position, pattern: Move, legal: list[int]) -> list[in
     ]
 
 
-def _where(region: Region, side: int) -> str:
+def region_name(region: Region, side: int) -> str:
     squares = region.squares(side)
     if len(squares) == 64:
         return ""
@@ -181,13 +184,15 @@ def _no_mover(position: Position, pattern: Move, legal: list[int]) -> Cause:
     side, origin = position.turn, pattern.origin.square
     role = ROLE_NAMES[pattern.role]
     if origin != NO_SQUARE and SIDE_OF[position.cells[origin]] == 1 - side:
-        return _wrong_turn(position, f"{piece_on(position, origin)} is {player(1 - side)}'s", [], origin)
+        return _wrong_turn(
+            position, f"{piece_on(position, origin)} is {player(1 - side)}'s", [], origin
+        )
     if origin != NO_SQUARE and position.cells[origin] != EMPTY:
         actual = ROLE_NAMES[ROLE_OF[position.cells[origin]]]
         message = f"the piece on {SQUARE_NAMES[origin]} is a {actual}, not a {role}"
         fixes = _same_squares(position, pattern, legal)
         return Cause("wrong-piece", message, fixes=fixes, squares=[origin])
-    where = _where(pattern.origin, side)
+    where = region_name(pattern.origin, side)
     return Cause(
         "missing-piece",
         f"{player(side)} has no {role}" + (f" on {where}" if where else ""),
@@ -246,7 +251,9 @@ def _obstruction(line: Line, pattern: Move, origin: int, target: int) -> Cause |
     elif not attacks:
         return None
     if blockers := [square for square in path if cells[square] != EMPTY]:
-        captures = _same_target(position, Move(role=PAWN, target=pattern.target), legal_moves(position))
+        captures = _same_target(
+            position, Move(role=PAWN, target=pattern.target), legal_moves(position)
+        )
         return Cause(
             "blocked-path",
             f"{mover} cannot reach {name}",
@@ -257,7 +264,9 @@ def _obstruction(line: Line, pattern: Move, origin: int, target: int) -> Cause |
         )
     if cells[target] != EMPTY:
         label = f"{piece_on(position, target)} is {player(side)}'s own"
-        return Cause("occupied-square", f"{mover} cannot move to {name}", label, squares=[origin, target])
+        return Cause(
+            "occupied-square", f"{mover} cannot move to {name}", label, squares=[origin, target]
+        )
     if pattern.no_capture:
         return None
     if _passed_pawn(position, target):
@@ -315,7 +324,9 @@ def _false_claim(position: Position, pattern: Move, moves: list[int]) -> Cause:
         return Cause("wrong-capture", message, fixes=moves, squares=squares)
     if promotion_of(moves[0]) and not pattern.promotion:
         message = f"{mover} must promote on {name}"
-        return Cause("missing-promotion", message, "no new piece is named", fixes=moves, squares=squares)
+        return Cause(
+            "missing-promotion", message, "no new piece is named", fixes=moves, squares=squares
+        )
     if pattern.promotion and not promotion_of(moves[0]):
         is_pawn = ROLE_OF[position.cells[origin]] == PAWN
         label = "a pawn promotes only on the last rank" if is_pawn else "only a pawn promotes"
@@ -331,7 +342,7 @@ def _out_of_reach(line: Line, pattern: Move, origins: list[int], legal: list[int
     position = line.position
     side = position.turn
     role = ROLE_OF[position.cells[origins[0]]]
-    where = _where(pattern.target, side)
+    where = region_name(pattern.target, side)
     if pattern.captured:
         deed = f"capture a {ROLE_NAMES[pattern.captured]}" + (f" on {where}" if where else "")
     else:

@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from chesslang.ir import ROLE_NAMES, SIDE_NAMES, SQUARE_NAMES, Instruction, Place
-from chesslang.machine.game import Line
+from chesslang.ir import ROLE_NAMES, SIDE_NAMES, SQUARE_NAMES, Fault, Instruction, Place
+from chesslang.machine.game import Game, Line
 from chesslang.machine.geometry import ROLE_OF
 from chesslang.machine.position import NO_MOVE, Position
 
@@ -49,10 +49,13 @@ class Finding:
         self.place: Final = place
         self.cause: Final = cause
         self.instruction: Final = instruction
-        # The position that it concerns, if there is one: `ply` moves into `line`.
+        # The position that it concerns, if there is one: `ply` moves into `line`, or -1 for its set-up.
         self.line: Final = line
         self.ply: Final = ply
         self.game = 0
+
+    def is_syntax(self) -> bool:
+        return isinstance(self.instruction, Fault)
 
 
 class Answer:
@@ -68,12 +71,12 @@ class Step:
     def __init__(self, place: Place, instruction: Instruction) -> None:
         self.place: Final = place
         self.instruction: Final = instruction
+        self.game: Game | None = None
         self.line: Line | None = None
         self.ply = 0  # The moves played in the line, this step included.
         self.move = NO_MOVE
         self.depth = 0
         self.board = ""  # After a command.
-        self.answer = ""
 
 
 def piece_on(position: Position, square: int) -> str:

@@ -73,4 +73,3 @@ class Game:
         self.mended = False
         self.placement_only = False
         self.is_script = False
-        self.answers: Final[list[str]] = []

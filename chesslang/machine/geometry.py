@@ -4,6 +4,8 @@ from typing import Final
 
 from chesslang.ir import BISHOP, BLACK, KING, KNIGHT, NO_SIDE, PAWN, QUEEN, ROOK, WHITE
 
+EMPTY: Final = 46  # "."
+
 # A square beyond the board that nothing attacks: where the king of a side without one stands.
 NOWHERE: Final = 64
 
@@ -91,3 +93,7 @@ _fill_tables()
 def between(start: int, end: int) -> list[int]:
     """The squares strictly between two that share a line."""
     return PATHS_FROM[start][end].copy()
+
+
+def cell_text(cells: list[int]) -> str:
+    return "".join([chr(cell) for cell in cells])

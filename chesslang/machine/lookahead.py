@@ -27,7 +27,11 @@ def upcoming_moves(instructions: list[Instruction], index: int) -> list[Move]:
     for later in range(index + 1, len(instructions)):
         instruction = instructions[later]
         depth += isinstance(instruction, VariationStart) - isinstance(instruction, VariationEnd)
-        if depth < 0 or len(moves) == LOOKAHEAD_PLIES or isinstance(instruction, Tag | SetUp | Count):
+        if (
+            depth < 0
+            or len(moves) == LOOKAHEAD_PLIES
+            or isinstance(instruction, Tag | SetUp | Count)
+        ):
             break
         if depth == 0 and isinstance(instruction, Result | Fault):
             break

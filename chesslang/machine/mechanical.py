@@ -11,8 +11,7 @@ from chesslang.ir import (
     ROOK,
     Move,
 )
-from chesslang.machine.chessboard import EMPTY
-from chesslang.machine.geometry import ATTACKERS, BIT_OF, FORWARD, PIECES, ROLE_OF, SIDE_OF
+from chesslang.machine.geometry import ATTACKERS, BIT_OF, EMPTY, FORWARD, PIECES, ROLE_OF, SIDE_OF
 from chesslang.machine.position import CASTLING, NO_MOVE, PASSING, Position, right_index
 from chesslang.machine.rules import castling_blockers
 

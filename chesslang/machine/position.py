@@ -18,10 +18,11 @@ from chesslang.ir import (
     QUEEN_WING,
     WHITE,
 )
-from chesslang.machine.chessboard import EMPTY, Chessboard
+from chesslang.machine.chessboard import Chessboard
 from chesslang.machine.geometry import (
     ATTACKERS,
     BIT_OF,
+    EMPTY,
     FORWARD,
     LINES_FROM,
     NOWHERE,
@@ -95,8 +96,6 @@ class Position:
     """A Chessboard and the state that the rules need. Call `survey` after changing it by hand."""
 
     def __init__(self, cells: list[int]) -> None:
-        self.board: Final = Chessboard()
-        self.board._cells = cells
         self.cells: Final = cells
         self.turn = WHITE
         self.rights = 0  # One bit for each right_index.
@@ -109,6 +108,13 @@ class Position:
         self.in_check = False
         # No game could reach it, so the shortcuts that assume a legal past are off.
         self.odd = False
+
+    @property
+    def board(self) -> Chessboard:
+        """A view that shares the cells."""
+        board = Chessboard()
+        board._cells = self.cells
+        return board
 
     def copy(self) -> "Position":
         twin = Position(self.cells.copy())

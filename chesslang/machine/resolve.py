@@ -13,11 +13,11 @@ from chesslang.ir import (
     QUEEN_WING,
     Move,
 )
-from chesslang.machine.chessboard import EMPTY
 from chesslang.machine.game import Line
 from chesslang.machine.geometry import (
     ATTACKERS,
     BIT_OF,
+    EMPTY,
     FILE_BIT,
     FORWARD,
     PAWN_ROW,

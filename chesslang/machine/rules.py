@@ -13,10 +13,10 @@ from chesslang.ir import (
     QUEEN_WING,
     ROOK,
 )
-from chesslang.machine.chessboard import EMPTY
 from chesslang.machine.geometry import (
     ATTACKERS,
     BIT_OF,
+    EMPTY,
     FORWARD,
     HOME_ROW,
     LINES_FROM,

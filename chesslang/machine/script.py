@@ -1,8 +1,9 @@
 """Board commands."""
 
 from chesslang.ir import Command
-from chesslang.machine.chessboard import EMPTY, Chessboard
+from chesslang.machine.chessboard import Chessboard
 from chesslang.machine.findings import Cause
+from chesslang.machine.geometry import EMPTY
 
 
 def doubtful_command(board: Chessboard, command: Command) -> Cause | None:

@@ -16,10 +16,9 @@ from chesslang.ir import (
     Move,
     SetUp,
 )
-from chesslang.machine.chessboard import EMPTY
 from chesslang.machine.findings import Cause, piece_on, player
 from chesslang.machine.game import Line
-from chesslang.machine.geometry import FORWARD, HOME_ROW, PIECES, ROLE_OF, SIDE_OF
+from chesslang.machine.geometry import EMPTY, FORWARD, HOME_ROW, PIECES, ROLE_OF, SIDE_OF
 from chesslang.machine.position import (
     STANDARD_CASTLING,
     STANDARD_START,
@@ -78,7 +77,10 @@ def from_placement(cells: list[int]) -> Position:
     position = Position(cells)
     for index, rook in enumerate(STANDARD_CASTLING.rooks):
         pieces = PIECES[index >> 1]
-        if cells[rook] == pieces[ROOK] and cells[STANDARD_CASTLING.kings[index >> 1]] == pieces[KING]:
+        if (
+            cells[rook] == pieces[ROOK]
+            and cells[STANDARD_CASTLING.kings[index >> 1]] == pieces[KING]
+        ):
             position.rights |= 1 << index
     position.survey()
     if idle_check(position, ""):

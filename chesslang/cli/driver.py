@@ -1,0 +1,131 @@
+"""Runs a job over the files of a command line, and prints what comes of it."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, nullcontext
+from dataclasses import dataclass, field
+from io import BufferedIOBase
+from itertools import groupby
+from typing import TYPE_CHECKING, TextIO, cast
+
+from chesslang.cli import terminal
+from chesslang.cli.progress import ProgressBar
+from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, counted
+from chesslang.engine.files import process
+from chesslang.engine.job import Job, Output, Tally
+from chesslang.reading.source import check_encoding, file_chunks, open_file
+
+if TYPE_CHECKING:
+    from chesslang.engine.parallel import Workers
+
+STDIN = "<stdin>"
+_SMALL_FILE_BYTES = 50_000  # Even compressed, it is not worth a second process.
+
+
+@dataclass
+class Driver:
+    job: Job
+    files: list[str] | None
+    encoding: str = "utf-8"
+    jobs: int | None = 1
+    scheduler: str | None = None
+    format: terminal.Format = "full"
+    problems_to_stdout: bool = False
+    tally: Tally = field(default_factory=Tally)
+    unreadable: bool = False
+
+    def print(self, trusted: bool = False) -> None:
+        """Print the job's text. `trusted` text may hold escape codes."""
+        on_terminal = sys.stdout.isatty()
+
+        def write(text: str) -> None:
+            sys.stdout.write(terminal.harmless(text) if on_terminal and not trusted else text)
+            sys.stdout.flush()
+
+        self.send(write, show_progress=self.job.product is None or not on_terminal)
+
+    def send(self, write: Callable[[str], object], show_progress: bool = True) -> None:
+        for outputs in self.outputs(show_progress):
+            write("".join(cast(list[str], outputs)))
+
+    def outputs(self, show_progress: bool = True) -> Iterator[list[Output]]:
+        """Runs of the job's products. The diagnostics between them are printed."""
+        check_encoding(self.encoding)
+        progress = ProgressBar(show_progress)
+        with ExitStack() as cleanup:
+            cleanup.callback(progress.clear)
+            try:
+                if self.job.dialect is not None:
+                    self.job.library.notation(self.job.dialect)
+            except GrammarError as error:
+                terminal.print_diagnostics(error.diagnostics, self._problems, self.format)
+                self.unreadable = True
+                return
+            workers = self._workers(cleanup)
+            for path in self.files or ["-"]:
+                try:
+                    yield from self._file(path, workers, progress)
+                except ChesslangError as error:
+                    progress.clear()
+                    terminal.print_failure(error)
+                    self.unreadable = True
+        self._note_held_back()
+
+    @property
+    def status(self) -> int:
+        if self.unreadable:
+            return terminal.MISUSE
+        failed = self.tally.errors or (self.job.strict and self.tally.warnings)
+        return terminal.HAS_ERRORS if failed else terminal.CLEAN
+
+    @property
+    def _problems(self) -> TextIO:
+        return sys.stdout if self.problems_to_stdout else sys.stderr
+
+    def _workers(self, cleanup: ExitStack) -> "Workers | None":
+        paths = self.files or ["-"]
+        small = all(
+            os.path.isfile(path) and os.path.getsize(path) < _SMALL_FILE_BYTES for path in paths
+        )
+        if not self.scheduler and (self.jobs == 1 or small):
+            return None
+        from chesslang.cli import workers
+
+        if self.scheduler:
+            return workers.cluster_workers(self.scheduler, cleanup)
+        return workers.local_workers(self.jobs, cleanup)
+
+    def _file(
+        self, path: str, workers: "Workers | None", progress: ProgressBar
+    ) -> Iterator[list[Output]]:
+        name = STDIN if path == "-" else path
+        if path == "-" and sys.stdin is None:
+            raise ChesslangError("cannot read stdin: it is closed")
+        opened = (
+            nullcontext(cast(BufferedIOBase, sys.stdin.buffer)) if path == "-" else open_file(path)
+        )
+        with opened as stream:
+            chunks = file_chunks(name, stream, self.encoding)
+            for outputs in process(
+                self.job, name, chunks, self.tally, None if stream.isatty() else workers
+            ):
+                for are_problems, run in groupby(
+                    outputs, lambda output: isinstance(output, Diagnostic)
+                ):
+                    if are_problems:
+                        progress.clear()
+                        terminal.print_diagnostics(
+                            cast(Iterator[Diagnostic], run), self._problems, self.format
+                        )
+                        self._problems.flush()
+                    else:
+                        yield list(run)
+                progress.update(name, stream, self.tally.games)
+
+    def _note_held_back(self) -> None:
+        limit, tally = self.job.max_errors, self.tally
+        counts = [(tally.errors - limit, "more error"), (tally.warnings - limit, "more warning")]
+        held = [counted(number, noun) for number, noun in counts if limit and number > 0]
+        if held:
+            terminal.say("note", f"{' and '.join(held)} held back; --max-errors 0 shows all")

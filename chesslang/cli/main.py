@@ -1,0 +1,65 @@
+"""The command line."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from chesslang import build
+from chesslang.cli import games, reference, terminal
+from chesslang.diagnostics import ChesslangError
+
+app = typer.Typer(
+    help="Run, check and convert chess notation.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    games.run,
+    games.check,
+    games.convert,
+    games.trace,
+    reference.dialects,
+    reference.explain,
+    reference.perft,
+):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"chesslang {build.VERSION} ({build.flavour()})")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_print_version,
+            is_eager=True,
+            help="Print the version, and whether it is compiled.",
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # Undecodable bytes of the input pass through stdout unchanged.
+    for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+    try:
+        app(prog_name="chesslang")
+    except ChesslangError as error:
+        terminal.print_failure(error)
+        sys.exit(terminal.MISUSE)
+    except OSError as error:  # Such as a full disk behind stdout.
+        terminal.say("error", error.strerror or str(error))
+        sys.exit(terminal.MISUSE)

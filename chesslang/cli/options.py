@@ -1,0 +1,67 @@
+"""The arguments that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from chesslang.engine.notation import Library
+from chesslang.grammar.catalog import Catalog
+
+
+def _dialect_names(incomplete: str) -> list[str]:
+    return [name for name in Catalog.of().names() if name.startswith(incomplete)]
+
+
+Files = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[FILE]...", help="Input files. None, or -, is stdin.", show_default=False
+    ),
+]
+DialectName = Annotated[
+    str | None,
+    typer.Option(
+        "--dialect",
+        "-d",
+        metavar="NAME",
+        help="A dialect's name, or a .lark file. Detected if left out.",
+        autocompletion=_dialect_names,
+    ),
+]
+TargetName = Annotated[
+    str,
+    typer.Option(
+        "--to", metavar="NAME", help="The dialect to write.", autocompletion=_dialect_names
+    ),
+]
+GrammarDirs = Annotated[
+    list[str] | None,
+    typer.Option("--grammar-dir", metavar="FOLDER", help="A folder of your own grammar files."),
+]
+Encoding = Annotated[str, typer.Option(metavar="NAME", help="The input's text encoding.")]
+NoRules = Annotated[
+    bool, typer.Option("--no-rules", help="Replay moves that name their origin, legal or not.")
+]
+MaxErrors = Annotated[
+    int, typer.Option(min=0, metavar="N", help="Show at most N errors and N warnings; 0 shows all.")
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        "--jobs",
+        "-j",
+        min=1,
+        max=256,
+        metavar="N",
+        help="Processes for a large input. All cores if left out.",
+    ),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")
+]
+
+MAX_ERRORS = 100
+
+
+def library(grammar_dirs: list[str] | None) -> Library:
+    return Library(Catalog.of(grammar_dirs or ()))

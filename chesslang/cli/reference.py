@@ -1,0 +1,56 @@
+"""The commands that answer questions: dialects, explain and perft."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from chesslang import api
+from chesslang.cli import options, terminal
+from chesslang.diagnostics import ChesslangError, NotationError, printable
+
+
+def dialects(grammar_dirs: options.GrammarDirs = None) -> None:
+    """List the dialects, each with a sample move."""
+    from rich.cells import cell_len
+
+    from chesslang.engine.listing import describe
+
+    library, rows = options.library(grammar_dirs), []
+    for name in library.catalog.names():
+        try:
+            found = describe(library, name)
+            rows.append([name, found.sample, found.description])
+        except ChesslangError as error:
+            terminal.print_failure(error)
+            rows.append([name, "", "(its grammar has an error)"])
+    rows = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        )
+        print("  ".join(cells).rstrip())
+
+
+def explain(
+    code: Annotated[
+        str | None, typer.Argument(help="A diagnostic's code. All are listed if left out.")
+    ] = None,
+) -> None:
+    """Explain a diagnostic, with an example."""
+    from chesslang.cli.explanations import explanation, summaries
+
+    print(summaries() if code is None else explanation(code, terminal.has_colour(sys.stdout)))
+
+
+def perft(
+    fen: Annotated[str, typer.Argument(help="The position, in quotes.")],
+    depth: Annotated[int, typer.Argument(help="The number of moves in each sequence.")],
+) -> None:
+    """Count the legal move sequences of a given length."""
+    try:
+        print(api.perft(fen, depth))
+    except NotationError as error:
+        terminal.print_failure(error)
+        raise typer.Exit(terminal.HAS_ERRORS) from None

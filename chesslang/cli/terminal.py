@@ -1,0 +1,47 @@
+"""Writing to stdout and stderr."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import Literal, TextIO
+
+from chesslang.diagnostics import ChesslangError, Diagnostic, NotationError, printable
+
+Format = Literal["full", "concise", "json", "github"]
+
+CLEAN, HAS_ERRORS, MISUSE = 0, 1, 2
+
+
+def has_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def harmless(text: str) -> str:
+    """Text for a terminal, with its lines kept."""
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def say(kind: str, message: str) -> None:
+    print(f"{kind}: {printable(message)}", file=sys.stderr)
+
+
+def print_diagnostics(
+    diagnostics: Iterable[Diagnostic], stream: TextIO, format: Format = "full"
+) -> None:
+    from chesslang.cli import formats
+
+    for diagnostic in diagnostics:
+        if format == "full":
+            text = formats.full(diagnostic, has_colour(stream)) + "\n"
+        elif format == "concise":
+            text = formats.concise(diagnostic, has_colour(stream))
+        else:
+            text = formats.as_json(diagnostic) if format == "json" else formats.github(diagnostic)
+        print(text, file=stream)
+
+
+def print_failure(error: ChesslangError) -> None:
+    if isinstance(error, NotationError):
+        print_diagnostics(error.diagnostics, sys.stderr)
+    else:
+        say("error", str(error))

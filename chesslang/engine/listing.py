@@ -1,0 +1,18 @@
+"""A dialect's entry in the list of dialects."""
+
+from chesslang import ir
+from chesslang.engine.notation import Library
+from chesslang.machine.game import Line
+from chesslang.machine.position import STANDARD_START
+from chesslang.model import DialectInfo
+
+_G1, _F3 = ir.SQUARE_NAMES.index("g1"), ir.SQUARE_NAMES.index("f3")
+
+
+def describe(library: Library, name: str) -> DialectInfo:
+    notation, catalog = library.notation(name), library.catalog
+    if notation.dialect.is_script:
+        sample = notation.speller.command(ir.Command("relocate", _G1, _F3))
+    else:
+        sample = notation.speller.move(Line(STANDARD_START), _G1 | _F3 << 6)
+    return DialectInfo(name, catalog.description(name), sample or "", catalog.path(name))

@@ -1,0 +1,161 @@
+"""Spreading a long input over an executor, with the output of one process."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from chesslang import ir, model
+from chesslang.diagnostics import ChesslangError, Diagnostic
+from chesslang.engine.job import Job, Output, Pass, Tally
+from chesslang.engine.notation import Notation
+from chesslang.reading.reader import FOREIGN_BYTES
+
+PART_CHARACTERS = 1 << 18
+_LONGEST_PART = 8 * PART_CHARACTERS
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`start` is called only once an input has proved long enough to need it."""
+
+    start: Callable[[], Executor]
+    count: int = os.cpu_count() or 1
+    after_parts: int = 0
+    """How many parts are done here first, which also fills the memos that forked workers share."""
+
+
+@dataclass(frozen=True)
+class _Part:
+    outputs: list[Output]
+    tally: Tally
+    games: int
+    stopped: bool
+
+
+def _work(job: Job, file: str, text: str, first_line: int, seen: tuple[int, int]) -> _Part:
+    assert job.dialect is not None
+    tally = Tally(errors=seen[0], warnings=seen[1])
+    one_pass = Pass(job, job.library.notation(job.dialect), file, tally)
+    outputs = [output for outputs in one_pass.outputs([text], first_line) for output in outputs]
+    tally.errors, tally.warnings = tally.errors - seen[0], tally.warnings - seen[1]
+    return _Part(outputs, tally, one_pass.interpreter.games, one_pass.interpreter.stopped)
+
+
+class Spread:
+    """One file's parts, in flight and merged."""
+
+    def __init__(
+        self, job: Job, notation: Notation, file: str, tally: Tally, workers: Workers
+    ) -> None:
+        self._job = job
+        self._notation = notation
+        self._file = file
+        self._tally = tally
+        self._workers = workers
+        self._pending: deque[Future[_Part]] = deque()
+        self._games = 0
+        self._foreign_bytes = False
+        self._stopped = False
+
+    def outputs(self, chunks: Iterator[str]) -> Iterator[list[Output]]:
+        text, line, parts = "", 1, 0
+        try:
+            for chunk in chunks:
+                text += chunk
+                cut = game_start(self._notation, text) if len(text) >= PART_CHARACTERS else 0
+                if cut:
+                    yield from self._submit(text[:cut], line, parts >= self._workers.after_parts)
+                    text, line, parts = text[cut:], line + text.count("\n", 0, cut), parts + 1
+                if self._stopped or len(text) > _LONGEST_PART:
+                    break
+            yield from self._collect(0)
+        finally:
+            for future in self._pending:
+                future.cancel()
+        if not self._stopped:
+            # What is left is short or has no place to cut it, so it is streamed here.
+            rest = Pass(self._job, self._notation, self._file, self._tally)
+            rest.interpreter.games = self._games
+            yield from map(self._once, rest.outputs(chain([text], chunks), line))
+
+    def _submit(self, text: str, line: int, remote: bool) -> Iterator[list[Output]]:
+        task = (self._job, self._file, text, line, (self._tally.errors, self._tally.warnings))
+        if remote:
+            self._pending.append(self._workers.start().submit(_work, *task))
+            yield from self._collect(2 * self._workers.count)
+        else:
+            yield self._merged(_work(*task))
+
+    def _collect(self, leave: int) -> Iterator[list[Output]]:
+        while len(self._pending) > leave and not self._stopped:
+            future = self._pending.popleft()
+            try:
+                part = future.result()
+            except ChesslangError:
+                raise
+            except Exception as error:  # Each kind of executor has its own for a lost worker.
+                reason = f"{type(error).__name__}: {error}"
+                raise ChesslangError(
+                    f"a worker failed on {self._file}, so the output is incomplete ({reason})"
+                ) from error
+            yield self._merged(part)
+
+    def _merged(self, part: _Part) -> list[Output]:
+        tally, before = self._tally, replace(self._tally)
+        tally.games += part.tally.games
+        tally.moves += part.tally.moves
+        tally.errors += part.tally.errors
+        tally.warnings += part.tally.warnings
+        tally.left_out |= part.tally.left_out
+        outputs: list[Output] = []
+        for output in self._once(part.outputs):
+            if isinstance(output, Diagnostic):
+                if before.count(output.severity == "error", self._job.max_errors):
+                    outputs.append(replace(output, game=output.game and output.game + self._games))
+            elif isinstance(output, model.Game):
+                outputs.append(replace(output, number=output.number + self._games))
+            else:
+                outputs.append(output)
+        self._games += part.games
+        self._stopped = part.stopped
+        return outputs
+
+    def _once(self, outputs: list[Output]) -> list[Output]:
+        """Every part warns of undecodable bytes; the file does so once."""
+        kept = []
+        for output in outputs:
+            if isinstance(output, Diagnostic) and output.code == FOREIGN_BYTES:
+                seen, self._foreign_bytes = self._foreign_bytes, True
+                if seen:
+                    self._tally.warnings -= 1
+                    continue
+            kept.append(output)
+        return kept
+
+
+def game_start(notation: Notation, text: str) -> int:
+    """The start of a late line that begins a game whatever came before it, or 0."""
+    scanner = notation.reader.scanner
+    floor = max(len(text) - PART_CHARACTERS // 2, 0)
+    end = text.rfind("\n") + 1
+    later, later_start = None, 0
+    while end > floor:
+        start = text.rfind("\n", 0, end - 1) + 1
+        items = scanner.cut(text, start, end).instructions
+        if later is not None and items and _divides(items, later, notation):
+            return later_start
+        if items:
+            later, later_start = items[0], start
+        end = start
+    return 0
+
+
+def _divides(line: list[ir.Instruction], following: ir.Instruction, notation: Notation) -> bool:
+    if isinstance(following, ir.Tag):
+        return isinstance(line[-1], ir.Result) and following.notice is None
+    if isinstance(following, ir.Count):
+        return "set_up" not in notation.dialect.words
+    return isinstance(following, ir.SetUp)

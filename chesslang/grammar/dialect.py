@@ -1,0 +1,68 @@
+"""A dialect: one notation in one layout."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from chesslang.grammar.expression import Expression, Literal, Named, find, names, walk
+from chesslang.grammar.regex import Lexicon
+
+
+@dataclass(frozen=True, eq=False)
+class Dialect:
+    name: str
+    statement: Named
+    """The `move` rule or the `command` rule."""
+    layout: Named
+    ignored: tuple[Expression, ...]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The names in the layout."""
+        return names(self.layout)
+
+    @cached_property
+    def statement_words(self) -> frozenset[str]:
+        return names(self.statement)
+
+    @property
+    def is_script(self) -> bool:
+        return self.statement.name == "command"
+
+    def rule(self, name: str) -> Named:
+        """A rule that the layout is known to have."""
+        found = find(self.layout, name)
+        assert found is not None, name
+        return found
+
+    def regex(self, name: str) -> str:
+        """The regex of one of the layout's rules; it matches nothing if there is no such rule."""
+        return Lexicon().regex(self.rule(name)) if name in self.words else "(?!)"
+
+    @cached_property
+    def layout_lexicon(self) -> Lexicon:
+        return Lexicon(self.regex("space"))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """For a statement, with any amount of ignored text."""
+        if not self.ignored:
+            return self.layout_lexicon
+        ignored = "|".join(self.layout_lexicon.regex(rule) for rule in self.ignored)
+
+        return Lexicon(self.regex("space"), f"(?>{ignored})*", bool(re.fullmatch(ignored, " ")))
+
+    @cached_property
+    def tight_lexicon(self) -> Lexicon:
+        """For a first cut, in which a wide gap or a new line is taken to end a move."""
+        if not self.ignored:
+            return self.lexicon
+        return replace(self.lexicon, ignored=f"(?:(?={self.lexicon.ignored[:-1]})[^\n])?")
+
+    @cached_property
+    def is_wordy(self) -> bool:
+        """Whether ordinary statements hold spaces."""
+        parts = walk(self.statement, skipping="also")
+        return self.lexicon.ignores_space or any(
+            isinstance(part, Literal) and " " in part.text for part in parts
+        )

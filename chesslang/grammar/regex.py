@@ -1,0 +1,142 @@
+"""Regular expressions generated from a grammar."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from lark.utils import get_regexp_width
+
+from chesslang.grammar.expression import (
+    Choice,
+    Expression,
+    Literal,
+    Named,
+    Pattern,
+    Repeat,
+    Sequence,
+    Slot,
+    alternatives,
+    children,
+)
+
+# Typesetting and word processors swap a hyphen for any of these.
+_DASHES = "\\-\u2010-\u2015\u2212"
+_UNBOUNDED = 1_000
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """What a grammar's literals match."""
+
+    space: str = r"\s"
+    ignored: str = ""
+    """What may stand before each literal and pattern."""
+    ignores_space: bool = False
+
+    def leaf(self, leaf: Literal | Pattern) -> str:
+        if isinstance(leaf, Pattern):
+            return f"(?:{leaf.regex})"
+        text = leaf.text.strip(" ") if self.ignores_space else leaf.text
+        words = [re.escape(word).replace("\\-", f"[{_DASHES}]") for word in re.split(" +", text)]
+        regex = f"(?:{self.space})+".join(words)
+        return f"(?i:{regex})" if leaf.any_case else regex
+
+    def regex(self, expression: Expression, slot: str = "") -> str:
+        """A regex with no groups that tries the longer alternatives first."""
+        match expression:
+            case Literal() | Pattern():
+                return self.ignored + self.leaf(expression)
+            case Slot():
+                return slot
+            case Sequence(parts):
+                return "".join(self.regex(part, slot) for part in parts)
+            case Repeat(body):
+                return _repeated(self.regex(body, slot), expression)
+        options = [option for _, option in alternatives(expression)]
+        single = [option for option in options if _is_character(option)]
+        longer = [option for option in options if option not in single]
+        branches = [self.regex(option, slot) for option in sorted(longer, key=_widest_first)]
+        if single:
+            branches.append(f"{self.ignored}[{''.join(map(_class_members, single))}]")
+        return f"(?:{'|'.join(dict.fromkeys(branches))})"
+
+    def ordered_regex(
+        self, expression: Expression, slot: str, group: Callable[[str], str | None]
+    ) -> str:
+        """A regex that tries alternatives in order. `group` may name a group for a rule."""
+        match expression:
+            case Sequence(parts):
+                return "".join(self.ordered_regex(part, slot, group) for part in parts)
+            case Repeat(body):
+                return _repeated(self.ordered_regex(body, slot, group), expression)
+            case Choice() | Named():
+                options = list(alternatives(expression))
+                # A literal never hides a longer one that starts with it.
+                literals = [option for option in options if isinstance(option[1], Literal)]
+                by_length = iter(sorted(literals, key=lambda option: _widest_first(option[1])))
+                branches = []
+                for option in options:
+                    words, body = next(by_length) if isinstance(option[1], Literal) else option
+                    branch = self.ordered_regex(body, slot, group)
+                    for name in filter(None, map(group, reversed(words))):
+                        branch = f"(?P<{name}>{branch})"
+                    branches.append(branch)
+                if all(_is_character(body) for _, body in options) and "(?P<" not in "".join(
+                    branches
+                ):
+                    return self.regex(expression)
+                return f"(?:{'|'.join(branches)})"
+        return self.regex(expression, slot)
+
+
+def _repeated(regex: str, repeat: Repeat) -> str:
+    if (repeat.least, repeat.most) == (0, 1):
+        return f"(?:{regex}|)"  # Python's engine runs this faster than `?`.
+    return f"(?:{regex}){{{repeat.least},{'' if repeat.most is None else repeat.most}}}"
+
+
+def _is_character(expression: Expression) -> bool:
+    return isinstance(expression, Literal) and len(expression.text) == 1 and expression.text != " "
+
+
+def _class_members(literal: Expression) -> str:
+    assert isinstance(literal, Literal)
+    text = literal.text
+    cases = [text, text.lower(), text.upper()] if literal.any_case else [text]
+    members = "".join(dict.fromkeys(case for case in cases if len(case) == 1))
+    return _DASHES if text == "-" else re.escape(members)
+
+
+def _widest_first(expression: Expression) -> int:
+    return -widths(expression)[1]
+
+
+@cache
+def widths(expression: Expression) -> tuple[int, int]:
+    """The fewest and the most characters that an expression matches."""
+    inner = [widths(child) for child in children(expression)]
+    match expression:
+        case Literal(text):
+            return len(text), len(text)
+        case Pattern(regex):
+            least, most = get_regexp_width(regex)
+            return least, min(most, _UNBOUNDED)
+        case Slot():
+            return 1, _UNBOUNDED
+        case Sequence():
+            return sum(least for least, _ in inner), sum(most for _, most in inner)
+        case Repeat(_, least, times):
+            return inner[0][0] * least, inner[0][1] * (_UNBOUNDED if times is None else times)
+    return min(least for least, _ in inner), max(most for _, most in inner)
+
+
+@cache
+def sample(pattern: Pattern) -> str | None:
+    """A text that a pattern matches, found by trying what its own source suggests."""
+    if widths(pattern)[0] == 0:
+        return ""
+    source = re.sub(r"\(\?[a-zA-Z]*:", "(", pattern.regex)
+    words = [re.sub(r"\\(.)|[()?*+]", r"\1", option) for option in source.split("|")]
+    trials = [*words, " ", *re.sub(r"\\[a-zA-Z]|[\[\]()]", "", source)]
+    return next((text for text in trials if re.fullmatch(pattern.regex, text)), None)

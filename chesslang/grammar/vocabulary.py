@@ -1,0 +1,92 @@
+"""The rule names and aliases that have a meaning. Users' grammars depend on them for good."""
+
+import re
+from typing import Final
+
+from chesslang import ir
+
+ROLES: Final = {name: role for role, name in enumerate(ir.ROLE_NAMES) if role}
+COLOURS: Final = {"colour_white": ir.WHITE, "colour_black": ir.BLACK}
+# Each file word's mask of files, and each rank word's masks of rows for White and for Black.
+FILES: Final = {f"file_{letter}": 1 << file for file, letter in enumerate("abcdefgh")} | {
+    "file_a_or_h": 0x81,
+    "file_b_or_g": 0x42,
+    "file_c_or_f": 0x24,
+}
+RANKS: Final = {f"rank_{rank}": (256 >> rank, 256 >> rank) for rank in range(1, 9)} | {
+    f"own_rank_{rank}": (256 >> rank, 1 << rank - 1) for rank in range(1, 9)
+}
+WINGS: Final = {"wing_king": ir.KING_WING, "wing_queen": ir.QUEEN_WING}
+MARKS: Final = {
+    "capture": ir.CAPTURE,
+    "check": ir.CHECK,
+    "checkmate": ir.CHECKMATE,
+    "en_passant": ir.EN_PASSANT,
+}
+CASTLES: Final = {
+    "castle_short": ir.KING_WING,
+    "castle_long": ir.QUEEN_WING,
+    "castle_either": ir.EITHER_WING,
+}
+SCOPES: Final = ("origin", "target", "promotion", "captured")
+ACTIONS: Final = ("place", "remove", "relocate", "query", "display")
+EMPTY_RUNS: Final = {f"empty_{length}": length for length in range(1, 9)}
+OUTCOMES: Final = (ir.WHITE_WINS, ir.BLACK_WINS, ir.DRAWN, ir.UNFINISHED, ir.RESIGNS)
+
+SWITCHES: Final = frozenset({"also", "any_case", "resolve_by_lookahead", "write_shortest"})
+MOVE_CLAIMS: Final = frozenset(
+    {*ROLES, *COLOURS, *FILES, *RANKS, *WINGS, *MARKS, *CASTLES, "no_capture", "null_move"}
+)
+MOVE_WORDS: Final = MOVE_CLAIMS | SWITCHES | {"move", *SCOPES}
+COMMAND_WORDS: Final = SWITCHES | {
+    "command",
+    "origin",
+    "target",
+    "symbol",
+    *ACTIONS,
+    *FILES,
+    *RANKS,
+}
+
+POSITION_FIELDS: Final = (
+    "placement",
+    "side_to_move",
+    "castling_rights",
+    "en_passant_square",
+    "halfmove_clock",
+    "fullmove_number",
+)
+POSITION_WORDS: Final = frozenset(
+    {"position", "board_row", "row_separator", "castling_right", *POSITION_FIELDS, *EMPTY_RUNS}
+)
+ITEM_WORDS: Final = frozenset(
+    {
+        *("count", "number", "move_number", "undotted", "result", *OUTCOMES, "glyph"),
+        *("comment", "comment_text", "unclosed", "escape_line", "punctuation", "malformed"),
+        *("tag", "tag_name", "tag_value", "unescaped_value", "variation_start", "variation_end"),
+        *("set_up", "start_position", "position", *POSITION_FIELDS, "operation", "opcode"),
+        *("operands", "move_choices", "move_sequence", "sets_halfmove_clock"),
+        "sets_fullmove_number",
+    }
+)
+LAYOUT_WORDS: Final = ITEM_WORDS | {
+    *("layout", "item", "gap", "space", "separator", "title", "between_moves"),
+    *("export", "movetext", "white_number", "black_number", "final_position"),
+    *("position_tag", "set_up_tag", "result_tag", "variant_tag", "required_tags"),
+    *("standard_rules", "chess960_rules", "tag_escape", "tag_quote"),
+}
+WORDS: Final = MOVE_WORDS | COMMAND_WORDS | POSITION_WORDS | LAYOUT_WORDS
+
+_GLYPH = re.compile(r"glyph_([0-9]{1,3})")
+
+
+def glyph_number(word: str) -> int | None:
+    found = _GLYPH.fullmatch(word)
+    return int(found[1]) if found else None
+
+
+def takes_scope(word: str, scope: str) -> bool:
+    """Whether a word inside `scope` describes it, rather than the move as a whole."""
+    if word in ROLES or word in COLOURS:
+        return scope in ("promotion", "captured")
+    return word in FILES or word in RANKS or word in WINGS

@@ -1,0 +1,46 @@
+"""Choosing the move that a pattern means, when the quick search cannot."""
+
+from chesslang.ir import Instruction, Move
+from chesslang.machine.explain import ambiguity, describe_move
+from chesslang.machine.findings import Cause
+from chesslang.machine.game import Line
+from chesslang.machine.lookahead import Lookahead, agreeing_with_check, upcoming_moves
+from chesslang.machine.mechanical import mechanical_move
+from chesslang.machine.position import NO_MOVE, origin_of
+from chesslang.machine.resolve import candidates, find_plain_move
+from chesslang.machine.warnings import misnamed_piece
+
+
+def choose(
+    line: Line,
+    pattern: Move,
+    rules: bool,
+    lookahead: Lookahead,
+    instructions: list[Instruction],
+    index: int,
+) -> tuple[int, Cause | None]:
+    """The move, with a warning; or NO_MOVE, with the cause if that is known already."""
+    position = line.position
+    move = find_plain_move(position, pattern) if rules else mechanical_move(position, pattern)
+    if move != NO_MOVE:
+        return move, None if rules else misnamed_piece(position, pattern, move)
+    moves = candidates(line, pattern)
+    if len(moves) < 2 or not pattern.lookahead:
+        return moves[0] if len(moves) == 1 else NO_MOVE, None
+    preferred = agreeing_with_check(position, pattern, moves)
+    if len(preferred) == 1:
+        return preferred[0], None
+    survivors = lookahead.survivors(line, moves, preferred, upcoming_moves(instructions, index))
+    if len(survivors) > 1:
+        cause = ambiguity(position, survivors)
+        cause.notes = ("the moves that follow do not decide between them",)
+        return NO_MOVE, cause
+    others = [describe_move(position, other) for other in moves if other != survivors[0]]
+    return survivors[0], Cause(
+        "resolved-ambiguity",
+        f"this ambiguous move is read as {describe_move(position, survivors[0])}",
+        "the moves that follow fit that reading best",
+        notes=(f"it could also be {' or '.join(others)}",),
+        fixes=survivors,
+        squares=[origin_of(other) for other in moves],
+    )

@@ -1,0 +1,119 @@
+"""From a written position to its set-up instruction."""
+
+import re
+from functools import cached_property, lru_cache
+
+from chesslang import ir
+from chesslang.diagnostics import counted
+from chesslang.grammar import vocabulary
+from chesslang.grammar.dialect import Dialect
+from chesslang.reading.fields import FieldMatcher, Spans
+from chesslang.reading.parser import Claim, Parser
+from chesslang.reading.statements import meaning, region
+
+_MEMO_SIZE = 20_000
+
+
+class Positions:
+    """Reads the `position` rule of a layout. Each row and each field is parsed once."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self._parsers: dict[str, Parser] = {}
+        self._claims = lru_cache(_MEMO_SIZE)(self._parse)
+        self._row = lru_cache(_MEMO_SIZE)(self._read_row)
+        self._row_separator = re.compile(dialect.regex("row_separator"))
+
+    def read(self, text: str) -> ir.Instruction:
+        """A position on its own, such as a tag's value."""
+        spans = self._matcher.spans(text.strip())
+        if spans is None:
+            return ir.Fault("position")
+        shift = len(text) - len(text.lstrip())
+        return self.set_up(
+            text, {w: (start + shift, end + shift) for w, (start, end) in spans.items()}
+        )
+
+    def set_up(self, text: str, spans: Spans) -> ir.Instruction:
+        fields = {word: text[start:end] for word, (start, end) in spans.items()}
+        pieces = self._pieces(fields["placement"], spans["placement"])
+        if isinstance(pieces, ir.Fault):
+            return pieces
+        if "side_to_move" not in fields:
+            return ir.SetUp(pieces, spans=spans)
+        turn, rights, en_passant = (
+            self._claims(word, fields[word]) if word in fields else ()
+            for word in ("side_to_move", "castling_rights", "en_passant_square")
+        )
+        return ir.SetUp(
+            pieces,
+            meaning(turn, vocabulary.COLOURS, ""),
+            _castling_rights(rights),
+            region(en_passant, "target").square,
+            whole_number(fields.get("halfmove_clock", "0")),
+            whole_number(fields.get("fullmove_number", "1")),
+            spans,
+        )
+
+    @cached_property
+    def _matcher(self) -> FieldMatcher:
+        wanted = vocabulary.POSITION_FIELDS.__contains__
+        return FieldMatcher(self.dialect.rule("position"), self.dialect.layout_lexicon, wanted)
+
+    def _parse(self, word: str, text: str) -> tuple[Claim, ...]:
+        if word not in self._parsers:
+            self._parsers[word] = Parser(self.dialect.rule(word), self.dialect.layout_lexicon)
+        return next((reading.claims for reading in self._parsers[word].readings(text)), ())
+
+    def _pieces(
+        self, placement: str, span: tuple[int, int]
+    ) -> list[tuple[int, int, int]] | ir.Fault:
+        rows = self._row_separator.split(placement)
+        if len(rows) != 8:
+            message = f"the board has {counted(len(rows), 'rank')}, not 8"
+            return ir.Fault("position", "bad-position", message, span)
+        pieces, start = [], 0
+        for number, row in enumerate(rows):
+            start = placement.index(row, start)
+            found, flaw = self._row(row)
+            if flaw:
+                row_span = (span[0] + start, span[0] + start + len(row))
+                return ir.Fault("position", "bad-position", f"rank {8 - number} {flaw}", row_span)
+            pieces += [(number * 8 + file, side, role) for file, side, role in found]
+            start += len(row)
+        return pieces
+
+    def _read_row(self, row: str) -> tuple[list[tuple[int, int, int]], str]:
+        words = [word for _, word in self._claims("board_row", row)]
+        sides = iter([vocabulary.COLOURS[word] for word in words if word in vocabulary.COLOURS])
+        pieces, file, after_run, flaw = [], 0, False, ""
+        for word in words:
+            if word in vocabulary.ROLES:
+                pieces.append((file, next(sides, ir.WHITE), vocabulary.ROLES[word]))
+                file, after_run = file + 1, False
+            elif word in vocabulary.EMPTY_RUNS:
+                if after_run and "empty_2" in self.dialect.words:
+                    flaw = "has two counts of empty squares in a row"
+                file, after_run = file + vocabulary.EMPTY_RUNS[word], True
+        return pieces, flaw if file == 8 else f"has {counted(file, 'square')}, not 8"
+
+
+def whole_number(digits: str) -> int:
+    return int(digits) if digits.isdecimal() and len(digits) < 20 else 0
+
+
+def _castling_rights(claims: tuple[Claim, ...]) -> tuple[ir.CastlingRight, ...]:
+    rights: list[list[Claim]] = []
+    for claim in claims:
+        if claim[1] == "castling_right":
+            rights.append([])
+        elif rights:
+            rights[-1].append(claim)
+    return tuple(
+        ir.CastlingRight(
+            meaning(right, vocabulary.COLOURS, ""),
+            meaning(right, vocabulary.CASTLES, ""),
+            region(right, "").files.bit_length() - 1,
+        )
+        for right in rights
+    )

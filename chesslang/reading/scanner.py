@@ -1,0 +1,164 @@
+"""Cuts text into spellings, with regexes that are generated from the grammar."""
+
+import re
+from functools import cached_property
+
+from chesslang import ir
+from chesslang.reading.expected import furthest
+from chesslang.reading.items import Items
+
+_MEMO_SIZE = 60_000
+_LONGEST_REMEMBERED = 100
+_LONGEST_RECUT = 120
+
+Span = tuple[int, int]
+
+
+class _Memo(dict[str, ir.Instruction]):
+    def __init__(self, items: Items) -> None:
+        self._items = items
+
+    def __missing__(self, spelling: str) -> ir.Instruction:
+        instruction = self._items.lower(spelling)
+        if len(spelling) <= _LONGEST_REMEMBERED:
+            if len(self) > _MEMO_SIZE:
+                self.clear()
+            self[spelling] = instruction
+        return instruction
+
+
+class Scanner:
+    def __init__(self, items: Items) -> None:
+        dialect = items.dialect
+        self._items = items
+        self._memo = _Memo(items)
+        gap, ends = dialect.regex("gap"), rf"(?={dialect.regex('separator')}|\Z)"
+        statement = dialect.tight_lexicon.regex(dialect.statement) + ends
+        item = dialect.layout_lexicon.ordered_regex(dialect.rule("item"), statement, lambda _: None)
+        self.gaps = re.compile(f"{gap}*+")
+        # Unreadable text matches too, but leaves the group empty.
+        self._token = re.compile(rf"(?:({item})|[\s\S]+?{ends}){gap}*+")
+        self._ends = re.compile(ends)
+
+    def cut(self, text: str, begin: int, end: int) -> ir.Batch:
+        begin = self._skip_gaps(text, begin, end)
+        spellings: list[str] = self._token.findall(text, begin, end)
+        starts = None
+        if "" in spellings:
+            spans = self._careful_cut(text, begin, end)
+            starts = [start for start, _, _ in spans]
+            spellings = [text[start:stop] for start, stop, _ in spans]
+            instructions = [instruction for _, _, instruction in spans]
+        else:
+            instructions = list(map(self._memo.__getitem__, spellings))
+        return ir.Batch(text, begin, spellings, instructions, starts)
+
+    def lower(self, spelling: str) -> ir.Instruction:
+        return self._memo[spelling]
+
+    def _skip_gaps(self, text: str, start: int, end: int) -> int:
+        found = self.gaps.match(text, start, end)
+        return found.end() if found else start
+
+    def _item_end(self, text: str, start: int, end: int) -> int:
+        """Where the item at `start` ends, or -1 if there is no readable one."""
+        found = self._token.match(text, start, end)
+        return found.end(1) if found else -1
+
+    def _careful_cut(
+        self, text: str, position: int, end: int
+    ) -> list[tuple[int, int, ir.Instruction]]:
+        """Where the first cut leaves unreadable text, try the other ends that a move could have."""
+        cut: list[tuple[int, int, ir.Instruction]] = []
+        while found := self._token.match(text, position, end):
+            stop = found.end(1)
+            if stop <= position and cut and isinstance(cut[-1][2], ir.Move):
+                again = self._move_end(text, cut[-1][0], end, needs_next=True)
+                if again > 0 and (again > position or self._items.dialect.is_wordy):
+                    position, stop = cut.pop()[0], again
+            if stop <= position:
+                stop = self._move_end(text, position, end, needs_next=False)
+            if stop > position:
+                instruction = self._memo[text[position:stop]]
+            else:
+                stop = position + len(found[0].rstrip() or found[0][:1])
+                stop = max(stop, position + 1)
+                instruction = self._junk(text[position:stop])
+            if cut and self._continues_junk(text, cut[-1], (position, stop, instruction)):
+                position, _, instruction = cut.pop()
+            cut.append((position, stop, instruction))
+            position = self._skip_gaps(text, stop, end)
+        return cut
+
+    def _junk(self, text: str) -> ir.Instruction:
+        instruction = self._memo[text]
+        # Out of its context it may look readable.
+        return instruction if isinstance(instruction, ir.Fault) else self._memo["\uffff"]
+
+    def _move_end(self, text: str, start: int, end: int, needs_next: bool) -> int:
+        """The end of the longest move at `start` that leaves a readable next item, or -1."""
+        if not self._items.statement.match(text, start, end):
+            return -1
+        fallback = glued = -1
+        for stop in range(min(end, start + _LONGEST_RECUT), start, -1):
+            if text[stop - 1].isspace() or not self._items.statement.fullmatch(text, start, stop):
+                continue
+            following = self._skip_gaps(text, stop, end)
+            next_end = self._item_end(text, following, end)
+            if self._ends.match(text, stop, end):
+                if (
+                    following == end
+                    or next_end > following
+                    or self._starts_move(text, following, end)
+                ):
+                    return stop
+                fallback = max(fallback, stop)
+            elif next_end > following and self._ends.match(text, next_end, end):
+                if isinstance(self._memo[text[following:next_end]], ir.Glyph | ir.Result):
+                    glued = stop
+        return glued if glued > 0 or needs_next else fallback
+
+    def _starts_move(self, text: str, start: int, end: int) -> bool:
+        return self._loose_statement.match(text, start, end) is not None
+
+    @cached_property
+    def _loose_statement(self) -> re.Pattern[str]:
+        return re.compile(self._items.statement_regex + self._ends.pattern)
+
+    def _continues_junk(
+        self,
+        text: str,
+        before: tuple[int, int, ir.Instruction],
+        item: tuple[int, int, ir.Instruction],
+    ) -> bool:
+        """Where moves hold spaces, one unreadable move is several unreadable words."""
+        dialect = self._items.dialect
+        if (
+            not (dialect.is_wordy and _is_plain_junk(before[2]))
+            or item[1] - before[0] > _LONGEST_RECUT
+        ):
+            return False
+        gap = text[before[1] : item[0]]
+        if "\n" in gap or not (_is_plain_junk(item[2]) or _is_bare_number(item[2])):
+            return False
+        if (
+            furthest(dialect.statement, dialect.lexicon, text[before[0] : item[1]])
+            >= item[0] - before[0]
+        ):
+            return True
+        if len(gap) > 1:
+            return False
+        rest = text[item[0] : item[0] + _LONGEST_RECUT]
+        return furthest(dialect.statement, dialect.lexicon, rest) <= item[1] - item[0] + 1
+
+
+def _is_plain_junk(instruction: ir.Instruction) -> bool:
+    return (
+        isinstance(instruction, ir.Fault)
+        and instruction.meant == "statement"
+        and not instruction.code
+    )
+
+
+def _is_bare_number(instruction: ir.Instruction) -> bool:
+    return isinstance(instruction, ir.Number) and not instruction.dotted

@@ -1,0 +1,129 @@
+"""Writes positions, by a layout's `position` rule."""
+
+from functools import cache
+
+from chesslang import ir
+from chesslang.diagnostics import ChesslangError
+from chesslang.grammar import vocabulary
+from chesslang.grammar.catalog import built_in
+from chesslang.grammar.dialect import Dialect
+from chesslang.machine.game import Game
+from chesslang.machine.geometry import EMPTY, HOME_ROW, PIECES, cell_text
+from chesslang.machine.position import Position
+from chesslang.machine.rules import legal_en_passant
+from chesslang.writing.template import Template, fixed_text, template
+
+_COLOURS = list(vocabulary.COLOURS)
+_FILES = list(vocabulary.FILES)
+_MEMO_SIZE = 20_000
+
+
+class PositionWriter:
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self._texts: dict[tuple[str, ...], str] = {}
+        self._rows: dict[str, str] = {}
+        self._full = self._template(vocabulary.POSITION_FIELDS)
+        self._bare = template(dialect.rule("position"), ["placement"]) or self._full
+        self._row_separator = self._text("row_separator")
+
+    def placement(self, position: Position) -> str:
+        cells, rows = cell_text(position.cells), self._rows
+        if len(rows) > _MEMO_SIZE:
+            rows.clear()
+        spelt = [cells[start : start + 8] for start in range(0, 64, 8)]
+        return self._row_separator.join([rows.get(row) or self._row(row) for row in spelt])
+
+    def write(self, position: Position, always_en_passant: bool = False, rights: str = "") -> str:
+        square = position.en_passant if always_en_passant else legal_en_passant(position)
+        passed = () if square == ir.NO_SQUARE else ("target", *_coordinates(square))
+        return self._full.fill(
+            {
+                "placement": self.placement(position),
+                "side_to_move": self._text("side_to_move", _COLOURS[position.turn]),
+                "castling_rights": rights or self._rights(position),
+                "en_passant_square": self._text("en_passant_square", *passed),
+                "halfmove_clock": str(position.clock),
+                "fullmove_number": str(position.number),
+            }
+        )
+
+    def final(self, game: Game, always_en_passant: bool = False, keep_bare: bool = False) -> str:
+        """A game's last position. One that was only read keeps what its source said."""
+        position, given = game.line.position, game.set_up
+        if keep_bare and game.placement_only:
+            return self.bare(position)
+        if given is None or game.line.moves:
+            return self.write(position, always_en_passant)
+        as_given = "" if game.mended else "".join(map(self._right, given.rights))
+        return self.write(position, True, as_given)
+
+    def bare(self, position: Position) -> str:
+        if self._bare is self._full:
+            return self.write(position)
+        return self._bare.fill({"placement": self.placement(position)})
+
+    def _template(self, holes: tuple[str, ...]) -> Template:
+        found = template(self._dialect.rule("position"), holes)
+        if found is None:
+            raise ChesslangError(f"the dialect {self._dialect.name} cannot write a position")
+        return found
+
+    def _text(self, *words: str) -> str:
+        """The spelling under the rule `words[0]` that says the rest."""
+        if words not in self._texts:
+            known = words[0] in self._dialect.words
+            found = fixed_text(self._dialect.rule(words[0]), *words[1:]) if known else ""
+            if found is None:
+                said = " ".join(words[1:]) or "nothing"
+                raise ChesslangError(f"`{words[0]}` in {self._dialect.name} cannot say {said}")
+            self._texts[words] = found
+        return self._texts[words]
+
+    def _row(self, row: str) -> str:
+        longest = max(
+            size for word, size in vocabulary.EMPTY_RUNS.items() if word in self._dialect.words
+        )
+        texts, empty = [], 0
+        for cell in [*map(ord, row), None]:
+            if empty and (cell != EMPTY or empty == longest):
+                texts.append(self._text("board_row", f"empty_{empty}"))
+                empty = 0
+            if cell == EMPTY:
+                empty += 1
+            elif cell is not None:
+                side = int(cell in PIECES[ir.BLACK])
+                role = ir.ROLE_NAMES[PIECES[side].index(cell)]
+                texts.append(self._text("board_row", _COLOURS[side], role))
+        self._rows[row] = "".join(texts)
+        return self._rows[row]
+
+    def _rights(self, position: Position) -> str:
+        """A right is named by its wing, unless another rook stands further out."""
+        texts = []
+        for index, rook in enumerate(position.castling.rooks if position.rights else []):
+            if position.rights >> index & 1:
+                side, wing, corner = index >> 1, (index & 1) + 1, HOME_ROW[index >> 1] * 8
+                outer = slice(rook + 1, corner + 8) if wing == ir.KING_WING else slice(corner, rook)
+                is_inner = PIECES[side][ir.ROOK] in position.cells[outer]
+                texts.append(self._right(ir.CastlingRight(side, 0 if is_inner else wing, rook & 7)))
+        return "".join(texts) or self._text("castling_rights")
+
+    def _right(self, right: ir.CastlingRight) -> str:
+        word = [_FILES[right.file], "castle_short", "castle_long"][right.wing]
+        return self._text("castling_right", _COLOURS[right.side], word)
+
+
+def _coordinates(square: int) -> tuple[str, str]:
+    return _FILES[square & 7], f"rank_{8 - (square >> 3)}"
+
+
+@cache
+def position_writer(dialect: Dialect | None = None) -> PositionWriter:
+    """For a layout's own positions, or else for FEN."""
+    return PositionWriter(dialect if dialect and "position" in dialect.words else built_in("fen"))
+
+
+def is_chess(position: Position) -> bool:
+    """Whether every cell is empty or holds a chess piece, which a script does not ensure."""
+    return set(position.cells) <= {*PIECES[ir.WHITE], *PIECES[ir.BLACK]}
