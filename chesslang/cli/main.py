@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from chesslang import build
-from chesslang.cli import games, reference, terminal
+from chesslang.cli import games, grammars, reference, terminal
 from chesslang.diagnostics import ChesslangError
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ for command in (
     reference.perft,
 ):
     app.command()(command)
+app.add_typer(grammars.app, name="grammar")
 
 
 def _print_version(wanted: bool) -> None:

@@ -34,7 +34,7 @@ class Cause:
 
 
 class Finding:
-    """A problem at a place. With no cause yet, `instruction` is explained if it is ever shown."""
+    """A problem at a place. With no cause yet, `instruction` is explained if it is shown."""
 
     def __init__(
         self,
@@ -49,13 +49,15 @@ class Finding:
         self.place: Final = place
         self.cause: Final = cause
         self.instruction: Final = instruction
-        # The position that it concerns, if there is one: `ply` moves into `line`, or -1 for its set-up.
+        # The position that it concerns, if any: `ply` moves into `line`, or -1 for its set-up.
         self.line: Final = line
         self.ply: Final = ply
         self.game = 0
 
-    def is_syntax(self) -> bool:
-        return isinstance(self.instruction, Fault)
+    def depends_on_position(self) -> bool:
+        return not self.is_error or (
+            self.line is not None and not isinstance(self.instruction, Fault)
+        )
 
 
 class Answer:

@@ -295,7 +295,7 @@ class Interpreter:
         game = self._game
         if self._phase == _HEADER:
             self._enter_game(game.place)
-        if self._branches:
+        if self._branches and not self._muted:
             self._problems.forget_rules_since(self._branches[0].findings)
             self._error(
                 self._branches[0].opener, "unclosed-variation", "this variation is never closed"

@@ -16,7 +16,7 @@ class Problems:
 
     def forget_rules_since(self, count: int) -> None:
         """Drop all but the syntax errors after the first `count` findings."""
-        self.held[count:] = [f for f in self.held[count:] if f.is_error and f.is_syntax()]
+        self.held[count:] = [f for f in self.held[count:] if not f.depends_on_position()]
 
     def release(self, game: int) -> list[Finding]:
         findings = self.held.copy()
