@@ -146,7 +146,7 @@ class _Loading:
             raise self._lark_error(error) from None
 
     def rules(self) -> Rules:
-        grammar, _ = load_grammar(self._read(self._path), self._path, [self._import], False)
+        grammar, _ = load_grammar(self._read(self._path), self._path, [self._import], False)  # type: ignore[no-untyped-call]
         return Rules(grammar)
 
     def _read(self, path: str) -> str:

@@ -111,9 +111,9 @@ class Rules:
                 )
             case "expr":
                 bounds = _OPERATORS.get(rest[0]) or (int(rest[1]), int(rest[-1]))
-                return Repeat(*convert([first]), *bounds)
+                return Repeat(convert([first])[0], *bounds)
             case "maybe":
-                return Repeat(*convert([first]), 0, 1)
+                return Repeat(convert([first])[0], 0, 1)
             case "template_usage":
                 return self._rule(first.name, any_case, convert(rest))
             case "literal":
@@ -140,7 +140,7 @@ def _checked_alias(word: str) -> str:
 def _leaf(token: Token, any_case: bool, written: str = "") -> Expression:
     where = f"({re.escape(written or token)})"
     try:
-        found = _literal_to_pattern(token)
+        found = _literal_to_pattern(token)  # type: ignore[no-untyped-call]
         flags = "".join(sorted({*found.flags, *("i" if any_case else "")}))
         if isinstance(found, PatternStr):
             return Literal(found.value, "i" in flags)

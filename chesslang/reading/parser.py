@@ -143,10 +143,9 @@ class _Bnf(Grammar):
 
     def _expansions(self, expression: Expression) -> list[list[Symbol]]:
         match expression:
+            case Literal(text) if self._lexicon.ignores_space and not text.strip(" "):
+                return [[]]
             case Literal() | Pattern():
-                if isinstance(expression, Literal) and not expression.text.strip(" "):
-                    if self._lexicon.ignores_space:
-                        return [[]]
                 return [[self._terminal(self._lexicon.leaf(expression), 0)]]
             case Choice(options):
                 return [symbols for option in options for symbols in self._expansions(option)]
@@ -157,7 +156,9 @@ class _Bnf(Grammar):
                 first = self._joined([(body, self._expansions(body))] * (least - 1))
                 return [symbols + more for symbols in first] + ([] if least else [[]])
             case Repeat(body, least, int(most)):
-                once = self._expansions(body) if most == 1 else [[self._nonterminal(body)]]
+                once: list[list[Symbol]] = (
+                    self._expansions(body) if most == 1 else [[self._nonterminal(body)]]
+                )
                 counts = range(most, least - 1, -1)
                 return [
                     symbols * count for count in counts for symbols in once[: None if count else 1]
