@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from chesslang import build
-from chesslang.cli import games, grammars, reference, terminal
+from chesslang.cli import games, grammars, interactive, reference, terminal
 from chesslang.diagnostics import ChesslangError
 
 app = typer.Typer(
@@ -22,6 +22,9 @@ for command in (
     games.check,
     games.convert,
     games.trace,
+    interactive.draw,
+    interactive.repl,
+    interactive.lsp,
     reference.dialects,
     reference.explain,
     reference.perft,

@@ -1,0 +1,232 @@
+"""The prompt: its own commands, and what it prints."""
+
+import os
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import Final
+
+from chesslang import ir
+from chesslang.cli import terminal
+from chesslang.cli.driver import STDIN
+from chesslang.cli.input_file import input_chunks
+from chesslang.cli.output_file import whole_file
+from chesslang.diagnostics import ChesslangError, counted, left_out_message, printable, quoted
+from chesslang.engine.listing import describe
+from chesslang.engine.models import position_model
+from chesslang.engine.notation import Library
+from chesslang.engine.session import Session
+from chesslang.limits import MAX_TOKEN_CHARACTERS
+from chesslang.machine.explain import describe_move
+from chesslang.machine.findings import turn_name
+from chesslang.machine.game import Line
+from chesslang.machine.position import NO_MOVE
+from chesslang.machine.status import status
+from chesslang.writing.text_board import unicode_board
+
+_HELP: Final = """\
+undo                  take back the last line
+history               list what has been played
+flip                  turn the board round
+save FILE [DIALECT]   write to a new file, or to the screen if FILE is -
+save! FILE [DIALECT]  write over a file
+help                  print this
+quit                  leave, as Ctrl-D does
+
+Tab completes a move, Up recalls a line and Ctrl-C clears it.
+If the notation uses one of these words itself, put a colon first, as in :undo."""
+
+
+class Repl:
+    def __init__(self, library: Library, dialect: str) -> None:
+        self._library = library
+        self._dialect = dialect
+        self._notation = library.notation(dialect)
+        self._session = Session(library, self._notation, STDIN)
+        self._lines_read = 0
+        self._flipped = False
+        self._has_failed = False
+        self._has_quit = False
+        self._plain_commands: dict[str, Callable[[], None]] = {
+            "undo": self._undo,
+            "history": self._history,
+            "flip": self._flip,
+            "help": self._help,
+            "quit": self._quit,
+        }
+        self._commands = [*self._plain_commands, "save", "save!"]
+
+    def run(self, encoding: str) -> int:
+        """The exit status, which tells of errors only if nobody was there to see them."""
+        is_live = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+        if is_live:
+            from chesslang.cli.line_editor import typed_lines
+
+            print(f"{self._invitation()} `help` lists the commands.")
+            self._show_board()
+        lines = typed_lines(self._prompt, self._completions) if is_live else _piped_lines(encoding)
+        for text in lines:
+            self._lines_read += 1
+            try:
+                self._obey(text)
+            except ChesslangError as error:
+                terminal.print_failure(error)
+                self._has_failed = True
+            sys.stdout.flush()
+            if self._has_quit:
+                break
+        return terminal.HAS_ERRORS if self._has_failed and not is_live else terminal.CLEAN
+
+    def _invitation(self) -> str:
+        name = printable(self._notation.name)
+        if self._notation.settings().needs_position:
+            return f"Type a position in {name} to begin."
+        sample = describe(self._library, self._dialect).sample
+        example = f", such as {quoted(sample)}" if sample else ""
+        return f"Type a {self._notation.dialect.statement.name} in {name}{example}."
+
+    def _prompt(self) -> str:
+        line = self._session.line
+        if line is None or self._notation.dialect.is_script or self._ending(line):
+            return "> "
+        return f"{turn_name(line.position)}> "
+
+    def _completions(self, text: str) -> tuple[int, list[str]]:
+        start, choices = self._session.completions(text)
+        words = [colon + word for word in self._commands for colon in ("", ":")]
+        if text and not start:
+            choices += [word for word in words if word.startswith(text)]
+        return start, choices
+
+    def _obey(self, text: str) -> None:
+        first, *rest = text.split(maxsplit=1) or [""]
+        word = first.removeprefix(":")
+        is_statement = self._notation.reader.items.statement.fullmatch(text.strip())
+        if word not in self._commands or is_statement:
+            self._enter(text)
+        elif word not in self._plain_commands:
+            self._save("".join(rest), overwrite=word == "save!")
+        elif rest:
+            raise ChesslangError(f"`{word}` takes nothing after it")
+        else:
+            self._plain_commands[word]()
+
+    def _enter(self, text: str) -> None:
+        games, before = len(self._session.games), self._picture()
+        reply = self._session.enter(text, self._lines_read)
+        terminal.print_diagnostics(reply.diagnostics, sys.stderr)
+        self._has_failed |= any(problem.severity == "error" for problem in reply.diagnostics)
+        for answer in reply.answers:
+            print(terminal.harmless(answer))
+        if len(self._session.games) > max(games, 1):
+            terminal.say("note", f"this starts game {len(self._session.games)}")
+        if self._picture() != before:
+            self._show_board()
+
+    def _picture(self) -> str:
+        line = self._session.line
+        if line is None:
+            return ""
+        seen = position_model(line.position, None, line.moves[-1] if line.moves else NO_MOVE)
+        board = unicode_board(
+            seen._cells,
+            colour=terminal.has_colour(sys.stdout),
+            last_move=seen._last_move,
+            check=seen._check,
+            flip=self._flipped,
+        )
+        return "\n".join(filter(None, [board, self._status(line).replace("-", " ")]))
+
+    def _show_board(self) -> None:
+        if picture := self._picture():
+            print(picture + "\n")
+
+    def _status(self, line: Line) -> str:
+        if self._notation.dialect.is_script:
+            return ""
+        found = status(line.position, line.start, line.moves)
+        return "" if found == "ongoing" else found
+
+    def _ending(self, line: Line) -> bool:
+        games = self._session.games
+        return bool(games and games[-1].result) or self._status(line) in ("checkmate", "stalemate")
+
+    def _undo(self) -> None:
+        print(f"took back {quoted(self._session.undo())}")
+        self._show_board()
+
+    def _flip(self) -> None:
+        self._flipped = not self._flipped
+        self._show_board()
+
+    def _quit(self) -> None:
+        self._has_quit = True
+
+    def _help(self) -> None:
+        print(f"{self._invitation()}\n\n{_HELP}")
+
+    def _history(self) -> None:
+        line = self._session.line
+        if self._notation.dialect.is_script:
+            rows = self._session.texts
+        else:
+            rows = self._score_sheet(line) if line else []
+        print("\n".join(map(printable, rows)) or "nothing has been played")
+
+    def _score_sheet(self, line: Line) -> list[str]:
+        replay = line.branch_at(0)
+        # White's column is empty if Black moved first.
+        cells = [(line.start.number, "")] if line.start.turn == ir.BLACK and line.moves else []
+        for move in line.moves:
+            text = self._notation.speller.move(replay, move) or describe_move(replay.position, move)
+            cells.append((replay.position.number, text))
+            replay.play(move)
+        width = max((len(text) for _, text in cells), default=0)
+        return [
+            f"{number:>3}  {'  '.join(text.ljust(width) for _, text in pair)}".rstrip()
+            for number, pair in groupby(cells, lambda cell: cell[0])
+        ]
+
+    def _save(self, arguments: str, overwrite: bool) -> None:
+        path, dialect = _save_arguments(arguments)
+        target, games = self._library.notation(dialect or self._dialect), self._session.games
+        if not games:
+            raise ChesslangError("there is nothing to save")
+        left_out: set[str] = set()
+        text = "".join(target.exporter.game(game, left_out) for game in games)
+        if path == "-":
+            sys.stdout.write(terminal.harmless(text) if sys.stdout.isatty() else text)
+        elif os.path.lexists(path) and not overwrite:
+            raise ChesslangError(f"{path} already exists; `save!` writes over it")
+        else:
+            with whole_file(path) as file:
+                file.write(text.encode("utf-8", "surrogateescape"))
+            print(printable(f"saved {counted(len(games), 'game')} to {path}, in {target.name}"))
+        if left_out:
+            sys.stdout.flush()
+            terminal.say("note", left_out_message(target.name, left_out))
+
+
+def _save_arguments(text: str) -> tuple[str, str | None]:
+    lexer = shlex.shlex(text, posix=True)
+    # A path may hold a # or, on Windows, backslashes.
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
+    try:
+        words = [os.path.expanduser(word) for word in lexer]
+    except ValueError:
+        words = []
+    if len(words) not in (1, 2) or not all(words) or "\0" in text:
+        raise ChesslangError("write `save FILE` or `save FILE DIALECT`; quote a name with spaces")
+    return words[0], words[1] if words[1:] else None
+
+
+def _piped_lines(encoding: str) -> Iterator[str]:
+    pending = ""
+    for chunk in input_chunks("-", encoding):
+        *lines, pending = (pending + chunk).split("\n")
+        yield from lines
+        if len(pending) > MAX_TOKEN_CHARACTERS:
+            break  # The session refuses it, and its end may never come.
+    if pending:
+        yield pending
