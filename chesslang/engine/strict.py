@@ -12,6 +12,12 @@ from chesslang.machine.position import NO_MOVE
 from chesslang.writing.movetext import LINE_WIDTH, Movetext
 
 _CODE = "not-export-format"
+_MARKS = {
+    ir.CAPTURE: "a capture",
+    ir.CHECK: "check",
+    ir.CHECKMATE: "checkmate",
+    ir.EN_PASSANT: "en passant",
+}
 
 
 class StrictReview:
@@ -25,11 +31,13 @@ class StrictReview:
         self._findings: list[Finding] = []
         self._needs_number, self._number = True, ""
         self._last: ir.Place | None = None
-        self._long_line = 0
+        self._may_number = False  # Writers differ on whether a glyph calls for a number.
+        self._tag_line = self._long_line = 0
 
     def step(self, step: Step) -> None:
         if step.game is not self._game:
             self._game, self._needs_number, self._number = step.game, True, ""
+            self._tag_line = 0
         if step.line is not None and step.place.batch.spellings[step.place.index]:
             self._findings += self._review(step)
             self._last = step.place
@@ -53,26 +61,40 @@ class StrictReview:
         elif isinstance(instruction, ir.Number):
             self._number = text
         elif isinstance(instruction, ir.Tag):
-            written = self._notation.exporter.tag(instruction.name, instruction.value)
-            if instruction.notice is None:
-                yield from _differs(place, written, "tag")
-            if not place.batch.starts_line(place.index):
-                yield _warning(place, "this tag does not start its own line")
+            yield from self._review_tag(place, instruction)
         elif isinstance(instruction, ir.Result):
             yield from _differs(
                 place, self._movetext.fixed("result", instruction.outcome), "result"
             )
         elif isinstance(instruction, ir.Glyph):
             yield from _differs(place, self._movetext.glyph(instruction.number), "glyph")
+            self._may_number = True
         elif isinstance(instruction, ir.Punctuation):
             yield _warning(place, f"{quoted(text)} has no place in the export format")
         elif isinstance(instruction, ir.Comment | ir.VariationStart | ir.VariationEnd):
             self._needs_number = True
         line, column = place.batch.locate(place.offsets()[1])
         is_movetext = not isinstance(instruction, ir.Tag | ir.Comment | ir.EscapeLine)
+        if isinstance(instruction, ir.Tag):
+            self._tag_line = line
+        elif self._tag_line and not isinstance(instruction, ir.EscapeLine):
+            if place.batch.locate(place.offsets()[0])[0] < self._tag_line + 2:
+                yield _warning(place, "there is no blank line between the tags and this")
+            self._tag_line = 0
         if is_movetext and column > LINE_WIDTH + 1 and line != self._long_line:
             self._long_line = line
             yield _warning(place, f"this line is longer than {LINE_WIDTH} characters")
+
+    def _review_tag(self, place: ir.Place, tag: ir.Tag) -> Iterator[Finding]:
+        value = tag.value
+        if isinstance(tag.meaning, ir.Result):
+            value = self._movetext.fixed("result", tag.meaning.outcome) or value
+        elif self._tags.role(tag.name) == "result_tag":
+            yield _warning(place.within(tag.span), f"{quoted(value)} is not a result")
+        if tag.notice is None:
+            yield from _differs(place, self._notation.exporter.tag(tag.name, value), "tag")
+        if not place.batch.starts_line(place.index):
+            yield _warning(place, "this tag does not start its own line")
 
     def _review_move(self, step: Step, pattern: ir.Move) -> Iterator[Finding]:
         assert step.line is not None
@@ -84,18 +106,23 @@ class StrictReview:
             yield _warning(
                 step.place, "this move has no number", f"write {quoted(number)} before it"
             )
-        elif number and self._number and self._number != number and not step.line.drift:
-            advice = f"write {quoted(number)}" if is_due else "leave it out"
-            yield _warning(step.place, f"this move is numbered {quoted(self._number)}", advice)
-        self._needs_number, self._number = False, ""
+        elif number and self._number and not step.line.drift:
+            is_allowed = is_due or self._may_number
+            if not is_allowed or self._number != number:
+                advice = f"write {quoted(number)}" if is_allowed else "leave the number out"
+                yield _warning(step.place, f"this move is numbered {quoted(self._number)}", advice)
+        self._needs_number, self._may_number, self._number = False, False, ""
         written = self._notation.speller.move(before, step.move)
         if written and written.split() != step.place.text().split():
             canonical = self._notation.reader.scanner.lower(written)
             marks = canonical.marks if isinstance(canonical, ir.Move) else 0
             if not pattern.marks & ~(marks | ir.EN_PASSANT) or marks & ir.CHECKMATE:
-                code = "missing-mark" if marks & ~pattern.marks else _CODE
-                message = "lacks a mark" if code != _CODE else "is not in its standard form"
-                cause = Cause(code, f"this move {message}", fixes=[step.move])
+                cause = Cause(_CODE, "this move is not in its standard form", fixes=[step.move])
+                if unmarked := [
+                    name for mark, name in _MARKS.items() if marks & ~pattern.marks & mark
+                ]:
+                    cause.code = "missing-mark"
+                    cause.message = f"this move is not marked as {listed(unmarked, 'and')}"
                 yield Finding(False, step.place, cause, None, before, 0)
 
     def _review_header(self, game: Game) -> Iterator[Finding]:

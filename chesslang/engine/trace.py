@@ -33,9 +33,9 @@ def _shortened(text: str, longest: int) -> str:
 def disassemble(step: Step) -> str:
     match step.instruction:
         case ir.Move() as move:
-            side = (
-                ir.WHITE if step.line is None else step.line.position_at(max(step.ply - 1, 0)).turn
-            )
+            side = ir.NO_SIDE
+            if step.line is not None:
+                side = step.line.position_at(max(step.ply - 1, 0)).turn
             return " or ".join(_pattern(reading, side) for reading in (move, *move.others))
         case ir.Command() as command:
             cells = [divmod(at, 8) for at in (command.origin, command.target) if at != ir.NO_SQUARE]
@@ -60,8 +60,8 @@ def _pattern(move: ir.Move, side: int) -> str:
         "piece=": move.role and ir.ROLE_NAMES[move.role],
         "wing=": _WINGS.get(move.wing),
         "castle=": _WINGS.get(move.castle),
-        "from=": region_name(move.origin, side),
-        "to=": region_name(move.target, side),
+        "from=": _region(move.origin, side),
+        "to=": _region(move.target, side),
         "takes=": move.captured and ir.ROLE_NAMES[move.captured],
         "becomes=": move.promotion and ir.ROLE_NAMES[move.promotion],
     }
@@ -72,6 +72,12 @@ def _pattern(move: ir.Move, side: int) -> str:
     ]
     marks = [word for mark, word in _MARKS.items() if move.marks & mark]
     return " ".join(["null_move" if move.null else "move", *words, *marks])
+
+
+def _region(region: ir.Region, side: int) -> str:
+    """Once a game has failed the mover is unknown, and ranks may count from either side."""
+    sides = (ir.WHITE, ir.BLACK) if side == ir.NO_SIDE else (side,)
+    return " or ".join(dict.fromkeys(region_name(region, one) for one in sides))
 
 
 def _effect(step: Step) -> str:

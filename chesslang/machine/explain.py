@@ -16,7 +16,7 @@ from chesslang.ir import (
     Move,
     Region,
 )
-from chesslang.machine.explain_castling import explain_castling
+from chesslang.machine.explain_castling import explain_castling, not_castling
 from chesslang.machine.findings import Cause, piece_on, player
 from chesslang.machine.game import Line
 from chesslang.machine.geometry import (
@@ -50,11 +50,13 @@ _NEAREST_FIRST = [
     "pinned-piece",
     "ignored-check",
     "king-into-check",
-    "late-en-passant",
+    "illegal-en-passant",
     "nothing-to-capture",
     "blocked-path",
     "occupied-square",
 ]
+
+_MOVE_MISSING = "check whether a move is missing before this one"
 
 _HOW_IT_MOVES = [
     "",
@@ -86,6 +88,10 @@ def explain(line: Line, pattern: Move) -> Cause:
         return _wrong_turn(position, f"this is a move for {player(pattern.side)}", fixes)
     if pattern.null:
         return _ignored_check(position, "a null move cannot answer a check")
+    if pattern.castle and not pattern.origin.holds(
+        position.kings[position.turn] & 63, position.turn
+    ):
+        return not_castling(_same_squares(position, pattern, legal))
     if wings := pattern.castle or implied_castling(position, pattern):
         return explain_castling(line, wings)
     origins = movers(position, pattern)
@@ -105,11 +111,16 @@ def explain(line: Line, pattern: Move) -> Cause:
 def ambiguity(position: Position, moves: list[int]) -> Cause:
     origins = sorted({origin_of(move) for move in moves}, key=SQUARE_NAMES.__getitem__)
     moves = sorted(moves, key=lambda move: origins.index(origin_of(move)))
-    readings = [describe_move(position, move) for move in moves]
+    label = f"it could be {listed([describe_move(position, move) for move in moves])}"
+    targets = {landing_of(move) for move in moves}
+    if len(origins) == len(moves) and len(targets) == 1:
+        pieces = listed([piece_on(position, origin) for origin in origins], "and")
+        every = "both" if len(moves) == 2 else "all"
+        label = f"{pieces} can {every} move to {SQUARE_NAMES[min(targets)]}"
     return Cause(
         "ambiguous-move",
-        f"this could be any of {len(moves)} moves" if len(moves) > 2 else "this could be two moves",
-        listed(readings),
+        "this move is ambiguous",
+        label,
         fixes=moves,
         squares=origins + [landing_of(move) for move in moves],
     )
@@ -135,7 +146,7 @@ def _wrong_turn(position: Position, label: str, fixes: list[int], *squares: int)
         "wrong-turn",
         f"it is {player(position.turn)}'s turn",
         label,
-        advice="" if fixes else "check whether a move is missing before this one",
+        advice="" if fixes else _MOVE_MISSING,
         fixes=fixes,
         squares=list(squares),
     )
@@ -159,14 +170,28 @@ def _same_squares(position: Position, pattern: Move, legal: list[int]) -> list[i
     ]
 
 
-def _same_target(position: Position, pattern: Move, legal: list[int]) -> list[int]:
-    """Legal moves of the same kind of piece to the same place."""
-    return [
+def _same_target(position: Position, pattern: Move, role: int, legal: list[int]) -> list[int]:
+    """Legal moves of one kind of piece to the same place."""
+    targets = _targets(position, pattern)
+    moves = [
         move
         for move in legal
-        if landing_of(move) in _targets(position, pattern)
-        and pattern.role in (NO_ROLE, ROLE_OF[position.cells[origin_of(move)]])
+        if (
+            landing_of(move) in targets or (move & PASSING and _taken_on(position, move) in targets)
+        )
+        and role in (NO_ROLE, ROLE_OF[position.cells[origin_of(move)]])
+        and pattern.promotion in (NO_ROLE, promotion_of(move))
     ]
+    return sorted(moves, key=_origin_name)
+
+
+def _origin_name(move: int) -> str:
+    return SQUARE_NAMES[origin_of(move)]
+
+
+def _taken_on(position: Position, move: int) -> int:
+    """Where the pawn stands that a capture en passant takes."""
+    return target_of(move) - FORWARD[position.turn]
 
 
 def region_name(region: Region, side: int) -> str:
@@ -197,7 +222,7 @@ def _no_mover(position: Position, pattern: Move, legal: list[int]) -> Cause:
         "missing-piece",
         f"{player(side)} has no {role}" + (f" on {where}" if where else ""),
         "" if origin == NO_SQUARE else f"{SQUARE_NAMES[origin]} is empty",
-        fixes=_same_target(position, pattern, legal),
+        fixes=_same_target(position, pattern, pattern.role, legal),
         squares=pattern.origin.squares(side) if where else [],
     )
 
@@ -251,15 +276,14 @@ def _obstruction(line: Line, pattern: Move, origin: int, target: int) -> Cause |
     elif not attacks:
         return None
     if blockers := [square for square in path if cells[square] != EMPTY]:
-        captures = _same_target(
-            position, Move(role=PAWN, target=pattern.target), legal_moves(position)
-        )
+        captures = _same_target(position, pattern, PAWN, legal_moves(position))
+        head_on = blockers[0] == target and SIDE_OF[cells[target]] != side
         return Cause(
             "blocked-path",
             f"{mover} cannot reach {name}",
             f"{piece_on(position, blockers[0])} is in the way",
-            notes=("a pawn captures only diagonally",) if blockers[0] == target else (),
-            fixes=captures if blockers[0] == target else [],
+            notes=("a pawn captures only diagonally",) if head_on else (),
+            fixes=captures if head_on else [],
             squares=[origin, blockers[0], target],
         )
     if cells[target] != EMPTY:
@@ -270,13 +294,13 @@ def _obstruction(line: Line, pattern: Move, origin: int, target: int) -> Cause |
     if pattern.no_capture:
         return None
     if _passed_pawn(position, target):
-        return _late_en_passant(line, origin, target)
+        return _illegal_en_passant(line, origin, target)
     message = f"{mover} has nothing to capture on {name}"
     label = "a pawn moves diagonally only to capture"
     return Cause("nothing-to-capture", message, label, squares=[origin, target])
 
 
-def _late_en_passant(line: Line, origin: int, target: int) -> Cause:
+def _illegal_en_passant(line: Line, origin: int, target: int) -> Cause:
     position = line.position
     victim = target - FORWARD[position.turn]
     arrivals = [move for move in line.history()[1] if target_of(move) == victim]
@@ -287,7 +311,7 @@ def _late_en_passant(line: Line, origin: int, target: int) -> Cause:
     else:
         label = "the starting position does not allow it"
     message = f"{piece_on(position, victim)} cannot be captured en passant"
-    return Cause("late-en-passant", message, label, squares=[origin, victim, target])
+    return Cause("illegal-en-passant", message, label, squares=[origin, victim, target])
 
 
 def _exposure(position: Position, move: int, attacker: int) -> Cause:
@@ -296,14 +320,19 @@ def _exposure(position: Position, move: int, attacker: int) -> Cause:
     if origin == king:
         message = f"the king cannot move into check on {SQUARE_NAMES[target]}"
         label = f"{enemy} attacks {SQUARE_NAMES[target]}"
+        if position.cells[target] != EMPTY:
+            label = f"{enemy} defends {piece_on(position, target)}"
+        elif king in between(attacker, target):
+            label = f"{enemy} would still give check there"
         return Cause("king-into-check", message, label, squares=[king, target, attacker])
     opened = between(king, attacker)
     if position.in_check and all(position.cells[square] == EMPTY for square in opened):
         return _ignored_check(position, "this move does not answer the check", attacker)
-    by_passing = move & PASSING and origin not in opened
+    by_passing = move & PASSING and _taken_on(position, move) in opened
+    fault = "cannot capture en passant" if by_passing else "is pinned"
     return Cause(
         "pinned-piece",
-        f"{piece_on(position, origin)} {'cannot capture en passant' if by_passing else 'is pinned'}",
+        f"{piece_on(position, origin)} {fault}",
         f"this would expose {piece_on(position, king)} to {enemy}",
         squares=[origin, king, attacker],
     )
@@ -342,27 +371,69 @@ def _out_of_reach(line: Line, pattern: Move, origins: list[int], legal: list[int
     position = line.position
     side = position.turn
     role = ROLE_OF[position.cells[origins[0]]]
-    where = region_name(pattern.target, side)
+    targets, where = _targets(position, pattern), region_name(pattern.target, side)
+    if role == PAWN and pattern.no_capture:
+        files = {target & 7 for target in targets}
+        origins = [origin for origin in origins if origin & 7 in files] or origins
+    fixes = _same_target(position, pattern, role, legal)
     if pattern.captured:
         deed = f"capture a {ROLE_NAMES[pattern.captured]}" + (f" on {where}" if where else "")
+        fixes = fixes or [
+            move for move in legal if origin_of(move) in origins and position.victim(move)
+        ]
     else:
         deed = f"{'capture on' if pattern.marks & CAPTURE else 'move to'} {where}"
     if len(origins) == 1:
-        message, label = f"{piece_on(position, origins[0])} cannot {deed}", _HOW_IT_MOVES[role]
+        message = f"{piece_on(position, origins[0])} cannot {deed}"
+        label = _how_it_moves(position, origins[0], targets)
     else:
-        message = f"no {SIDE_NAMES[side]} {ROLE_NAMES[pattern.role]} can {deed}"
-        places = listed(sorted(SQUARE_NAMES[square] for square in origins), "and")
-        label = f"the {ROLE_NAMES[pattern.role]}s are on {places}"
-    passed = position.copy()
-    passed.turn, passed.en_passant = 1 - side, NO_SQUARE
-    passed.survey()
-    theirs = pattern.side == NO_SIDE and candidates(Line(passed), pattern)
+        message = f"no {SIDE_NAMES[side]} {ROLE_NAMES[role]} can {deed}"
+        label = _whereabouts(side, role, origins)
+    if pattern.captured and pattern.target.square == NO_SQUARE:
+        victim = PIECES[1 - side][pattern.captured]
+        victims = [square for square in range(64) if position.cells[square] == victim]
+        label = _whereabouts(1 - side, pattern.captured, victims)
+    theirs = _is_other_sides_move(position, pattern)
     hint = f"{player(1 - side)} could play this, but it is {player(side)}'s turn"
     return Cause(
         "unreachable-square",
         message,
         label,
         notes=(hint,) if theirs else (),
-        fixes=_same_target(position, pattern, legal),
-        squares=origins + (_targets(position, pattern) if where or pattern.captured else []),
+        advice=_MOVE_MISSING if theirs and not fixes else "",
+        fixes=fixes,
+        squares=origins + (targets if where or pattern.captured else []),
     )
+
+
+def _how_it_moves(position: Position, origin: int, targets: list[int]) -> str:
+    role, side = ROLE_OF[position.cells[origin]], position.turn
+    if targets == [origin]:
+        return "it is already there"
+    if role == PAWN and len(targets) == 1:
+        ranks = ((targets[0] >> 3) - (origin >> 3)) * FORWARD[side] // 8
+        if ranks <= 0:
+            return "a pawn cannot move backwards" if ranks else "a pawn cannot move sideways"
+        if targets[0] & 7 != origin & 7:
+            return "a pawn captures one square diagonally forward"
+        return "a pawn moves one square forward, or two on its first move"
+    return _HOW_IT_MOVES[role]
+
+
+def _whereabouts(side: int, role: int, squares: list[int]) -> str:
+    if not squares:
+        return f"{player(side)} has no {ROLE_NAMES[role]}"
+    places = listed(sorted([SQUARE_NAMES[square] for square in squares]), "and")
+    return (
+        f"{player(side)}'s {ROLE_NAMES[role]}{'s are' if len(squares) > 1 else ' is'} on {places}"
+    )
+
+
+def _is_other_sides_move(position: Position, pattern: Move) -> bool:
+    # Where ranks count from the mover's side, the other side would mean another square.
+    if pattern.side != NO_SIDE or pattern.target.rows[0] != pattern.target.rows[1]:
+        return False
+    passed = position.copy()
+    passed.turn, passed.en_passant = 1 - position.turn, NO_SQUARE
+    passed.survey()
+    return len(candidates(Line(passed), pattern)) > 0

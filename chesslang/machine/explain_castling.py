@@ -1,10 +1,27 @@
 """Each way that castling can fail."""
 
 from chesslang.diagnostics import listed
-from chesslang.ir import EITHER_WING, KING_WING, NO_SQUARE, QUEEN_WING, SQUARE_NAMES
+from chesslang.ir import (
+    EITHER_WING,
+    KING,
+    KING_WING,
+    NO_SQUARE,
+    QUEEN_WING,
+    ROOK,
+    SIDE_NAMES,
+    SQUARE_NAMES,
+)
 from chesslang.machine.findings import Cause, piece_on, player, turn_name
 from chesslang.machine.game import Line
-from chesslang.machine.position import NO_MOVE, landing_of, origin_of, right_index, target_of
+from chesslang.machine.geometry import PIECES
+from chesslang.machine.position import (
+    NO_MOVE,
+    Position,
+    landing_of,
+    origin_of,
+    right_index,
+    target_of,
+)
 from chesslang.machine.rules import castling_blockers, castling_move, castling_threat
 from chesslang.machine.setting_up import WING_NAMES
 
@@ -26,8 +43,7 @@ def explain_castling(line: Line, wing: int) -> Cause:
         return Cause("castling-blocked", message, label, squares=blockers)
     square, attacker = castling_threat(position, move)
     if attacker == NO_SQUARE:
-        label = "castling is legal here, but not as it is described"
-        return Cause("wrong-piece", "this does not describe the castling move", label, fixes=[move])
+        return not_castling([move])
     enemy, name = piece_on(position, attacker), SQUARE_NAMES[square]
     if square == origin_of(move) and position.in_check:
         how, label = "out of", f"the king on {name} is in check from {enemy}"
@@ -36,6 +52,11 @@ def explain_castling(line: Line, wing: int) -> Cause:
     else:
         how, label = "through", f"the king would cross {name}, which {enemy} attacks"
     return Cause("castling-in-check", f"{message} {how} check", label, squares=[square, attacker])
+
+
+def not_castling(fixes: list[int]) -> Cause:
+    label = "castling moves the king towards its rook, and neither captures nor promotes"
+    return Cause("wrong-piece", "this does not describe a castling move", label, fixes=fixes)
 
 
 def _how_the_right_went(line: Line, wing: int) -> tuple[str, int]:
@@ -49,7 +70,18 @@ def _how_the_right_went(line: Line, wing: int) -> tuple[str, int]:
         position.make(move)
         if not position.rights >> index & 1:
             if origin_of(move) == king:
-                return f"the king has moved, {when}", line.position.kings[side]
-            fate = "was captured" if target_of(move) == rook else "has moved"
-            return f"the rook from {SQUARE_NAMES[rook]} {fate}, {when}", rook
-    return "the starting position does not give that right", line.position.kings[side]
+                return f"the king moved {when}", line.position.kings[side]
+            fate = "was captured" if target_of(move) == rook else "moved"
+            return f"the rook from {SQUARE_NAMES[rook]} {fate} {when}", rook
+    return _why_never(line.position, wing), line.position.kings[side]
+
+
+def _why_never(position: Position, wing: int) -> str:
+    side = position.turn
+    king, rook = position.castling.kings[side], position.castling.rooks[right_index(side, wing)]
+    if not position.chess960:
+        if position.cells[king] != PIECES[side][KING]:
+            return f"the king is not on {SQUARE_NAMES[king]}"
+        if position.cells[rook] != PIECES[side][ROOK]:
+            return f"there is no {SIDE_NAMES[side]} rook on {SQUARE_NAMES[rook]}"
+    return "the starting position does not give that right"

@@ -132,6 +132,8 @@ def idle_check(position: Position, code: str) -> list[Cause]:
     if attacker == NO_SQUARE:
         return []
     message = f"{player(1 - position.turn)} is in check, but it is {player(position.turn)}'s move"
+    if ROLE_OF[position.cells[attacker]] == KING:
+        message = "the kings stand next to each other"
     label = f"{piece_on(position, attacker)} attacks {piece_on(position, king)}"
     return [Cause(code, message, label, squares=[king, attacker])]
 
@@ -167,14 +169,18 @@ def _grant_rights(position: Position, given: SetUp, rules: str) -> list[Cause]:
         warnings.append(Cause("assumed-chess960", message, label, advice=advice, span=span))
 
     kings, rooks = [NO_SQUARE] * 2, [NO_SQUARE] * 4
-    for right, (king, rook) in zip(given.rights, found, strict=True):
+    for number, right in enumerate(given.rights):
+        king, rook = found[number]
+        own_span = span
+        if span is not None and span[1] - span[0] == len(found):
+            own_span = (span[0] + number, span[0] + number + 1)
         if rook == NO_SQUARE or not (position.chess960 or _is_standard((king, rook))):
-            warnings.append(_lost_right(position, right, rook, span))
+            warnings.append(_lost_right(position, right, rook, own_span))
             continue
         index = right_index(right.side, KING_WING if rook > king else QUEEN_WING)
         if position.rights >> index & 1:
             message = f"{player(right.side)} is given two rights to castle on one wing"
-            warnings.append(Cause("mended-position", message, "the second is dropped", span=span))
+            warnings.append(Cause("mended-position", message, "this one is dropped", span=own_span))
             continue
         kings[right.side], rooks[index] = king, rook
         position.rights |= 1 << index

@@ -1,5 +1,6 @@
 """Claims that the board contradicts, but that do not stop a game."""
 
+from chesslang.diagnostics import listed
 from chesslang.ir import (
     BLACK_WINS,
     CAPTURE,
@@ -34,17 +35,19 @@ _OUTCOMES = {
 
 def false_marks(marks: int, move: int, victim: int, after: Position) -> Cause | None:
     """What is untrue in the marks of a move that has just been played."""
+    untrue: list[tuple[str, str]] = []
     if marks & CAPTURE and victim == NO_ROLE:
-        message, label = "captures nothing", f"{SQUARE_NAMES[landing_of(move)]} was empty"
-    elif marks & EN_PASSANT and not move & PASSING:
-        message, label = "is not en passant", "marked as en passant"
-    elif marks & (CHECK | CHECKMATE) and not after.in_check:
-        message, label = "does not give check", f"marked as {'check' if marks & CHECK else 'mate'}"
+        untrue.append(("captures nothing", f"{SQUARE_NAMES[landing_of(move)]} was empty"))
+    if marks & EN_PASSANT and not move & PASSING:
+        untrue.append(("is not en passant", "marked as en passant"))
+    if marks & (CHECK | CHECKMATE) and not after.in_check:
+        untrue.append(("does not give check", f"marked as {'check' if marks & CHECK else 'mate'}"))
     elif marks & CHECKMATE and can_move(after):
-        message, label = "gives check, not checkmate", f"{player(after.turn)} still has a move"
-    else:
+        untrue.append(("gives check, not checkmate", f"{player(after.turn)} still has a move"))
+    if not untrue:
         return None
-    return Cause("false-mark", f"this move {message}", label, fixes=[move])
+    message = listed([fault for fault, _ in untrue], "and")
+    return Cause("false-mark", f"this move {message}", untrue[0][1], fixes=[move])
 
 
 def misnamed_piece(position: Position, pattern: Move, move: int) -> Cause | None:

@@ -1,8 +1,9 @@
 """How far a spelling follows a rule, and what could have come next, in the user's terms."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import groupby
 
 from chesslang.diagnostics import listed, quoted
 from chesslang.grammar import vocabulary
@@ -19,12 +20,14 @@ from chesslang.grammar.regex import Lexicon, sample, widths
 
 _Path = tuple[str, ...]
 
-_CHARACTER_NAMES = {" ": "a space", '"': "a quote", "\n": "the end of the line"}
+_CHARACTER_NAMES = {" ": "a space", '"': 'a quote (`"`)', "\n": "the end of the line"}
 # Rules whose name says more than the list of their spellings.
 _FIELDS = {
     "side_to_move": "the side to move",
     "castling_rights": "the castling rights",
     "en_passant_square": "the en passant square",
+    "halfmove_clock": "the halfmove clock, a whole number",
+    "fullmove_number": "the move number, a whole number",
 }
 _MOST_LISTED = 16
 
@@ -37,6 +40,8 @@ class Mismatch:
     literals: list[str]
     """The texts that could stand there."""
     could_end: bool
+    after_space: bool = False
+    """Whether a space is missing before what is expected."""
 
 
 class _Walk:
@@ -52,7 +57,7 @@ class _Walk:
         if not starts:
             return starts
         match expression:
-            case Literal(text, any_case) if " " in text.strip(" "):
+            case Literal(text, any_case) if " " in text and text != " ":
                 for word in filter(None, re.split("( )", text)):
                     starts = self.ends(_word(word, any_case), starts, path)
             case Literal() | Pattern():
@@ -112,37 +117,67 @@ def furthest(rule: Expression, lexicon: Lexicon, text: str) -> int:
 
 
 def mismatch(rule: Expression, lexicon: Lexicon, text: str) -> Mismatch:
+    found = _mismatch(rule, lexicon, text)
+    at = found.offset
+    if found.expected != [_CHARACTER_NAMES[" "]] or (found.could_end and at == len(text)):
+        return found
+    # "A space" alone says little: the user wants to know of the number or field beside it.
+    if at and text[at - 1 : at + 1].isdecimal() and at < len(text):
+        number = _mismatch(rule, lexicon, text[: at - 1])
+        if number.offset == at - 1 and all(map(str.isdecimal, number.literals or [""])):
+            return number
+    spaced = _mismatch(rule, lexicon, text[:at] + " ")
+    if spaced.offset <= at or not spaced.expected or found.could_end:
+        return found
+    return replace(found, expected=spaced.expected, after_space=at < len(text))
+
+
+def _mismatch(rule: Expression, lexicon: Lexicon, text: str) -> Mismatch:
     walk, ends = _walked(rule, lexicon, text)
-    usual = [failure for failure in walk.failures if "also" not in failure[0]]
+    failures = [failure for failure in walk.failures if not _is_misleading(failure[0])]
+    usual = [failure for failure in failures if "also" not in failure[0]]
     could_end = walk.furthest in ends
     kinds: dict[str, list[str]] = {}
-    for path, leaf in usual or ([] if could_end else walk.failures):
+    for path, leaf in usual or ([] if could_end else failures):
         spelt = leaf.text if isinstance(leaf, Literal) else sample(leaf) or ""
         kind = _kind(path, leaf)
         if kind or spelt:
             kinds.setdefault(kind, []).extend(
                 [spelt] if isinstance(leaf, Literal) or not kind else []
             )
-    phrases = [_phrase(kind, list(dict.fromkeys(texts))) for kind, texts in kinds.items() if kind]
-    others = [text.strip(" ") or text for text in kinds.get("", [])]
-    phrases += [_CHARACTER_NAMES.get(text) or quoted(text) for text in dict.fromkeys(others)]
-    literals = [leaf.text for _, leaf in walk.failures if isinstance(leaf, Literal)]
+    plain = [text.strip(" ") or text for text in kinds.pop("", [])]
+    named = {text for texts in kinds.values() for text in texts}
+    phrases = [_phrase(kind, list(dict.fromkeys(texts))) for kind, texts in kinds.items()]
+    phrases += [
+        _CHARACTER_NAMES.get(text) or quoted(text)
+        for text in dict.fromkeys(plain)
+        if text not in named
+    ]
+    literals = [leaf.text for _, leaf in failures if isinstance(leaf, Literal)]
     return Mismatch(walk.furthest, phrases[:_MOST_LISTED], list(dict.fromkeys(literals)), could_end)
 
 
+def _is_misleading(path: _Path) -> bool:
+    """What a grammar reads, but no player should be told to write."""
+    return "null_move" in path or ("promotion" in path and not {"king", "pawn"}.isdisjoint(path))
+
+
 def _kind(path: _Path, leaf: Literal | Pattern) -> str:
+    is_rank = not vocabulary.RANKS.keys().isdisjoint(path)
     for word in path:
         if word in _FIELDS:
-            return _FIELDS[word]
+            return f"the rank of {_FIELDS[word]}" if is_rank else _FIELDS[word]
     for word in reversed(path):
         if word in vocabulary.ROLES:
-            return "a piece"
+            return "a piece to promote to" if "promotion" in path else "a piece"
         if word in vocabulary.FILES:
             return "a column" if "column" in path else "a file"
         if word in vocabulary.RANKS:
             return "a row" if "row" in path else "a rank"
         if word in vocabulary.EMPTY_RUNS:
             return "a number of empty squares"
+        if word in vocabulary.CASTLES and isinstance(leaf, Literal) and leaf.text[1:].strip():
+            return "" if leaf.text.isalpha() else "castling"
     if isinstance(leaf, Pattern) and widths(leaf)[1] == 0:
         return "the end of the line" if "line_end" in path else ""
     if isinstance(leaf, Pattern) and path and path[-1] in vocabulary.WORDS - vocabulary.MOVE_WORDS:
@@ -152,9 +187,19 @@ def _kind(path: _Path, leaf: Literal | Pattern) -> str:
 
 
 def _phrase(kind: str, texts: list[str]) -> str:
-    if not texts or len(texts) > _MOST_LISTED:
-        return kind
-    points = [ord(text) for text in texts if len(text) == 1]
-    if len(texts) > 3 and points == list(range(ord(texts[0][0]), ord(texts[0][0]) + len(texts))):
-        return f"{kind}, {texts[0]} to {texts[-1]}"
-    return f"{kind}, {listed(texts)}"
+    spellings = _with_ranges(texts)
+    return f"{kind}, {listed(spellings)}" if 0 < len(spellings) <= _MOST_LISTED else kind
+
+
+def _with_ranges(texts: list[str]) -> list[str]:
+    """Four or more consecutive characters become one range."""
+
+    def run_of(numbered: tuple[int, str]) -> object:
+        index, text = numbered
+        return ord(text) - index if len(text) == 1 else text
+
+    spellings = []
+    for _, members in groupby(enumerate(texts), run_of):
+        run = [text for _, text in members]
+        spellings += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else run
+    return spellings

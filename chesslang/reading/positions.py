@@ -69,19 +69,23 @@ class Positions:
         self, placement: str, span: tuple[int, int]
     ) -> list[tuple[int, int, int]] | ir.Fault:
         rows = self._row_separator.split(placement)
-        if len(rows) != 8:
-            message = f"the board has {counted(len(rows), 'rank')}, not 8"
-            return ir.Fault("position", "bad-position", message, span)
+        miscount = f"the board has {counted(len(rows), 'rank')}, not 8"
+        if len(rows) > 8:
+            return ir.Fault("position", "bad-position", miscount, span)
         pieces, start = [], 0
         for number, row in enumerate(rows):
             start = placement.index(row, start)
             found, flaw = self._row(row)
             if flaw:
                 row_span = (span[0] + start, span[0] + start + len(row))
-                return ir.Fault("position", "bad-position", f"rank {8 - number} {flaw}", row_span)
+                if len(rows) == 8:
+                    flaw = f"rank {8 - number} {flaw}"
+                else:  # Most likely two ranks have run together here.
+                    flaw = f"{miscount}, and this one {flaw.removesuffix(', not 8')}"
+                return ir.Fault("position", "bad-position", flaw, row_span)
             pieces += [(number * 8 + file, side, role) for file, side, role in found]
             start += len(row)
-        return pieces
+        return pieces if len(rows) == 8 else ir.Fault("position", "bad-position", miscount, span)
 
     def _read_row(self, row: str) -> tuple[list[tuple[int, int, int]], str]:
         words = [word for _, word in self._claims("board_row", row)]
