@@ -125,6 +125,8 @@ class Repairs:
             before, after = text[:at], text[at + 1 :]
             for piece in filter(usual.__contains__, pieces):
                 yield from (before + piece + text[at:], before + piece + after)
+                if before.endswith(" "):
+                    yield f"{before}{piece} {text[at:]}"
             if at:  # Without its first letter, a piece's move would pass for a pawn's.
                 yield before + after
             yield before + after[:1] + text[at : at + 1] + after[1:]

@@ -33,6 +33,7 @@ _KINDS = {
     "operation": ("bad-operation", "operation"),
 }
 _WORD = re.compile(r"\w+")
+_PROSE = re.compile(r"[^\W\d]{3,}\b")
 _NUMBER = re.compile(r"-?[0-9]+")
 
 
@@ -106,6 +107,11 @@ def _character_note(culprit: str) -> tuple[str, ...]:
     return (f"{quoted(culprit)} is U+{ord(culprit):04X}, {name.lower()}",) if name else ()
 
 
+def _is_prose(text: str, found: Mismatch) -> bool:
+    word = _PROSE.match(text)
+    return word is not None and not get_close_matches(word[0], found.literals, 1, 0.7)
+
+
 def _as_another_item(notation: Notation, text: str, found: Mismatch, cause: Cause) -> list[str]:
     """Reword the cause of a text that looks more like a result, a comment or a count."""
     dialect = notation.dialect
@@ -117,7 +123,7 @@ def _as_another_item(notation: Notation, text: str, found: Mismatch, cause: Caus
     comment = "".join(Movetext(dialect, notation.reader.scanner.lower).comment("…", set()))
     if comment.endswith(f"…{text}"):
         cause.label = "there is no open comment for this to close"
-    elif comment and found.offset < 2 and re.fullmatch(r"[^\W\d]{3,}\W?( .*)?", text):
+    elif comment and found.offset < 2 and _is_prose(text, found):
         cause.advice = f"if this is a remark, make it a comment: {quoted(comment)}"
     elif "count" in dialect.words and found.offset == 0 and _NUMBER.match(text):
         cause.notes += ("a count is a whole number, alone on its line",)

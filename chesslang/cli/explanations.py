@@ -1,0 +1,116 @@
+"""What each diagnostic code means. An example's diagnostic is made afresh whenever it is shown."""
+
+import tomllib
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from textwrap import fill, indent
+
+from chesslang import api
+from chesslang.cli import formats
+from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, listed, quoted
+
+_WIDTH = 79
+
+
+@dataclass(frozen=True)
+class Entry:
+    severity: str
+    summary: str
+    explanation: str
+    example: str = ""
+    grammar: str = ""
+    """An example that is a grammar file."""
+    dialect: str | None = "pgn"
+    """Empty to have it detected."""
+    to: str = ""
+    strict: bool = False
+    rules: bool = True
+    saved_as: str = "utf-8"
+    times: int = 1
+
+    @property
+    def file(self) -> str:
+        return "my.lark" if self.grammar else "example.txt"
+
+    @property
+    def command(self) -> str:
+        if self.grammar:
+            return f"chesslang grammar test {self.file}"
+        words = [
+            f"chesslang convert --to {self.to}" if self.to else "chesslang check",
+            self.dialect and f"--dialect {self.dialect}",
+            self.strict and "--strict",
+            not self.rules and "--no-rules",
+            self.file,
+        ]
+        return " ".join(word for word in words if isinstance(word, str) and word)
+
+    def diagnostics(self) -> list[Diagnostic]:
+        found: list[Diagnostic] = []
+        text = (self.example * self.times).encode(self.saved_as).decode("utf-8", "surrogateescape")
+        if self.grammar:
+            found += self._grammar_errors()
+        elif self.to:
+            api.convert(text, self.dialect, to=self.to, on_diagnostic=found.append)
+        else:
+            found += api.check(text, self.dialect or None, strict=self.strict, rules=self.rules)
+        return [replace(diagnostic, file=self.file) for diagnostic in found]
+
+    def _grammar_errors(self) -> tuple[Diagnostic, ...]:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, self.file)
+            path.write_text(self.grammar, encoding="utf-8")
+            try:
+                api.check("", path)
+            except GrammarError as error:
+                return error.diagnostics
+        return ()
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    text = files("chesslang.cli").joinpath("explanations.toml").read_text(encoding="utf-8")
+    return {code: Entry(**fields) for code, fields in sorted(tomllib.loads(text).items())}
+
+
+def summaries() -> str:
+    width = max(map(len, entries()))
+    return "\n".join(
+        f"{code:<{width}}  {entry.severity:<7}  {entry.summary}"
+        for code, entry in entries().items()
+    )
+
+
+def explanation(code: str, colour: bool) -> str:
+    # The code may be pasted with its brackets, as in error[pinned-piece].
+    name = code.lower().rpartition("[")[2].strip("]: ").replace("_", "-")
+    if name not in entries():
+        raise ChesslangError(f"there is no diagnostic code {quoted(code)}; {_way_out(name)}")
+    entry = entries()[name]
+    remarks = [
+        f", {entry.times:,} times over" if entry.times > 1 else "",
+        f", saved as {entry.saved_as}" if entry.saved_as != "utf-8" else "",
+    ]
+    shown = [formats.full(found, colour) for found in entry.diagnostics() if found.code == name]
+    return "\n\n".join(
+        [
+            f"{name} ({entry.severity}): {entry.summary}",
+            fill(" ".join(entry.explanation.split()), _WIDTH, break_on_hyphens=False),
+            f"Example. With this in {entry.file}{''.join(remarks)}:",
+            indent((entry.grammar or entry.example).rstrip() or "(nothing)", "    "),
+            f"`{entry.command}` reports:",
+            *(indent(text, "    ") for text in shown),
+        ]
+    )
+
+
+def _way_out(name: str) -> str:
+    holding = [code for code in entries() if len(name) > 2 and name in code]
+    near = holding[:5] or get_close_matches(name[:100], list(entries()), 3)
+    if near:
+        return f"did you mean {listed([quoted(code) for code in near])}?"
+    return "`chesslang explain` lists them all"

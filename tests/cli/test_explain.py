@@ -1,0 +1,111 @@
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from chesslang import ChesslangError
+from chesslang.cli.explanations import entries, explanation, summaries
+from chesslang.model import Status
+
+ROOT = Path(__file__).resolve().parents[2]
+# The calls that make a diagnostic, and which of their arguments is its code.
+MAKERS = {"Cause": 0, "Notice": 0, "GrammarFlaw": 0, "Fault": 1, "Diagnostic": 6}
+HYPHENATED = re.compile(r"[a-z]{2,}(-[a-z][a-z0-9]+)+")
+
+
+def codes_in_source():
+    """A code is a string passed as one, or any other string of hyphenated words."""
+    codes = set()
+    for path in (ROOT / "chesslang").rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        for node in nodes:
+            if isinstance(node, ast.Call):
+                index = MAKERS.get(ast.unparse(node.func).rpartition(".")[2], len(node.args))
+                for argument in node.args[index : index + 1]:
+                    assert not isinstance(argument, ast.JoinedStr), f"{path} computes a code"
+                    if isinstance(argument, ast.Constant):
+                        codes.add(argument.value)
+            # The front ends and the pictures have hyphenated names of their own, and no codes.
+            elif isinstance(node, ast.Constant) and path.parent.name not in ("cli", "writing"):
+                codes.update(filter(HYPHENATED.fullmatch, [str(node.value)]))
+    return codes - {"", *get_args(Status)}
+
+
+def command(*arguments):
+    return subprocess.run(
+        [sys.executable, "-m", "chesslang", "explain", *arguments],
+        capture_output=True,
+        encoding="utf-8",
+        timeout=60,
+    )
+
+
+def test_the_explained_codes_are_those_in_the_source():
+    assert set(entries()) == codes_in_source()
+
+
+@pytest.mark.parametrize("code", entries())
+def test_an_example_gives_its_code_and_no_other(code):
+    entry = entries()[code]
+    assert {(found.code, found.severity) for found in entry.diagnostics()} == {
+        (code, entry.severity)
+    }
+    assert f"    {entry.severity}[{code}]: " in explanation(code, False)
+
+
+def test_the_manual_lists_every_code_as_explain_does():
+    page = (ROOT / "docs" / "diagnostics.md").read_text(encoding="utf-8")
+    listed = set()
+    for section in re.split(r"(?m)^### ", page)[1:]:
+        severity = "warning" if section.startswith("Warnings") else "error"
+        rows = re.findall(r"(?m)^\| `([a-z0-9-]+)` \| (.*) \|$", section)
+        listed |= {(code, severity, summary) for code, summary in rows}
+    assert listed == {(code, entry.severity, entry.summary) for code, entry in entries().items()}
+
+
+def test_the_list_has_a_line_for_each_code():
+    assert [line.split()[0] for line in summaries().split("\n")] == sorted(entries())
+    assert command().stdout == summaries() + "\n"
+
+
+def test_an_explanation_shows_the_input_the_command_and_the_diagnostic():
+    done = command("pinned-piece")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("pinned-piece (error): the move would expose its own king\n\n")
+    assert "\n    1. d4 e6 2. Nd2 Bb4 3. Ne4 *\n" in done.stdout
+    assert "`chesslang check --dialect pgn example.txt` reports:" in done.stdout
+    assert "--> example.txt:1:24\n" in done.stdout
+
+
+def test_colour_is_used_only_when_asked_for():
+    assert "\x1b[" in explanation("bad-move", True)
+    assert "\x1b" not in explanation("bad-move", False)
+
+
+@pytest.mark.parametrize("typed", ["error[pinned-piece]:", "PINNED-PIECE", "pinned_piece"])
+def test_a_code_may_be_typed_loosely(typed):
+    assert explanation(typed, False) == explanation("pinned-piece", False)
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("pined-peice", "did you mean `pinned-piece`"),
+        ("castling", "`castling-blocked`, `castling-in-check` or `castling-right-lost`?"),
+        ("E0308", "`chesslang explain` lists them all"),
+        ("", "`chesslang explain` lists them all"),
+    ],
+)
+def test_an_unknown_code_gets_a_way_out(typed, advice):
+    with pytest.raises(ChesslangError, match=re.escape(advice)):
+        explanation(typed, False)
+
+
+def test_an_unknown_code_is_misuse():
+    done = command("pined-peice")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.startswith("error: there is no diagnostic code `pined-peice`; did you")
