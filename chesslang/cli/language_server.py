@@ -4,12 +4,13 @@ import asyncio
 from typing import Final
 
 from lsprotocol import types
+from pygls.exceptions import FeatureNotificationError
 from pygls.lsp.server import LanguageServer
 
 from chesslang import build
 from chesslang.diagnostics import Diagnostic, counted, printable, quoted
 from chesslang.engine.document import Document, Point
-from chesslang.engine.notation import Library
+from chesslang.engine.notation import DEFAULT_DIALECT, Library
 from chesslang.writing.text_board import unicode_board
 
 _NAME: Final = "chesslang"
@@ -90,6 +91,12 @@ class _Server(LanguageServer):
 
     async def _check(self, uri: str, seconds: float) -> None:
         await asyncio.sleep(seconds)
+        try:
+            await self._publish(uri)
+        except Exception as error:  # Nothing awaits this task, so nothing else would tell.
+            self.report_server_error(error, FeatureNotificationError)
+
+    async def _publish(self, uri: str) -> None:
         buffer = self.buffer(uri)
         assert buffer is not None
         while buffer.document.read_game():
@@ -159,8 +166,8 @@ def _hover(ls: _Server, params: types.HoverParams) -> types.Hover | None:
 
 
 def serve(library: Library, dialect: str | None) -> None:
-    if dialect is not None:
-        library.notation(dialect)  # A bad dialect is refused now, not at every document.
+    # A bad dialect is refused now, not at every document.
+    library.notation(dialect or DEFAULT_DIALECT)
     server = _Server(library, dialect)
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)

@@ -16,8 +16,7 @@ from chesslang.diagnostics import ChesslangError, counted, left_out_message, pri
 from chesslang.engine.listing import describe
 from chesslang.engine.models import position_model
 from chesslang.engine.notation import Library
-from chesslang.engine.session import Session
-from chesslang.limits import MAX_TOKEN_CHARACTERS
+from chesslang.engine.session import Session, check_length
 from chesslang.machine.explain import describe_move
 from chesslang.machine.findings import turn_name
 from chesslang.machine.game import Line
@@ -73,6 +72,10 @@ class Repl:
             except ChesslangError as error:
                 terminal.print_failure(error)
                 self._has_failed = True
+            except KeyboardInterrupt:
+                if not is_live:
+                    raise
+                print()  # Ctrl-C gives up this line, not the game.
             sys.stdout.flush()
             if self._has_quit:
                 break
@@ -88,7 +91,7 @@ class Repl:
 
     def _prompt(self) -> str:
         line = self._session.line
-        if line is None or self._notation.dialect.is_script or self._ending(line):
+        if line is None or self._notation.dialect.is_script or self._is_over(line):
             return "> "
         return f"{turn_name(line.position)}> "
 
@@ -148,7 +151,7 @@ class Repl:
         found = status(line.position, line.start, line.moves)
         return "" if found == "ongoing" else found
 
-    def _ending(self, line: Line) -> bool:
+    def _is_over(self, line: Line) -> bool:
         games = self._session.games
         return bool(games and games[-1].result) or self._status(line) in ("checkmate", "stalemate")
 
@@ -226,7 +229,6 @@ def _piped_lines(encoding: str) -> Iterator[str]:
     for chunk in input_chunks("-", encoding):
         *lines, pending = (pending + chunk).split("\n")
         yield from lines
-        if len(pending) > MAX_TOKEN_CHARACTERS:
-            break  # The session refuses it, and its end may never come.
+        check_length(pending)  # Its end may never come.
     if pending:
         yield pending

@@ -69,8 +69,7 @@ class Session:
         return self._line(self._run)
 
     def enter(self, text: str, line_number: int) -> Reply:
-        if len(text) > MAX_TOKEN_CHARACTERS:
-            raise ChesslangError(f"a line is limited to {MAX_TOKEN_CHARACTERS:,} characters")
+        check_length(text)
         if len(self._entries) >= MAX_LINES:
             raise ChesslangError(f"the prompt holds at most {MAX_LINES:,} lines")
         batches = self._read(text, line_number)
@@ -150,6 +149,11 @@ class Session:
             elif isinstance(event, Answer):
                 run.answers.append(event.text)
         return run
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_TOKEN_CHARACTERS:
+        raise ChesslangError(f"a line is limited to {MAX_TOKEN_CHARACTERS:,} characters")
 
 
 def _identity(finding: Finding) -> object:
