@@ -17,9 +17,7 @@ def draw(
     ],
     file: Annotated[
         str,
-        typer.Argument(
-            metavar="[FILE]", help="The input. None, or -, is stdin.", show_default=False
-        ),
+        typer.Argument(metavar="FILE", help="The input. None, or -, is stdin.", show_default=False),
     ] = "-",
     game: Annotated[
         int, typer.Option(min=1, metavar="N", help="Which game of the input to draw.")
