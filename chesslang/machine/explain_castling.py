@@ -11,7 +11,7 @@ from chesslang.ir import (
     SIDE_NAMES,
     SQUARE_NAMES,
 )
-from chesslang.machine.findings import Cause, piece_on, player, turn_name
+from chesslang.machine.findings import Cause, piece_on, player
 from chesslang.machine.game import Line
 from chesslang.machine.geometry import PIECES
 from chesslang.machine.position import (
@@ -66,7 +66,7 @@ def _how_the_right_went(line: Line, wing: int) -> tuple[str, int]:
     king, rook = start.castling.kings[side], start.castling.rooks[index]
     position = start.copy()
     for move in moves if start.rights >> index & 1 else []:
-        when = f"on {turn_name(position)}"
+        when = f"at move {position.number}"
         position.make(move)
         if not position.rights >> index & 1:
             if origin_of(move) == king:

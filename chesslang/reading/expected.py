@@ -29,6 +29,7 @@ _FIELDS = {
     "halfmove_clock": "the halfmove clock, a whole number",
     "fullmove_number": "the move number, a whole number",
 }
+_EMPTY_SQUARES = "a number of empty squares"
 _MOST_LISTED = 16
 
 
@@ -145,6 +146,9 @@ def _mismatch(rule: Expression, lexicon: Lexicon, text: str) -> Mismatch:
             kinds.setdefault(kind, []).extend(
                 [spelt] if isinstance(leaf, Literal) or not kind else []
             )
+    if _EMPTY_SQUARES in kinds:  # The grammar lets a board end anywhere, but a player would not.
+        kinds.pop(_CHARACTER_NAMES["\n"], None)
+        could_end = False
     plain = [text.strip(" ") or text for text in kinds.pop("", [])]
     named = {text for texts in kinds.values() for text in texts}
     phrases = [_phrase(kind, list(dict.fromkeys(texts))) for kind, texts in kinds.items()]
@@ -175,7 +179,7 @@ def _kind(path: _Path, leaf: Literal | Pattern) -> str:
         if word in vocabulary.RANKS:
             return "a row" if "row" in path else "a rank"
         if word in vocabulary.EMPTY_RUNS:
-            return "a number of empty squares"
+            return _EMPTY_SQUARES
         if word in vocabulary.CASTLES and isinstance(leaf, Literal) and leaf.text[1:].strip():
             return "" if leaf.text.isalpha() else "castling"
     if isinstance(leaf, Pattern) and widths(leaf)[1] == 0:
@@ -192,11 +196,11 @@ def _phrase(kind: str, texts: list[str]) -> str:
 
 
 def _with_ranges(texts: list[str]) -> list[str]:
-    """Four or more consecutive characters become one range."""
+    """Four or more consecutive letters or digits become one range."""
 
     def run_of(numbered: tuple[int, str]) -> object:
         index, text = numbered
-        return ord(text) - index if len(text) == 1 else text
+        return ord(text) - index if len(text) == 1 and text.isalnum() else text
 
     spellings = []
     for _, members in groupby(enumerate(texts), run_of):
