@@ -1,7 +1,8 @@
 """Choosing a dialect from the grammars, and from which reading of the input is legal."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, Diagnostic, Excerpt, Severity, listed
@@ -11,8 +12,6 @@ from chesslang.machine.game import Game
 from chesslang.machine.interpreter import Interpreter
 
 SAMPLE_CHARACTERS = 24_000
-_GLANCE_CHARACTERS = 3_000
-_SCRIPT_DIALECT = "commands"
 
 
 @dataclass
@@ -71,18 +70,17 @@ def detect(
 ) -> tuple[Notation | None, Diagnostic | None]:
     """The dialect of a file that starts with `sample`, or the reason why none can be chosen."""
     default = _read(library.notation(DEFAULT_DIALECT), sample, whole).play(rules, whole)
-    if not default.errors:
+    if not default.errors and (default.statements or not library.catalog.user_files()):
         return default.notation, None
 
-    others = [notation for notation in library.working if notation is not default.notation]
-    glance = sample[:_GLANCE_CHARACTERS]
-    is_all = whole and glance == sample
-    trials = [_read(notation, glance, is_all) for notation in others]
-    fewest = min((trial.unreadable for trial in trials if trial.statements), default=0)
-    trials = [trial for trial in trials if trial.unreadable <= 2 * fewest + 2]
-    if glance != sample:
-        trials = [_read(trial.notation, sample, whole) for trial in trials]
-    ranked = sorted([default, *(trial.play(rules, whole) for trial in trials)], key=_Trial.rank)
+    trials = [default]
+    for group in _contenders(library, sample):
+        others = [notation for notation in group if notation is not default.notation]
+        trials += _tried(others, sample, whole, rules)
+        if any(trial.statements and not trial.errors for trial in trials):
+            break
+    # A user's notation may look like nothing but comments, yet real comments are no mistakes.
+    ranked = sorted((t for t in trials if default.errors or not t.errors), key=_Trial.rank)
     best = ranked[0]
     if best is default or not best.statements:
         return default.notation, None
@@ -102,17 +100,48 @@ def detect(
     return best.notation, None
 
 
+def _contenders(library: Library, sample: str) -> Iterator[list[Notation]]:
+    """The dialects that leave the fewest words unread, and then those that come close."""
+    from chesslang.engine.survey import survey
+
+    surveys = {notation: survey(notation.dialect, sample) for notation in library.working}
+    strays = {
+        notation: found.strays
+        for notation, found in surveys.items()
+        if found.statements or "set_up" in notation.dialect.words
+    }
+    fewest = min((found.strays for found in surveys.values() if found.statements), default=0)
+    yield [notation for notation, count in strays.items() if count <= fewest]
+    yield [notation for notation, count in strays.items() if fewest < count <= 2 * fewest + 2]
+
+
+def _tried(notations: list[Notation], sample: str, whole: bool, rules: bool) -> list[_Trial]:
+    """Of dialects that are alike in all but name, only the first is run."""
+    known: dict[object, _Trial] = {}
+    trials = []
+    for notation in notations:
+        key = (notation.dialect.statement, notation.dialect.layout, notation.dialect.ignored)
+        if key not in known:
+            known[key] = _read(notation, sample, whole).play(rules, whole)
+        trials.append(replace(known[key], notation=notation))
+    return trials
+
+
 def script_dialect(library: Library, head: str) -> Notation | None:
-    """The dialect of board commands that reads all of `head`, if there is one."""
-    # Users' grammars aside, only this needs loading to find out.
-    for name in [*library.catalog.user_files(), _SCRIPT_DIALECT]:
-        with suppress(ChesslangError):
-            notation = library.notation(name)
-            if notation.dialect.is_script:
-                trial = _read(notation, head[: head.rfind("\n") + 1], True)
-                if trial.statements and not trial.unreadable:
-                    return notation
-    return None
+    """The dialect of board commands that reads all of `head`, if there is just one."""
+    lines = head[: head.rfind("\n") + 1]
+    if not _read(library.notation(DEFAULT_DIALECT), lines, True).unreadable:
+        return None
+    readers = []
+    for name in library.catalog.names():
+        with suppress(ChesslangError, OSError):
+            # A file must name the rule to have it, so most need no loading.
+            if "command" in library.catalog.text(library.catalog.path(name)):
+                notation = library.notation(name)
+                if notation.dialect.is_script:
+                    trial = _read(notation, lines, True)
+                    readers += [notation] if trial.statements and not trial.unreadable else []
+    return readers[0] if len(readers) == 1 else None
 
 
 def _at_start(file: str, sample: str, severity: Severity, code: str, message: str) -> Diagnostic:

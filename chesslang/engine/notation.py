@@ -3,11 +3,13 @@
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from chesslang import ir
 from chesslang.diagnostics import ChesslangError
 from chesslang.grammar.catalog import BUILT_IN, Catalog, built_in
 from chesslang.grammar.dialect import Dialect
 from chesslang.machine.interpreter import Settings
 from chesslang.reading.reader import Reader
+from chesslang.reading.statements import UNREADABLE, Statements
 
 if TYPE_CHECKING:
     from chesslang.writing.export import Exporter
@@ -24,6 +26,16 @@ class Notation:
     @cached_property
     def reader(self) -> Reader:
         return Reader(self.dialect)
+
+    def read(self, spelling: str) -> ir.Instruction:
+        """One move or command, for those who do not need the cost of a whole reader."""
+        if not self.dialect.statement_pattern.fullmatch(spelling):
+            return UNREADABLE
+        return self._statements.lower(spelling)
+
+    @cached_property
+    def _statements(self) -> Statements:
+        return Statements(self.dialect)
 
     @cached_property
     def speller(self) -> "Speller":
@@ -71,9 +83,12 @@ class Library:
 
     @cached_property
     def working(self) -> list[Notation]:
-        """Every dialect that loads, the default first. A broken file breaks no other."""
-        found = []
-        for name in sorted(self.catalog.names(), key=lambda name: name != DEFAULT_DIALECT):
+        """Every dialect that loads, the default and then users' first. A broken one is left out."""
+        found, own = [], self.catalog.user_files()
+        order = sorted(
+            (name != DEFAULT_DIALECT, name not in own, name) for name in self.catalog.names()
+        )
+        for *_, name in order:
             try:
                 found.append(self.notation(name))
             except ChesslangError:

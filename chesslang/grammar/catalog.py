@@ -2,27 +2,29 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from lark.exceptions import LarkError, UnexpectedInput
-from lark.load_grammar import load_grammar, stdlib_loader
+import lark
 
-from chesslang.diagnostics import ChesslangError, Diagnostic, Excerpt, GrammarError, quoted
+from chesslang.diagnostics import ChesslangError, quoted
 from chesslang.grammar.dialect import Dialect
-from chesslang.grammar.expression import Named
-from chesslang.grammar.loading import GrammarFlaw, Rules, plain_name
+from chesslang.grammar.expression import Named, names
+from chesslang.grammar.files import GrammarFile
+from chesslang.grammar.linking import SUFFIX, Namespace
+from chesslang.grammar.loading import Rules
 from chesslang.grammar.validation import check_layout, check_statement
 from chesslang.limits import MAX_GRAMMAR_CHARACTERS
 
-SUFFIX = ".lark"
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel holds the grammars inside the package; a checkout, beside it.
 BUILT_IN = (
     _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
 )
+_LARK_LIBRARY = str(Path(lark.__file__).parent / "grammars")
 
 
 @dataclass
@@ -76,7 +78,7 @@ class Catalog:
         if path not in self._texts:
             with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
                 text = file.read(MAX_GRAMMAR_CHARACTERS + 1)
-            if path.startswith(f"{BUILT_IN}{os.sep}"):
+            if _is_shipped(path):
                 return text
             self._texts[path] = text
         return self._texts[path]
@@ -89,12 +91,47 @@ class Catalog:
         path = self.path(name)
         if _built_in_files().get(Path(path).stem) == path:
             return built_in(Path(path).stem)
-        return _Loading(self, path).dialect()
+        return self._dialect(path)
+
+    def _dialect(self, path: str) -> Dialect:
+        rules = self._rules(path)
+        layout = rules.get("layout")
+        statement = rules.get("command") if layout and "COMMAND" in names(layout) else None
+        statement = statement or rules.get("move") or rules.get("command")
+        if statement is None:
+            advice = "define it, or import it: %import .san.move"
+            raise rules.error("move", [], "incomplete-rule", "there is no `move` rule", advice)
+        check_statement(rules, statement)
+        # A part of a move may happen to be called `layout`.
+        if layout is None or "plain_layout" in names(statement):
+            layout = _default_layout()
+        check_layout(rules, layout, statement)
+        return Dialect(Path(path).stem, statement, layout, rules.ignored())
+
+    def _rules(self, path: str) -> Rules:
+        try:
+            file = self._file(path)
+        except OSError as error:
+            raise ChesslangError(f"cannot read the grammar {path}: {error.strerror}") from None
+        return Rules(Namespace(file, self._imports, None))
+
+    def _file(self, path: str) -> GrammarFile:
+        return GrammarFile(path, self.text(path), _is_shipped(path))
+
+    def _imports(self, importer: GrammarFile, relative: str, dotted: bool) -> Iterator[GrammarFile]:
+        folders = [os.path.dirname(importer.path), *self.folders, str(BUILT_IN)]
+        for folder in [*folders, _LARK_LIBRARY] if dotted else [_LARK_LIBRARY, *folders]:
+            with suppress(OSError):
+                yield self._file(os.path.join(folder, relative))
 
 
 @cache
 def built_in(name: str) -> Dialect:
-    return _Loading(Catalog(), _built_in_files()[name]).dialect()
+    return Catalog()._dialect(_built_in_files()[name])
+
+
+def _is_shipped(path: str) -> bool:
+    return path.startswith((f"{BUILT_IN}{os.sep}", f"{_LARK_LIBRARY}{os.sep}"))
 
 
 def _grammar_files(folder: Path) -> dict[str, str]:
@@ -108,117 +145,6 @@ def _built_in_files() -> dict[str, str]:
 
 @cache
 def _default_layout() -> Named:
-    layout = _Loading(Catalog(), str(BUILT_IN / "layouts" / "pgn.lark")).rules().get("layout")
-    assert isinstance(layout, Named)
+    layout = Catalog()._rules(str(BUILT_IN / "layouts" / "pgn.lark")).get("layout")
+    assert layout is not None
     return layout
-
-
-class _Loading:
-    """The loading of one file, which knows the files read so far in case one is at fault."""
-
-    def __init__(self, catalog: Catalog, path: str) -> None:
-        self._catalog = catalog
-        self._path = path
-        self._files: list[tuple[str, str]] = []
-
-    def dialect(self) -> Dialect:
-        try:
-            rules = self.rules()
-            statement = rules.get("move") or rules.get("command")
-            if not isinstance(statement, Named):
-                advice = "define it, or import it: %import .san.move"
-                raise GrammarFlaw("incomplete-move", "there is no `move` rule", "", advice)
-            check_statement(statement)
-            layout = rules.get("layout") or _default_layout()
-            assert isinstance(layout, Named)
-            check_layout(layout, statement)
-            return Dialect(Path(self._path).stem, statement, layout, tuple(rules.ignored))
-        except OSError as error:
-            raise ChesslangError(
-                f"cannot read the grammar {self._path}: {error.strerror}"
-            ) from None
-        except RecursionError:
-            message = "rules or imports are nested too deeply, or files import each other"
-            raise self._error(GrammarFlaw("recursive-rule", message, "(%import.*)")) from None
-        except GrammarFlaw as flaw:
-            raise self._error(flaw) from None
-        except (LarkError, AssertionError) as error:
-            raise self._lark_error(error) from None
-
-    def rules(self) -> Rules:
-        grammar, _ = load_grammar(self._read(self._path), self._path, [self._import], False)  # type: ignore[no-untyped-call]
-        return Rules(grammar)
-
-    def _read(self, path: str) -> str:
-        text = self._catalog.text(path)
-        self._files.append((path, text))
-        if len(text) > MAX_GRAMMAR_CHARACTERS:
-            message = f"a grammar file is limited to {MAX_GRAMMAR_CHARACTERS:,} characters"
-            raise GrammarFlaw("limit-exceeded", message, "")
-        if re.search("[\0\udc80-\udcff]", text):
-            raise GrammarFlaw("bad-grammar", "a grammar file must be UTF-8", "([\0\udc80-\udcff])")
-        return text
-
-    def _import(self, base: object, relative: str) -> tuple[object, str]:
-        near = [base] if isinstance(base, str) else []
-        for folder in [*near, *self._catalog.folders, str(BUILT_IN)]:
-            path = os.path.join(folder, relative)
-            # A file that shadows a built-in dialect may still import it.
-            if os.path.abspath(path) != os.path.abspath(self._path):
-                try:
-                    return path, self._read(path)
-                except OSError:
-                    continue
-        try:
-            found: tuple[object, str] = stdlib_loader(None if near else base, relative)  # type: ignore[arg-type]
-        except OSError:
-            dotted = relative.removesuffix(SUFFIX).replace(os.sep, ".")
-            raise GrammarFlaw(
-                "missing-import",
-                f"there is no grammar {relative} to import",
-                rf"%import[ \t]+\.?({re.escape(dotted)})",
-                "imports are looked for beside the file, in the grammar folders and among the "
-                "built-in grammars",
-            ) from None
-        return found
-
-    def _lark_error(self, error: Exception) -> GrammarError:
-        cause = error if isinstance(error, UnexpectedInput) else error.__context__
-        if isinstance(cause, UnexpectedInput):
-            # A file is parsed as soon as it is read.
-            path, text = self._files[-1]
-            hint = re.match(r"(?!Unexpected)(.*), at line", str(error))
-            message = "this is not valid in a Lark grammar" + (
-                f": {hint[1].lower()}" if hint else ""
-            )
-            start = min(cause.pos_in_stream or 0, len(text.rstrip()))
-            return _placed(path, text, start, start + 1, GrammarFlaw("bad-grammar", message, ""))
-        said = re.sub(r"\w+__(?=\w)", "", str(error).partition("\n")[0]).replace("'", "`")
-        name = re.search(r"`(\w+)`|nonexisting \w+ (\w+)|extend \w+ (\w+)", said)
-        word = plain_name(name[name.lastindex or 0]) if name else ""
-        advice = ""
-        if "nonexisting" in said or "wasn`t defined" in said:
-            said = f"there is no `{word}` to override or extend"
-            advice = "name it in the `%import` line as well"
-        where = rf"(?m)^(?:(?!//).)*?\b({word})\b" if word else ""
-        if "more than once" in said:
-            where = rf"(?ms)\A.*^[?!]*({word})\b"
-        return self._error(GrammarFlaw("bad-grammar", said[:1].lower() + said[1:], where, advice))
-
-    def _error(self, flaw: GrammarFlaw) -> GrammarError:
-        own = [file for file in self._files if not file[0].startswith(str(BUILT_IN))]
-        for path, text in (own or self._files) if flaw.where else []:
-            if found := re.search(flaw.where, text):
-                return _placed(path, text, *found.span(1), flaw)
-        return _placed(*self._files[0], 0, 0, flaw)
-
-
-def _placed(path: str, text: str, start: int, end: int, flaw: GrammarFlaw) -> GrammarError:
-    line_start = text.rfind("\n", 0, start) + 1
-    line, column = text.count("\n", 0, start) + 1, start - line_start + 1
-    source = text[line_start:].partition("\n")[0]
-    place = (line, column, line, column + end - start)
-    diagnostic = Diagnostic(
-        path, *place, "error", flaw.code, str(flaw), flaw.advice or None, _excerpt=Excerpt(source)
-    )
-    return GrammarError([diagnostic])

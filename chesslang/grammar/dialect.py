@@ -53,6 +53,10 @@ class Dialect:
         return Lexicon(self.regex("space"), f"(?>{ignored})*", bool(re.fullmatch(ignored, " ")))
 
     @cached_property
+    def statement_pattern(self) -> re.Pattern[str]:
+        return re.compile(self.lexicon.regex(self.statement))
+
+    @cached_property
     def tight_lexicon(self) -> Lexicon:
         """For a first cut, in which a wide gap or a new line is taken to end a move."""
         if not self.ignored:

@@ -1,7 +1,9 @@
 """A grammar's rules as one tree, from which readers, writers and messages are derived."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,16 @@ class Named:
 
 Expression = Literal | Pattern | Slot | Sequence | Choice | Repeat | Named
 
+_Kind = TypeVar("_Kind", bound=Expression)
+_SHARED: dict[tuple[object, ...], Any] = {}
+
+
+def shared(kind: Callable[..., _Kind], *fields: object) -> _Kind:
+    """Equal expressions are one object, so what is worked out for one dialect serves the next."""
+    key = (kind, *fields)
+    found: _Kind = _SHARED.get(key) or _SHARED.setdefault(key, kind(*fields))
+    return found
+
 
 def children(expression: Expression) -> tuple[Expression, ...]:
     match expression:
@@ -71,12 +83,26 @@ def walk(expression: Expression, skipping: str = "") -> Iterator[Expression]:
             pending.extend(reversed(children(part)))
 
 
+@cache
+def _rules(expression: Expression) -> dict[str, Named]:
+    found = [part for part in walk(expression) if isinstance(part, Named)]
+    return {rule.name: rule for rule in reversed(found)}
+
+
 def find(expression: Expression, name: str) -> Named | None:
-    return next((p for p in walk(expression) if isinstance(p, Named) and p.name == name), None)
+    return _rules(expression).get(name)
 
 
 def names(expression: Expression) -> frozenset[str]:
-    return frozenset(part.name for part in walk(expression) if isinstance(part, Named))
+    return frozenset(_rules(expression))
+
+
+def literals(expression: Expression) -> Iterator[str]:
+    """The text of every literal in reading order, as often as it is written."""
+    if isinstance(expression, Literal):
+        yield expression.text
+    for child in children(expression):
+        yield from literals(child)
 
 
 def alternatives(expression: Expression) -> Iterator[tuple[tuple[str, ...], Expression]]:

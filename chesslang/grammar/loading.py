@@ -1,160 +1,266 @@
-"""From Lark's reading of a grammar file to expressions."""
+"""From a linked grammar's definitions to expressions."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
-from lark import Token, Tree
-from lark.grammar import Symbol
-from lark.lexer import PatternStr
-from lark.load_grammar import Grammar, _literal_to_pattern
+from lark import Token
 
+from chesslang.diagnostics import GrammarError, counted
+from chesslang.grammar import terminals, vocabulary
 from chesslang.grammar.expression import (
     Choice,
     Expression,
-    Literal,
     Named,
     Pattern,
     Repeat,
     Sequence,
     Slot,
+    children,
+    shared,
+    walk,
 )
-from chesslang.grammar.vocabulary import WORDS, glyph_number
+from chesslang.grammar.files import GrammarFile, Node, statements
+from chesslang.grammar.linking import Definition, Namespace, guess
+from chesslang.grammar.regex import Lexicon, widths
+from chesslang.limits import MAX_GRAMMAR_PARTS
+
+# An expression, after the name of the rule or alias that it stands in ("" for a rule itself).
+Part = tuple[str, Expression]
 
 _SLOTS = ("MOVE", "COMMAND")
 _OPERATORS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
+_ENTRY_WORDS = {"move": vocabulary.MOVE_WORDS, "command": vocabulary.COMMAND_WORDS}
+_MOST_REPEATS = 100
+# Everything that is derived from an expression recurses through it.
+_DEEPEST = 100
 
 
-class GrammarFlaw(Exception):
-    """Something wrong in a grammar. `where` is a regex that finds it in the file's text."""
-
-    def __init__(self, code: str, message: str, where: str, advice: str = "") -> None:
-        super().__init__(message)
-        self.code = code
-        self.where = where
-        self.advice = advice
-
-
-def definition_of(name: str) -> str:
-    return rf"(?m)^[ \t]*(?:%override[ \t]+)?[?!]*({re.escape(name)})\b[^:\n]*:"
-
-
-def plain_name(name: str) -> str:
-    """A name without the prefix that an import gave it."""
-    return str(name).rpartition("__")[2]
+@dataclass(frozen=True)
+class _Context:
+    entry: str
+    namespace: Namespace
+    rule: str = ""
+    any_case: bool = False
+    arguments: Mapping[str, Expression] = field(default_factory=dict)
 
 
 class Rules:
-    """The rules of one loaded grammar, converted when they are first asked for."""
+    """The rules of one grammar, converted when they are first asked for."""
 
-    def __init__(self, grammar: Grammar) -> None:
-        self._trees: dict[str, Tree[Any] | None] = {
-            name: tree for name, (tree, _) in grammar.term_defs
-        }
-        self._trees.update({name: tree for name, _, tree, _ in grammar.rule_defs})
-        self._parameters = {name: parameters for name, parameters, _, _ in grammar.rule_defs}
-        self._converted: dict[tuple[str, bool], Expression] = {}
-        self._open: list[str] = []
-        self.ignored = [self._rule(name, False) for name in grammar.ignore]
+    def __init__(self, root: Namespace) -> None:
+        self._root = root
+        self._converted: dict[object, Expression] = {}
+        self._open: list[Definition] = []
+        self._places: dict[Part, tuple[GrammarFile, Node | Token]] = {}
+        self._steps = self._depth = 0
+        for namespace in root.linked:
+            if not namespace.file.is_shipped:
+                _check_every_rule(namespace)
 
-    def get(self, name: str) -> Expression | None:
-        return self._rule(name, False) if name in self._trees else None
-
-    def _rule(
-        self, name: str, any_case: bool, arguments: tuple[Expression, ...] = ()
-    ) -> Expression:
-        if not arguments and (name, any_case) in self._converted:
-            return self._converted[name, any_case]
-        word, tree = plain_name(name), self._trees[name]
-        if name in self._open:
-            cycle = [*map(plain_name, self._open[self._open.index(name) :]), word]
-            raise GrammarFlaw(
-                "recursive-rule",
-                f"the rule `{word}` is recursive: {' → '.join(cycle)}",
-                definition_of(cycle[-2]),
-                "repeat with `+` or `*` instead",
-            )
-        if tree is None:
-            if word not in _SLOTS:
-                message = f"`{word}` is declared but has no spelling"
-                raise GrammarFlaw("bad-grammar", message, rf"%declare.*\b({re.escape(word)})\b")
-            return Named(word, Slot())
-        self._open.append(name)
-        bound = dict(zip(self._parameters.get(name, ()), arguments, strict=False))
-        rule = Named(word, self._convert(tree, any_case or word == "any_case", bound))
-        self._open.pop()
-        if not arguments:
-            self._converted[name, any_case] = rule
+    def get(self, name: str) -> Named | None:
+        definition = self._root.own(name)
+        if definition is None:
+            return None
+        rule = self._rule(definition, self._root.tokens[name], _Context(name, self._root), ())
+        assert isinstance(rule, Named)
+        if _height(rule) > _DEEPEST:
+            raise self._too_deep(self._root.file, self._root.tokens[name])
         return rule
 
-    def _convert(self, node: Any, any_case: bool, bound: Mapping[str, Expression]) -> Expression:
-        if isinstance(node, Symbol):
-            return bound.get(node.name) or self._rule(node.name, any_case)
+    def ignored(self) -> tuple[Expression, ...]:
+        context = _Context("", self._root)
+        found = [(node, self._convert(node, context)) for node in self._root.ignored]
+        for node, expression in found:
+            if _is_unwieldy(expression):
+                raise self._root.file.error(node, "limit-exceeded", "this is too large to ignore")
+            if widths(expression)[0] == 0:
+                message, advice = "this can match nothing at all", "write `+` in place of `*`"
+                raise self._root.file.error(node, "bad-grammar", message, advice)
+        return tuple(expression for _, expression in found)
 
-        def convert(nodes: list[Any]) -> tuple[Expression, ...]:
-            return tuple(self._convert(child, any_case, bound) for child in nodes)
+    def error(self, entry: str, parts: Iterable[Part], *said: str) -> GrammarError:
+        """An error at the first of `parts` that the user wrote, or else where `entry` is named."""
+        for part in parts:
+            if part in self._places:
+                file, where = self._places[part]
+                return file.error(where, *said)
+        return self._root.file.error(self._root.tokens.get(entry, (0, 0)), *said)
 
+    def _note(self, part: Part, file: GrammarFile, where: Node | Token) -> None:
+        if not file.is_shipped:
+            self._places.setdefault(part, (file, where))
+
+    def _rule(
+        self, rule: Definition, use: Token, outer: _Context, arguments: tuple[Expression, ...]
+    ) -> Expression:
+        key = (rule, outer.entry, outer.any_case, arguments)
+        if key in self._converted:
+            return self._converted[key]
+        file, word = rule.namespace.file, rule.name
+        if rule in self._open:
+            raise self._recursion(rule, use, outer.namespace.file)
+        if len(arguments) != len(rule.parameters):
+            message = f"`{use}` takes {counted(len(rule.parameters), 'argument')}"
+            raise outer.namespace.file.error(use, "bad-grammar", message)
+        if not rule.bodies and (word not in _SLOTS or outer.entry != "layout"):
+            raise file.error(rule.token, "bad-grammar", f"`{word}` is declared but has no spelling")
+        if word in vocabulary.WORDS and word not in _ENTRY_WORDS.get(outer.entry, vocabulary.WORDS):
+            word = f"plain_{word}"  # Such as `symbol`, which means nothing in a move.
+        bound = dict(zip(rule.parameters, arguments, strict=True))
+        any_case = outer.any_case or word == "any_case"
+        self._open.append(rule)
+        bodies = [
+            self._convert(node, _Context(outer.entry, namespace, word, any_case, bound))
+            for namespace, node in rule.bodies
+        ]
+        self._open.pop()
+        body = _extended(bodies) if bodies else shared(Slot)
+        if word.isupper() and outer.entry != "layout":
+            body = _fused(body)
+        found = self._converted[key] = shared(Named, word, body, False)
+        self._note(("", found), file, rule.token)
+        return found
+
+    def _convert(self, node: Node, context: _Context) -> Expression:
+        file = context.namespace.file
+        self._steps += 1
+        if self._steps > MAX_GRAMMAR_PARTS * 4:
+            message = f"this expands to more than {MAX_GRAMMAR_PARTS:,} parts"
+            raise file.error(node, "limit-exceeded", message)
+        while node.data in ("value", "expansions") and len(node.children) == 1:
+            node = node.children[0]
+        self._depth += 1
+        if self._depth > _DEEPEST * 1.5:
+            raise self._too_deep(file, node)
+        found = self._expression(node, context)
+        self._depth -= 1
+        if node.children:
+            self._note((context.rule, found), file, node)
+        return found
+
+    def _expression(self, node: Node, context: _Context) -> Expression:
+        first: Any
+        rest: list[Any]
         first, *rest = node.children or [None]
         match node.data:
-            case "expansions":
-                # Lark puts what `%extend` adds first; it belongs after what it extends.
-                added = [child for child in node.children if child.data == "expansions"]
-                options = convert(node.children[len(added) :] + added[::-1])
-                return options[0] if len(options) == 1 else Choice(options)
-            case "expansion":
-                parts = convert(node.children)
-                return parts[0] if len(parts) == 1 else Sequence(parts)
-            case "alias":
-                word = _checked_alias(plain_name(rest[0].name))
-                return Named(
-                    word, self._convert(first, any_case or word == "any_case", bound), True
-                )
-            case "expr":
-                bounds = _OPERATORS.get(rest[0]) or (int(rest[1]), int(rest[-1]))
-                return Repeat(convert([first])[0], *bounds)
-            case "maybe":
-                return Repeat(convert([first])[0], 0, 1)
+            case "terminal" | "nonterminal":
+                return self._use(first, context, ())
             case "template_usage":
-                return self._rule(first.name, any_case, convert(rest))
-            case "literal":
-                return _leaf(first, any_case)
-            case "range":
-                return _leaf(Token("REGEXP", f"/[{first[1:-1]}-{rest[0][1:-1]}]/"), any_case, first)
-        return self._convert(first, any_case, bound)
+                arguments = tuple([self._convert(child, context) for child in rest])
+                return self._use(first.children[0], context, arguments)
+            case "literal" | "range":
+                return _leaf(context.namespace.file, node, context.any_case)
+            case "alias":
+                word = _alias(context.namespace.file, rest[0].children[0], context.entry)
+                inner = replace(context, rule=word, any_case=context.any_case or word == "any_case")
+                return shared(Named, word, self._convert(first, inner), True)
+            case "expr" | "maybe":
+                bounds = _bounds(context.namespace.file, rest) if rest else (0, 1)
+                return shared(Repeat, self._convert(first, context), *bounds)
+        parts = tuple([self._convert(child, context) for child in node.children])
+        if len(parts) == 1:
+            return parts[0]
+        return shared(Choice, parts) if node.data == "expansions" else shared(Sequence, parts)
+
+    def _use(self, name: Token, context: _Context, arguments: tuple[Expression, ...]) -> Expression:
+        if name in context.arguments:
+            if arguments:
+                message = "a parameter cannot be used as a template"
+                raise context.namespace.file.error(name, "bad-grammar", message)
+            return context.arguments[name]
+        return self._rule(context.namespace.resolve(name), name, context, arguments)
+
+    def _recursion(self, rule: Definition, use: Token, file: GrammarFile) -> GrammarError:
+        cycle = [*self._open[self._open.index(rule) :], rule]
+        users = [one for one in cycle if not one.namespace.file.is_shipped]
+        if file.is_shipped and users:
+            file, use = users[0].namespace.file, users[0].token
+        message = f"the rule `{rule.name}` is recursive: {' → '.join(one.name for one in cycle)}"
+        return file.error(use, "recursive-rule", message, "repeat with `+` or `*` instead")
+
+    def _too_deep(self, file: GrammarFile, where: Node | Token) -> GrammarError:
+        return file.error(where, "limit-exceeded", "rules and brackets are nested too deeply")
 
 
-def _checked_alias(word: str) -> str:
-    if word in WORDS or glyph_number(word) is not None:
-        return word
-    from difflib import get_close_matches
-
-    close = get_close_matches(word, sorted(WORDS), 1)
-    raise GrammarFlaw(
-        "unknown-alias",
-        f"`{word}` is not in the vocabulary",
-        rf"->[ \t]*({re.escape(word)})\b",
-        f"did you mean `{close[0]}`?" if close else "for plain structure, use a rule instead",
-    )
+@cache
+def size(expression: Expression) -> int:
+    """How many parts there are once every rule and counted repeat is written out."""
+    times = (expression.most or expression.least or 1) if isinstance(expression, Repeat) else 1
+    return 1 + times * sum(map(size, children(expression)))
 
 
-def _leaf(token: Token, any_case: bool, written: str = "") -> Expression:
-    where = f"({re.escape(written or token)})"
+def _height(expression: Expression) -> int:
+    height, level = 0, {expression}
+    while level:
+        height, level = height + 1, {child for part in level for child in children(part)}
+    return height
+
+
+def _extended(bodies: list[Expression]) -> Expression:
+    first, *added = bodies
+    options = first.options if isinstance(first, Choice) else (first,)
+    return shared(Choice, (*options, *added)) if added else first
+
+
+def _fused(terminal: Expression) -> Expression:
+    """A parser takes no empty token, so a terminal with parts that can be empty becomes one."""
+    can_vanish = any(isinstance(p, Pattern) and widths(p)[0] == 0 for p in walk(terminal))
+    if can_vanish and not isinstance(terminal, Pattern) and not _is_unwieldy(terminal):
+        return shared(Pattern, Lexicon().regex(terminal))
+    return terminal
+
+
+def _is_unwieldy(expression: Expression) -> bool:
+    return _height(expression) > _DEEPEST or size(expression) > MAX_GRAMMAR_PARTS
+
+
+def _check_every_rule(namespace: Namespace) -> None:
+    """A typo is an error even in a rule that nothing uses yet."""
+    for statement in statements(namespace.file):
+        nodes = list(statement.iter_subtrees_topdown())  # type: ignore[no-untyped-call]
+        parameters = [p for node in nodes if node.data == "template_params" for p in node.children]
+        for node in nodes:
+            if node.data == "alias":
+                _alias(namespace.file, node.children[1].children[0], "")
+            elif node.data in ("literal", "range"):
+                _leaf(namespace.file, node, False)
+            elif node.data == "value" and node.children[0].data in ("terminal", "nonterminal"):
+                name = node.children[0].children[0]
+                if name not in parameters:
+                    namespace.resolve(name)
+
+
+def _alias(file: GrammarFile, token: Token, entry: str) -> str:
+    word = str(token)
+    if word not in vocabulary.WORDS and vocabulary.glyph_number(word) is None:
+        advice = guess(word, vocabulary.WORDS) or "for plain structure, use a rule instead"
+        raise file.error(token, "unknown-alias", f"`{word}` is not in the vocabulary", advice)
+    if entry in _ENTRY_WORDS and word not in _ENTRY_WORDS[entry]:
+        message = f"`{word}` is not in the vocabulary of a {entry}"
+        raise file.error(token, "unknown-alias", message, guess(word, _ENTRY_WORDS[entry]))
+    return word
+
+
+def _leaf(file: GrammarFile, node: Node, any_case: bool) -> Expression:
+    written = [str(token) for token in node.children]
     try:
-        found = _literal_to_pattern(token)  # type: ignore[no-untyped-call]
-        flags = "".join(sorted({*found.flags, *("i" if any_case else "")}))
-        if isinstance(found, PatternStr):
-            return Literal(found.value, "i" in flags)
-        regex = f"(?{flags}:{found.value})" if flags else found.value
-        if re.compile(f"(?:{regex})").groups:
-            # A group of its own would upset the numbering of the scanner's.
-            regex = re.sub(
-                r"(\\.|\[\^?\]?(?:\\.|[^\]\\])*\])|\((?:\?P<\w+>|(?!\?))", _ungroup, regex
-            )
-            re.compile(regex)
-    except Exception as error:  # Lark raises several kinds, and asserts.
-        raise GrammarFlaw("bad-grammar", f"this cannot be matched: {error}", where) from None
-    return Pattern(regex)
+        if node.data == "range":
+            return terminals.character_range(written[0], written[1], any_case)
+        return terminals.leaf(written[0], any_case)
+    except ValueError as error:
+        reason = str(error)[:1].lower() + str(error)[1:]
+        raise file.error(node, "bad-grammar", f"this cannot be matched: {reason}") from None
 
 
-def _ungroup(found: re.Match[str]) -> str:
-    return found[1] or "(?:"
+def _bounds(file: GrammarFile, operator: list[Any]) -> tuple[int, int | None]:
+    if operator[0] in _OPERATORS:
+        return _OPERATORS[operator[0]]
+    least, most = float(operator[1]), float(operator[-1])
+    if not 0 <= least <= most or not most:
+        raise file.error(operator[-1], "bad-grammar", "this is not a possible number of repeats")
+    if most > _MOST_REPEATS:
+        message = f"a counted repeat is limited to {_MOST_REPEATS}"
+        raise file.error(operator[-1], "limit-exceeded", message, "repeat with `+` or `*` instead")
+    return int(least), int(most)

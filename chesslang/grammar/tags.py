@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from chesslang.grammar.dialect import Dialect
-from chesslang.grammar.expression import Literal, walk
+from chesslang.grammar.expression import literals
 
 _ROLES = ("position_tag", "set_up_tag", "result_tag", "variant_tag")
 
@@ -27,7 +27,7 @@ class KnownTags:
         """The literals in one of the layout's rules."""
         if word not in self._dialect.words:
             return []
-        return [part.text for part in walk(self._dialect.rule(word)) if isinstance(part, Literal)]
+        return list(literals(self._dialect.rule(word)))
 
     def role(self, name: str) -> str:
         return self._roles.get(name.lower(), "")

@@ -1,6 +1,6 @@
 """What a move or a command must say for the interpreter to use it."""
 
-import re
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from chesslang.grammar import vocabulary
@@ -11,18 +11,18 @@ from chesslang.grammar.expression import (
     Pattern,
     Repeat,
     Sequence,
-    Slot,
-    alternatives,
     children,
     names,
     walk,
 )
-from chesslang.grammar.loading import GrammarFlaw, definition_of
+from chesslang.grammar.loading import Part, Rules, size
 from chesslang.grammar.regex import widths
 from chesslang.limits import MAX_GRAMMAR_PARTS
 
 # What one way through a rule names, such as "target file" or "mover".
 Shape = frozenset[str]
+# What is wrong with a shape, and what to do about it.
+Flaw = tuple[str, str]
 
 _SQUARE = {"file", "rank"}
 _OPERANDS = {
@@ -34,77 +34,92 @@ _OPERANDS = {
 }
 
 
-def check_size(rule: Named) -> None:
-    if _size(rule) > MAX_GRAMMAR_PARTS:
-        message = f"`{rule.name}` expands to more than {MAX_GRAMMAR_PARTS:,} parts"
-        raise GrammarFlaw("limit-exceeded", message, definition_of(rule.name))
+def check_statement(rules: Rules, statement: Named) -> None:
+    entry = statement.name
+    _check_size(rules, statement)
+    for rule in (part for part in walk(statement) if isinstance(part, Named)):
+        for part in _own_patterns(rule):
+            if widths(part)[0] == 0:
+                message = "this pattern can match nothing at all"
+                advice = "make it match at least one character, and put `?` after it"
+                raise rules.error(entry, [(rule.name, part)], "bad-grammar", message, advice)
+    judge = _move_flaws if entry == "move" else _command_flaws
+    shapes = sorted(_shapes(statement, ""), key=sorted)
+    if flaw := next((flaw for shape in shapes for flaw in judge(shape)), None):
+        trail = _trail(statement, lambda shape: flaw in judge(shape))
+        message = f"a {entry} can be spelt so that it {flaw[0]}"
+        raise rules.error(entry, reversed(trail), "incomplete-rule", message, flaw[1])
 
 
-def check_statement(statement: Named) -> None:
-    check_size(statement)
-    for part in walk(statement):
-        if isinstance(part, Slot):
-            raise _flaw(statement, "bad-grammar", "holds a declared name, which only a layout may")
-        if isinstance(part, Pattern) and widths(part)[0] == 0:
-            raise GrammarFlaw(
-                "bad-grammar",
-                "this pattern can match nothing at all",
-                f"(/{re.escape(part.regex)}/)",
-                "make it match at least one character, and put `?` after it",
-            )
-    judge = _move_flaw if statement.name == "move" else _command_flaw
-    for path, option in alternatives(statement):
-        rule = option
-        for name in reversed(path):
-            rule = Named(name, rule)
-        for shape in sorted(_shapes(rule, ""), key=sorted):
-            if flaw := judge(shape):
-                rules = [name for name in path if name not in vocabulary.WORDS] or [statement.name]
-                message = f"a {statement.name} can be spelt so that it {flaw[0]}"
-                raise GrammarFlaw("incomplete-move", message, definition_of(rules[-1]), flaw[1])
-
-
-def check_layout(layout: Named, statement: Named) -> None:
-    check_size(layout)
+def check_layout(rules: Rules, layout: Named, statement: Named) -> None:
+    _check_size(rules, layout)
     missing = {"item", "gap", "space", "separator", "export"} - names(layout)
     if missing:
-        raise _flaw(layout, "bad-grammar", f"lacks the rule `{min(missing)}`")
+        message = f"`layout` lacks the rule `{min(missing)}`"
+        advice = "import a built-in layout, and override the rules that differ"
+        raise rules.error("layout", [("", layout)], "bad-grammar", message, advice)
     if ("COMMAND" in names(layout)) != (statement.name == "command"):
-        raise _flaw(layout, "bad-grammar", f"has no place for a {statement.name}")
+        message = f"the layout has no place for a {statement.name}"
+        advice = "commands go with `%import .layouts.script.layout`, and moves with any other"
+        raise rules.error(statement.name, [("", statement)], "bad-grammar", message, advice)
 
 
-def _flaw(rule: Named, code: str, problem: str) -> GrammarFlaw:
-    return GrammarFlaw(code, f"`{rule.name}` {problem}", rf"(?m)^[^/\n]*?\b({rule.name})\b")
+def _check_size(rules: Rules, rule: Named) -> None:
+    if size(rule) > MAX_GRAMMAR_PARTS:
+        large = [p for p in walk(rule) if isinstance(p, Named) and size(p) > MAX_GRAMMAR_PARTS]
+        parts = [("", part) for part in sorted(large, key=size)]
+        message = f"this expands to more than {MAX_GRAMMAR_PARTS:,} parts"
+        raise rules.error(rule.name, parts, "limit-exceeded", message)
 
 
-def _move_flaw(shape: Shape) -> tuple[str, str] | None:
+def _own_patterns(expression: Expression) -> Iterator[Pattern]:
+    for child in children(expression):
+        if isinstance(child, Pattern):
+            yield child
+        elif not isinstance(child, Named):
+            yield from _own_patterns(child)
+
+
+def _trail(statement: Named, is_flawed: Callable[[Shape], bool]) -> list[Part]:
+    """From a statement down to the smallest part that brings a flaw in."""
+    trail: list[Part] = []
+    part: Expression | None = statement
+    rule = scope = ""
+    while part is not None:
+        trail.append((rule, part))
+        if isinstance(part, Named):
+            trail.append(("", part))
+            rule, scope = part.name, part.name if part.name in vocabulary.SCOPES else scope
+        verdicts = {child: set(map(is_flawed, _shapes(child, scope))) for child in children(part)}
+        suspects = [child for child, verdict in verdicts.items() if True in verdict]
+        if isinstance(part, Sequence):
+            # Alone, most parts of a sequence lack something. One that only sometimes does is it.
+            suspects = [child for child in suspects if False in verdicts[child]]
+        part = suspects[0] if suspects else None
+    return trail
+
+
+def _move_flaws(shape: Shape) -> Iterator[Flaw]:
     if shape & _SQUARE:
-        return "has a file or rank that belongs to no square", "put it inside `origin` or `target`"
+        yield "has a file or rank that belongs to no square", "put it inside `origin` or `target`"
     if "two movers" in shape:
-        return "names two moving pieces", "put the other one inside `captured` or `promotion`"
+        yield "names two moving pieces", "put the other one inside `captured` or `promotion`"
     if "promotion" in shape and "promotion piece" not in shape:
-        return "promotes to no piece", "put `queen`, `rook`, `bishop` and `knight` in `promotion`"
+        yield "promotes to no piece", "put `queen`, `rook`, `bishop` and `knight` in `promotion`"
     if shape.isdisjoint({"target file", "target rank", "captured piece", "whole move"}):
-        advice = "put a file and a rank inside `target`, or a piece inside `captured`"
-        return "names neither a target nor a captured piece", advice
-    return None
+        advice = "put `file_a`, `rank_1` and so on inside `target`, or a piece inside `captured`"
+        yield "names neither a target nor a captured piece", advice
 
 
-def _command_flaw(shape: Shape) -> tuple[str, str] | None:
+def _command_flaws(shape: Shape) -> Iterator[Flaw]:
     actions = shape.intersection(vocabulary.ACTIONS)
     if len(actions) != 1:
-        return "names no single action", f"give it one of: {', '.join(vocabulary.ACTIONS)}"
+        yield "names no single action", f"give it one of: {', '.join(vocabulary.ACTIONS)}"
+        return
     for operand in _OPERANDS[min(actions)]:
         needed = {operand} if operand == "symbol" else {f"{operand} {axis}" for axis in _SQUARE}
         if not needed <= shape:
-            return f"lacks a whole `{operand}`", f"`{min(actions)}` needs one"
-    return None
-
-
-@cache
-def _size(expression: Expression) -> int:
-    times = max(expression.least, 1) if isinstance(expression, Repeat) else 1
-    return 1 + times * sum(map(_size, children(expression)))
+            yield f"lacks a whole `{operand}`", f"`{min(actions)}` needs one"
 
 
 @cache

@@ -7,13 +7,15 @@ from typing import Any
 from chesslang import ir
 from chesslang.grammar import vocabulary
 from chesslang.grammar.dialect import Dialect
-from chesslang.reading.parser import Claim, Parser
+from chesslang.reading.parser import Claim, parser_for
 
 # NUL is what UTF-16 looks like when it is read as UTF-8; the rest are undecodable bytes.
 UNDECODED = re.compile("[\0\udc80-\udcff]")
 UNREADABLE = ir.Fault("statement")
 
 _MEMO_SIZE = 50_000
+# Readings that differ only in these mean the same.
+_WORDING = {("", "also"), ("", "any_case")}
 
 
 class Statements:
@@ -21,7 +23,7 @@ class Statements:
 
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
-        self._parser = Parser(dialect.statement, dialect.lexicon)
+        self._parser = parser_for(dialect.statement, dialect.lexicon)
         self._memo: dict[str, ir.Instruction] = {}
 
     def lower(self, spelling: str) -> ir.Instruction:
@@ -38,7 +40,7 @@ class Statements:
             return UNREADABLE
         if self.dialect.is_script:
             return _command(readings[0].claims)
-        meanings = list(dict.fromkeys(frozenset(reading.claims) for reading in readings))
+        meanings = dict.fromkeys(frozenset(reading.claims) - _WORDING for reading in readings)
         patterns = [fields for claims in meanings if (fields := _move_fields(claims))]
         if not patterns:
             message = "a pawn that is named by its file alone must change file"

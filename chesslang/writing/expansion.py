@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from chesslang.grammar import vocabulary
+from chesslang.grammar.examples import example
 from chesslang.grammar.expression import (
     Choice,
     Expression,
@@ -13,7 +14,6 @@ from chesslang.grammar.expression import (
     Repeat,
     Sequence,
 )
-from chesslang.grammar.regex import sample
 
 SYMBOL: Final = "\0"  # Stands in a spelling for the character that a command places.
 
@@ -48,7 +48,7 @@ class Expansion:
             case Literal(text):
                 self._text = text
             case Pattern():
-                self._text = sample(expression)
+                self._text = example(expression)
             case Named("symbol"):
                 self._text = SYMBOL
             case Named(name, body) if name != "also":
