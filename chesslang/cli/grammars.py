@@ -1,5 +1,74 @@
 """The commands for those who write a grammar."""
 
+import os
+import re
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from chesslang.cli import options, terminal
+from chesslang.diagnostics import ChesslangError, counted, printable, quoted
+from chesslang.grammar.linking import SUFFIX
+
 app = typer.Typer(help="Start and test a grammar of your own.", no_args_is_help=True)
+
+_IMPORTABLE = "[a-z][a-z0-9_]*"
+
+
+@app.command()
+def new(
+    name: Annotated[str, typer.Argument(help="The notation's name. A folder may come before it.")],
+) -> None:
+    """Write NAME.lark, a commented grammar that works as it is."""
+    folder, stem = os.path.split(name.removesuffix(SUFFIX))
+    if not re.fullmatch(_IMPORTABLE, stem):
+        raise ChesslangError(
+            f"a grammar named {quoted(stem)} could not be imported; "
+            "use the small letters a to z, digits and `_`, and start with a letter"
+        )
+    path = os.path.join(folder, stem + SUFFIX)
+    starter = Path(__file__).with_name("starter.lark").read_text(encoding="utf-8")
+    _create(path, starter.replace("NAME", stem))
+    print(printable(f"wrote {path}; edit it, then run: chesslang grammar test {path}"))
+
+
+def _create(path: str, text: str) -> None:
+    from chesslang.cli.output_file import whole_file
+
+    try:
+        Path(path).touch(exist_ok=False)  # Claims the name, so that nothing is overwritten.
+    except OSError as error:
+        reason = "it already exists" if isinstance(error, FileExistsError) else error.strerror
+        raise ChesslangError(f"cannot write {path}: {reason}") from None
+    try:
+        with whole_file(path) as file:
+            file.write(text.encode())
+    except BaseException:
+        os.remove(path)
+        raise
+
+
+@app.command()
+def test(
+    file: Annotated[str, typer.Argument(help="A .lark file, or a dialect's name.")],
+    games: Annotated[
+        int, typer.Option(min=1, max=10_000, metavar="N", help="Play at least N games.")
+    ] = 10,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another seed plays other games.")] = 0,
+    grammar_dirs: options.GrammarDirs = None,
+) -> None:
+    """Write random legal games, read them back, and report what does not survive."""
+    from chesslang.engine.random_games import random_games
+    from chesslang.engine.round_trip import shortfalls
+
+    notation = options.library(grammar_dirs).notation(file)
+    played = random_games(games, seed)
+    found = shortfalls(notation, played)
+    for shortfall in found:
+        print(f"{shortfall.summary} ({counted(shortfall.times, 'time')})")
+        if shortfall.example:
+            print(f"  for example: {printable(shortfall.example)}")
+    tried = f"{counted(len(played), 'game')}, {counted(sum(map(len, played)), 'move')}"
+    print(f"{printable(file)}: {tried}, {counted(len(found), 'problem')}")
+    raise typer.Exit(terminal.HAS_ERRORS if found else terminal.CLEAN)

@@ -1,0 +1,123 @@
+"""Testing a grammar: whatever it writes must read back as the same thing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+
+from chesslang import ir
+from chesslang.diagnostics import Inexpressible, listed, quoted
+from chesslang.engine.job import execute
+from chesslang.engine.notation import Notation
+from chesslang.engine.random_games import RandomGame
+from chesslang.grammar.expression import names
+from chesslang.machine.explain import describe_move
+from chesslang.machine.findings import Finding
+from chesslang.machine.game import Game, Line
+from chesslang.machine.interpreter import Interpreter
+from chesslang.machine.position import STANDARD_START
+from chesslang.machine.resolve import candidates
+
+_NOWHERE = ir.Place(ir.Batch("", 0, [""], [ir.Instruction()]), 0)
+_RESULTS = (ir.UNFINISHED, ir.WHITE_WINS, ir.BLACK_WINS, ir.DRAWN)
+
+
+@dataclass
+class Shortfall:
+    summary: str
+    example: str
+    times: int = 1
+
+
+def shortfalls(notation: Notation, games: list[RandomGame]) -> list[Shortfall]:
+    """Each kind of thing that does not survive writing and reading, with its first example."""
+    found: dict[str, Shortfall] = {}
+    for summary, example in _failures(notation, games):
+        if summary in found:
+            found[summary].times += 1
+        else:
+            found[summary] = Shortfall(summary, example)
+    return list(found.values())
+
+
+def _failures(notation: Notation, games: list[RandomGame]) -> Iterator[tuple[str, str]]:
+    if notation.dialect.is_script:
+        yield from _command_failures(notation)
+    for number, moves in enumerate(games):
+        # Only the moves up to the first that cannot be spelt can be tried as a whole game.
+        game, line = Game(STANDARD_START, _NOWHERE), Line(STANDARD_START)
+        texts: list[str] = []
+        for move, kind in moves:
+            text = "" if notation.dialect.is_script else notation.speller.move(line, move)
+            if text is None:
+                yield _unspelt(notation, line, move, kind)
+            elif len(texts) == len(line.moves):
+                texts.append(text)
+                game.line.play(move)
+            line.play(move)
+        game.result = _RESULTS[number % len(_RESULTS)]
+        if texts:
+            yield from _game_failures(notation, game, texts)
+
+
+def _unspelt(notation: Notation, line: Line, move: int, kind: str) -> tuple[str, str]:
+    position = line.position
+    # The last spellings are those that say the most.
+    for text in reversed(notation.speller.spellings(line, move)):
+        pattern = notation.read(text)
+        fitting = candidates(line, pattern) if isinstance(pattern, ir.Move) else []
+        if move in fitting:
+            meanings = listed([describe_move(position, one) for one in fitting])
+            return f"cannot tell apart {kind}", f"{quoted(text)} could be {meanings}"
+    return f"cannot express {kind}", describe_move(position, move)
+
+
+def _game_failures(notation: Notation, game: Game, texts: list[str]) -> Iterator[tuple[str, str]]:
+    try:
+        written = notation.exporter.game(game, set())
+    except Inexpressible as error:
+        yield "cannot write a whole game", str(error)
+        return
+    stretches = execute(notation, Interpreter(notation.settings()), [written])
+    events = [event for stretch in stretches for event in stretch]
+    read = [event.line for event in events if isinstance(event, Game)]
+    errors = [event for event in events if isinstance(event, Finding) and event.is_error]
+    holds_moves = not names(notation.dialect.rule("export")).isdisjoint({"MOVE", "movetext"})
+    if len(read) == 1 and not errors:
+        same_moves = read[0].moves == game.line.moves or not holds_moves
+        if same_moves and read[0].position.cells == game.line.position.cells:
+            return
+    if holds_moves:
+        pairs = zip(read[0].moves if read else [], game.line.moves, strict=False)
+        ply = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+        around = " ".join(texts[max(ply - 1, 0) : ply + 2])
+        example = f"a game goes wrong in {quoted(around, 120)}"
+    else:
+        example = quoted(errors[0].place.text() if errors else written, 120)
+    yield "misreads moves that run together or look like part of the layout", example
+
+
+def _command_failures(notation: Notation) -> Iterator[tuple[str, str]]:
+    commands = [ir.Command("display")]
+    for square in range(64):
+        commands += [
+            ir.Command("place", target=square, symbol="KQRBNPkqrbnp"[square % 12]),
+            ir.Command("remove", target=square),
+            ir.Command("query", target=square),
+            ir.Command("relocate", square, (square * 5 + 3) % 64),
+        ]
+    for command in commands:
+        text = notation.speller.command(command)
+        read = None if text is None else notation.read(text)
+        if text is None:
+            yield f"cannot express the command `{command.action}`", " ".join(_operands(command))
+        elif not isinstance(read, ir.Command) or _meaning(read) != _meaning(command):
+            yield f"cannot tell apart the command `{command.action}`", quoted(text)
+
+
+def _operands(command: ir.Command) -> list[str]:
+    squares = [ir.SQUARE_NAMES[at] for at in (command.origin, command.target) if at != ir.NO_SQUARE]
+    return [*squares, command.symbol] if command.symbol else squares
+
+
+def _meaning(command: ir.Command) -> list[str]:
+    return [command.action, *_operands(command)]
