@@ -12,6 +12,14 @@ from setuptools.command.build_ext import build_ext
 OTHER_HOT_MODULES = [
     "chesslang/ir.py",
     "chesslang/limits.py",
+    "chesslang/reading/automaton.py",
+    "chesslang/reading/cutting.py",
+    "chesslang/reading/threads.py",
+    "chesslang/writing/positions.py",
+    "chesslang/writing/template.py",
+    "chesslang/writing/speller.py",
+    "chesslang/writing/movetext.py",
+    "chesslang/writing/export.py",
 ]
 
 WANTS_BINARIES = sys.implementation.name == "cpython" and os.environ.get("CHESSLANG_PURE") != "1"
@@ -62,6 +70,10 @@ class CompileIfPossible(build_ext):
             group_name="chesslang.hot",
             debug_level="0",
         )
+        if os.name == "posix":
+            for extension in self.distribution.ext_modules:
+                # Lets GCC inline list indexing, which is most of what the hot loops do.
+                extension.extra_compile_args += ["-finline-limit=1000", "-Wno-error"]
         compiler = build_ext(self.distribution)
         compiler.ensure_finalized()
         compiler.run()

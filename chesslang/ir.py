@@ -205,7 +205,7 @@ class Fault(Instruction):
 
 
 class Notice(Instruction):
-    """A warning from the reader. Its spelling is empty, and starts where the item it is about does."""
+    """A warning from the reader. Its spelling is empty, and starts where its subject does."""
 
     def __init__(self, code: str, message: str, span: tuple[int, int], advice: str = "") -> None:
         self.code: Final = code

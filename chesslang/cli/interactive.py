@@ -46,7 +46,7 @@ def repl(
             "-d",
             metavar="NAME",
             help="A dialect's name, or a .lark file.",
-            autocompletion=options._dialect_names,
+            autocompletion=options.dialect_names,
         ),
     ] = DEFAULT_DIALECT,
     encoding: options.Encoding = "utf-8",

@@ -8,15 +8,13 @@ from chesslang.engine.notation import Library
 from chesslang.grammar.catalog import Catalog
 
 
-def _dialect_names(incomplete: str) -> list[str]:
+def dialect_names(incomplete: str) -> list[str]:
     return [name for name in Catalog.of().names() if name.startswith(incomplete)]
 
 
 Files = Annotated[
     list[str] | None,
-    typer.Argument(
-        metavar="[FILE]...", help="Input files. None, or -, is stdin.", show_default=False
-    ),
+    typer.Argument(metavar="FILE", help="Input files. None, or -, is stdin.", show_default=False),
 ]
 DialectName = Annotated[
     str | None,
@@ -25,13 +23,13 @@ DialectName = Annotated[
         "-d",
         metavar="NAME",
         help="A dialect's name, or a .lark file. Detected if left out.",
-        autocompletion=_dialect_names,
+        autocompletion=dialect_names,
     ),
 ]
 TargetName = Annotated[
     str,
     typer.Option(
-        "--to", metavar="NAME", help="The dialect to write.", autocompletion=_dialect_names
+        "--to", metavar="NAME", help="The dialect to write.", autocompletion=dialect_names
     ),
 ]
 GrammarDirs = Annotated[

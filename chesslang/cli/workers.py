@@ -2,9 +2,11 @@
 
 import os
 import signal
+from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import ExitStack
 from functools import cache
+from typing import Any
 
 from chesslang.diagnostics import ChesslangError
 from chesslang.engine.parallel import Workers
@@ -39,9 +41,9 @@ def cluster_workers(address: str, cleanup: ExitStack) -> Workers:
             "checkout, or pip install distributed"
         ) from None
     try:
-        client = cleanup.enter_context(
-            Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        )
+        connect: Callable[..., Any] = Client
+        client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        cleanup.enter_context(client)
         client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise ChesslangError(f"cannot use the Dask scheduler at {address}: {error}") from None

@@ -22,18 +22,15 @@ BIT_OF: Final = [0] * 128
 SIDE_BITS: Final = [0x00FF, 0xFF00]
 
 # By role and square: the lines of squares that the piece moves along.
-RAYS: Final[list[list[list[list[int]]]]] = [[] for _ in range(7)]
+RAYS: Final[list[list[list[bytes]]]] = [[] for _ in range(7)]
 # By `target * 64 + origin`: the bits of the pieces that would attack target from origin.
 ATTACKERS: Final = [0] * (65 * 64)
-# By `start * 64 + other`: the line from start through other to the edge, empty if there is none.
-LINE_THROUGH: Final[list[list[int]]] = [[]] * (65 * 64)
-
-# The same facts in the shapes that the inner loops read fastest, with no arithmetic.
 # By role and square: the squares of all its rays.
-REACH: Final[list[list[list[int]]]] = [[] for _ in range(7)]
-# By start, then other: LINE_THROUGH, and the part of that line before other.
-LINES_FROM: Final[list[list[list[int]]]] = []
-PATHS_FROM: Final[list[list[list[int]]]] = [[[]] * 64 for _ in range(65)]
+REACH: Final[list[list[bytes]]] = [[] for _ in range(7)]
+# By start, then other: the line from start through other to the edge, empty if there is none,
+# and the part of that line before other.
+LINES_FROM: Final = [[b""] * 64 for _ in range(65)]
+PATHS_FROM: Final = [[b""] * 64 for _ in range(65)]
 # By square: its bit in a set of files, and in a set of rows.
 FILE_BIT: Final = [1 << (square & 7) for square in range(64)]
 ROW_BIT: Final = [1 << (square >> 3) for square in range(64)]
@@ -43,7 +40,7 @@ _DIAGONAL: Final = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
 _JUMPS: Final = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)]
 
 
-def _rays(square: int, steps: list[tuple[int, int]], reach: int) -> list[list[int]]:
+def _rays(square: int, steps: list[tuple[int, int]], reach: int) -> list[bytes]:
     rays = []
     for down, across in steps:
         ray: list[int] = []
@@ -52,11 +49,11 @@ def _rays(square: int, steps: list[tuple[int, int]], reach: int) -> list[list[in
             ray.append(row * 8 + file)
             row, file = row + down, file + across
         if ray:
-            rays.append(ray)
+            rays.append(bytes(ray))
     return rays
 
 
-def _mark_attacks(origin: int, rays: list[list[int]], bits: int) -> None:
+def _mark_attacks(origin: int, rays: list[bytes], bits: int) -> None:
     for ray in rays:
         for target in ray:
             ATTACKERS[target * 64 + origin] |= bits
@@ -76,15 +73,13 @@ def _fill_tables() -> None:
         RAYS[KING].append([ray[:1] for ray in straight + diagonal])
         for role in range(KNIGHT, KING + 1):
             _mark_attacks(square, RAYS[role][square], 0x101 << role)
-            REACH[role].append([other for ray in RAYS[role][square] for other in ray])
+            REACH[role].append(b"".join(RAYS[role][square]))
         _mark_attacks(square, _rays(square, _DIAGONAL[:2], 1), 0x001 << PAWN)
         _mark_attacks(square, _rays(square, _DIAGONAL[2:], 1), 0x100 << PAWN)
         for ray in straight + diagonal:
             for distance, other in enumerate(ray):
-                LINE_THROUGH[square * 64 + other] = ray
+                LINES_FROM[square][other] = ray
                 PATHS_FROM[square][other] = ray[:distance]
-    for start in range(0, len(LINE_THROUGH), 64):
-        LINES_FROM.append(LINE_THROUGH[start : start + 64])
 
 
 _fill_tables()
@@ -92,8 +87,8 @@ _fill_tables()
 
 def between(start: int, end: int) -> list[int]:
     """The squares strictly between two that share a line."""
-    return PATHS_FROM[start][end].copy()
+    return list(PATHS_FROM[start][end])
 
 
 def cell_text(cells: list[int]) -> str:
-    return "".join([chr(cell) for cell in cells])
+    return "".join(map(chr, cells))

@@ -55,7 +55,7 @@ class Items:
             return self.statements.lower(spelling)
         found = self._kind.fullmatch(spelling)
         if found is None or found.lastindex is None:
-            return _oversized(spelling, False) or unreadable(spelling)
+            return junk(spelling)
         spans = self._matcher(found.lastindex - 1).spans(spelling) or {}
         is_prose = "comment_text" in spans or "escape_line" in spans
         return _oversized(spelling, is_prose) or self._instruction(spelling, spans)
@@ -147,6 +147,9 @@ class Items:
                     else UNREADABLE
                 )
                 moves.append((move, offset + found.start(), offset + found.end()))
+            if not moves:
+                message = f"`{name}` takes a move"
+                return ir.Fault("operation", "bad-operation", message, spans["opcode"])
         clock, number = (
             whole_number(operands) if word in spans else -1
             for word in ("sets_halfmove_clock", "sets_fullmove_number")
@@ -155,6 +158,11 @@ class Items:
             span = spans.get("operands", spans["opcode"])
             return ir.Fault("operation", "bad-operation", f"`{name}` takes a whole number", span)
         return ir.Operation(name, operands, tuple(moves), "move_sequence" in spans, clock, number)
+
+
+def junk(text: str) -> ir.Fault:
+    """Text that is no item where it stands, whatever it might be on its own."""
+    return _oversized(text, False) or unreadable(text)
 
 
 def unreadable(text: str) -> ir.Fault:

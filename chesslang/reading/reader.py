@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from chesslang import ir
@@ -123,7 +124,8 @@ def _opens_game(instruction: ir.Instruction) -> bool:
 
 def _note_foreign_bytes(batch: ir.Batch) -> bool:
     """Warn of the first undecodable bytes that are passed through. Elsewhere they are errors."""
-    if not _FOREIGN.search(batch.text, batch.begin):
+    with suppress(UnicodeEncodeError):
+        batch.text.encode()  # Much faster than a search.
         return False
     for index, spelling in enumerate(batch.spellings):
         found = _FOREIGN.search(spelling)

@@ -1,60 +1,60 @@
 """Cuts text into spellings, with regexes that are generated from the grammar."""
 
+import math
 import re
 from functools import cached_property
 
-from chesslang import ir
+from chesslang import build, ir
+from chesslang.reading.cutting import Memo, TableCutter
 from chesslang.reading.expected import furthest
-from chesslang.reading.items import Items
+from chesslang.reading.items import Items, junk
 
-_MEMO_SIZE = 60_000
-_LONGEST_REMEMBERED = 100
 _LONGEST_RECUT = 120
-
-Span = tuple[int, int]
-
-
-class _Memo(dict[str, ir.Instruction]):
-    def __init__(self, items: Items) -> None:
-        self._items = items
-
-    def __missing__(self, spelling: str) -> ir.Instruction:
-        instruction = self._items.lower(spelling)
-        if len(spelling) <= _LONGEST_REMEMBERED:
-            if len(self) > _MEMO_SIZE:
-                self.clear()
-            self[spelling] = instruction
-        return instruction
+# Tables pay for their making only on long input, and only compiled are they faster than `re`.
+_TABLES_AFTER = 100_000 if build.flavour() == "compiled" else math.inf
 
 
 class Scanner:
     def __init__(self, items: Items) -> None:
         dialect = items.dialect
         self._items = items
-        self._memo = _Memo(items)
+        self._memo = Memo(items.lower)
         gap, ends = dialect.regex("gap"), rf"(?={dialect.regex('separator')}|\Z)"
         statement = dialect.tight_lexicon.regex(dialect.statement) + ends
         item = dialect.layout_lexicon.ordered_regex(dialect.rule("item"), statement, lambda _: None)
         self.gaps = re.compile(f"{gap}*+")
         # Unreadable text matches too, but leaves the group empty.
-        self._token = re.compile(rf"(?:({item})|[\s\S]+?{ends}){gap}*+")
+        self.token = re.compile(rf"(?:({item})|[\s\S]+?{ends}){gap}*+")
         self._ends = re.compile(ends)
+        self.item_regex = item
+        self._characters = 0
 
     def cut(self, text: str, begin: int, end: int) -> ir.Batch:
         begin = self._skip_gaps(text, begin, end)
-        spellings: list[str] = self._token.findall(text, begin, end)
-        starts = None
-        if "" in spellings:
-            spans = self._careful_cut(text, begin, end)
-            starts = [start for start, _, _ in spans]
-            spellings = [text[start:stop] for start, stop, _ in spans]
-            instructions = [instruction for _, _, instruction in spans]
-        else:
-            instructions = list(map(self._memo.__getitem__, spellings))
-        return ir.Batch(text, begin, spellings, instructions, starts)
+        batch = self._first_cut(text, begin, end)
+        if batch is not None:
+            return batch
+        spans = self._careful_cut(text, begin, end)
+        spellings = [text[start:stop] for start, stop, _ in spans]
+        instructions = [instruction for _, _, instruction in spans]
+        return ir.Batch(text, begin, spellings, instructions, [start for start, _, _ in spans])
 
     def lower(self, spelling: str) -> ir.Instruction:
-        return self._memo[spelling]
+        return self._memo.one(spelling)
+
+    @cached_property
+    def tables(self) -> TableCutter:
+        return TableCutter(self.token, self.item_regex, self.gaps.pattern, self._memo)
+
+    def _first_cut(self, text: str, begin: int, end: int) -> ir.Batch | None:
+        """None if some text is unreadable."""
+        self._characters += end - begin
+        if self._characters > _TABLES_AFTER:
+            return self.tables.cut(text, begin, end)
+        spellings: list[str] = self.token.findall(text, begin, end)
+        if not all(spellings):
+            return None
+        return ir.Batch(text, begin, spellings, self._memo.each(spellings))
 
     def _skip_gaps(self, text: str, start: int, end: int) -> int:
         found = self.gaps.match(text, start, end)
@@ -62,7 +62,7 @@ class Scanner:
 
     def _item_end(self, text: str, start: int, end: int) -> int:
         """Where the item at `start` ends, or -1 if there is no readable one."""
-        found = self._token.match(text, start, end)
+        found = self.token.match(text, start, end)
         return found.end(1) if found else -1
 
     def _careful_cut(
@@ -70,7 +70,7 @@ class Scanner:
     ) -> list[tuple[int, int, ir.Instruction]]:
         """Where the first cut leaves unreadable text, try the other ends that a move could have."""
         cut: list[tuple[int, int, ir.Instruction]] = []
-        while found := self._token.match(text, position, end):
+        while found := self.token.match(text, position, end):
             stop = found.end(1)
             if stop <= position and cut and isinstance(cut[-1][2], ir.Move):
                 again = self._move_end(text, cut[-1][0], end, needs_next=True)
@@ -79,21 +79,16 @@ class Scanner:
             if stop <= position:
                 stop = self._move_end(text, position, end, needs_next=False)
             if stop > position:
-                instruction = self._memo[text[position:stop]]
+                instruction = self.lower(text[position:stop])
             else:
                 stop = position + len(found[0].rstrip() or found[0][:1])
                 stop = max(stop, position + 1)
-                instruction = self._junk(text[position:stop])
+                instruction = junk(text[position:stop])
             if cut and self._continues_junk(text, cut[-1], (position, stop, instruction)):
                 position, _, instruction = cut.pop()
             cut.append((position, stop, instruction))
             position = self._skip_gaps(text, stop, end)
         return cut
-
-    def _junk(self, text: str) -> ir.Instruction:
-        instruction = self._memo[text]
-        # Out of its context it may look readable.
-        return instruction if isinstance(instruction, ir.Fault) else self._memo["\uffff"]
 
     def _move_end(self, text: str, start: int, end: int, needs_next: bool) -> int:
         """The end of the longest move at `start` that leaves a readable next item, or -1."""
@@ -113,9 +108,12 @@ class Scanner:
                 ):
                     return stop
                 fallback = max(fallback, stop)
-            elif next_end > following and self._ends.match(text, next_end, end):
-                if isinstance(self._memo[text[following:next_end]], ir.Glyph | ir.Result):
-                    glued = stop
+            elif (
+                next_end > following
+                and self._ends.match(text, next_end, end)
+                and isinstance(self.lower(text[following:next_end]), ir.Glyph | ir.Result)
+            ):
+                glued = stop
         return glued if glued > 0 or needs_next else fallback
 
     def _starts_move(self, text: str, start: int, end: int) -> bool:
@@ -131,15 +129,15 @@ class Scanner:
         before: tuple[int, int, ir.Instruction],
         item: tuple[int, int, ir.Instruction],
     ) -> bool:
-        """Where moves hold spaces, one unreadable move is several unreadable words."""
+        """Whether several unreadable words are one mistake: prose, or a move with spaces in it."""
         dialect = self._items.dialect
-        if (
-            not (dialect.is_wordy and _is_plain_junk(before[2]))
-            or item[1] - before[0] > _LONGEST_RECUT
-        ):
-            return False
         gap = text[before[1] : item[0]]
-        if "\n" in gap or not (_is_plain_junk(item[2]) or _is_bare_number(item[2])):
+        if not _is_plain_junk(before[2]) or "\n" in gap or item[1] - before[0] > _LONGEST_RECUT:
+            return False
+        if not dialect.is_wordy:
+            words = text[before[0] : item[1]].split()
+            return _is_plain_junk(item[2]) and not any(map(self._resembles_move, words[-2:]))
+        if not (_is_plain_junk(item[2]) or _is_bare_number(item[2])):
             return False
         if (
             furthest(dialect.statement, dialect.lexicon, text[before[0] : item[1]])
@@ -150,6 +148,12 @@ class Scanner:
             return False
         rest = text[item[0] : item[0] + _LONGEST_RECUT]
         return furthest(dialect.statement, dialect.lexicon, rest) <= item[1] - item[0] + 1
+
+    def _resembles_move(self, word: str) -> bool:
+        if any(map(str.isalpha, word)) and any(map(str.isdigit, word)):
+            return True
+        dialect = self._items.dialect
+        return 2 < len(word) < 2 * furthest(dialect.statement, dialect.lexicon, word)
 
 
 def _is_plain_junk(instruction: ir.Instruction) -> bool:

@@ -25,6 +25,7 @@ def open_file(path: str) -> io.BufferedIOBase:
 
 def file_chunks(path: str, stream: io.BufferedIOBase, encoding: str) -> Iterator[str]:
     """Text as it arrives. Bytes that cannot be decoded are kept, as lone surrogates."""
+    failures: tuple[type[Exception], ...] = (UnicodeError, *read_errors(path))
     try:
         characters = codecs.getincrementaldecoder(encoding)("surrogateescape")
         decoder = io.IncrementalNewlineDecoder(characters, translate=True)
@@ -35,7 +36,7 @@ def file_chunks(path: str, stream: io.BufferedIOBase, encoding: str) -> Iterator
                     yield text.removeprefix(mark)
                     mark = ""
         yield decoder.decode(b"", final=True)
-    except (UnicodeError, *read_errors(path)) as error:
+    except failures as error:
         raise ChesslangError(
             f"cannot read {path}: {getattr(error, 'strerror', None) or error}"
         ) from None

@@ -1,0 +1,91 @@
+"""A regex as a table of states. Compiled, it is several times faster than `re` on short items."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from chesslang.reading.threads import (
+    DOUBTFUL_MATCH,
+    END_OF_TEXT,
+    MATCH,
+    Thread,
+    advance,
+    first_thread,
+)
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+UNDECIDED: Final[i64] = -1
+
+_ASCII: Final = 128
+_UNKNOWN: Final[i64] = 3
+_MOST_STATES: Final = 2_000
+_MOST_OTHER_STEPS: Final = 100_000
+_LONGEST_MATCH: Final = 500
+
+
+class Automaton:
+    """The table is filled as the input needs it.
+
+    A state is the offset of its row, and row 0 is the dead end. A step is the next state, plus
+    the kind of match that ends before the character.
+    """
+
+    def __init__(self, regex: str) -> None:
+        self._threads: Final[list[tuple[Thread, ...]]] = []
+        self._states: Final[dict[tuple[Thread, ...], int]] = {}
+        self._steps = ""  # A string is the one array of wide numbers that mypyc reads directly.
+        self._other_steps: Final[dict[int, int]] = {}
+        self.digest: i64 = 0  # A hash of the last text matched, which costs nothing extra here.
+        self._state(())
+        self._start: Final[i64] = self._state((first_thread(regex),))
+
+    def match_end(self, text: str, start: i64, end: i64) -> i64:
+        """Where the match at `start` ends. UNDECIDED, which includes no match, means "ask re"."""
+        steps, state = self._steps, self._start
+        found: i64 = UNDECIDED
+        digest: i64 = 0
+        stop = end if end < start + _LONGEST_MATCH else start + _LONGEST_MATCH
+        for position in range(start, stop):
+            point: i64 = ord(text[position])
+            step: i64 = _UNKNOWN
+            if point < _ASCII:
+                step = ord(steps[state + point])
+            if step < _ASCII or step & 3:
+                if step == _UNKNOWN:
+                    step = self._learn(state, point)
+                    steps = self._steps
+                if step & 3:
+                    found, self.digest = position if step & MATCH else UNDECIDED, digest
+                if step < _ASCII:
+                    return found
+                step &= ~3
+            state, digest = step, (digest * 37 + point) & 0xFFFFFF
+        if stop < end:
+            return UNDECIDED
+        step = self._learn(state, END_OF_TEXT)
+        return found if not step & 3 else end if step & MATCH else UNDECIDED
+
+    def _learn(self, state: int, point: int) -> int:
+        key = state * 0x200000 + point
+        step = self._other_steps.get(key)
+        if step is not None:
+            return step
+        if len(self._threads) > _MOST_STATES or len(self._other_steps) > _MOST_OTHER_STEPS:
+            return DOUBTFUL_MATCH
+        threads, outcome = advance(self._threads[state // _ASCII], point)
+        step = self._state(threads) + outcome
+        if 0 <= point < _ASCII:
+            cell = state + point
+            self._steps = self._steps[:cell] + chr(step) + self._steps[cell + 1 :]
+        else:
+            self._other_steps[key] = step
+        return step
+
+    def _state(self, threads: tuple[Thread, ...]) -> int:
+        if threads not in self._states:
+            self._states[threads] = len(self._steps)
+            self._threads.append(threads)
+            self._steps += chr(_UNKNOWN) * _ASCII
+        return self._states[threads]
