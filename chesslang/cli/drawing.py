@@ -9,8 +9,7 @@ import typer
 
 from chesslang import api, ir, model
 from chesslang.cli import options, terminal
-from chesslang.cli.driver import STDIN
-from chesslang.cli.input_file import input_chunks
+from chesslang.cli.input_file import input_chunks, input_name
 from chesslang.cli.output_file import whole_file
 from chesslang.diagnostics import ChesslangError, Diagnostic, counted
 from chesslang.engine.job import Tally
@@ -42,7 +41,7 @@ def draw_file(
     format = _FORMATS.get(os.path.splitext(output)[1].lower())
     if format is None:
         raise ChesslangError(f"cannot draw to {output}: the name must end in .svg, .png or .gif")
-    name = STDIN if path == "-" else path
+    name = input_name(path)
     with closing(input_chunks(path, encoding)) as chunks:
         replay = Replay(library, dialect, name, chunks)
         terminal.print_diagnostics(filter(None, [replay.doubt]), sys.stderr)

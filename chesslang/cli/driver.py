@@ -3,23 +3,22 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass, field
-from io import BufferedIOBase
 from itertools import groupby
 from typing import TYPE_CHECKING, TextIO, cast
 
 from chesslang.cli import terminal
+from chesslang.cli.input_file import input_name, open_input
 from chesslang.cli.progress import ProgressBar
 from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, counted
 from chesslang.engine.files import process
 from chesslang.engine.job import Job, Output, Tally
-from chesslang.reading.source import check_encoding, file_chunks, open_file
+from chesslang.reading.source import check_encoding, file_chunks
 
 if TYPE_CHECKING:
     from chesslang.engine.parallel import Workers
 
-STDIN = "<stdin>"
 _SMALL_FILE_BYTES = 50_000  # Even compressed, it is not worth a second process.
 
 
@@ -99,13 +98,8 @@ class Driver:
     def _file(
         self, path: str, workers: "Workers | None", progress: ProgressBar
     ) -> Iterator[list[Output]]:
-        name = STDIN if path == "-" else path
-        if path == "-" and sys.stdin is None:
-            raise ChesslangError("cannot read stdin: it is closed")
-        opened = (
-            nullcontext(cast(BufferedIOBase, sys.stdin.buffer)) if path == "-" else open_file(path)
-        )
-        with opened as stream:
+        name = input_name(path)
+        with open_input(path) as stream:
             chunks = file_chunks(name, stream, self.encoding)
             for outputs in process(
                 self.job, name, chunks, self.tally, None if stream.isatty() else workers

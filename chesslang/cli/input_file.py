@@ -2,20 +2,27 @@
 
 import sys
 from collections.abc import Generator
+from contextlib import AbstractContextManager, nullcontext
 from io import BufferedIOBase
 from typing import cast
 
-from chesslang.cli.driver import STDIN
 from chesslang.diagnostics import ChesslangError
 from chesslang.reading.source import check_encoding, file_chunks, open_file
 
 
+def input_name(path: str) -> str:
+    return "<stdin>" if path == "-" else path
+
+
+def open_input(path: str) -> AbstractContextManager[BufferedIOBase]:
+    if path != "-":
+        return open_file(path)
+    if sys.stdin is None:
+        raise ChesslangError("cannot read stdin: it is closed")
+    return nullcontext(cast(BufferedIOBase, sys.stdin.buffer))
+
+
 def input_chunks(path: str, encoding: str) -> Generator[str, None, None]:
     check_encoding(encoding)
-    if path != "-":
-        with open_file(path) as stream:
-            yield from file_chunks(path, stream, encoding)
-    elif sys.stdin is None:
-        raise ChesslangError("cannot read stdin: it is closed")
-    else:
-        yield from file_chunks(STDIN, cast(BufferedIOBase, sys.stdin.buffer), encoding)
+    with open_input(path) as stream:
+        yield from file_chunks(input_name(path), stream, encoding)

@@ -9,8 +9,7 @@ from typing import Final
 
 from chesslang import ir
 from chesslang.cli import terminal
-from chesslang.cli.driver import STDIN
-from chesslang.cli.input_file import input_chunks
+from chesslang.cli.input_file import input_chunks, input_name
 from chesslang.cli.output_file import whole_file
 from chesslang.diagnostics import ChesslangError, counted, left_out_message, printable, quoted
 from chesslang.engine.listing import describe
@@ -42,7 +41,7 @@ class Repl:
         self._library = library
         self._dialect = dialect
         self._notation = library.notation(dialect)
-        self._session = Session(library, self._notation, STDIN)
+        self._session = Session(library, self._notation, input_name("-"))
         self._lines_read = 0
         self._flipped = False
         self._has_failed = False

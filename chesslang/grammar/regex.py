@@ -129,14 +129,3 @@ def widths(expression: Expression) -> tuple[int, int]:
         case Repeat(_, least, times):
             return inner[0][0] * least, inner[0][1] * (_UNBOUNDED if times is None else times)
     return min(least for least, _ in inner), max(most for _, most in inner)
-
-
-@cache
-def sample(pattern: Pattern) -> str | None:
-    """A text that a pattern matches, found by trying what its own source suggests."""
-    if widths(pattern)[0] == 0:
-        return ""
-    source = re.sub(r"\(\?[a-zA-Z]*:", "(", pattern.regex)
-    words = [re.sub(r"\\(.)|[()?*+]", r"\1", option) for option in source.split("|")]
-    trials = [*words, " ", *re.sub(r"\\[a-zA-Z]|[\[\]()]", "", source)]
-    return next((text for text in trials if re.fullmatch(pattern.regex, text)), None)

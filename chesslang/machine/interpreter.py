@@ -252,7 +252,7 @@ class Interpreter(Sequencer):
 
     def _resume_after_result(self, place: Place) -> None:
         self._phase = MOVES
-        if not self._game.failed and not self._branches:
+        if not self._game.failed:
             label = "a new game starts with its tags, or with move 1"
             self._error(place, "after-result", "the game goes on after its result", label)
 

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from chesslang.diagnostics import listed, quoted
 from chesslang.grammar import vocabulary
+from chesslang.grammar.examples import example
 from chesslang.grammar.expression import (
     Choice,
     Expression,
@@ -16,7 +17,7 @@ from chesslang.grammar.expression import (
     Repeat,
     Sequence,
 )
-from chesslang.grammar.regex import Lexicon, sample, widths
+from chesslang.grammar.regex import Lexicon, widths
 
 _Path = tuple[str, ...]
 
@@ -140,7 +141,7 @@ def _mismatch(rule: Expression, lexicon: Lexicon, text: str) -> Mismatch:
     could_end = walk.furthest in ends
     kinds: dict[str, list[str]] = {}
     for path, leaf in usual or ([] if could_end else failures):
-        spelt = leaf.text if isinstance(leaf, Literal) else sample(leaf) or ""
+        spelt = leaf.text if isinstance(leaf, Literal) else example(leaf) or ""
         kind = _kind(path, leaf)
         if kind or spelt:
             kinds.setdefault(kind, []).extend(

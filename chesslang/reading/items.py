@@ -8,7 +8,7 @@ from chesslang.diagnostics import quoted
 from chesslang.grammar import vocabulary
 from chesslang.grammar.catalog import built_in
 from chesslang.grammar.dialect import Dialect
-from chesslang.grammar.expression import Choice, Named, Slot, names
+from chesslang.grammar.expression import Choice, Named, Slot, names, walk
 from chesslang.grammar.tags import known_tags
 from chesslang.limits import MAX_COMMENT_CHARACTERS, MAX_TOKEN_CHARACTERS
 from chesslang.reading.fields import FieldMatcher, Spans
@@ -31,9 +31,10 @@ class Items:
         self.dialect = dialect
         self.statements = Statements(dialect)
         self._tags = known_tags(dialect)
-        self.statement_regex = dialect.lexicon.regex(dialect.statement)
-        self.statement = re.compile(self.statement_regex)
+        self.statement = dialect.statement_pattern
+        self.statement_regex = self.statement.pattern
         body = dialect.rule("item").body
+        self._has_statements = any(isinstance(part, Slot) for part in walk(body))
         self._kinds = [
             kind
             for kind in (body.options if isinstance(body, Choice) else [body])
@@ -51,7 +52,8 @@ class Items:
         return Positions(self.dialect if "position" in self.dialect.words else built_in("fen"))
 
     def lower(self, spelling: str) -> ir.Instruction:
-        if len(spelling) <= _LONGEST_STATEMENT and self.statement.fullmatch(spelling):
+        could_be_statement = self._has_statements and len(spelling) <= _LONGEST_STATEMENT
+        if could_be_statement and self.statement.fullmatch(spelling):
             return self.statements.lower(spelling)
         found = self._kind.fullmatch(spelling)
         if found is None or found.lastindex is None:

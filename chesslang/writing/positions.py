@@ -51,7 +51,7 @@ class PositionWriter:
     def final(self, game: Game, always_en_passant: bool = False, keep_bare: bool = False) -> str:
         """A game's last position. One that was only read keeps what its source said."""
         position, given = game.line.position, game.set_up
-        if keep_bare and game.placement_only:
+        if keep_bare and (game.placement_only or game.is_script):
             return self.bare(position)
         if given is None or game.line.moves:
             return self.write(position, always_en_passant)

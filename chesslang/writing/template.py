@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from chesslang.grammar import expression as grammar
 from chesslang.grammar import vocabulary
-from chesslang.grammar.regex import sample
+from chesslang.grammar.examples import example
 
 # Words that say something, so that a spelling under one is used only where it is asked for.
 _TELLING = (vocabulary.WORDS | {"MOVE", "COMMAND"}) - {"any_case"}
@@ -59,7 +59,7 @@ def _build(
         case grammar.Literal(text):
             return Template((text,), frozenset())
         case grammar.Pattern():
-            return None if (spelt := sample(part)) is None else Template((spelt,), frozenset())
+            return None if (spelt := example(part)) is None else Template((spelt,), frozenset())
         case grammar.Named(name) if name in holes:
             return Template((_Hole(name),), frozenset({name}))
         case grammar.Named(name, body) if name in facts:
