@@ -16,7 +16,7 @@ LONGEST_REPAIRED = 60
 _LOOKALIKES = {"I": "1", "l": "1", "O": "0", "o": "0", "0": "O", "S": "5"}
 
 
-def literals(rule: Expression | None) -> list[str]:
+def written_literals(rule: Expression | None) -> list[str]:
     """The texts in a rule that the dialect also writes."""
     parts = walk(rule, "also") if rule is not None else ()
     return list(dict.fromkeys(part.text for part in parts if isinstance(part, Literal)))
@@ -30,8 +30,7 @@ def lookalikes(text: str) -> Iterator[str]:
 
 def read(notation: Notation, text: str) -> ir.Instruction | None:
     """The move or command that a text spells, if any."""
-    items = notation.reader.items
-    found = items.statements.lower(text) if items.statement.fullmatch(text) else None
+    found = notation.read(text)
     return None if isinstance(found, ir.Fault) else found
 
 
@@ -106,12 +105,12 @@ class Repairs:
         return repairs if len(repairs) <= (1 if self._line is None else MOST_SUGGESTED) else []
 
     def _alphabet(self) -> list[str]:
-        whole = literals(self._notation.dialect.statement)
+        whole = written_literals(self._notation.dialect.statement)
         return list(dict.fromkeys([*whole, *"".join(whole)]))
 
     def _names(self, roles: Container[str]) -> list[str]:
         rules = [part for part in walk(self._notation.dialect.statement) if isinstance(part, Named)]
-        return [name for rule in rules if rule.name in roles for name in literals(rule)]
+        return [name for rule in rules if rule.name in roles for name in written_literals(rule)]
 
     def _edits(self, places: Iterable[int], pieces: list[str]) -> Iterator[str]:
         """One insertion, replacement, deletion or swap."""

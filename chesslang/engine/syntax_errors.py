@@ -10,9 +10,9 @@ from chesslang.engine.notation import DEFAULT_DIALECT, Library, Notation
 from chesslang.engine.suggestions import (
     LONGEST_REPAIRED,
     Repairs,
-    literals,
     lookalikes,
     other_readings,
+    written_literals,
 )
 from chesslang.grammar.expression import find
 from chesslang.machine.findings import Cause
@@ -115,7 +115,7 @@ def _is_prose(text: str, found: Mismatch) -> bool:
 def _as_another_item(notation: Notation, text: str, found: Mismatch, cause: Cause) -> list[str]:
     """Reword the cause of a text that looks more like a result, a comment or a count."""
     dialect = notation.dialect
-    results = literals(find(dialect.layout, "result"))
+    results = written_literals(find(dialect.layout, "result"))
     if found.offset == 0 and get_close_matches(text, results, 1):
         cause.message = f"{quoted(text)} is neither a {dialect.statement.name} nor a result"
         cause.label, cause.span = f"a result is {listed(list(map(quoted, results)))}", None

@@ -1,0 +1,173 @@
+"""Properties of the whole pipeline, with python-chess as the second opinion."""
+
+import io
+import random
+import re
+
+import chess
+import chess.pgn
+from hypothesis import given
+from hypothesis import strategies as st
+
+import chesslang
+
+
+@st.composite
+def games(draw, most_plies=80):
+    """A board after random legal moves, in which the rare kinds are made common."""
+    choose = random.Random(draw(st.integers(0, 2**32))).choice
+    board = chess.Board()
+    for _ in range(draw(st.integers(1, most_plies))):
+        moves = sorted(board.legal_moves, key=chess.Move.uci)
+        if not moves:
+            break
+        rare = [m for m in moves if m.promotion or board.is_castling(m) or board.is_en_passant(m)]
+        pawns = [m for m in moves if board.piece_type_at(m.from_square) == chess.PAWN]
+        board.push(choose(choose([rare or moves, pawns or moves, moves])))
+    return board
+
+
+@st.composite
+def mutated(draw, text, alphabet):
+    """One to three characters inserted, replaced or deleted."""
+    generator = random.Random(draw(st.integers(0, 2**32)))
+    for _ in range(draw(st.integers(1, 3))):
+        at = generator.randrange(len(text) + 1)
+        new = generator.choice(["", *generator.choices(alphabet, k=3)])
+        text = text[:at] + new + text[at + generator.randrange(2) :]
+    return text
+
+
+def outcome(text, dialect):
+    """The games and the diagnostics, each of which must lie within the text."""
+    found = []
+    played = list(chesslang.run(text, dialect, on_diagnostic=found.append))
+    lines = text.split("\n")
+    for one in found:
+        assert (1, 1) <= (one.line, one.column) <= (one.end_line, one.end_column)
+        assert one.column <= len(lines[one.line - 1]) + 1
+        assert one.end_column <= len(lines[one.end_line - 1]) + 1
+    assert played or found
+    return played, found
+
+
+def only_game(text, dialect):
+    [game], found = outcome(text, dialect)
+    assert found == []
+    return game
+
+
+def as_record(board):
+    replay, lines = chess.Board(), [str(len(board.move_stack))]
+    for move in board.move_stack:
+        if replay.is_castling(move):
+            lines.append("0-0" if replay.is_kingside_castling(move) else "0-0-0")
+        else:
+            new = chess.Piece(move.promotion, replay.turn) if move.promotion else ""
+            piece = replay.piece_at(move.from_square)
+            lines.append(f"{piece}{move.uci()[:2]}-{move.uci()[2:4]}{new}")
+        replay.push(move)
+    return "\n".join(lines)
+
+
+@given(games())
+def test_a_fen_comes_back_as_written(board):
+    for fen in (board.fen(), board.fen(en_passant="fen"), board.board_fen()):
+        assert chesslang.convert(fen, "fen", to="fen") == fen + "\n"
+
+
+@given(st.dictionaries(st.sampled_from(chess.SQUARES), st.sampled_from("KQRBNPkqrbnp")))
+def test_any_board_survives_being_written_and_read(pieces):
+    script = "".join(f"place {7 - sq // 8} {sq % 8} {symbol}\n" for sq, symbol in pieces.items())
+    board = only_game(script + "display", "commands").position
+    placement = board.fen.split()[0]
+    [game], _ = outcome(placement, "fen")
+    assert game.position.board == board.board == str(chess.BaseBoard(placement)).replace(" ", "")
+
+
+@given(games(), st.data())
+def test_a_mutated_fen_gives_a_placed_diagnostic_or_the_position_that_it_says(board, data):
+    text = data.draw(mutated(board.fen(), 'KQRBNPkqrbnp0123456789/ -wabcehx\n\t"é\0'))
+    played, found = outcome(text, "fen")
+    if not found and len(played) == 1 and "\n" not in text:
+        # Case carries no meaning in the side to move and the en passant square.
+        fields = [field.lower() if n in (1, 3) else field for n, field in enumerate(text.split())]
+        theirs = chess.Board(" ".join(fields), chess960=True)
+        ours = chess.Board(played[0].position.fen, chess960=True)
+        assert ours.shredder_fen(en_passant="fen") == theirs.shredder_fen(en_passant="fen")
+
+
+@given(games(150))
+def test_a_game_gives_the_same_board_in_record_fen_and_uci(board):
+    moves = [move.uci() for move in board.move_stack]
+    texts = {
+        "record": as_record(board),
+        "fen": "\n".join([chess.STARTING_FEN, str(len(moves)), *moves]),
+        "uci": " ".join(["position startpos moves", *moves]),
+    }
+    reached = {dialect: only_game(text, dialect).position.fen for dialect, text in texts.items()}
+    assert reached == dict.fromkeys(texts, board.fen())
+
+
+@given(games(30), st.data())
+def test_a_mutated_pgn_gives_a_diagnostic_or_the_position_that_python_chess_reaches(board, data):
+    game = chess.pgn.Game.from_board(board)
+    game.next().comment = "a remark"
+    game.add_variation(chess.Move.from_uci("a2a3"), nags=[2])
+    movetext = game.accept(chess.pgn.StringExporter(headers=False, columns=None))
+    text = data.draw(mutated(movetext, 'KQRBNSabcdefgh0123456789xO-+#=.!?$*(){}[]"; ♘'))
+    played, found = outcome(text, "pgn")
+    # python-chess would pass over a figurine, and read a pawn's move.
+    if not found and len(played) == 1:
+        theirs = chess.pgn.read_game(io.StringIO(text.replace("♘", "N")))
+        # It also stops at spellings that only we read, which leaves nothing to compare.
+        if not theirs.errors:
+            assert played[0].position.fen == theirs.end().board().fen()
+
+
+# What python-chess must say of a move for each code to be true of it.
+CAUSES = {
+    "wrong-turn": lambda board, move: board.color_at(move.from_square) == (not board.turn),
+    "missing-piece": lambda board, move: board.piece_at(move.from_square) is None,
+    "occupied-square": lambda board, move: board.color_at(move.to_square) == board.turn,
+    "ignored-check": lambda board, move: board.is_check() and board.is_pseudo_legal(move),
+    "king-into-check": lambda board, move: move.from_square == board.king(board.turn),
+    "game-over": lambda board, move: not any(board.legal_moves),
+    "pinned-piece": lambda board, move: (
+        board.is_pinned(board.turn, move.from_square) or board.is_en_passant(move)
+    ),
+    "blocked-path": lambda board, move: bool(
+        board.occupied & chess.between(move.from_square, move.to_square)
+        or (board.piece_type_at(move.from_square) == chess.PAWN and board.piece_at(move.to_square))
+    ),
+    "unreachable-square": lambda board, move: (
+        not board.is_pseudo_legal(move) and move.to_square not in board.attacks(move.from_square)
+    ),
+}
+
+
+@given(games(), st.data())
+def test_a_move_is_refused_just_when_it_is_illegal_and_for_a_true_cause(board, data):
+    squares = st.sampled_from(chess.SQUARES)
+    origin = data.draw(
+        st.sampled_from(list(chess.SquareSet(board.occupied_co[board.turn]))) | squares
+    )
+    near = [*board.attacks(origin), origin ^ 8, origin ^ 16]
+    targets = data.draw(st.lists(st.sampled_from(near) | squares, min_size=1, max_size=4))
+    for move in (chess.Move(origin, target) for target in targets if target != origin):
+        found = chesslang.check(f"{board.fen()}\n{move}", "fen")
+        assert len(found) == (not board.is_legal(move))
+        for one in found:
+            assert one.code not in CAUSES or CAUSES[one.code](board, move)
+            assert all(board.is_legal(chess.Move.from_uci(text)) for text in one.suggestions)
+
+
+@given(games(), st.data())
+def test_every_suggestion_is_a_legal_move_in_its_standard_spelling(board, data):
+    meant = board.pop()
+    text = data.draw(mutated(board.san(meant), "KQRBNPSnqlabcdefgh0123456789xO-+="))
+    _, found = outcome(f'[FEN "{board.fen()}"]\n{board.fullmove_number}. {text} *', "pgn")
+    for suggestion in found[0].suggestions if found and found[0].severity == "error" else ():
+        replay = board.copy()
+        for word in [] if re.fullmatch("1-0|0-1", suggestion) else suggestion.split():
+            assert replay.san_and_push(replay.parse_san(word)) == word
