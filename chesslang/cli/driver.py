@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING, TextIO, cast
@@ -45,10 +45,14 @@ class Driver:
         self.send(write, show_progress=self.job.product is None or not on_terminal)
 
     def send(self, write: Callable[[str], object], show_progress: bool = True) -> None:
-        for outputs in self.outputs(show_progress):
-            write("".join(cast(list[str], outputs)))
+        try:
+            with closing(self._outputs(show_progress)) as runs:
+                for outputs in runs:
+                    write("".join(cast(list[str], outputs)))
+        except BrokenPipeError:
+            terminal.end_on_closed_pipe()
 
-    def outputs(self, show_progress: bool = True) -> Iterator[list[Output]]:
+    def _outputs(self, show_progress: bool) -> Generator[list[Output], None, None]:
         """Runs of the job's products. The diagnostics between them are printed."""
         check_encoding(self.encoding)
         progress = ProgressBar(show_progress)

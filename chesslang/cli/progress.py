@@ -25,9 +25,11 @@ class ProgressBar:
         if not self._wanted or stream.isatty() or time.monotonic() < self._due:
             return
         self._due = time.monotonic() + _REFRESH_SECONDS
-        if self._bar is None:
-            self._bar = _started_bar()
         size = os.fstat(stream.fileno()).st_size if stream.seekable() else 0
+        if self._bar is None:
+            if size and stream.tell() == size:
+                return
+            self._bar = _started_bar()
         self._bar.update(
             self._bar.task_ids[0],
             description=f"{printable(os.path.basename(name))}: {counted(games, 'game')}",

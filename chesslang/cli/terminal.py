@@ -3,13 +3,14 @@
 import os
 import sys
 from collections.abc import Iterable
-from typing import Literal, TextIO
+from typing import Literal, NoReturn, TextIO
 
 from chesslang.diagnostics import ChesslangError, Diagnostic, NotationError, printable
 
 Format = Literal["full", "concise", "json", "github"]
 
 CLEAN, HAS_ERRORS, MISUSE = 0, 1, 2
+CLOSED_PIPE = 141  # As a shell reports SIGPIPE.
 
 
 def has_colour(stream: TextIO) -> bool:
@@ -23,6 +24,11 @@ def harmless(text: str) -> str:
 
 def say(kind: str, message: str) -> None:
     print(f"{kind}: {printable(message)}", file=sys.stderr)
+
+
+def end_on_closed_pipe() -> NoReturn:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it at exit.
+    sys.exit(CLOSED_PIPE)
 
 
 def print_diagnostics(

@@ -12,6 +12,7 @@ from chesslang.machine.findings import Answer, Cause, Finding, Step
 from chesslang.machine.game import Game
 from chesslang.machine.interpreter import Event, Interpreter
 from chesslang.machine.problems import sorted_by_place
+from chesslang.reading.reader import FOREIGN_BYTES
 
 Output = str | model.Game | Diagnostic
 
@@ -62,6 +63,7 @@ class Pass:
         self._file = file
         self._tally = tally
         self._answers: list[str] = []
+        self.warned_of_bytes = False
         self._review = None
         if job.strict and "movetext" in names(notation.dialect.rule("export")):
             from chesslang.engine.strict import StrictReview
@@ -85,6 +87,10 @@ class Pass:
                         findings = []
                     outputs += self._game(event)
                 elif isinstance(event, Finding):
+                    if event.cause is not None and event.cause.code == FOREIGN_BYTES:
+                        if self.warned_of_bytes:
+                            continue
+                        self.warned_of_bytes = True
                     # A strict review's warnings come at the game's end, and are merged with these.
                     findings.append(event)
                     if self._review is None or not event.game or event.is_error:

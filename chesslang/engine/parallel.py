@@ -33,6 +33,7 @@ class _Part:
     tally: Tally
     games: int
     stopped: bool
+    warned_of_bytes: bool
 
 
 def _work(job: Job, file: str, text: str, first_line: int, seen: tuple[int, int]) -> _Part:
@@ -41,7 +42,8 @@ def _work(job: Job, file: str, text: str, first_line: int, seen: tuple[int, int]
     one_pass = Pass(job, job.library.notation(job.dialect), file, tally)
     outputs = [output for outputs in one_pass.outputs([text], first_line) for output in outputs]
     tally.errors, tally.warnings = tally.errors - seen[0], tally.warnings - seen[1]
-    return _Part(outputs, tally, one_pass.interpreter.games, one_pass.interpreter.stopped)
+    games, stopped = one_pass.interpreter.games, one_pass.interpreter.stopped
+    return _Part(outputs, tally, games, stopped, one_pass.warned_of_bytes)
 
 
 class Spread:
@@ -57,7 +59,7 @@ class Spread:
         self._workers = workers
         self._pending: deque[Future[_Part]] = deque()
         self._games = 0
-        self._foreign_bytes = False
+        self._warned_of_bytes = False
         self._stopped = False
 
     def outputs(self, chunks: Iterator[str]) -> Iterator[list[Output]]:
@@ -78,11 +80,13 @@ class Spread:
         if not self._stopped:
             # What is left is short or has no place to cut it, so it is streamed here.
             rest = Pass(self._job, self._notation, self._file, self._tally)
-            rest.interpreter.games = self._games
-            yield from map(self._once, rest.outputs(chain([text], chunks), line))
+            rest.interpreter.games, rest.warned_of_bytes = self._games, self._warned_of_bytes
+            yield from rest.outputs(chain([text], chunks), line)
 
     def _submit(self, text: str, line: int, remote: bool) -> Iterator[list[Output]]:
-        task = (self._job, self._file, text, line, (self._tally.errors, self._tally.warnings))
+        # One of a part's warnings may turn out to be a repeat, so it has room for one more.
+        seen = (self._tally.errors, self._tally.warnings - 1)
+        task = (self._job, self._file, text, line, seen)
         if remote:
             self._pending.append(self._workers.start().submit(_work, *task))
             yield from self._collect(2 * self._workers.count)
@@ -108,11 +112,16 @@ class Spread:
         tally.games += part.tally.games
         tally.moves += part.tally.moves
         tally.errors += part.tally.errors
-        tally.warnings += part.tally.warnings
+        # Every part warns of undecodable bytes; the file does so once.
+        repeats = part.warned_of_bytes and self._warned_of_bytes
+        self._warned_of_bytes |= part.warned_of_bytes
+        tally.warnings += part.tally.warnings - repeats
         tally.left_out |= part.tally.left_out
         outputs: list[Output] = []
-        for output in self._once(part.outputs):
+        for output in part.outputs:
             if isinstance(output, Diagnostic):
+                if repeats and output.code == FOREIGN_BYTES:
+                    continue
                 if before.count(output.severity == "error", self._job.max_errors):
                     outputs.append(replace(output, game=output.game and output.game + self._games))
             elif isinstance(output, model.Game):
@@ -122,18 +131,6 @@ class Spread:
         self._games += part.games
         self._stopped = part.stopped
         return outputs
-
-    def _once(self, outputs: list[Output]) -> list[Output]:
-        """Every part warns of undecodable bytes; the file does so once."""
-        kept = []
-        for output in outputs:
-            if isinstance(output, Diagnostic) and output.code == FOREIGN_BYTES:
-                seen, self._foreign_bytes = self._foreign_bytes, True
-                if seen:
-                    self._tally.warnings -= 1
-                    continue
-            kept.append(output)
-        return kept
 
 
 def game_start(notation: Notation, text: str) -> int:

@@ -23,6 +23,7 @@ _MARKERS = {
     "punctuation": ir.Punctuation(),
     "escape_line": ir.EscapeLine(),
 }
+_OPENERS = ("tag", "set_up")
 _LONGEST_STATEMENT = 400
 
 
@@ -60,7 +61,8 @@ class Items:
             return junk(spelling)
         spans = self._matcher(found.lastindex - 1).spans(spelling) or {}
         is_prose = "comment_text" in spans or "escape_line" in spans
-        return _oversized(spelling, is_prose) or self._instruction(spelling, spans)
+        meant = next((word for word in _OPENERS if word in spans), "statement")
+        return _oversized(spelling, is_prose, meant) or self._instruction(spelling, spans)
 
     def rule_for(self, meant: str) -> Named:
         """The rule that an unreadable item was meant to match."""
@@ -85,7 +87,7 @@ class Items:
 
         if "malformed" in spans:
             fault = unreadable(text)
-            meant = [word for word in ("tag", "set_up", "operation") if word in spans]
+            meant = [word for word in (*_OPENERS, "operation") if word in spans]
             return ir.Fault(meant[0]) if meant and not fault.fatal else fault
         if "unclosed" in spans:
             opener = (0, spans.get("comment_text", (1, 1))[0])
@@ -174,11 +176,11 @@ def unreadable(text: str) -> ir.Fault:
     return UNREADABLE
 
 
-def _oversized(text: str, is_prose: bool) -> ir.Fault | None:
+def _oversized(text: str, is_prose: bool, meant: str = "statement") -> ir.Fault | None:
     limit = MAX_COMMENT_CHARACTERS if is_prose else MAX_TOKEN_CHARACTERS
     if len(text) <= limit:
         return None
     message = f"this {'comment' if is_prose else 'item'} is longer than {limit:,} characters"
     advice = "check that it is closed" if is_prose else ""
     fatal = len(text) > MAX_COMMENT_CHARACTERS
-    return ir.Fault("statement", "limit-exceeded", message, (0, 1), advice, fatal)
+    return ir.Fault(meant, "limit-exceeded", message, (0, 1), advice, fatal)

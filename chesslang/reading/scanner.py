@@ -70,10 +70,12 @@ class Scanner:
     ) -> list[tuple[int, int, ir.Instruction]]:
         """Where the first cut leaves unreadable text, try the other ends that a move could have."""
         cut: list[tuple[int, int, ir.Instruction]] = []
+        recut = -1  # Each move is cut again only once.
         while found := self.token.match(text, position, end):
             stop = found.end(1)
-            if stop <= position and cut and isinstance(cut[-1][2], ir.Move):
-                again = self._move_end(text, cut[-1][0], end, needs_next=True)
+            if stop <= position and cut and cut[-1][0] > recut and isinstance(cut[-1][2], ir.Move):
+                recut = cut[-1][0]
+                again = self._move_end(text, recut, end, needs_next=True)
                 if again > 0 and (again > position or self._items.dialect.is_wordy):
                     position, stop = cut.pop()[0], again
             if stop <= position:
@@ -85,7 +87,8 @@ class Scanner:
                 stop = max(stop, position + 1)
                 instruction = junk(text[position:stop])
             if cut and self._continues_junk(text, cut[-1], (position, stop, instruction)):
-                position, _, instruction = cut.pop()
+                position = cut.pop()[0]
+                instruction = junk(text[position:stop])
             cut.append((position, stop, instruction))
             position = self._skip_gaps(text, stop, end)
         return cut
@@ -134,6 +137,8 @@ class Scanner:
         gap = text[before[1] : item[0]]
         if not _is_plain_junk(before[2]) or "\n" in gap or item[1] - before[0] > _LONGEST_RECUT:
             return False
+        if isinstance(item[2], ir.Fault) and item[2].fatal:
+            return not gap
         if not dialect.is_wordy:
             words = text[before[0] : item[1]].split()
             return _is_plain_junk(item[2]) and not any(map(self._resembles_move, words[-2:]))

@@ -11,9 +11,9 @@ from chesslang.machine.explain import describe_move
 from chesslang.machine.findings import turn_name
 from chesslang.machine.game import Game, Line
 from chesslang.machine.geometry import EMPTY
-from chesslang.machine.position import NULL_MOVE, is_standard_start
+from chesslang.machine.position import NULL_MOVE, Position, is_standard_start
 from chesslang.writing.movetext import Movetext, wrapped
-from chesslang.writing.positions import is_chess, position_writer
+from chesslang.writing.positions import final_position, is_chess, position_writer
 from chesslang.writing.speller import Speller
 from chesslang.writing.template import Template, template
 
@@ -87,7 +87,7 @@ class Exporter:
         return {name for name, lost in has.items() if lost}.union(notes)
 
     def _start(self, game: Game, values: _Values) -> tuple[str, ...]:
-        start = game.line.position if game.is_script else game.line.start
+        start = _start_of(game)
         if is_standard_start(start) and not (game.placement_only and "position" in self._holds):
             return ("start_position",)
         if "position" in self._holds:
@@ -97,13 +97,11 @@ class Exporter:
         return ()
 
     def _first_position(self, game: Game) -> str:
-        writer, start = position_writer(self._dialect), game.line.start
-        if game.is_script:
-            return writer.bare(game.line.position)
+        writer, start = position_writer(self._dialect), _start_of(game)
         # With all its fields, a position that no game could reach would be refused.
-        return (
-            writer.bare(start) if start.odd and game.placement_only else writer.write(start, True)
-        )
+        if start.odd and (game.placement_only or game.is_script):
+            return writer.bare(start)
+        return writer.write(start, True)
 
     def spell(self, line: Line, move: int) -> str:
         text = self._speller.move(line, move)
@@ -130,7 +128,7 @@ class Exporter:
     def _header(self, game: Game, left_out: set[str]) -> list[str]:
         known, tags = self._tags, dict(game.tags)
         given = {known.role(name): name for name in tags}
-        start = game.line.position if game.is_script else game.line.start
+        start = _start_of(game)
         if "result_tag" in known.names:
             tagged = game.tagged_result and self._movetext.fixed("result", game.tagged_result)
             name = given.get("result_tag", known.names["result_tag"])
@@ -167,3 +165,7 @@ class Exporter:
                 raise self._cannot(f"the command `{command.action}`")
             texts.append(text)
         return texts
+
+
+def _start_of(game: Game) -> Position:
+    return final_position(game) if game.is_script else game.line.start

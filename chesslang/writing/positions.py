@@ -3,7 +3,7 @@
 from functools import cache
 
 from chesslang import ir
-from chesslang.diagnostics import ChesslangError
+from chesslang.diagnostics import ChesslangError, Inexpressible
 from chesslang.grammar import vocabulary
 from chesslang.grammar.catalog import built_in
 from chesslang.grammar.dialect import Dialect
@@ -11,6 +11,7 @@ from chesslang.machine.game import Game
 from chesslang.machine.geometry import EMPTY, HOME_ROW, PIECES, cell_text
 from chesslang.machine.position import Position
 from chesslang.machine.rules import legal_en_passant
+from chesslang.machine.setting_up import from_placement
 from chesslang.writing.template import Template, fixed_text, template
 
 _COLOURS = list(vocabulary.COLOURS)
@@ -50,7 +51,7 @@ class PositionWriter:
 
     def final(self, game: Game, always_en_passant: bool = False, keep_bare: bool = False) -> str:
         """A game's last position. One that was only read keeps what its source said."""
-        position, given = game.line.position, game.set_up
+        position, given = final_position(game), game.set_up
         if keep_bare and (game.placement_only or game.is_script):
             return self.bare(position)
         if given is None or game.line.moves:
@@ -60,6 +61,9 @@ class PositionWriter:
 
     def bare(self, position: Position) -> str:
         if self._bare is self._full:
+            if position.odd:
+                what = "a position that no game could reach"
+                raise Inexpressible(f"{self._dialect.name} cannot express {what}")
             return self.write(position)
         return self._bare.fill({"placement": self.placement(position)})
 
@@ -122,6 +126,12 @@ def _coordinates(square: int) -> tuple[str, str]:
 def position_writer(dialect: Dialect | None = None) -> PositionWriter:
     """For a layout's own positions, or else for FEN."""
     return PositionWriter(dialect if dialect and "position" in dialect.words else built_in("fen"))
+
+
+def final_position(game: Game) -> Position:
+    """A script leaves only pieces, which say as much as a bare placement does."""
+    position = game.line.position
+    return from_placement(position.cells) if game.is_script and is_chess(position) else position
 
 
 def is_chess(position: Position) -> bool:

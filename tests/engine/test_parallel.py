@@ -1,0 +1,107 @@
+"""Work that is spread over an executor gives the output of one process."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import chesslang
+from chesslang.engine import parallel
+from chesslang.engine.files import process
+from chesslang.engine.job import Job, Tally
+from chesslang.engine.notation import Library
+from chesslang.engine.products import Convert, Models, Show
+from chesslang.grammar.catalog import Catalog
+
+CORPUS = Path(__file__).resolve().parents[2] / "corpus"
+OWN_GRAMMAR = """// Pieces by number.
+%import .san (move, piece)
+%override piece: "V" -> king | "W" -> queen | "Y" -> rook | "U" -> bishop | "J" -> knight
+"""
+
+
+class CountingExecutor(ThreadPoolExecutor):
+    tasks = 0
+
+    def submit(self, *task):
+        self.tasks += 1
+        return super().submit(*task)
+
+
+class DyingExecutor(ProcessPoolExecutor):
+    def submit(self, *task):
+        return super().submit(os._exit, 1)
+
+
+def every_case(dialect):
+    paths = sorted((CORPUS / dialect).iterdir())
+    texts = [
+        p.read_text("utf-8", "surrogateescape") for p in paths if p.suffix[1:] in "txt pgn epd"
+    ]
+    return "\n".join(text for text in texts if "\0" not in text) * 6
+
+
+def outcome(job, text, workers):
+    chunks, tally = (text[start : start + 200] for start in range(0, len(text), 200)), Tally()
+    return [one for some in process(job, "f", chunks, tally, workers) for one in some], tally
+
+
+@pytest.mark.parametrize("dialect", ["pgn", "record", "fen", "uci", "epd"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"product": Models()},
+        {"product": Convert("uci")},
+        {"product": Show(), "max_errors": 9},
+        {"strict": True},
+    ],
+    ids=["models", "convert", "capped", "strict"],
+)
+def test_parts_give_what_one_pass_gives(dialect, settings, monkeypatch):
+    monkeypatch.setattr(parallel, "PART_CHARACTERS", 600)
+    job, text = Job(Library(Catalog.of()), dialect=dialect, **settings), every_case(dialect)
+    with CountingExecutor(2) as executor:
+        spread = outcome(job, text, parallel.Workers(lambda: executor))
+    assert executor.tasks > 1
+    assert spread == outcome(job, text, None)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A long file with a few mistakes, in a notation that only its own grammar reads."""
+    folder = tmp_path_factory.mktemp("long")
+    (folder / "own.lark").write_text(OWN_GRAMMAR)
+    game = chesslang.convert(CORPUS / "pgn" / "opera.pgn", to=folder / "own.lark")
+    padded = game.replace("1. e4", "{" + "long " * 400 + "} 1. e4")
+    (folder / "long.pgn").write_text((padded * 99 + game.replace("Jf3", "Jf4")) * 5)
+    return folder
+
+
+def run(folder, *options):
+    command = [sys.executable, "-m", "chesslang", "run", "-d", "own.lark", *options, "long.pgn"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return done.returncode, done.stdout, done.stderr
+
+
+def test_jobs(folder):
+    status, printed, errors = alone = run(folder, "--jobs", "1")
+    assert (status, printed.count("\n"), errors.count("error[")) == (1, 495, 5)
+    assert run(folder, "--jobs", "2") == alone
+
+
+def test_a_lost_worker_is_an_error(folder):
+    with DyingExecutor(1) as executor, pytest.raises(chesslang.ChesslangError, match="incomplete"):
+        chesslang.check(folder / "long.pgn", folder / "own.lark", executor=executor)
+
+
+def test_a_dask_cluster_gets_the_grammar_with_the_work(folder):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        # The workers' folder is another, so they cannot find own.lark by its name.
+        assert run(folder, "--scheduler", cluster.scheduler_address) == run(folder, "--jobs", "1")
+        assert cluster.scheduler.n_tasks > 1
