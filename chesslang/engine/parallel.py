@@ -138,21 +138,18 @@ def game_start(notation: Notation, text: str) -> int:
     scanner = notation.reader.scanner
     floor = max(len(text) - PART_CHARACTERS // 2, 0)
     end = text.rfind("\n") + 1
-    later, later_start = None, 0
+    tags_start = 0
     while end > floor:
         start = text.rfind("\n", 0, end - 1) + 1
-        items = scanner.cut(text, start, end).instructions
-        if later is not None and items and _divides(items, later, notation):
-            return later_start
-        if items:
-            later, later_start = items[0], start
+        if text[start:end].strip():
+            first = scanner.first(text, start, end)
+            if tags_start:
+                items = scanner.cut(text, start, end).instructions
+                if items and isinstance(items[-1], ir.Result):
+                    return tags_start
+            tags_start = start if isinstance(first, ir.Tag) and first.notice is None else 0
+            counts_game = isinstance(first, ir.Count) and "set_up" not in notation.dialect.words
+            if counts_game or isinstance(first, ir.SetUp):
+                return start
         end = start
     return 0
-
-
-def _divides(line: list[ir.Instruction], following: ir.Instruction, notation: Notation) -> bool:
-    if isinstance(following, ir.Tag):
-        return isinstance(line[-1], ir.Result) and following.notice is None
-    if isinstance(following, ir.Count):
-        return "set_up" not in notation.dialect.words
-    return isinstance(following, ir.SetUp)

@@ -11,9 +11,9 @@ def doubtful_command(board: Chessboard, command: Command) -> Cause | None:
         return None
     origin, target = divmod(command.origin, 8), divmod(command.target, 8)
     if origin == target:
-        return Cause("idle-move", f"this moves cell {origin} onto itself", "the cell is emptied")
+        return Cause("erasing-move", f"this moves cell {origin} onto itself", "the cell is emptied")
     if board._cells[command.origin] == EMPTY:
-        return Cause("idle-move", f"cell {origin} is empty", f"cell {target} is emptied too")
+        return Cause("erasing-move", f"cell {origin} is empty", f"cell {target} is emptied too")
     return None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from threading import Lock
 from typing import TYPE_CHECKING, Final
 
 from chesslang.reading.threads import (
@@ -38,6 +39,7 @@ class Automaton:
         self._steps = ""  # A string is the one array of wide numbers that mypyc reads directly.
         self._other_steps: Final[dict[int, int]] = {}
         self.digest: i64 = 0  # A hash of the last text matched, which costs nothing extra here.
+        self._lock: Final = Lock()
         self._state(())
         self._start: Final[i64] = self._state((first_thread(regex),))
 
@@ -67,7 +69,18 @@ class Automaton:
         step = self._learn(state, END_OF_TEXT)
         return found if not step & 3 else end if step & MATCH else UNDECIDED
 
+    def reach(self, text: str) -> int:
+        """How many characters at the start of a text could begin a match."""
+        state: int = self._start
+        for position, character in enumerate(text):
+            state = self._learn(state, ord(character)) & ~3
+            if state == 0:
+                return position
+        return len(text)
+
     def _learn(self, state: int, point: int) -> int:
+        if 0 <= point < _ASCII and ord(self._steps[state + point]) != _UNKNOWN:
+            return ord(self._steps[state + point])
         key = state * 0x200000 + point
         step = self._other_steps.get(key)
         if step is not None:
@@ -75,12 +88,13 @@ class Automaton:
         if len(self._threads) > _MOST_STATES or len(self._other_steps) > _MOST_OTHER_STEPS:
             return DOUBTFUL_MATCH
         threads, outcome = advance(self._threads[state // _ASCII], point)
-        step = self._state(threads) + outcome
-        if 0 <= point < _ASCII:
-            cell = state + point
-            self._steps = self._steps[:cell] + chr(step) + self._steps[cell + 1 :]
-        else:
-            self._other_steps[key] = step
+        with self._lock:
+            step = self._state(threads) + outcome
+            if 0 <= point < _ASCII:
+                cell = state + point
+                self._steps = self._steps[:cell] + chr(step) + self._steps[cell + 1 :]
+            else:
+                self._other_steps[key] = step
         return step
 
     def _state(self, threads: tuple[Thread, ...]) -> int:

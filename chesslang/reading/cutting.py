@@ -52,7 +52,7 @@ class TableCutter:
         self._memo: Final = memo
         self._recent_spellings: Final = [""] * _RECENT_SLOTS
         self._recent_instructions: Final = [Instruction()] * _RECENT_SLOTS
-        self._lock: Final = Lock()  # The tables grow, and threads share them.
+        self._lock: Final = Lock()  # Threads share the recent spellings.
 
     def cut(self, text: str, begin: int, end: int) -> Batch | None:
         """None if some text is unreadable."""

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from itertools import groupby
 
 from chesslang.diagnostics import listed, quoted
@@ -111,11 +111,6 @@ def _walked(rule: Expression, lexicon: Lexicon, text: str) -> tuple[_Walk, set[i
     ends = walk.ends(rule, {0}, ())
     walk.fail(max(ends, default=0), (), None)
     return walk, ends
-
-
-@lru_cache(4096)
-def furthest(rule: Expression, lexicon: Lexicon, text: str) -> int:
-    return _walked(rule, lexicon, text)[0].furthest
 
 
 def mismatch(rule: Expression, lexicon: Lexicon, text: str) -> Mismatch:

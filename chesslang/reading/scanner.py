@@ -5,8 +5,8 @@ import re
 from functools import cached_property
 
 from chesslang import build, ir
+from chesslang.reading.automaton import Automaton
 from chesslang.reading.cutting import Memo, TableCutter
-from chesslang.reading.expected import furthest
 from chesslang.reading.items import Items, junk
 
 _LONGEST_RECUT = 120
@@ -41,6 +41,11 @@ class Scanner:
 
     def lower(self, spelling: str) -> ir.Instruction:
         return self._memo.one(spelling)
+
+    def first(self, text: str, begin: int, end: int) -> ir.Instruction | None:
+        """The first item, if it is readable."""
+        found = self.token.match(text, self._skip_gaps(text, begin, end), end)
+        return self.lower(found[1]) if found and found[1] else None
 
     @cached_property
     def tables(self) -> TableCutter:
@@ -126,6 +131,11 @@ class Scanner:
     def _loose_statement(self) -> re.Pattern[str]:
         return re.compile(self._items.statement_regex + self._ends.pattern)
 
+    @cached_property
+    def _beginnings(self) -> Automaton:
+        # It never matches, so no way through the rule is dropped for an earlier one.
+        return Automaton(f"(?:{self._items.statement_regex})(?!)")
+
     def _continues_junk(
         self,
         text: str,
@@ -144,21 +154,17 @@ class Scanner:
             return _is_plain_junk(item[2]) and not any(map(self._resembles_move, words[-2:]))
         if not (_is_plain_junk(item[2]) or _is_bare_number(item[2])):
             return False
-        if (
-            furthest(dialect.statement, dialect.lexicon, text[before[0] : item[1]])
-            >= item[0] - before[0]
-        ):
+        if self._beginnings.reach(text[before[0] : item[1]]) >= item[0] - before[0]:
             return True
         if len(gap) > 1:
             return False
         rest = text[item[0] : item[0] + _LONGEST_RECUT]
-        return furthest(dialect.statement, dialect.lexicon, rest) <= item[1] - item[0] + 1
+        return self._beginnings.reach(rest) <= item[1] - item[0] + 1
 
     def _resembles_move(self, word: str) -> bool:
         if any(map(str.isalpha, word)) and any(map(str.isdigit, word)):
             return True
-        dialect = self._items.dialect
-        return 2 < len(word) < 2 * furthest(dialect.statement, dialect.lexicon, word)
+        return 2 < len(word) < 2 * self._beginnings.reach(word)
 
 
 def _is_plain_junk(instruction: ir.Instruction) -> bool:
