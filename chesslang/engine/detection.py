@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, Diagnostic, Excerpt, Severity, listed
 from chesslang.engine.notation import DEFAULT_DIALECT, Library, Notation
+from chesslang.grammar.loading import size
 from chesslang.machine.findings import Answer, Finding
 from chesslang.machine.game import Game
 from chesslang.machine.interpreter import Interpreter
@@ -22,6 +23,7 @@ class _Trial:
     batches: list[ir.Batch]
     unreadable: int
     statements: int
+    misspelt_positions: int
     errors: int = 0
     warnings: int = 0
     played: int = 0
@@ -60,9 +62,9 @@ def _read(notation: Notation, sample: str, whole: bool) -> _Trial:
         # The last batch is what the reader holds back until it knows that the input has ended.
         batches = batches[:-1] if any(batch.spellings for batch in batches[:-1]) else batches
     instructions = [instruction for batch in batches for instruction in batch.instructions]
-    unreadable = sum(isinstance(instruction, ir.Fault) for instruction in instructions)
+    faults = [item.meant for item in instructions if isinstance(item, ir.Fault)]
     statements = sum(isinstance(item, ir.Move | ir.Command | ir.SetUp) for item in instructions)
-    return _Trial(notation, batches, unreadable, statements)
+    return _Trial(notation, batches, len(faults), statements, faults.count("set_up"))
 
 
 def detect(
@@ -82,7 +84,7 @@ def detect(
     # A user's notation may look like nothing but comments, yet real comments are no mistakes.
     ranked = sorted((t for t in trials if default.errors or not t.errors), key=_Trial.rank)
     best = ranked[0]
-    if best is default or not best.statements:
+    if best is default or not (best.statements or best.misspelt_positions >= best.errors > 0):
         return default.notation, None
 
     rivals = [t for t in ranked if t.rank() == best.rank() and t.outcome != best.outcome]
@@ -104,7 +106,12 @@ def _contenders(library: Library, sample: str) -> Iterator[list[Notation]]:
     """The dialects that leave the fewest words unread, and then those that come close."""
     from chesslang.engine.survey import survey
 
-    surveys = {notation: survey(notation.dialect, sample) for notation in library.working}
+    # Of dialects that agree, the first is named: a user's own, or else the one that allows least.
+    own = library.catalog.user_files()
+    ordered = sorted(
+        library.working, key=lambda one: (one.name not in own, size(one.dialect.layout))
+    )
+    surveys = {notation: survey(notation.dialect, sample) for notation in ordered}
     strays = {
         notation: found.strays
         for notation, found in surveys.items()

@@ -83,12 +83,9 @@ class Library:
 
     @cached_property
     def working(self) -> list[Notation]:
-        """Every dialect that loads, the default and then users' first. A broken one is left out."""
-        found, own = [], self.catalog.user_files()
-        order = sorted(
-            (name != DEFAULT_DIALECT, name not in own, name) for name in self.catalog.names()
-        )
-        for *_, name in order:
+        """Every dialect that loads, the default first. A broken file breaks no other."""
+        found = []
+        for name in sorted(self.catalog.names(), key=lambda name: name != DEFAULT_DIALECT):
             try:
                 found.append(self.notation(name))
             except ChesslangError:

@@ -20,6 +20,7 @@ from chesslang.machine.rules import PROMOTIONS, legal_moves
 
 _CASTLINGS = {ir.KING_WING: "short castling", ir.QUEEN_WING: "long castling"}
 _EN_PASSANT = "a capture en passant"
+_RIVAL_PAWN = "a capture that two pawns could make"
 _BY_FILE, _BY_RANK, _BY_BOTH = (
     f"a move that needs its origin's {part}" for part in ("file", "rank", "file and rank")
 )
@@ -33,6 +34,7 @@ KINDS = (
     *_PLAIN.values(),
     *_CASTLINGS.values(),
     _EN_PASSANT,
+    _RIVAL_PAWN,
     *_PROMOTIONS.values(),
     _BY_FILE,
     _BY_RANK,
@@ -109,6 +111,8 @@ def _kind(position: Position, move: int, origins: list[int]) -> str:
     rivals = [other for other in origins if other != origin]
     if not rivals:
         return _PLAIN[role, position.victim(move) != ir.NO_ROLE]
+    if role == ir.PAWN:
+        return _RIVAL_PAWN
     if all(other & 7 != origin & 7 for other in rivals):
         return _BY_FILE
     return _BY_RANK if all(other >> 3 != origin >> 3 for other in rivals) else _BY_BOTH

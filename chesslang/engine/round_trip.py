@@ -86,13 +86,13 @@ def _game_failures(notation: Notation, game: Game, texts: list[str]) -> Iterator
         same_moves = read[0].moves == game.line.moves or not holds_moves
         if same_moves and read[0].position.cells == game.line.position.cells:
             return
-    if holds_moves:
-        pairs = zip(read[0].moves if read else [], game.line.moves, strict=False)
-        ply = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-        around = " ".join(texts[max(ply - 1, 0) : ply + 2])
-        example = f"a game goes wrong in {quoted(around, 120)}"
+    pairs = zip(read[0].moves if read else [], game.line.moves, strict=False)
+    ply = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    if holds_moves and ply < len(texts):
+        suspect = " ".join(texts[max(ply - 1, 0) : ply + 2])
     else:
-        example = quoted(errors[0].place.text() if errors else written, 120)
+        suspect = errors[0].place.text() if errors else written
+    example = f"a game goes wrong at {quoted(suspect, 120)}"
     yield "misreads moves that run together or look like part of the layout", example
 
 

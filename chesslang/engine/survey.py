@@ -31,7 +31,8 @@ def survey(dialect: Dialect, text: str) -> Survey:
             break
         read = statement.match(text, at) if takes_statements else None
         if read and not ends.match(text, read.end()):
-            read = statement.fullmatch(text, at, first_word.end())
+            # Compiling is the cost here, so the exact pattern waits until it is needed.
+            read = re.compile(statement.pattern + ends.pattern).match(text, at)
         if read:
             found.statements += 1
         elif not (read := item.match(text, at)) or read.end() == at:

@@ -16,7 +16,8 @@ from chesslang.grammar.expression import Named, names
 from chesslang.grammar.files import GrammarFile
 from chesslang.grammar.linking import SUFFIX, Namespace
 from chesslang.grammar.loading import Rules
-from chesslang.grammar.validation import check_layout, check_statement
+from chesslang.grammar.trimming import trimmed
+from chesslang.grammar.validation import check_layout, check_size, check_statement
 from chesslang.limits import MAX_GRAMMAR_CHARACTERS
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -71,7 +72,7 @@ class Catalog:
         raise ChesslangError(f"there is no dialect {quoted(name)}; {advice}")
 
     def description(self, name: str) -> str:
-        found = re.search(r"(?m)^[ \t]*(?://+|#)[ \t]*(\S.*)", self.text(self.path(name)))
+        found = re.search(r"(?m)^[ \t]*(?://++|#++)[ \t]*(\S.*)", self.text(self.path(name)))
         return found[1].strip() if found else ""
 
     def text(self, path: str) -> str:
@@ -106,6 +107,8 @@ class Catalog:
         if layout is None or "plain_layout" in names(statement):
             layout = _default_layout()
         check_layout(rules, layout, statement)
+        statement = trimmed(statement)
+        check_size(rules, statement)
         return Dialect(Path(path).stem, statement, layout, rules.ignored())
 
     def _rules(self, path: str) -> Rules:

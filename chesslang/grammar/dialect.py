@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from chesslang.grammar.expression import Expression, Literal, Named, find, names, walk
+from chesslang.grammar.examples import example
+from chesslang.grammar.expression import Expression, Literal, Named, Pattern, find, names, walk
 from chesslang.grammar.regex import Lexicon
 
 
@@ -67,6 +68,10 @@ class Dialect:
     def is_wordy(self) -> bool:
         """Whether ordinary statements hold spaces."""
         parts = walk(self.statement, skipping="also")
-        return self.lexicon.ignores_space or any(
-            isinstance(part, Literal) and " " in part.text for part in parts
-        )
+        return self.lexicon.ignores_space or any(map(_holds_space, parts))
+
+
+def _holds_space(part: Expression) -> bool:
+    if isinstance(part, Pattern):
+        return any(map(str.isspace, example(part) or "")) or bool(re.fullmatch(part.regex, " "))
+    return isinstance(part, Literal) and any(map(str.isspace, part.text))

@@ -7,7 +7,7 @@ from typing import Any
 
 from lark import Token, Tree
 from lark.exceptions import UnexpectedInput, UnexpectedToken
-from lark.load_grammar import _get_parser, _translate_parser_exception
+from lark.load_grammar import _get_parser
 
 from chesslang.diagnostics import Diagnostic, Excerpt, GrammarError, quoted
 from chesslang.limits import MAX_GRAMMAR_CHARACTERS
@@ -53,17 +53,31 @@ def statements(file: GrammarFile) -> list[Node]:
         raise file.error((0, 0), "limit-exceeded", message)
     if found := re.search("[\0\udc80-\udcff]", text):
         raise file.error(found.span(), "bad-grammar", "a grammar file must be UTF-8")
-    parse = _get_parser().parse  # type: ignore[no-untyped-call]
     try:
-        return list(parse(text + "\n", "start").children)
+        return list(_get_parser().parse(text + "\n", "start").children)  # type: ignore[no-untyped-call]
     except UnexpectedInput as error:
         start = min(error.pos_in_stream or 0, len(text.rstrip()))
         if isinstance(error, UnexpectedToken):
-            hint = _translate_parser_exception(parse, error) or ""  # type: ignore[no-untyped-call]
+            hint = _stray_token(error)
         else:
             hint = _stray_character(text[start : start + 1])
-        message = ": ".join(filter(None, ["this is not valid in a Lark grammar", hint.lower()]))
+        message = ": ".join(filter(None, ["this is not valid in a Lark grammar", hint]))
         raise file.error((start, start + 1), "bad-grammar", message) from None
+
+
+def _stray_token(error: UnexpectedToken) -> str:
+    found, accepted = error.token.type, error.accepts or set()
+    if "_COLON" in accepted:
+        return "a name is all small letters or all capitals, and a colon follows it"
+    if accepted == {"RULE"}:
+        return "a name in small letters belongs here"
+    if accepted & {"_RPAR", "_RBRA", "_RBRACE"}:
+        return "a bracket is still open"
+    if found in ("_RPAR", "_RBRA", "_RBRACE"):
+        return "this closes no bracket"
+    if "_IMPORT" in accepted:
+        return "a line starts with a name, a directive such as %import, or `|`"
+    return "an alias ends its alternative" if accepted == {"_NL", "_OR", "_NL_OR"} else ""
 
 
 def _stray_character(character: str) -> str:

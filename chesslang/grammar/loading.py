@@ -126,7 +126,7 @@ class Rules:
     def _convert(self, node: Node, context: _Context) -> Expression:
         file = context.namespace.file
         self._steps += 1
-        if self._steps > MAX_GRAMMAR_PARTS * 4:
+        if self._steps > MAX_GRAMMAR_PARTS:
             message = f"this expands to more than {MAX_GRAMMAR_PARTS:,} parts"
             raise file.error(node, "limit-exceeded", message)
         while node.data in ("value", "expansions") and len(node.children) == 1:

@@ -36,7 +36,7 @@ _OPERANDS = {
 
 def check_statement(rules: Rules, statement: Named) -> None:
     entry = statement.name
-    _check_size(rules, statement)
+    check_size(rules, statement)
     for rule in (part for part in walk(statement) if isinstance(part, Named)):
         for part in _own_patterns(rule):
             if widths(part)[0] == 0:
@@ -52,7 +52,7 @@ def check_statement(rules: Rules, statement: Named) -> None:
 
 
 def check_layout(rules: Rules, layout: Named, statement: Named) -> None:
-    _check_size(rules, layout)
+    check_size(rules, layout)
     missing = {"item", "gap", "space", "separator", "export"} - names(layout)
     if missing:
         message = f"`layout` lacks the rule `{min(missing)}`"
@@ -64,7 +64,7 @@ def check_layout(rules: Rules, layout: Named, statement: Named) -> None:
         raise rules.error(statement.name, [("", statement)], "bad-grammar", message, advice)
 
 
-def _check_size(rules: Rules, rule: Named) -> None:
+def check_size(rules: Rules, rule: Named) -> None:
     if size(rule) > MAX_GRAMMAR_PARTS:
         large = [p for p in walk(rule) if isinstance(p, Named) and size(p) > MAX_GRAMMAR_PARTS]
         parts = [("", part) for part in sorted(large, key=size)]

@@ -33,7 +33,7 @@ _STRUCTURE = "plain structure"
 _MOST_INLINED = 64
 # Detection, hints and short inputs ask for so few spellings that a whole parser would not pay.
 _ONE_OFF_SPELLINGS = 3
-_MOST_TABLE_RULES = 2_000
+_MOST_RULES = 1_000  # Past this, a whole parser is slow to build and slow to run.
 _MOST_FORKS = 200
 _MOST_READINGS = 64
 
@@ -77,7 +77,7 @@ class Parser:
 
     def readings(self, spelling: str) -> list[Reading]:
         self._spellings += 1
-        if self._spellings <= _ONE_OFF_SPELLINGS:
+        if self._spellings <= _ONE_OFF_SPELLINGS or len(self._grammar.rules) > _MOST_RULES:
             rule = _pruned(self._rule, self._lexicon, spelling)
             found = _Earley(_Bnf(rule, self._lexicon)).readings(spelling) if rule else []
         else:
@@ -94,7 +94,7 @@ class Parser:
     @cached_property
     def _lalr(self) -> "_Lalr | None":
         try:
-            return _Lalr(self._grammar) if len(self._grammar.rules) <= _MOST_TABLE_RULES else None
+            return _Lalr(self._grammar)
         except GrammarError:
             return None
 
