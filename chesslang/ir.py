@@ -120,6 +120,7 @@ class Number(Instruction):
 class Comment(Instruction):
     def __init__(self, text: str) -> None:
         self.text: Final = text
+        self.length: Final = len(text)  # Spares the hot loop a trip to memory.
 
 
 class Glyph(Instruction):

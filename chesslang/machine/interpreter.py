@@ -103,8 +103,9 @@ class Interpreter(Sequencer):
                 if instruction.value != position.number:
                     break
                 self._last_number = instruction.value
-            elif isinstance(instruction, Comment) and len(instruction.text) < _ITEM_CHARACTERS:
-                notes.append((len(moves), instruction))
+            elif isinstance(instruction, Comment) and instruction.length < _ITEM_CHARACTERS:
+                if self.keeps_comments:
+                    notes.append((len(moves), instruction))
             else:
                 break
             index += 1

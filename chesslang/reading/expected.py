@@ -24,6 +24,7 @@ _Path = tuple[str, ...]
 _CHARACTER_NAMES = {" ": "a space", '"': 'a quote (`"`)', "\n": "the end of the line"}
 # Rules whose name says more than the list of their spellings.
 _FIELDS = {
+    "opcode": "the name of an operation",
     "side_to_move": "the side to move",
     "castling_rights": "the castling rights",
     "en_passant_square": "the en passant square",

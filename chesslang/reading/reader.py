@@ -109,11 +109,17 @@ class Reader:
 
     def _title_batch(self, text: str, start: int, end: int) -> ir.Batch:
         above = self.scanner.cut(text, start, end).instructions
-        if not any(item is UNREADABLE or isinstance(item, ir.Operation) for item in above):
+        if not any(map(_could_be_prose, above)):
             return ir.Batch(text, 0, [], [])
         title = text[start:end].rstrip()
         notice = ir.Notice("title-line", "this is read as a title, not as moves", (0, len(title)))
         return ir.Batch(text, start, [title, ""], [ir.Comment(title), notice], [start, start])
+
+
+def _could_be_prose(instruction: ir.Instruction) -> bool:
+    if isinstance(instruction, ir.Fault):
+        return instruction is UNREADABLE or instruction.meant == "operation"
+    return isinstance(instruction, ir.Operation)
 
 
 def _opens_game(instruction: ir.Instruction) -> bool:
