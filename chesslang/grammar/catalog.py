@@ -17,7 +17,7 @@ from chesslang.grammar.files import GrammarFile
 from chesslang.grammar.linking import SUFFIX, Namespace
 from chesslang.grammar.loading import Rules
 from chesslang.grammar.trimming import trimmed
-from chesslang.grammar.validation import check_layout, check_size, check_statement
+from chesslang.grammar.validation import check_layout, check_not_empty, check_size, check_statement
 from chesslang.limits import MAX_GRAMMAR_CHARACTERS
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -103,13 +103,16 @@ class Catalog:
             advice = "define it, or import it: %import .san.move"
             raise rules.error("move", [], "incomplete-rule", "there is no `move` rule", advice)
         check_statement(rules, statement)
+        statement = trimmed(statement)
+        check_size(rules, statement)
+        check_not_empty(rules, statement.name, statement)
         # A part of a move may happen to be called `layout`.
         if layout is None or "plain_layout" in names(statement):
             layout = _default_layout()
         check_layout(rules, layout, statement)
-        statement = trimmed(statement)
-        check_size(rules, statement)
-        return Dialect(Path(path).stem, statement, layout, rules.ignored())
+        dialect = Dialect(Path(path).stem, statement, layout, rules.ignored())
+        check_not_empty(rules, "layout", dialect.rule("item"))
+        return dialect
 
     def _rules(self, path: str) -> Rules:
         try:

@@ -1,5 +1,6 @@
 """What a move or a command must say for the interpreter to use it."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -70,6 +71,32 @@ def check_size(rules: Rules, rule: Named) -> None:
         parts = [("", part) for part in sorted(large, key=size)]
         message = f"this expands to more than {MAX_GRAMMAR_PARTS:,} parts"
         raise rules.error(rule.name, parts, "limit-exceeded", message)
+
+
+def check_not_empty(rules: Rules, entry: str, rule: Named) -> None:
+    """A reader would never get past an item that takes up no text."""
+    trail: list[Part] = []
+    word, parts = "", list[Expression]([rule])
+    while part := next(filter(_can_be_empty, parts), None):
+        trail.append((word, part))
+        word = part.name if isinstance(part, Named) else word
+        parts = list(children(part)) if isinstance(part, Named | Choice) else []
+    if trail:
+        message = f"`{rule.name}` can be spelt with no text at all"
+        advice = "look for a stray `|`, `?` or `*`"
+        raise rules.error(entry, reversed(trail), "bad-grammar", message, advice)
+
+
+@cache
+def _can_be_empty(expression: Expression) -> bool:
+    match expression:
+        case Pattern(regex):
+            return re.fullmatch(regex, "") is not None
+        case Sequence(parts):
+            return all(map(_can_be_empty, parts))
+        case Repeat(_, 0):
+            return True
+    return any(map(_can_be_empty, children(expression)))
 
 
 def _own_patterns(expression: Expression) -> Iterator[Pattern]:

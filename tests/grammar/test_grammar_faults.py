@@ -47,6 +47,12 @@ FAULTS = {
     "declared": ("bad-grammar", "no spelling", HEAD + "%declare «MOVE»\nmove: MOVE target\n"),
     "arguments": ("bad-grammar", "takes 1 argument", HEAD + "t{x}: x\nmove: «t»{target, file}\n"),
     "no arguments": ("bad-grammar", "takes 1 argument", HEAD + "t{x}: x\nmove: «t»\n"),
+    "no text": ("bad-grammar", "no text", HEAD + 'move: target\n  | «"-"*» -> null_move\n'),
+    "empty item": (
+        "bad-grammar",
+        "no text",
+        SAN + '%import .layouts.pgn (layout, sign)\n%extend sign: «"N"?» -> glyph_146\n',
+    ),
     "half a layout": ("bad-grammar", "lacks the rule", SAN + '«layout»: "x"\n'),
     "command with no layout": ("bad-grammar", "layouts.script", '«command»: "d" -> display\n'),
     "missing file": ("missing-import", "sna.lark", "// sna\n%import .«sna».move\n"),
