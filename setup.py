@@ -15,11 +15,12 @@ OTHER_HOT_MODULES = [
     "chesslang/reading/automaton.py",
     "chesslang/reading/cutting.py",
     "chesslang/reading/threads.py",
-    "chesslang/writing/positions.py",
-    "chesslang/writing/template.py",
-    "chesslang/writing/speller.py",
-    "chesslang/writing/movetext.py",
+    "chesslang/writing/expansion.py",
     "chesslang/writing/export.py",
+    "chesslang/writing/movetext.py",
+    "chesslang/writing/positions.py",
+    "chesslang/writing/speller.py",
+    "chesslang/writing/template.py",
 ]
 
 WANTS_BINARIES = sys.implementation.name == "cpython" and os.environ.get("CHESSLANG_PURE") != "1"

@@ -20,7 +20,7 @@ def process(
     if job.dialect is not None:
         notation = job.library.notation(job.dialect)
     else:
-        notation, doubt, chunks = _detected(job, file, chunks)
+        notation, doubt, chunks = detected(job, file, chunks)
         if doubt is not None and tally.count(doubt.severity == "error", job.max_errors):
             yield [doubt]
         if notation is None:
@@ -39,7 +39,7 @@ def process(
         ]
 
 
-def _detected(
+def detected(
     job: Job, file: str, chunks: Iterator[str]
 ) -> tuple[Notation | None, Diagnostic | None, Iterator[str]]:
     from chesslang.engine.detection import SAMPLE_CHARACTERS, detect, script_dialect

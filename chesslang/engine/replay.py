@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from chesslang.diagnostics import Diagnostic
-from chesslang.engine.files import _detected
+from chesslang.engine.files import detected
 from chesslang.engine.job import Job, execute
 from chesslang.engine.notation import Library, Notation
 from chesslang.engine.reporting import diagnose
@@ -20,7 +20,7 @@ class Replay:
         self.notation: Notation | None
         self.doubt: Diagnostic | None = None
         if dialect is None:
-            self.notation, self.doubt, chunks = _detected(Job(library), file, chunks)
+            self.notation, self.doubt, chunks = detected(Job(library), file, chunks)
         else:
             self.notation = library.notation(dialect)
         self._library = library

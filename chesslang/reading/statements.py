@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from chesslang import ir
@@ -15,6 +16,7 @@ UNREADABLE = ir.Fault("statement")
 
 _MEMO_SIZE = 50_000
 # Readings that differ only in these mean the same.
+_shared_region = cache(ir.Region)  # Fewer objects keep the hot loop in the processor's cache.
 _WORDING = {("", "also"), ("", "any_case")}
 
 
@@ -55,7 +57,7 @@ def region(claims: Iterable[Claim], *scopes: str) -> ir.Region:
             files &= vocabulary.FILES.get(word, ir.ANYWHERE)
             white, black = vocabulary.RANKS.get(word, (ir.ANYWHERE, ir.ANYWHERE))
             white_rows, black_rows = white_rows & white, black_rows & black
-    return ir.Region(files, white_rows, black_rows)
+    return _shared_region(files, white_rows, black_rows)
 
 
 def meaning(claims: Iterable[Claim], table: dict[str, int], *scopes: str, default: int = 0) -> int:
@@ -73,7 +75,7 @@ def _move_fields(claims: frozenset[Claim]) -> dict[str, Any]:
         role = ir.PAWN
         says_file, says_rank = origin.files != ir.ANYWHERE, origin.rows[ir.WHITE] != ir.ANYWHERE
         if not says_file:
-            origin = ir.Region(target.files, *origin.rows)
+            origin = _shared_region(target.files, *origin.rows)
         elif not says_rank and origin.files == target.files and origin.files.bit_count() == 1:
             return {}  # Such as a bishop's move typed in lower case.
     return {
