@@ -23,6 +23,13 @@ OTHER_HOT_MODULES = [
     "chesslang/writing/template.py",
 ]
 
+# Lets GCC inline list indexing, which is most of what the hot loops do.
+INLINING = [
+    "--param=max-inline-insns-auto=60",
+    "--param=inline-unit-growth=400",
+    "--param=large-function-growth=400",
+]
+
 WANTS_BINARIES = sys.implementation.name == "cpython" and os.environ.get("CHESSLANG_PURE") != "1"
 
 
@@ -73,8 +80,7 @@ class CompileIfPossible(build_ext):
         )
         if os.name == "posix":
             for extension in self.distribution.ext_modules:
-                # Lets GCC inline list indexing, which is most of what the hot loops do.
-                extension.extra_compile_args += ["-finline-limit=1000", "-Wno-error"]
+                extension.extra_compile_args += [*INLINING, "-Wno-error"]
         compiler = build_ext(self.distribution)
         compiler.ensure_finalized()
         compiler.run()

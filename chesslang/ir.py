@@ -4,7 +4,12 @@ One instruction serves every occurrence of its spelling, so none changes once it
 none holds a source position. Offsets in an instruction count from the start of its spelling.
 """
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 WHITE: Final = 0
 BLACK: Final = 1
@@ -55,7 +60,7 @@ class Region:
         self.files: Final = files
         self.rows: Final = [white_rows, black_rows]
         single = files.bit_count() == white_rows.bit_count() == 1 and white_rows == black_rows
-        self.square: Final[int] = (
+        self.square: Final[i64] = (
             (white_rows.bit_length() - 1) * 8 + files.bit_length() - 1 if single else NO_SQUARE
         )
 
@@ -88,18 +93,18 @@ class Move(Instruction):
         no_capture: bool = False,
         null: bool = False,
         lookahead: bool = False,
-        others: tuple["Move", ...] = (),
+        others: tuple[Move, ...] = (),
     ) -> None:
-        self.role: Final = role
-        self.side: Final = side
+        self.role: Final[i64] = role
+        self.side: Final[i64] = side
         self.origin: Final = origin
         self.target: Final = target
         self.promotion: Final = promotion
-        self.captured: Final = captured
+        self.captured: Final[i64] = captured
         self.wing: Final = wing
         self.captured_wing: Final = captured_wing
         self.castle: Final = castle
-        self.marks: Final = marks
+        self.marks: Final[i64] = marks
         self.no_capture: Final = no_capture
         self.null: Final = null
         self.lookahead: Final = lookahead
@@ -108,19 +113,19 @@ class Move(Instruction):
         unusual = promotion + wing + captured_wing + castle != 0 or null or len(others) > 0
         unusual = unusual or (role == NO_ROLE and origin.square == NO_SQUARE)
         # The one target square, for a move that the quick search can find.
-        self.plain_target: Final[int] = NO_SQUARE if unusual or no_capture else target.square
+        self.plain_target: Final[i64] = NO_SQUARE if unusual or no_capture else target.square
 
 
 class Number(Instruction):
     def __init__(self, value: int, dotted: bool) -> None:
-        self.value: Final = value
+        self.value: Final[i64] = value
         self.dotted: Final = dotted
 
 
 class Comment(Instruction):
     def __init__(self, text: str) -> None:
         self.text: Final = text
-        self.length: Final = len(text)  # Spares the hot loop a trip to memory.
+        self.length: Final[i64] = len(text)  # Spares the hot loop a trip to memory.
 
 
 class Glyph(Instruction):
@@ -332,7 +337,7 @@ class Place:
         self.index: Final = index
         self.span: Final = span
 
-    def within(self, span: tuple[int, int] | None) -> "Place":
+    def within(self, span: tuple[int, int] | None) -> Place:
         """A span that counts from this place's start."""
         if span is None:
             return self

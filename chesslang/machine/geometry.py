@@ -1,8 +1,13 @@
 """Tables of how the pieces move on an empty board."""
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from chesslang.ir import BISHOP, BLACK, KING, KNIGHT, NO_SIDE, PAWN, QUEEN, ROOK, WHITE
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 EMPTY: Final = 46  # "."
 
@@ -10,21 +15,23 @@ EMPTY: Final = 46  # "."
 NOWHERE: Final = 64
 
 # The cell that holds a piece, by side and role.
-PIECES: Final = [[ord(letter) for letter in letters] for letters in (".PNBRQK", ".pnbrqk")]
-FORWARD: Final = [-8, 8]
+PIECES: Final[list[list[i64]]] = [
+    [ord(letter) for letter in letters] for letters in (".PNBRQK", ".pnbrqk")
+]
+FORWARD: Final[list[i64]] = [-8, 8]
 HOME_ROW: Final = [7, 0]
-PAWN_ROW: Final = [6, 1]
+PAWN_ROW: Final[list[i64]] = [6, 1]
 
 # By cell: its side, its role, and one bit for the two together.
-SIDE_OF: Final = [NO_SIDE] * 128
-ROLE_OF: Final = [0] * 128
-BIT_OF: Final = [0] * 128
-SIDE_BITS: Final = [0x00FF, 0xFF00]
+SIDE_OF: Final[list[i64]] = [NO_SIDE] * 128
+ROLE_OF: Final[list[i64]] = [0] * 128
+BIT_OF: Final[list[i64]] = [0] * 128
+SIDE_BITS: Final[list[i64]] = [0x00FF, 0xFF00]
 
 # By role and square: the lines of squares that the piece moves along.
 RAYS: Final[list[list[list[bytes]]]] = [[] for _ in range(7)]
 # By `target * 64 + origin`: the bits of the pieces that would attack target from origin.
-ATTACKERS: Final = [0] * (65 * 64)
+ATTACKERS: Final[list[i64]] = [0] * (65 * 64)
 # By role and square: the squares of all its rays.
 REACH: Final[list[list[bytes]]] = [[] for _ in range(7)]
 # By start, then other: the line from start through other to the edge, empty if there is none,
@@ -32,8 +39,8 @@ REACH: Final[list[list[bytes]]] = [[] for _ in range(7)]
 LINES_FROM: Final = [[b""] * 64 for _ in range(65)]
 PATHS_FROM: Final = [[b""] * 64 for _ in range(65)]
 # By square: its bit in a set of files, and in a set of rows.
-FILE_BIT: Final = [1 << (square & 7) for square in range(64)]
-ROW_BIT: Final = [1 << (square >> 3) for square in range(64)]
+FILE_BIT: Final[list[i64]] = [1 << (square & 7) for square in range(64)]
+ROW_BIT: Final[list[i64]] = [1 << (square >> 3) for square in range(64)]
 
 _STRAIGHT: Final = [(-1, 0), (1, 0), (0, -1), (0, 1)]
 _DIAGONAL: Final = [(-1, -1), (-1, 1), (1, -1), (1, 1)]

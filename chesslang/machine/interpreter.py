@@ -1,12 +1,13 @@
 """The one interpreter. It takes batches of instructions, and gives back what happened."""
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from chesslang.diagnostics import quoted
 from chesslang.ir import (
     BLACK_WINS,
     CAPTURE,
-    NO_ROLE,
     RESIGNS,
     WHITE,
     WHITE_WINS,
@@ -33,7 +34,7 @@ from chesslang.limits import MAX_VARIATION_DEPTH
 from chesslang.machine.counting import Counter
 from chesslang.machine.findings import Answer, Cause, Finding, Step
 from chesslang.machine.game import Line
-from chesslang.machine.geometry import ROLE_OF, cell_text
+from chesslang.machine.geometry import EMPTY, ROLE_OF, cell_text
 from chesslang.machine.header import operate, start_from
 from chesslang.machine.playing import choose
 from chesslang.machine.position import NO_MOVE, NULL_MOVE
@@ -44,6 +45,9 @@ from chesslang.machine.sequencer import Event as Event
 from chesslang.machine.sequencer import Settings as Settings
 from chesslang.machine.setting_up import settle_turn
 from chesslang.machine.warnings import false_marks
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 _ITEM_CHARACTERS: Final = 100  # A longer item counts as several towards the size of a game.
 
@@ -82,8 +86,8 @@ class Interpreter(Sequencer):
         position, moves, notes = line.position, line.moves, line.notes
         counter, played = self._counter, len(moves)
         room = self._room if counter is None else min(self._room, counter.announced - counter.seen)
-        stop = min(len(instructions), start + max(room, 0))
-        index = start
+        stop: i64 = min(len(instructions), start + max(room, 0))
+        index: i64 = start
         while index < stop:
             instruction = instructions[index]
             if isinstance(instruction, Move):
@@ -91,11 +95,11 @@ class Interpreter(Sequencer):
                 if move == NO_MOVE:
                     break
                 marks = instruction.marks
-                victim = ROLE_OF[position.cells[move >> 6]] if marks else NO_ROLE
+                taken = position.cells[move >> 6]
                 position.make(move)
                 moves.append(move)
-                if marks and (marks != CAPTURE or victim == NO_ROLE):
-                    cause = false_marks(marks, move, victim, position)
+                if marks and (marks != CAPTURE or taken == EMPTY):
+                    cause = false_marks(marks, move, ROLE_OF[taken], position)
                     if cause is not None:
                         place = Place(batch, index)
                         self._report(Finding(False, place, cause, None, line, len(moves) - 1))

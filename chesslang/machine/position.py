@@ -4,7 +4,9 @@ A move is an int: origin in bits 0-5, target in 6-11, promotion in 12-14, then o
 kind. Castling is the king moving to its rook's square, which also covers Chess960.
 """
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from chesslang.ir import (
     BLACK,
@@ -34,6 +36,9 @@ from chesslang.machine.geometry import (
     SIDE_BITS,
     SIDE_OF,
 )
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 NO_MOVE: Final = -1
 PASSING: Final = 1 << 15
@@ -82,7 +87,7 @@ class CastlingSquares:
         self.kings: Final = kings  # By side.
         self.rooks: Final = rooks  # By right_index.
         # By square: the rights that survive a move from or to it.
-        self.survivors: Final = [15] * 64
+        self.survivors: Final[list[i64]] = [15] * 64
         for index, rook in enumerate(rooks):
             if rook != NO_SQUARE:
                 self.survivors[rook] &= ~(1 << index)
@@ -96,15 +101,15 @@ class Position:
     """A Chessboard and the state that the rules need. Call `survey` after changing it by hand."""
 
     def __init__(self, cells: list[int]) -> None:
-        self.cells: Final = cells
-        self.turn = WHITE
-        self.rights = 0  # One bit for each right_index.
+        self.cells: Final[list[i64]] = cells
+        self.turn: i64 = WHITE
+        self.rights: i64 = 0  # One bit for each right_index.
         self.castling = STANDARD_CASTLING
-        self.en_passant = NO_SQUARE
-        self.clock = 0
-        self.number = 1
+        self.en_passant: i64 = NO_SQUARE
+        self.clock: i64 = 0
+        self.number: i64 = 1
         self.chess960 = False
-        self.kings = [NOWHERE, NOWHERE]
+        self.kings: list[i64] = [NOWHERE, NOWHERE]
         self.in_check = False
         # No game could reach it, so the shortcuts that assume a legal past are off.
         self.odd = False
@@ -116,7 +121,7 @@ class Position:
         board._cells = self.cells
         return board
 
-    def copy(self) -> "Position":
+    def copy(self) -> Position:
         twin = Position(self.cells.copy())
         twin.turn = self.turn
         twin.rights = self.rights
@@ -130,7 +135,7 @@ class Position:
         twin.odd = self.odd
         return twin
 
-    def after(self, move: int) -> "Position":
+    def after(self, move: int) -> Position:
         twin = self.copy()
         twin.make(move)
         return twin
@@ -142,12 +147,13 @@ class Position:
             self.kings[side] = self.cells.index(king) if self.cells.count(king) == 1 else NOWHERE
         self.in_check = self.attacker(self.kings[self.turn], 1 - self.turn) != NO_SQUARE
 
-    def attacker(self, square: int, side: int) -> int:
+    def attacker(self, square: i64, side: i64) -> i64:
         """The square of one piece of `side` that attacks `square`."""
         if square == NOWHERE:
             return NO_SQUARE
         cells = self.cells
         bits = SIDE_BITS[side]
+        other: i64
         for ray in RAYS[QUEEN][square]:
             for other in ray:
                 cell = cells[other]
@@ -161,9 +167,10 @@ class Position:
                 return other
         return NO_SQUARE
 
-    def is_open(self, start: int, end: int) -> bool:
+    def is_open(self, start: i64, end: i64) -> bool:
         """Whether nothing stands between two squares."""
         cells = self.cells
+        square: i64
         for square in PATHS_FROM[start][end]:  # noqa: SIM110 (a generator is slower)
             if cells[square] != EMPTY:
                 return False
@@ -175,7 +182,7 @@ class Position:
             return ROLE_OF[self.cells[(move >> 6) & 63]]
         return PAWN if move & PASSING else NO_ROLE
 
-    def make(self, move: int) -> None:
+    def make(self, move: i64) -> None:
         """Play a move, which the caller knows to be legal."""
         if move >= _FIRST_SPECIAL or self.odd:
             self._make_special(move)
@@ -192,7 +199,9 @@ class Position:
             if origin - target == 16 or target - origin == 16:
                 self.en_passant = (origin + target) >> 1
         else:
-            self.clock = self.clock + 1 if cells[target] == EMPTY else 0
+            self.clock += 1
+            if cells[target] != EMPTY:
+                self.clock = 0
             if role == KING:
                 self.kings[side] = target
         cells[target] = piece
@@ -209,6 +218,7 @@ class Position:
             self.in_check = True
             return
         self.in_check = False
+        square: i64
         for square in LINES_FROM[king][origin]:
             cell = cells[square]
             if cell != EMPTY:

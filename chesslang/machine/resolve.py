@@ -1,5 +1,9 @@
 """From a move pattern to the legal moves that fit it."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from chesslang.ir import (
     CAPTURE,
     EN_PASSANT,
@@ -41,8 +45,11 @@ from chesslang.machine.position import (
 )
 from chesslang.machine.rules import legal_castling, reachable_moves, threat, threat_after
 
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
-def find_plain_move(position: Position, pattern: Move) -> int:
+
+def find_plain_move(position: Position, pattern: Move) -> i64:
     """The one legal move that fits, searching backwards from the target.
 
     A shortcut through `candidates` for ordinary moves: NO_MOVE means only "ask there".
@@ -73,6 +80,7 @@ def find_plain_move(position: Position, pattern: Move) -> int:
         if origin == NO_SQUARE or not region.rows[side] & ROW_BIT[origin]:
             return NO_MOVE
     elif origin == NO_SQUARE:
+        square: i64
         for square in REACH[role][target]:
             if (
                 cells[square] == piece
@@ -84,7 +92,9 @@ def find_plain_move(position: Position, pattern: Move) -> int:
                 if origin != NO_SQUARE:
                     return NO_MOVE
                 origin = square
-        return NO_MOVE if origin == NO_SQUARE else origin + target * 64
+        if origin == NO_SQUARE:
+            return NO_MOVE
+        return origin + target * 64
     elif not (ATTACKERS[target * 64 + origin] & BIT_OF[piece] and position.is_open(target, origin)):
         return NO_MOVE
     if threat_after(position, origin, target, False) != NO_SQUARE:
@@ -92,7 +102,7 @@ def find_plain_move(position: Position, pattern: Move) -> int:
     return origin + target * 64
 
 
-def _pawn_origin(position: Position, target: int, pawn: int, files: int) -> int:
+def _pawn_origin(position: Position, target: i64, pawn: i64, files: i64) -> i64:
     """The only pawn on some files that reaches a square, promotion and en passant aside."""
     if target < 8 or target > 55 or target == position.en_passant:
         return NO_SQUARE

@@ -1,6 +1,8 @@
 """Which moves are legal."""
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from chesslang.ir import (
     BISHOP,
@@ -40,6 +42,9 @@ from chesslang.machine.position import (
     target_of,
 )
 
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
 PROMOTIONS: Final = [QUEEN, ROOK, BISHOP, KNIGHT]
 
 
@@ -48,13 +53,14 @@ def threat(position: Position, move: int) -> int:
     return threat_after(position, move & 63, (move >> 6) & 63, move & PASSING != 0)
 
 
-def threat_after(position: Position, origin: int, target: int, passing: bool) -> int:
+def threat_after(position: Position, origin: i64, target: i64, passing: bool) -> i64:
     """`threat`, for a move that has not been packed into an int."""
     cells = position.cells
     side = position.turn
     king = position.kings[side]
     if origin != king and not position.in_check and not passing:
         # Only the line that the piece leaves can open.
+        square: i64
         for square in LINES_FROM[king][origin]:
             if square == target:
                 break

@@ -18,12 +18,18 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 UNDECIDED: Final[i64] = -1
+STAND_IN: Final = 63  # What `narrowed` puts for a character that does not fit in a byte.
 
-_ASCII: Final = 128
-_UNKNOWN: Final[i64] = 3
+_ROW: Final = 256
+_UNKNOWN: Final = 3
 _MOST_STATES: Final = 2_000
-_MOST_OTHER_STEPS: Final = 100_000
+_MOST_STEPS: Final = 100_000
 _LONGEST_MATCH: Final = 500
+
+
+def narrowed(text: str) -> bytes:
+    """A byte for each character, since compiled code reads bytes much faster than a string."""
+    return text.encode("latin-1", "replace")
 
 
 class Automaton:
@@ -36,70 +42,62 @@ class Automaton:
     def __init__(self, regex: str) -> None:
         self._threads: Final[list[tuple[Thread, ...]]] = []
         self._states: Final[dict[tuple[Thread, ...], int]] = {}
-        self._steps = ""  # A string is the one array of wide numbers that mypyc reads directly.
-        self._other_steps: Final[dict[int, int]] = {}
-        self.digest: i64 = 0  # A hash of the last text matched, which costs nothing extra here.
+        self._steps: Final[list[i64]] = []
+        self._learnt: Final[dict[int, int]] = {}
         self._lock: Final = Lock()
+        self.digest: i64 = 0  # A hash of the last text matched, which costs little extra here.
         self._state(())
         self._start: Final[i64] = self._state((first_thread(regex),))
 
-    def match_end(self, text: str, start: i64, end: i64) -> i64:
+    def match_end(self, text: str, narrow: bytes, start: i64, end: i64) -> i64:
         """Where the match at `start` ends. UNDECIDED, which includes no match, means "ask re"."""
-        steps, state = self._steps, self._start
+        state = self._start
         found: i64 = UNDECIDED
         digest: i64 = 0
         stop = end if end < start + _LONGEST_MATCH else start + _LONGEST_MATCH
         for position in range(start, stop):
-            point: i64 = ord(text[position])
-            step: i64 = _UNKNOWN
-            if point < _ASCII:
-                step = ord(steps[state + point])
-            if step < _ASCII or step & 3:
+            byte: i64 = narrow[position]
+            step = self._steps[state + byte]
+            if step < _ROW or step & 3:
                 if step == _UNKNOWN:
-                    step = self._learn(state, point)
-                    steps = self._steps
+                    step = self._step(state, ord(text[position]))
                 if step & 3:
                     found, self.digest = position if step & MATCH else UNDECIDED, digest
-                if step < _ASCII:
+                if step < _ROW:
                     return found
                 step &= ~3
-            state, digest = step, (digest * 37 + point) & 0xFFFFFF
+            state, digest = step, (digest * 37 + byte) & 0xFFFFFF
         if stop < end:
             return UNDECIDED
-        step = self._learn(state, END_OF_TEXT)
+        step = self._step(state, END_OF_TEXT)
         return found if not step & 3 else end if step & MATCH else UNDECIDED
 
     def reach(self, text: str) -> int:
         """How many characters at the start of a text could begin a match."""
         state: int = self._start
         for position, character in enumerate(text):
-            state = self._learn(state, ord(character)) & ~3
+            state = self._step(state, ord(character)) & ~3
             if state == 0:
                 return position
         return len(text)
 
-    def _learn(self, state: int, point: int) -> int:
-        if 0 <= point < _ASCII and ord(self._steps[state + point]) != _UNKNOWN:
-            return ord(self._steps[state + point])
+    def _step(self, state: int, point: int) -> int:
         key = state * 0x200000 + point
-        step = self._other_steps.get(key)
+        step = self._learnt.get(key)
         if step is not None:
             return step
-        if len(self._threads) > _MOST_STATES or len(self._other_steps) > _MOST_OTHER_STEPS:
+        if len(self._threads) > _MOST_STATES or len(self._learnt) > _MOST_STEPS:
             return DOUBTFUL_MATCH
-        threads, outcome = advance(self._threads[state // _ASCII], point)
+        threads, outcome = advance(self._threads[state // _ROW], point)
         with self._lock:
-            step = self._state(threads) + outcome
-            if 0 <= point < _ASCII:
-                cell = state + point
-                self._steps = self._steps[:cell] + chr(step) + self._steps[cell + 1 :]
-            else:
-                self._other_steps[key] = step
+            step = self._learnt[key] = self._state(threads) + outcome
+        if 0 <= point < _ROW and point != STAND_IN:
+            self._steps[state + point] = step
         return step
 
     def _state(self, threads: tuple[Thread, ...]) -> int:
         if threads not in self._states:
             self._states[threads] = len(self._steps)
             self._threads.append(threads)
-            self._steps += chr(_UNKNOWN) * _ASCII
+            self._steps.extend([_UNKNOWN] * _ROW)
         return self._states[threads]

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Final
 
 from chesslang.ir import Batch, Instruction
-from chesslang.reading.automaton import UNDECIDED, Automaton
+from chesslang.reading.automaton import STAND_IN, UNDECIDED, Automaton, narrowed
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -41,8 +41,7 @@ class Memo:
 class TableCutter:
     """Finds what `token.findall` does, where `token` is an item in a group and then gaps.
 
-    Recent spellings are recognised where they stand, since making a string of each would cost
-    more than finding it.
+    Recent spellings are found by the automaton's hash, which is quicker than the memo.
     """
 
     def __init__(self, token: re.Pattern[str], item: str, gaps: str, memo: Memo) -> None:
@@ -50,6 +49,7 @@ class TableCutter:
         self._item: Final = Automaton(item)
         self._gaps: Final = Automaton(gaps)
         self._memo: Final = memo
+        self._recent_keys: Final = [b""] * _RECENT_SLOTS
         self._recent_spellings: Final = [""] * _RECENT_SLOTS
         self._recent_instructions: Final = [Instruction()] * _RECENT_SLOTS
         self._lock: Final = Lock()  # Threads share the recent spellings.
@@ -62,35 +62,30 @@ class TableCutter:
     def _cut(self, text: str, begin: i64, end: i64) -> Batch | None:
         spellings: list[str] = []
         instructions: list[Instruction] = []
-        position = begin
+        narrow, position = narrowed(text), begin
         while position < end:
-            stop = self._item.match_end(text, position, end)
+            stop = self._item.match_end(text, narrow, position, end)
             following: i64 = UNDECIDED
             if stop > position:
-                following = self._gaps.match_end(text, stop, end)
+                following = self._gaps.match_end(text, narrow, stop, end)
             if following == UNDECIDED:
                 found = self._token.match(text, position, end)
                 if found is None or not found[1]:
                     return None
                 stop, following = found.end(1), found.end()
             slot = self._item.digest & (_RECENT_SLOTS - 1)
-            spelling, instruction = self._recent_spellings[slot], self._recent_instructions[slot]
-            if not _stands_at(spelling, text, position, stop):
+            key = narrow[position:stop]
+            if key == self._recent_keys[slot]:
+                spelling = self._recent_spellings[slot]
+                instruction = self._recent_instructions[slot]
+            else:
                 spelling = text[position:stop]
                 instruction = self._memo.one(spelling)
-                if stop - position <= _LONGEST_REMEMBERED:
+                if stop - position <= _LONGEST_REMEMBERED and STAND_IN not in key:
+                    self._recent_keys[slot] = key
                     self._recent_spellings[slot] = spelling
                     self._recent_instructions[slot] = instruction
             spellings.append(spelling)
             instructions.append(instruction)
             position = following
         return Batch(text, begin, spellings, instructions)
-
-
-def _stands_at(spelling: str, text: str, start: i64, stop: i64) -> bool:
-    if len(spelling) != stop - start:
-        return False
-    for index in range(start, stop):  # noqa: SIM110 (a generator is slower)
-        if ord(text[index]) != ord(spelling[index - start]):
-            return False
-    return True

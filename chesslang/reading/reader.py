@@ -131,7 +131,7 @@ def _opens_game(instruction: ir.Instruction) -> bool:
 def _note_foreign_bytes(batch: ir.Batch) -> bool:
     """Warn of the first undecodable bytes that are passed through. Elsewhere they are errors."""
     with suppress(UnicodeEncodeError):
-        batch.text.encode()  # Much faster than a search.
+        batch.text.encode("utf-16")  # Much faster than a search.
         return False
     for index, spelling in enumerate(batch.spellings):
         found = _FOREIGN.search(spelling)

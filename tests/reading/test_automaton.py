@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from chesslang.engine.notation import built_in_notation
 from chesslang.grammar.catalog import Catalog
-from chesslang.reading.automaton import UNDECIDED, Automaton
+from chesslang.reading.automaton import UNDECIDED, Automaton, narrowed
 
-ATOMS = ["a", "b", "é", "[ab]", "[^a]", ".", r"\s", "(?i:A)"]
+ATOMS = ["a", "b", "é", "♘", r"\?", "[ab]", "[^a]", ".", r"\s", "(?i:A)"]
 ASSERTIONS = [r"\Z", r"\b", "$", "(?<!a)", "(?!)"]
 REPEATS = ["*", "+", "?", "*?", "+?", "??", "*+", "++", "?+", "{2}", "{1,3}", "{1,2}+", "{0,20}+"]
 
@@ -27,12 +27,12 @@ regexes = st.recursive(
 
 
 @settings(max_examples=400)
-@given(regexes, st.lists(st.text("aab é\n", max_size=7), min_size=10, max_size=10))
+@given(regexes, st.lists(st.text("aab é♘?\n", max_size=7), min_size=10, max_size=10))
 def test_any_regex_agrees_with_re(regex, texts):
     automaton, compiled = Automaton(regex), re.compile(regex)
     for text in texts:
         for start in range(len(text)):
-            end = automaton.match_end(text, start, len(text))
+            end = automaton.match_end(text, narrowed(text), start, len(text))
             if end != UNDECIDED:
                 found = compiled.match(text, start)
                 assert found and found.end() == end, (text, start)
@@ -43,12 +43,32 @@ def test_any_regex_agrees_with_re(regex, texts):
 )
 def test_ordinary_items_are_decided_by_the_table(item):
     automaton = Automaton(built_in_notation("pgn").reader.scanner.item_regex)
-    assert automaton.match_end(item + " e4", 0, len(item) + 3) == len(item)
+    text = item + " e4"
+    assert automaton.match_end(text, narrowed(text), 0, len(text)) == len(item)
 
 
 PIECES = [
     *["e4", "Nf3", "exd6", "e.p.", "O-O", "-O", "=Q", "+", "#", "!", "1", ".", "1-0", "1/2", "$"],
-    *["{", "}", "(", ")", "[", "]", "Event", '"', "\\", ";", "%", "♘", "Кр", "P-K4", "Kt", "ch"],
+    *[
+        "{",
+        "}",
+        "(",
+        ")",
+        "[",
+        "]",
+        "Event",
+        '"',
+        "\\",
+        ";",
+        "%",
+        "♘",
+        "♗",
+        "?",
+        "Кр",
+        "P-K4",
+        "Kt",
+        "ch",
+    ],
     *["Pe2-e4", "e2e4", "5254", "position", "startpos", "8/8", "w - -", "bm", "place 1 2 K"],
     *[" ", "\n"] * 12,
 ]
