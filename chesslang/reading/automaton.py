@@ -9,6 +9,7 @@ from chesslang.reading.threads import (
     DOUBTFUL_MATCH,
     END_OF_TEXT,
     MATCH,
+    NO_MATCH,
     Thread,
     advance,
     first_thread,
@@ -18,18 +19,28 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 UNDECIDED: Final[i64] = -1
+EXACT_DIGEST: Final = 6  # Matches of one length, up to this, differ in their digests.
 STAND_IN: Final = 63  # What `narrowed` puts for a character that does not fit in a byte.
 
 _ROW: Final = 256
 _UNKNOWN: Final = 3
-_MOST_STATES: Final = 2_000
+_MOST_STATES: Final = 1_000
 _MOST_STEPS: Final = 100_000
-_LONGEST_MATCH: Final = 500
+_LONGEST_MATCH: Final = 200
+_DIGEST_BITS: Final = (1 << 54) - 1
 
 
 def narrowed(text: str) -> bytes:
     """A byte for each character, since compiled code reads bytes much faster than a string."""
     return text.encode("latin-1", "replace")
+
+
+def whole_matches(regex: str) -> bytes:
+    """For each byte, whether it is a whole match whatever follows it."""
+    start, finished = (first_thread(regex),), ((), False)
+    return bytes(
+        [byte != STAND_IN and advance(start, byte)[0][:1] == (finished,) for byte in range(_ROW)]
+    )
 
 
 class Automaton:
@@ -43,34 +54,41 @@ class Automaton:
         self._threads: Final[list[tuple[Thread, ...]]] = []
         self._states: Final[dict[tuple[Thread, ...], int]] = {}
         self._steps: Final[list[i64]] = []
+        self._quick_steps = b""  # The next row, for steps that only go on; else 0.
         self._learnt: Final[dict[int, int]] = {}
         self._lock: Final = Lock()
-        self.digest: i64 = 0  # A hash of the last text matched, which costs little extra here.
+        self.digest: i64 = 0  # A hash of the last match.
         self._state(())
         self._start: Final[i64] = self._state((first_thread(regex),))
 
     def match_end(self, text: str, narrow: bytes, start: i64, end: i64) -> i64:
         """Where the match at `start` ends. UNDECIDED, which includes no match, means "ask re"."""
-        state = self._start
+        state, quick_steps = self._start, self._quick_steps
         found: i64 = UNDECIDED
         digest: i64 = 0
         stop = end if end < start + _LONGEST_MATCH else start + _LONGEST_MATCH
         for position in range(start, stop):
             byte: i64 = narrow[position]
-            step = self._steps[state + byte]
-            if step < _ROW or step & 3:
+            row: i64 = quick_steps[state + byte]
+            if row:
+                state = row * _ROW
+            else:
+                step = self._steps[state + byte]
                 if step == _UNKNOWN:
                     step = self._step(state, ord(text[position]))
+                    quick_steps = self._quick_steps
                 if step & 3:
                     found, self.digest = position if step & MATCH else UNDECIDED, digest
                 if step < _ROW:
                     return found
-                step &= ~3
-            state, digest = step, (digest * 37 + byte) & 0xFFFFFF
+                state = step & ~3
+            digest = (digest * 257 + byte) & _DIGEST_BITS
         if stop < end:
             return UNDECIDED
         step = self._step(state, END_OF_TEXT)
-        return found if not step & 3 else end if step & MATCH else UNDECIDED
+        if step & 3:
+            found, self.digest = end if step & MATCH else UNDECIDED, digest
+        return found
 
     def reach(self, text: str) -> int:
         """How many characters at the start of a text could begin a match."""
@@ -91,8 +109,11 @@ class Automaton:
         threads, outcome = advance(self._threads[state // _ROW], point)
         with self._lock:
             step = self._learnt[key] = self._state(threads) + outcome
-        if 0 <= point < _ROW and point != STAND_IN:
-            self._steps[state + point] = step
+            if 0 <= point < _ROW and point != STAND_IN:
+                cell, quick = state + point, self._quick_steps
+                self._steps[cell] = step
+                if outcome == NO_MATCH and step < _ROW * 256:
+                    self._quick_steps = quick[:cell] + bytes([step // _ROW]) + quick[cell + 1 :]
         return step
 
     def _state(self, threads: tuple[Thread, ...]) -> int:
@@ -100,4 +121,5 @@ class Automaton:
             self._states[threads] = len(self._steps)
             self._threads.append(threads)
             self._steps.extend([_UNKNOWN] * _ROW)
+            self._quick_steps += bytes(_ROW)
         return self._states[threads]

@@ -8,12 +8,19 @@ from threading import Lock
 from typing import TYPE_CHECKING, Final
 
 from chesslang.ir import Batch, Instruction
-from chesslang.reading.automaton import STAND_IN, UNDECIDED, Automaton, narrowed
+from chesslang.reading.automaton import (
+    EXACT_DIGEST,
+    STAND_IN,
+    UNDECIDED,
+    Automaton,
+    narrowed,
+    whole_matches,
+)
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-_RECENT_SLOTS: Final = 1 << 15
+_SLOTS: Final = 32_749  # A prime.
 _MEMO_SIZE: Final = 60_000
 _LONGEST_REMEMBERED: Final = 100
 
@@ -44,48 +51,69 @@ class TableCutter:
     Recent spellings are found by the automaton's hash, which is quicker than the memo.
     """
 
-    def __init__(self, token: re.Pattern[str], item: str, gaps: str, memo: Memo) -> None:
+    def __init__(self, token: re.Pattern[str], item: str, gap: str, memo: Memo) -> None:
         self._token: Final = token
-        self._item: Final = Automaton(item)
-        self._gaps: Final = Automaton(gaps)
+        self._gaps: Final = re.compile(f"{gap}*+")
+        self._is_gap: Final = whole_matches(gap)
+        self._item: Final = Automaton(f"(?!{gap}){item}")
         self._memo: Final = memo
-        self._recent_keys: Final = [b""] * _RECENT_SLOTS
-        self._recent_spellings: Final = [""] * _RECENT_SLOTS
-        self._recent_instructions: Final = [Instruction()] * _RECENT_SLOTS
-        self._lock: Final = Lock()  # Threads share the recent spellings.
+        self._digests: Final[list[i64]] = [-1] * _SLOTS
+        self._keys: Final = [b""] * _SLOTS
+        self._spellings: Final = [""] * _SLOTS
+        self._instructions: Final = [Instruction()] * _SLOTS
+        self._lock: Final = Lock()  # Threads share the slots.
 
     def cut(self, text: str, begin: int, end: int) -> Batch | None:
         """None if some text is unreadable."""
         with self._lock:
-            return self._cut(text, begin, end)
+            batch = Batch(text, begin, [], [])
+            return batch if self._fill(batch, narrowed(text), begin, end) else None
 
-    def _cut(self, text: str, begin: i64, end: i64) -> Batch | None:
-        spellings: list[str] = []
-        instructions: list[Instruction] = []
-        narrow, position = narrowed(text), begin
+    def _fill(self, batch: Batch, narrow: bytes, position: i64, end: i64) -> bool:
+        text, spellings, instructions = batch.text, batch.spellings, batch.instructions
+        is_gap = self._is_gap
         while position < end:
+            if is_gap[narrow[position]]:
+                position += 1
+                continue
             stop = self._item.match_end(text, narrow, position, end)
-            following: i64 = UNDECIDED
-            if stop > position:
-                following = self._gaps.match_end(text, narrow, stop, end)
-            if following == UNDECIDED:
-                found = self._token.match(text, position, end)
-                if found is None or not found[1]:
-                    return None
-                stop, following = found.end(1), found.end()
-            slot = self._item.digest & (_RECENT_SLOTS - 1)
-            key = narrow[position:stop]
-            if key == self._recent_keys[slot]:
-                spelling = self._recent_spellings[slot]
-                instruction = self._recent_instructions[slot]
-            else:
-                spelling = text[position:stop]
-                instruction = self._memo.one(spelling)
-                if stop - position <= _LONGEST_REMEMBERED and STAND_IN not in key:
-                    self._recent_keys[slot] = key
-                    self._recent_spellings[slot] = spelling
-                    self._recent_instructions[slot] = instruction
-            spellings.append(spelling)
-            instructions.append(instruction)
-            position = following
-        return Batch(text, begin, spellings, instructions)
+            if stop <= position:
+                position = self._take_by_regex(batch, position, end)
+                if position == UNDECIDED:
+                    return False
+                continue
+            slot = self._item.digest % _SLOTS
+            if not self._holds(slot, narrow, position, stop):
+                self._remember(slot, text[position:stop])
+            spellings.append(self._spellings[slot])
+            instructions.append(self._instructions[slot])
+            position = stop
+        return True
+
+    def _holds(self, slot: i64, narrow: bytes, start: i64, stop: i64) -> bool:
+        if stop - start <= EXACT_DIGEST:
+            return self._digests[slot] == self._item.digest * 8 + stop - start
+        return self._keys[slot] == narrow[start:stop]
+
+    def _remember(self, slot: i64, spelling: str) -> None:
+        self._spellings[slot], self._instructions[slot] = spelling, self._memo.one(spelling)
+        self._digests[slot], self._keys[slot] = -1, b""
+        key = narrowed(spelling)
+        if STAND_IN in key:
+            return
+        if len(key) <= EXACT_DIGEST:
+            self._digests[slot] = self._item.digest * 8 + len(key)
+        else:
+            self._keys[slot] = key
+
+    def _take_by_regex(self, batch: Batch, position: int, end: int) -> int:
+        """Take the gaps or else the item at `position`, and return where they end."""
+        gaps = self._gaps.match(batch.text, position, end)
+        if gaps is not None and gaps.end() > position:
+            return gaps.end()
+        found = self._token.match(batch.text, position, end)
+        if found is None or not found[1]:
+            return UNDECIDED
+        batch.spellings.append(found[1])
+        batch.instructions.append(self._memo.one(found[1]))
+        return found.end()

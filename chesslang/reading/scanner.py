@@ -49,7 +49,9 @@ class Scanner:
 
     @cached_property
     def tables(self) -> TableCutter:
-        return TableCutter(self.token, self.item_regex, self.gaps.pattern, self._memo)
+        return TableCutter(
+            self.token, self.item_regex, self._items.dialect.regex("gap"), self._memo
+        )
 
     def _first_cut(self, text: str, begin: int, end: int) -> ir.Batch | None:
         """None if some text is unreadable."""

@@ -1,35 +1,39 @@
 """Writes positions, by a layout's `position` rule."""
 
 from functools import cache
+from typing import Final
 
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, Inexpressible
 from chesslang.grammar import vocabulary
 from chesslang.grammar.catalog import built_in
 from chesslang.grammar.dialect import Dialect
+from chesslang.ir import NO_SQUARE, ROLE_NAMES
 from chesslang.machine.game import Game
-from chesslang.machine.geometry import EMPTY, HOME_ROW, PIECES, cell_text
+from chesslang.machine.geometry import EMPTY, HOME_ROW, PIECES, ROLE_OF, SIDE_OF
 from chesslang.machine.position import Position
 from chesslang.machine.rules import legal_en_passant
 from chesslang.machine.setting_up import from_placement
 from chesslang.writing.template import Template, fixed_text, template
 
-_COLOURS = list(vocabulary.COLOURS)
-_FILES = list(vocabulary.FILES)
-_MEMO_SIZE = 20_000
+_COLOURS: Final = list(vocabulary.COLOURS)
+_FILES: Final = list(vocabulary.FILES)
+_EMPTY_RUNS: Final = {size: word for word, size in vocabulary.EMPTY_RUNS.items()}
+_MEMO_SIZE: Final = 20_000
 
 
 class PositionWriter:
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
         self._texts: dict[tuple[str, ...], str] = {}
-        self._rows: dict[str, str] = {}
+        self._rows: dict[bytes, str] = {}
         self._full = self._template(vocabulary.POSITION_FIELDS)
         self._bare = template(dialect.rule("position"), ["placement"]) or self._full
+        self._longest_run = max(size for size, word in _EMPTY_RUNS.items() if word in dialect.words)
         self._row_separator = self._text("row_separator")
 
     def placement(self, position: Position) -> str:
-        cells, rows = cell_text(position.cells), self._rows
+        cells, rows = bytes(position.cells), self._rows
         if len(rows) > _MEMO_SIZE:
             rows.clear()
         spelt = [cells[start : start + 8] for start in range(0, 64, 8)]
@@ -37,7 +41,7 @@ class PositionWriter:
 
     def write(self, position: Position, always_en_passant: bool = False, rights: str = "") -> str:
         square = position.en_passant if always_en_passant else legal_en_passant(position)
-        passed = () if square == ir.NO_SQUARE else ("target", *_coordinates(square))
+        passed = () if square == NO_SQUARE else ("target", *_coordinates(square))
         return self._full.fill(
             {
                 "placement": self.placement(position),
@@ -84,23 +88,20 @@ class PositionWriter:
             self._texts[words] = found
         return self._texts[words]
 
-    def _row(self, row: str) -> str:
-        longest = max(
-            size for word, size in vocabulary.EMPTY_RUNS.items() if word in self._dialect.words
-        )
-        texts, empty = [], 0
-        for cell in [*map(ord, row), None]:
-            if empty and (cell != EMPTY or empty == longest):
-                texts.append(self._text("board_row", f"empty_{empty}"))
+    def _row(self, row: bytes) -> str:
+        text, empty = "", 0
+        for cell in row:
+            if empty and (cell != EMPTY or empty == self._longest_run):
+                text += self._text("board_row", _EMPTY_RUNS[empty])
                 empty = 0
             if cell == EMPTY:
                 empty += 1
-            elif cell is not None:
-                side = int(cell in PIECES[ir.BLACK])
-                role = ir.ROLE_NAMES[PIECES[side].index(cell)]
-                texts.append(self._text("board_row", _COLOURS[side], role))
-        self._rows[row] = "".join(texts)
-        return self._rows[row]
+            else:
+                text += self._text("board_row", _COLOURS[SIDE_OF[cell]], ROLE_NAMES[ROLE_OF[cell]])
+        if empty:
+            text += self._text("board_row", _EMPTY_RUNS[empty])
+        self._rows[row] = text
+        return text
 
     def _rights(self, position: Position) -> str:
         """A right is named by its wing, unless another rook stands further out."""

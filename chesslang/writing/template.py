@@ -1,7 +1,7 @@
 """A layout's rule as text with holes in it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from typing import Final
 
 from chesslang.grammar import expression as grammar
 from chesslang.grammar import vocabulary
@@ -11,20 +11,17 @@ from chesslang.grammar.examples import example
 _TELLING = (vocabulary.WORDS | {"MOVE", "COMMAND"}) - {"any_case"}
 
 
-@dataclass(frozen=True)
 class _Hole:
-    word: str
-    before: str = ""
-    after: str = ""
+    def __init__(self, word: str, before: str = "", after: str = "") -> None:
+        self.word: Final = word
+        self.before: Final = before
+        self.after: Final = after
 
 
-_Parts = tuple[str | _Hole, ...]
-
-
-@dataclass(frozen=True)
 class Template:
-    parts: _Parts
-    used: frozenset[str]
+    def __init__(self, parts: tuple[str | _Hole, ...], used: frozenset[str]) -> None:
+        self.parts: Final = parts
+        self.used: Final = used
 
     def fill(self, values: Mapping[str, str | Sequence[str]]) -> str:
         """A list of values repeats its hole."""
@@ -33,7 +30,7 @@ class Template:
             if isinstance(part, str):
                 texts.append(part)
             elif isinstance(value := values[part.word], str):
-                texts += [part.before, value, part.after]
+                texts.append(part.before + value + part.after)
             elif value:
                 texts += [part.before, (part.after + part.before).join(value), part.after]
         return "".join(texts)
