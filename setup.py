@@ -14,6 +14,7 @@ OTHER_HOT_MODULES = [
     "chesslang/limits.py",
     "chesslang/reading/automaton.py",
     "chesslang/reading/cutting.py",
+    "chesslang/reading/statements.py",
     "chesslang/reading/threads.py",
     "chesslang/writing/expansion.py",
     "chesslang/writing/export.py",

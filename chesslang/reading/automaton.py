@@ -19,15 +19,13 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 UNDECIDED: Final[i64] = -1
-EXACT_DIGEST: Final = 6  # Matches of one length, up to this, differ in their digests.
-STAND_IN: Final = 63  # What `narrowed` puts for a character that does not fit in a byte.
+_STAND_IN: Final = 63  # What `narrowed` puts for a character that does not fit in a byte.
 
 _ROW: Final = 256
 _UNKNOWN: Final = 3
 _MOST_STATES: Final = 1_000
 _MOST_STEPS: Final = 100_000
 _LONGEST_MATCH: Final = 200
-_DIGEST_BITS: Final = (1 << 54) - 1
 
 
 def narrowed(text: str) -> bytes:
@@ -39,7 +37,7 @@ def whole_matches(regex: str) -> bytes:
     """For each byte, whether it is a whole match whatever follows it."""
     start, finished = (first_thread(regex),), ((), False)
     return bytes(
-        [byte != STAND_IN and advance(start, byte)[0][:1] == (finished,) for byte in range(_ROW)]
+        [byte != _STAND_IN and advance(start, byte)[0][:1] == (finished,) for byte in range(_ROW)]
     )
 
 
@@ -82,7 +80,7 @@ class Automaton:
                 if step < _ROW:
                     return found
                 state = step & ~3
-            digest = (digest * 257 + byte) & _DIGEST_BITS
+            digest = (digest * 37 + byte) & 0xFFFFFF
         if stop < end:
             return UNDECIDED
         step = self._step(state, END_OF_TEXT)
@@ -109,7 +107,7 @@ class Automaton:
         threads, outcome = advance(self._threads[state // _ROW], point)
         with self._lock:
             step = self._learnt[key] = self._state(threads) + outcome
-            if 0 <= point < _ROW and point != STAND_IN:
+            if 0 <= point < _ROW and point != _STAND_IN:
                 cell, quick = state + point, self._quick_steps
                 self._steps[cell] = step
                 if outcome == NO_MATCH and step < _ROW * 256:

@@ -8,19 +8,12 @@ from threading import Lock
 from typing import TYPE_CHECKING, Final
 
 from chesslang.ir import Batch, Instruction
-from chesslang.reading.automaton import (
-    EXACT_DIGEST,
-    STAND_IN,
-    UNDECIDED,
-    Automaton,
-    narrowed,
-    whole_matches,
-)
+from chesslang.reading.automaton import UNDECIDED, Automaton, narrowed, whole_matches
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-_SLOTS: Final = 32_749  # A prime.
+_SLOTS: Final = 1 << 14
 _MEMO_SIZE: Final = 60_000
 _LONGEST_REMEMBERED: Final = 100
 
@@ -57,8 +50,6 @@ class TableCutter:
         self._is_gap: Final = whole_matches(gap)
         self._item: Final = Automaton(f"(?!{gap}){item}")
         self._memo: Final = memo
-        self._digests: Final[list[i64]] = [-1] * _SLOTS
-        self._keys: Final = [b""] * _SLOTS
         self._spellings: Final = [""] * _SLOTS
         self._instructions: Final = [Instruction()] * _SLOTS
         self._lock: Final = Lock()  # Threads share the slots.
@@ -82,29 +73,15 @@ class TableCutter:
                 if position == UNDECIDED:
                     return False
                 continue
-            slot = self._item.digest % _SLOTS
-            if not self._holds(slot, narrow, position, stop):
-                self._remember(slot, text[position:stop])
-            spellings.append(self._spellings[slot])
+            slot, spelling = self._item.digest & (_SLOTS - 1), text[position:stop]
+            known = self._spellings[slot]
+            if known != spelling:
+                self._instructions[slot] = self._memo.one(spelling)
+                self._spellings[slot] = known = spelling
+            spellings.append(known)
             instructions.append(self._instructions[slot])
             position = stop
         return True
-
-    def _holds(self, slot: i64, narrow: bytes, start: i64, stop: i64) -> bool:
-        if stop - start <= EXACT_DIGEST:
-            return self._digests[slot] == self._item.digest * 8 + stop - start
-        return self._keys[slot] == narrow[start:stop]
-
-    def _remember(self, slot: i64, spelling: str) -> None:
-        self._spellings[slot], self._instructions[slot] = spelling, self._memo.one(spelling)
-        self._digests[slot], self._keys[slot] = -1, b""
-        key = narrowed(spelling)
-        if STAND_IN in key:
-            return
-        if len(key) <= EXACT_DIGEST:
-            self._digests[slot] = self._item.digest * 8 + len(key)
-        else:
-            self._keys[slot] = key
 
     def _take_by_regex(self, batch: Batch, position: int, end: int) -> int:
         """Take the gaps or else the item at `position`, and return where they end."""

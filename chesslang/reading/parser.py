@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import islice, product
 from typing import Any, NamedTuple
 
@@ -47,21 +47,24 @@ class Lowering(Transformer[Token, Reading]):
     """From a parse tree to what it claims, in reading order."""
 
     def __default__(self, data: str, children: list[Any], meta: object) -> Reading:
-        text = "".join(child if isinstance(child, str) else child.text for child in children)
-        claims = [c for child in children if not isinstance(child, str) for c in child.claims]
-        for word in reversed(data.split()):
-            if word == "symbol":
-                claims = [(word, text)]
-            elif word in vocabulary.SCOPES:
-                claims = [
-                    (word, said)
-                    if not scope and vocabulary.takes_scope(said, word)
-                    else (scope, said)
-                    for scope, said in claims
-                ]
-            elif word in vocabulary.WORDS:
-                claims.insert(0, ("", word))
-        return Reading(text, tuple(claims))
+        return _reading(data, *[str(c) if isinstance(c, Token) else c for c in children])
+
+
+@lru_cache(4_096)  # The parts of spellings, such as squares, repeat even more than spellings do.
+def _reading(words: str, *parts: str | Reading) -> Reading:
+    text = "".join([part if isinstance(part, str) else part.text for part in parts])
+    claims = [claim for part in parts if not isinstance(part, str) for claim in part.claims]
+    for word in reversed(words.split()):
+        if word == "symbol":
+            claims = [(word, text)]
+        elif word in vocabulary.SCOPES:
+            claims = [
+                (word, said) if not scope and vocabulary.takes_scope(said, word) else (scope, said)
+                for scope, said in claims
+            ]
+        elif word in vocabulary.WORDS:
+            claims.insert(0, ("", word))
+    return Reading(text, tuple(claims))
 
 
 _LOWERING = Lowering()

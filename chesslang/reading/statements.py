@@ -11,7 +11,7 @@ from chesslang.grammar.dialect import Dialect
 from chesslang.reading.parser import Claim, parser_for
 
 # NUL is what UTF-16 looks like when it is read as UTF-8; the rest are undecodable bytes.
-UNDECODED = re.compile("[\0\udc80-\udcff]")
+UNDECODED = re.compile(r"[\0\udc80-\udcff]")
 UNREADABLE = ir.Fault("statement")
 
 _MEMO_SIZE = 50_000
