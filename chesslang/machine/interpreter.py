@@ -87,8 +87,8 @@ class Interpreter(Sequencer):
         counter, played = self._counter, len(moves)
         room = self._room if counter is None else min(self._room, counter.announced - counter.seen)
         stop: i64 = min(len(instructions), start + max(room, 0))
-        index: i64 = start
-        while index < stop:
+        index: i64
+        for index in range(start, stop):
             instruction = instructions[index]
             if isinstance(instruction, Move):
                 move = find_plain_move(position, instruction)
@@ -112,7 +112,8 @@ class Interpreter(Sequencer):
                     notes.append((len(moves), instruction))
             else:
                 break
-            index += 1
+        else:
+            index = stop
         self._room -= index - start
         if counter is not None:
             counter.seen += len(moves) - played

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from chesslang.ir import (
     CAPTURE,
     EN_PASSANT,
+    EVERY_SQUARE,
     KING,
     KING_WING,
     KNIGHT,
@@ -24,6 +25,7 @@ from chesslang.machine.geometry import (
     EMPTY,
     FILE_BIT,
     FORWARD,
+    LINES_FROM,
     PAWN_ROW,
     PIECES,
     REACH,
@@ -75,6 +77,9 @@ def find_plain_move(position: Position, pattern: Move) -> i64:
     else:
         piece = PIECES[side][role]
 
+    # Off the king's lines a piece exposes nothing, which saves most of the calls to find out.
+    king_lines = LINES_FROM[position.kings[side]]
+    is_wary = position.in_check or role == KING
     if role == PAWN:
         origin = _pawn_origin(position, target, piece, region.files)
         if origin == NO_SQUARE or not region.rows[side] & ROW_BIT[origin]:
@@ -85,9 +90,11 @@ def find_plain_move(position: Position, pattern: Move) -> i64:
             if (
                 cells[square] == piece
                 and (role == KNIGHT or position.is_open(target, square))
-                and region.files & FILE_BIT[square]
-                and region.rows[side] & ROW_BIT[square]
-                and threat_after(position, square, target, False) == NO_SQUARE
+                and (region is EVERY_SQUARE or region.holds(square, side))
+                and (
+                    not (is_wary or king_lines[square])
+                    or threat_after(position, square, target, False) == NO_SQUARE
+                )
             ):
                 if origin != NO_SQUARE:
                     return NO_MOVE
@@ -97,7 +104,7 @@ def find_plain_move(position: Position, pattern: Move) -> i64:
         return origin + target * 64
     elif not (ATTACKERS[target * 64 + origin] & BIT_OF[piece] and position.is_open(target, origin)):
         return NO_MOVE
-    if threat_after(position, origin, target, False) != NO_SQUARE:
+    if (is_wary or king_lines[origin]) and threat_after(position, origin, target, False) >= 0:
         return NO_MOVE
     return origin + target * 64
 

@@ -16,7 +16,6 @@ UNREADABLE = ir.Fault("statement")
 
 _MEMO_SIZE = 50_000
 # Readings that differ only in these mean the same.
-_shared_region = cache(ir.Region)  # Fewer objects keep the hot loop in the processor's cache.
 _WORDING = {("", "also"), ("", "any_case")}
 
 
@@ -50,6 +49,13 @@ class Statements:
         return ir.Move(**patterns[0], others=tuple(ir.Move(**other) for other in patterns[1:]))
 
 
+@cache
+def _shared_region(files: int, white_rows: int, black_rows: int) -> ir.Region:
+    """Fewer objects keep the hot loop in the processor's cache."""
+    is_all = files == white_rows == black_rows == ir.ANYWHERE
+    return ir.EVERY_SQUARE if is_all else ir.Region(files, white_rows, black_rows)
+
+
 def region(claims: Iterable[Claim], *scopes: str) -> ir.Region:
     files = white_rows = black_rows = ir.ANYWHERE
     for scope, word in claims:
@@ -75,7 +81,7 @@ def _move_fields(claims: frozenset[Claim]) -> dict[str, Any]:
         role = ir.PAWN
         says_file, says_rank = origin.files != ir.ANYWHERE, origin.rows[ir.WHITE] != ir.ANYWHERE
         if not says_file:
-            origin = _shared_region(target.files, *origin.rows)
+            origin = _shared_region(target.files, origin.rows[ir.WHITE], origin.rows[ir.BLACK])
         elif not says_rank and origin.files == target.files and origin.files.bit_count() == 1:
             return {}  # Such as a bishop's move typed in lower case.
     return {
