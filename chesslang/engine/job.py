@@ -71,7 +71,7 @@ class Pass:
             self._review = StrictReview(notation)
         steps = self._review is not None or isinstance(job.product, Trace)
         self.interpreter = Interpreter(notation.settings(job.rules, steps))
-        self.interpreter.keeps_comments = not isinstance(job.product, Show | None)
+        self.interpreter.keeps_notes = steps or not isinstance(job.product, Show | None)
         self._make = self._maker(job.product)
 
     def outputs(self, chunks: Iterable[str], first_line: int = 1) -> Iterator[list[Output]]:

@@ -107,8 +107,10 @@ class Interpreter(Sequencer):
                 if instruction.value != position.number:
                     break
                 self._last_number = instruction.value
-            elif isinstance(instruction, Comment) and instruction.length < _ITEM_CHARACTERS:
-                if self.keeps_comments:
+            elif (
+                isinstance(instruction, Comment) and instruction.length < _ITEM_CHARACTERS
+            ) or isinstance(instruction, Glyph):
+                if self.keeps_notes:
                     notes.append((len(moves), instruction))
             else:
                 break
@@ -308,7 +310,7 @@ class Interpreter(Sequencer):
             return
         if self._phase == IDLE:
             self._enter_game(place)
-        if not self._game.failed:
+        if self.keeps_notes and not self._game.failed:
             self._line.notes.append((len(self._line.moves), note))
 
     def _result(self, result: Result, place: Place) -> None:
@@ -345,7 +347,8 @@ class Interpreter(Sequencer):
         self._branches.append(Branch(parent, place, len(self._problems.held), self._last_number))
         if not self._game.failed:
             self._line = parent.branch_at(len(parent.moves) - 1)
-            parent.notes.append((len(parent.moves), self._line))
+            if self.keeps_notes:
+                parent.notes.append((len(parent.moves), self._line))
 
     def _close_variation(self, place: Place) -> None:
         if self._inner_result is not None:

@@ -52,7 +52,7 @@ class Sequencer:
         self.settings: Final = settings
         self.games = 0
         self.stopped = False
-        self.keeps_comments = True  # If not, games may come without theirs.
+        self.keeps_notes = True  # If not, comments, glyphs and variations are checked only.
         self._events: list[Event] = []
         self._problems: Final = Problems()
         self._loose: list[Comment] = []  # Comments that no game has taken yet.

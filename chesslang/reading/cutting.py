@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _SLOTS: Final = 1 << 14
-_MEMO_SIZE: Final = 60_000
+_MEMO_CHARACTERS: Final = 600_000  # An instruction takes room in step with its spelling.
 _LONGEST_REMEMBERED: Final = 100
 
 
@@ -22,14 +22,17 @@ class Memo:
     def __init__(self, lower: Callable[[str], Instruction]) -> None:
         self._lower: Final = lower
         self._known: Final[dict[str, Instruction]] = {}
+        self._characters = 0
 
     def one(self, spelling: str) -> Instruction:
         instruction = self._known.get(spelling)
         if instruction is None:
             instruction = self._lower(spelling)
             if len(spelling) <= _LONGEST_REMEMBERED:
-                if len(self._known) > _MEMO_SIZE:
+                self._characters += len(spelling)
+                if self._characters > _MEMO_CHARACTERS:
                     self._known.clear()
+                    self._characters = 0
                 self._known[spelling] = instruction
         return instruction
 
@@ -52,15 +55,17 @@ class TableCutter:
         self._memo: Final = memo
         self._spellings: Final = [""] * _SLOTS
         self._instructions: Final = [Instruction()] * _SLOTS
-        self._lock: Final = Lock()  # Threads share the slots.
+        self._text, self._narrow = "", b""
+        self._lock: Final = Lock()  # Threads share all of this.
 
-    def cut(self, text: str, begin: int, end: int) -> Batch | None:
-        """None if some text is unreadable."""
+    def cut(self, batch: Batch, position: int, end: int) -> int:
+        """Add items to a batch as far as the text is readable, and return how far that is."""
         with self._lock:
-            batch = Batch(text, begin, [], [])
-            return batch if self._fill(batch, narrowed(text), begin, end) else None
+            if batch.text is not self._text:
+                self._text, self._narrow = batch.text, narrowed(batch.text)
+            return self._fill(batch, self._narrow, position, end)
 
-    def _fill(self, batch: Batch, narrow: bytes, position: i64, end: i64) -> bool:
+    def _fill(self, batch: Batch, narrow: bytes, position: i64, end: i64) -> i64:
         text, spellings, instructions = batch.text, batch.spellings, batch.instructions
         is_gap = self._is_gap
         while position < end:
@@ -69,9 +74,10 @@ class TableCutter:
                 continue
             stop = self._item.match_end(text, narrow, position, end)
             if stop <= position:
-                position = self._take_by_regex(batch, position, end)
-                if position == UNDECIDED:
-                    return False
+                stop = self._take_by_regex(batch, position, end)
+                if stop == UNDECIDED:
+                    break
+                position = stop
                 continue
             slot, spelling = self._item.digest & (_SLOTS - 1), text[position:stop]
             known = self._spellings[slot]
@@ -81,7 +87,7 @@ class TableCutter:
             spellings.append(known)
             instructions.append(self._instructions[slot])
             position = stop
-        return True
+        return position
 
     def _take_by_regex(self, batch: Batch, position: int, end: int) -> int:
         """Take the gaps or else the item at `position`, and return where they end."""

@@ -1,7 +1,7 @@
 """From a written position to its set-up instruction."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from chesslang import ir
 from chesslang.diagnostics import counted
@@ -75,7 +75,7 @@ class Positions:
         pieces, start = [], 0
         for number, row in enumerate(rows):
             start = placement.index(row, start)
-            found, flaw = self._row(row)
+            found, flaw = self._row(row, number)
             if flaw:
                 row_span = (span[0] + start, span[0] + start + len(row))
                 if len(rows) == 8:
@@ -83,23 +83,29 @@ class Positions:
                 else:  # Most likely two ranks have run together here.
                     flaw = f"{miscount}, and this one {flaw.removesuffix(', not 8')}"
                 return ir.Fault("position", "bad-position", flaw, row_span)
-            pieces += [(number * 8 + file, side, role) for file, side, role in found]
+            pieces += found
             start += len(row)
         return pieces if len(rows) == 8 else ir.Fault("position", "bad-position", miscount, span)
 
-    def _read_row(self, row: str) -> tuple[list[tuple[int, int, int]], str]:
+    def _read_row(self, row: str, number: int) -> tuple[list[tuple[int, int, int]], str]:
         words = [word for _, word in self._claims("board_row", row)]
         sides = iter([vocabulary.COLOURS[word] for word in words if word in vocabulary.COLOURS])
         pieces, file, after_run, flaw = [], 0, False, ""
         for word in words:
             if word in vocabulary.ROLES:
-                pieces.append((file, next(sides, ir.WHITE), vocabulary.ROLES[word]))
+                side, role = next(sides, ir.WHITE), vocabulary.ROLES[word]
+                pieces.append(_shared_piece(number * 8 + min(file, 7), side, role))
                 file, after_run = file + 1, False
             elif word in vocabulary.EMPTY_RUNS:
                 if after_run and "empty_2" in self.dialect.words:
                     flaw = "has two counts of empty squares in a row"
                 file, after_run = file + vocabulary.EMPTY_RUNS[word], True
         return pieces, flaw if file == 8 else f"has {counted(file, 'square')}, not 8"
+
+
+@cache
+def _shared_piece(square: int, side: int, role: int) -> tuple[int, int, int]:
+    return square, side, role
 
 
 def whole_number(digits: str) -> int:

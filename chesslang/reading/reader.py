@@ -73,14 +73,14 @@ class Reader:
         waits = self._looks_ahead and not final and end - begin < _LONGEST_LOOKAHEAD_WAIT
         while count and (margin or waits):
             spelling = batch.spellings[count - 1]
-            start = batch.starts[count - 1] if batch.starts else text.rfind(spelling, 0, resume)
+            start = text.rfind(spelling, 0, resume)
             ends_game = isinstance(
                 batch.instructions[count - 1], ir.Tag | ir.Count | ir.SetUp | ir.Result
             )
             if start + len(spelling) <= end - margin and (ends_game or not waits):
                 break
             count, resume = count - 1, start
-        del batch.spellings[count:], batch.instructions[count:], batch.starts[count:]
+        del batch.spellings[count:], batch.instructions[count:]
         return batch, resume
 
     def _title(self, text: str, final: bool) -> ir.Batch | None:

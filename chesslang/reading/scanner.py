@@ -31,13 +31,11 @@ class Scanner:
 
     def cut(self, text: str, begin: int, end: int) -> ir.Batch:
         begin = self._skip_gaps(text, begin, end)
-        batch = self._first_cut(text, begin, end)
-        if batch is not None:
-            return batch
-        spans = self._careful_cut(text, begin, end)
-        spellings = [text[start:stop] for start, stop, _ in spans]
-        instructions = [instruction for _, _, instruction in spans]
-        return ir.Batch(text, begin, spellings, instructions, [start for start, _, _ in spans])
+        batch = ir.Batch(text, begin, [], [])
+        position = self._quick_cut(batch, begin, end)
+        while position < end:
+            position = self._quick_cut(batch, self._careful_cut(batch, position, end), end)
+        return batch
 
     def lower(self, spelling: str) -> ir.Instruction:
         return self._memo.one(spelling)
@@ -53,15 +51,23 @@ class Scanner:
             self.token, self.item_regex, self._items.dialect.regex("gap"), self._memo
         )
 
-    def _first_cut(self, text: str, begin: int, end: int) -> ir.Batch | None:
-        """None if some text is unreadable."""
-        self._characters += end - begin
+    def _quick_cut(self, batch: ir.Batch, position: int, end: int) -> int:
+        """Add items to a batch as far as the text is readable, and return how far that is."""
+        is_first = position == batch.begin
+        self._characters += end - position if is_first else 0
         if self._characters > _TABLES_AFTER:
-            return self.tables.cut(text, begin, end)
-        spellings: list[str] = self.token.findall(text, begin, end)
+            return self.tables.cut(batch, position, end)
+        spellings: list[str] = self.token.findall(batch.text, position, end) if is_first else [""]
         if not all(spellings):
-            return None
-        return ir.Batch(text, begin, spellings, self._memo.each(spellings))
+            spellings = []
+            for found in self.token.finditer(batch.text, position, end):
+                if not found[1]:
+                    end = found.start()
+                    break
+                spellings.append(found[1])
+        batch.spellings.extend(spellings)
+        batch.instructions.extend(self._memo.each(spellings))
+        return end
 
     def _skip_gaps(self, text: str, start: int, end: int) -> int:
         found = self.gaps.match(text, start, end)
@@ -72,11 +78,14 @@ class Scanner:
         found = self.token.match(text, start, end)
         return found.end(1) if found else -1
 
-    def _careful_cut(
-        self, text: str, position: int, end: int
-    ) -> list[tuple[int, int, ir.Instruction]]:
-        """Where the first cut leaves unreadable text, try the other ends that a move could have."""
+    def _careful_cut(self, batch: ir.Batch, position: int, end: int) -> int:
+        """Get past unreadable text, trying the other ends that a move could have."""
+        text, trouble = batch.text, position
         cut: list[tuple[int, int, ir.Instruction]] = []
+        if batch.spellings:
+            last = batch.spellings.pop()
+            start = text.rfind(last, 0, position)
+            cut.append((start, start + len(last), batch.instructions.pop()))
         recut = -1  # Each move is cut again only once.
         while found := self.token.match(text, position, end):
             stop = found.end(1)
@@ -98,7 +107,11 @@ class Scanner:
                 instruction = junk(text[position:stop])
             cut.append((position, stop, instruction))
             position = self._skip_gaps(text, stop, end)
-        return cut
+            if position > trouble and not isinstance(instruction, ir.Fault):
+                break
+        batch.spellings.extend([text[start:stop] for start, stop, _ in cut])
+        batch.instructions.extend([instruction for _, _, instruction in cut])
+        return position
 
     def _move_end(self, text: str, start: int, end: int, needs_next: bool) -> int:
         """The end of the longest move at `start` that leaves a readable next item, or -1."""
@@ -151,6 +164,8 @@ class Scanner:
             return False
         if isinstance(item[2], ir.Fault) and item[2].fatal:
             return not gap
+        if isinstance(item[2], ir.Count):
+            return True
         if not dialect.is_wordy:
             words = text[before[0] : item[1]].split()
             return _is_plain_junk(item[2]) and not any(map(self._resembles_move, words[-2:]))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from chesslang.compression import opener, read_errors
 from chesslang.diagnostics import ChesslangError
 
-CHUNK = 1 << 18
+CHUNK = 1 << 17
 
 
 def text_chunks(text: str) -> Iterator[str]:

@@ -22,7 +22,7 @@ from chesslang.machine.resolve import identifies
 from chesslang.machine.rules import can_move
 from chesslang.writing.expansion import SYMBOL, Expansion, bits
 
-_MEMO_SIZE: Final = 30_000
+_MEMO_SPELLINGS: Final = 250_000
 _SQUARE_SCOPES: Final = ("origin", "target", "captured")
 _COLOURS: Final = list(vocabulary.COLOURS)
 
@@ -45,6 +45,7 @@ class Speller:
         self._shortest = "write_shortest" in dialect.statement_words
         self._marks_check = self._expansion.concerns & bits([""], ["check", "checkmate"]) != 0
         self._memo: dict[int, list[str]] = {}
+        self._remembered = 0
         self._facts: dict[tuple[str, int, int], int] = {}
 
     def move(self, line: Line, move: int) -> str | None:
@@ -68,10 +69,12 @@ class Speller:
         key = ((((move * 8 + role) * 8 + victim) * 2 + position.turn) * 4 + check) * 64 + target
         found = self._memo.get(key)
         if found is None:
-            if len(self._memo) > _MEMO_SIZE:
+            if self._remembered > _MEMO_SPELLINGS:
                 self._memo.clear()
+                self._remembered = 0
             facts = self._move_facts(move, role, victim, position.turn, check, target)
             found = self._memo[key] = self._ranked(facts)
+            self._remembered += len(found) + 3  # An entry itself takes about the room of three.
         return found
 
     def command(self, command: ir.Command) -> str | None:

@@ -1,6 +1,7 @@
 """The tables may decline to answer, but never answer differently from `re`."""
 
 import re
+from itertools import takewhile
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from chesslang.engine.notation import built_in_notation
 from chesslang.grammar.catalog import Catalog
+from chesslang.ir import Batch
 from chesslang.reading.automaton import UNDECIDED, Automaton, narrowed
 
 ATOMS = ["a", "b", "é", "♘", r"\?", "[ab]", "[^a]", ".", r"\s", "(?i:A)"]
@@ -81,5 +83,7 @@ def test_every_dialect_is_cut_the_same_by_table_and_regex(dialect, texts):
     scanner = built_in_notation(dialect).reader.scanner
     for text in map(str.lstrip, texts):
         expected = scanner.token.findall(text)
-        batch = scanner.tables.cut(text, 0, len(text))
-        assert (batch and batch.spellings) == (expected if all(expected) else None), text
+        batch = Batch(text, 0, [], [])
+        is_whole = scanner.tables.cut(batch, 0, len(text)) == len(text)
+        assert batch.spellings == list(takewhile(bool, expected)), text
+        assert is_whole == all(expected)

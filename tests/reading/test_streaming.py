@@ -74,6 +74,7 @@ def test_a_file_as_people_save_it(dialect, saved, tmp_path):
     [
         ("pgn", "1. e4 this is a good move e5", [("bad-move", 7)]),
         ("pgn", "1. Nf9 Zf6 *", [("bad-move", 6), ("bad-move", 8)]),
+        ("uci", "position startpos moves e2e4\nsearch depth 3\n", [("bad-move", 1)]),
         ("pgn", "1. e4 e5 1/2-1/3", [("bad-move", 10)]),
         ("pgn", "1. h3 (1. d4 1-0 d5) *", [("after-result", 18)]),
         ("epd", "4k3/8/8/8/8/8/4P3/4K3 w - - Réti 1924;", [("bad-operation", 30)]),
