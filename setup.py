@@ -14,6 +14,8 @@ OTHER_HOT_MODULES = [
     "chesslang/limits.py",
     "chesslang/reading/automaton.py",
     "chesslang/reading/cutting.py",
+    "chesslang/reading/fields.py",
+    "chesslang/reading/items.py",
     "chesslang/reading/statements.py",
     "chesslang/reading/threads.py",
     "chesslang/writing/expansion.py",

@@ -1,7 +1,6 @@
 """From the spelling of any item of a layout to its instruction."""
 
 import re
-from functools import cached_property
 
 from chesslang import ir
 from chesslang.diagnostics import quoted
@@ -46,11 +45,17 @@ class Items:
         ]
         self._kind = re.compile("|".join(f"({regex})" for regex in regexes) or "(?!)")
         self._matchers: dict[int, FieldMatcher] = {}
+        self._positions: Positions | None = None
+        between = dialect.regex("between_moves")
+        self._operand_regex = rf"(?:{self.statement_regex})(?={between}|\Z)|(?:(?!{between}).)+"
 
-    @cached_property
+    @property
     def positions(self) -> Positions:
         """A layout with no positions of its own holds them in tags, spelt as in `fen`."""
-        return Positions(self.dialect if "position" in self.dialect.words else built_in("fen"))
+        if self._positions is None:
+            has_own = "position" in self.dialect.words
+            self._positions = Positions(self.dialect if has_own else built_in("fen"))
+        return self._positions
 
     def lower(self, spelling: str) -> ir.Instruction:
         could_be_statement = self._has_statements and len(spelling) <= _LONGEST_STATEMENT
@@ -60,6 +65,8 @@ class Items:
         if found is None or found.lastindex is None:
             return junk(spelling)
         spans = self._matcher(found.lastindex - 1).spans(spelling) or {}
+        if len(spelling) <= MAX_TOKEN_CHARACTERS:
+            return self._instruction(spelling, spans)
         is_prose = "comment_text" in spans or "escape_line" in spans
         meant = next((word for word in _OPENERS if word in spans), "statement")
         return _oversized(spelling, is_prose, meant) or self._instruction(spelling, spans)
@@ -81,10 +88,6 @@ class Items:
         return self._matchers[kind]
 
     def _instruction(self, text: str, spans: Spans) -> ir.Instruction:
-        def field(word: str) -> str:
-            start, end = spans.get(word, (0, 0))
-            return text[start:end]
-
         if "malformed" in spans:
             fault = unreadable(text)
             meant = [word for word in (*_OPENERS, "operation") if word in spans]
@@ -93,21 +96,23 @@ class Items:
             opener = (0, spans.get("comment_text", (1, 1))[0])
             return ir.Fault("comment", "unclosed-comment", "this comment is never closed", opener)
         if "comment_text" in spans:
-            return ir.Comment(field("comment_text").strip())
+            return ir.Comment(_field(text, spans, "comment_text").strip())
         if "tag_name" in spans:
-            return self._tag(text, field("tag_name"), spans)
+            return self._tag(text, _field(text, spans, "tag_name"), spans)
         if "placement" in spans:
             return self.positions.set_up(text, spans)
         if "start_position" in spans:
             return ir.SetUp()
         if "opcode" in spans:
-            return self._operation(field("opcode"), field("operands").rstrip(), spans)
+            return self._operation(
+                _field(text, spans, "opcode"), _field(text, spans, "operands").rstrip(), spans
+            )
         if "count" in spans:
-            return ir.Count(whole_number(field("number")))
+            return ir.Count(whole_number(_field(text, spans, "number")))
         if "move_number" in spans:
-            return ir.Number(whole_number(field("number")), "undotted" not in spans)
+            return ir.Number(whole_number(_field(text, spans, "number")), "undotted" not in spans)
         if "glyph" in spans and "number" in spans:
-            return ir.Glyph(whole_number(field("number")))
+            return ir.Glyph(whole_number(_field(text, spans, "number")))
         for word in reversed(spans):
             if word in _MARKERS:
                 return _MARKERS[word]
@@ -136,15 +141,10 @@ class Items:
                 meaning = meaning if isinstance(meaning, ir.Result) else None
         return ir.Tag(name, value, span, meaning, notice)
 
-    @cached_property
-    def _operand(self) -> re.Pattern[str]:
-        between = self.dialect.regex("between_moves")
-        return re.compile(rf"(?:{self.statement_regex})(?={between}|\Z)|(?:(?!{between}).)+")
-
     def _operation(self, name: str, operands: str, spans: Spans) -> ir.Instruction:
         offset, moves = spans.get("operands", spans["opcode"])[0], []
         if "move_choices" in spans or "move_sequence" in spans:
-            for found in self._operand.finditer(operands):
+            for found in re.finditer(self._operand_regex, operands):
                 move = (
                     self.statements.lower(found[0])
                     if self.statement.fullmatch(found[0])
@@ -162,6 +162,11 @@ class Items:
             span = spans.get("operands", spans["opcode"])
             return ir.Fault("operation", "bad-operation", f"`{name}` takes a whole number", span)
         return ir.Operation(name, operands, tuple(moves), "move_sequence" in spans, clock, number)
+
+
+def _field(text: str, spans: Spans, word: str) -> str:
+    start, end = spans.get(word, (0, 0))
+    return text[start:end]
 
 
 def junk(text: str) -> ir.Fault:

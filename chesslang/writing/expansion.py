@@ -77,7 +77,7 @@ class Expansion:
             return {}
         found = self._memo.get(facts)
         if found is None:
-            if len(self._memo) > 1_000:
+            if len(self._memo) > 2_000:
                 self._memo.clear()
             found = self._memo[facts] = self._expand(facts)
         return found

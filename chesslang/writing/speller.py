@@ -1,11 +1,13 @@
 """Writes single moves and commands in any notation, from its grammar."""
 
 from collections.abc import Callable
+from sys import intern
 from typing import Final
 
 from chesslang import ir
 from chesslang.grammar import vocabulary
 from chesslang.grammar.dialect import Dialect
+from chesslang.ir import Move
 from chesslang.machine.game import Line
 from chesslang.machine.geometry import ROLE_OF
 from chesslang.machine.position import (
@@ -22,7 +24,8 @@ from chesslang.machine.resolve import identifies
 from chesslang.machine.rules import can_move
 from chesslang.writing.expansion import SYMBOL, Expansion, bits
 
-_MEMO_SPELLINGS: Final = 250_000
+_MEMO_SIZE: Final = 60_000
+_BEST_REMEMBERED: Final = 4
 _SQUARE_SCOPES: Final = ("origin", "target", "captured")
 _COLOURS: Final = list(vocabulary.COLOURS)
 
@@ -35,6 +38,9 @@ _STRONG_MARKS: Final = bits([""], ["checkmate", "en_passant"])
 # Whether a wing is the right one depends on the game so far, so only reading back can tell.
 _WINGS: Final = bits(["", *_SQUARE_SCOPES], vocabulary.WINGS)
 
+# What a move's spellings depend on: role, victim, side, check (2 for mate) and target.
+_Traits = tuple[int, int, int, int, int]
+
 
 class Speller:
     """`read` lowers a spelling, so that each is proved to mean its move before it is used."""
@@ -45,19 +51,35 @@ class Speller:
         self._shortest = "write_shortest" in dialect.statement_words
         self._marks_check = self._expansion.concerns & bits([""], ["check", "checkmate"]) != 0
         self._memo: dict[int, list[str]] = {}
-        self._remembered = 0
         self._facts: dict[tuple[str, int, int], int] = {}
 
     def move(self, line: Line, move: int) -> str | None:
         """A legal move at the end of `line`, or None if the notation cannot single it out."""
-        for text in self.spellings(line, move):
-            pattern = self._read(text)
-            if isinstance(pattern, ir.Move) and identifies(line, pattern, move):
-                return text
-        return None
+        traits = self._traits(line, move)
+        role, victim, side, check, target = traits
+        key = ((((move * 8 + role) * 8 + victim) * 2 + side) * 4 + check) * 64 + target
+        best = self._memo.get(key)
+        if best is None:
+            if len(self._memo) > _MEMO_SIZE:
+                self._memo.clear()
+            texts = self._ranked(self._move_facts(move, traits))
+            best = self._memo[key] = [intern(text) for text in texts[:_BEST_REMEMBERED]]
+        return self._first_exact(best, line, move) or self._first_exact(
+            self.spellings(line, move), line, move
+        )
 
     def spellings(self, line: Line, move: int) -> list[str]:
         """Everything true that the notation can say of a move, best first."""
+        return self._ranked(self._move_facts(move, self._traits(line, move)))
+
+    def _first_exact(self, texts: list[str], line: Line, move: int) -> str | None:
+        for text in texts:
+            pattern = self._read(text)
+            if isinstance(pattern, Move) and identifies(line, pattern, move):
+                return text
+        return None
+
+    def _traits(self, line: Line, move: int) -> _Traits:
         position = line.position
         check = 0
         if self._marks_check:
@@ -66,16 +88,7 @@ class Speller:
         role, victim = ROLE_OF[position.cells[origin_of(move)]], position.victim(move)
         # In Chess960 the king's own step could be an ordinary move, so it takes its rook.
         target = target_of(move) if position.chess960 else landing_of(move)
-        key = ((((move * 8 + role) * 8 + victim) * 2 + position.turn) * 4 + check) * 64 + target
-        found = self._memo.get(key)
-        if found is None:
-            if self._remembered > _MEMO_SPELLINGS:
-                self._memo.clear()
-                self._remembered = 0
-            facts = self._move_facts(move, role, victim, position.turn, check, target)
-            found = self._memo[key] = self._ranked(facts)
-            self._remembered += len(found) + 3  # An entry itself takes about the room of three.
-        return found
+        return role, victim, position.turn, check, target
 
     def command(self, command: ir.Command) -> str | None:
         facts = bits([""], [command.action])
@@ -102,9 +115,8 @@ class Speller:
         ]
         return [rank[5] for rank in sorted(ranks)]
 
-    def _move_facts(
-        self, move: int, role: int, victim: int, side: int, check: int, target: int
-    ) -> int:
+    def _move_facts(self, move: int, traits: _Traits) -> int:
+        role, victim, side, check, target = traits
         facts = self._piece_facts("", role, side)
         if move == NULL_MOVE:
             return bits([""], ["null_move", _COLOURS[side]])
