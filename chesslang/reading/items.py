@@ -158,9 +158,10 @@ class Items:
             whole_number(operands) if word in spans else -1
             for word in ("sets_halfmove_clock", "sets_fullmove_number")
         )
-        if max(clock, number) >= 0 and not operands.isdecimal():
+        if max(clock, number) >= 0 and not (operands.isdecimal() and len(operands) < 10):
             span = spans.get("operands", spans["opcode"])
-            return ir.Fault("operation", "bad-operation", f"`{name}` takes a whole number", span)
+            message = f"`{name}` takes a whole number of up to nine digits"
+            return ir.Fault("operation", "bad-operation", message, span)
         return ir.Operation(name, operands, tuple(moves), "move_sequence" in spans, clock, number)
 
 

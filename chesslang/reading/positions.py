@@ -109,7 +109,7 @@ def _shared_piece(square: int, side: int, role: int) -> tuple[int, int, int]:
 
 
 def whole_number(digits: str) -> int:
-    return int(digits) if digits.isdecimal() and len(digits) < 20 else 0
+    return int(digits) if digits.isdecimal() and len(digits) <= 18 else 0
 
 
 def _castling_rights(claims: tuple[Claim, ...]) -> tuple[ir.CastlingRight, ...]:

@@ -78,6 +78,7 @@ def test_a_file_as_people_save_it(dialect, saved, tmp_path):
         ("pgn", "1. e4 e5 1/2-1/3", [("bad-move", 10)]),
         ("pgn", "1. h3 (1. d4 1-0 d5) *", [("after-result", 18)]),
         ("epd", "4k3/8/8/8/8/8/4P3/4K3 w - - Réti 1924;", [("bad-operation", 30)]),
+        ("epd", f"4k3/8/8/8/8/8/4P3/4K3 w - - hmvc {10**19};", [("bad-operation", 34)]),
         ("epd", "4k3/8/8/8/8/8/4P3/4K3 w - - bm;", [("bad-operation", 29)]),
         ("epd", "4k3/8/8/8/8/8/4P3/4K3 w - - bm e4;\ne4", [("missing-position", 1)]),
         ("pgn", "1. e4".encode("utf-16").decode(errors="surrogateescape"), [("wrong-encoding", 1)]),
