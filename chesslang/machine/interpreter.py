@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from chesslang.diagnostics import quoted
 from chesslang.ir import (
@@ -82,7 +82,8 @@ class Interpreter(Sequencer):
 
     def _run_routine(self, batch: Batch, start: int) -> int:
         """The hot loop: execute from `start` until an instruction needs more care."""
-        instructions, line = batch.instructions, self._line
+        instructions: list[Any] = batch.instructions  # Spares compiled code a check of each type.
+        line = self._line
         position, moves, notes = line.position, line.moves, line.notes
         counter, played = self._counter, len(moves)
         room = self._room if counter is None else min(self._room, counter.announced - counter.seen)

@@ -201,10 +201,14 @@ def can_move(position: Position) -> bool:
                 and threat_after(position, king, target, False) == NO_SQUARE
             ):
                 return True
+    # Any other answer to a check takes the checker or stands in its way.
+    checker = position.attacker(king, 1 - side) if position.in_check else NO_SQUARE
+    answers = [] if checker == NO_SQUARE else [checker, *PATHS_FROM[king][checker]]
     for origin in range(64):
         if SIDE_OF[cells[origin]] == side and origin != king:
             for move in reachable_moves(position, origin):
-                if threat(position, move) == NO_SQUARE:
+                could_answer = not answers or move & PASSING != 0 or target_of(move) in answers
+                if could_answer and threat(position, move) == NO_SQUARE:
                     return True
     return len(legal_castling(position, KING_WING | QUEEN_WING)) > 0
 

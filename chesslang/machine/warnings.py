@@ -60,9 +60,7 @@ def misnamed_piece(position: Position, pattern: Move, move: int) -> Cause | None
     return Cause("misnamed-piece", message, "it is moved all the same")
 
 
-def forced_result(position: Position) -> str:
-    if can_move(position):
-        return NO_RESULT
+def _result_without_a_move(position: Position) -> str:
     if not position.in_check:
         return DRAWN
     return BLACK_WINS if position.turn == WHITE else WHITE_WINS
@@ -75,8 +73,8 @@ def false_result(game: Game) -> Cause | None:
     claimed = game.result or game.tagged_result
     if claimed in (NO_RESULT, UNFINISHED) or game.placement_only:
         return None
-    forced = forced_result(game.line.position)
-    if forced in (NO_RESULT, claimed):
+    forced = _result_without_a_move(game.line.position)
+    if forced == claimed or can_move(game.line.position):
         return None
     ending = "stalemate" if forced == DRAWN else "checkmate"
     label = f"this says {_OUTCOMES[claimed]}, but {_OUTCOMES[forced]}"
