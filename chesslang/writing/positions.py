@@ -27,6 +27,7 @@ class PositionWriter:
         self._dialect = dialect
         self._texts: dict[tuple[str, ...], str] = {}
         self._rows: dict[bytes, str] = {}
+        self._runs, self._pieces = [""] * 9, [""] * len(SIDE_OF)
         self._full = self._template(vocabulary.POSITION_FIELDS)
         self._bare = template(dialect.rule("position"), ["placement"]) or self._full
         self._longest_run = max(size for size, word in _EMPTY_RUNS.items() if word in dialect.words)
@@ -79,29 +80,41 @@ class PositionWriter:
 
     def _text(self, *words: str) -> str:
         """The spelling under the rule `words[0]` that says the rest."""
-        if words not in self._texts:
+        found = self._texts.get(words)
+        if found is None:
             known = words[0] in self._dialect.words
             found = fixed_text(self._dialect.rule(words[0]), *words[1:]) if known else ""
             if found is None:
                 said = " ".join(words[1:]) or "nothing"
                 raise ChesslangError(f"`{words[0]}` in {self._dialect.name} cannot say {said}")
             self._texts[words] = found
-        return self._texts[words]
+        return found
 
     def _row(self, row: bytes) -> str:
-        text, empty = "", 0
+        texts, empty = [], 0
         for cell in row:
             if empty and (cell != EMPTY or empty == self._longest_run):
-                text += self._text("board_row", _EMPTY_RUNS[empty])
+                texts.append(self._run(empty))
                 empty = 0
             if cell == EMPTY:
                 empty += 1
             else:
-                text += self._text("board_row", _COLOURS[SIDE_OF[cell]], ROLE_NAMES[ROLE_OF[cell]])
+                texts.append(self._piece(cell))
         if empty:
-            text += self._text("board_row", _EMPTY_RUNS[empty])
-        self._rows[row] = text
+            texts.append(self._run(empty))
+        text = self._rows[row] = "".join(texts)
         return text
+
+    def _run(self, size: int) -> str:
+        if not self._runs[size]:
+            self._runs[size] = self._text("board_row", _EMPTY_RUNS[size])
+        return self._runs[size]
+
+    def _piece(self, cell: int) -> str:
+        if not self._pieces[cell]:
+            colour, role = _COLOURS[SIDE_OF[cell]], ROLE_NAMES[ROLE_OF[cell]]
+            self._pieces[cell] = self._text("board_row", colour, role)
+        return self._pieces[cell]
 
     def _rights(self, position: Position) -> str:
         """A right is named by its wing, unless another rook stands further out."""
