@@ -26,11 +26,12 @@ OTHER_HOT_MODULES = [
     "chesslang/writing/template.py",
 ]
 
-# Lets GCC inline list indexing, which is most of what the hot loops do.
-INLINING = [
+# Most of what the hot loops do is index lists and call Python's own library.
+QUICK_CALLS = [
     "--param=max-inline-insns-auto=60",
     "--param=inline-unit-growth=400",
     "--param=large-function-growth=400",
+    "-fno-plt",
 ]
 
 WANTS_BINARIES = sys.implementation.name == "cpython" and os.environ.get("CHESSLANG_PURE") != "1"
@@ -83,7 +84,7 @@ class CompileIfPossible(build_ext):
         )
         if os.name == "posix":
             for extension in self.distribution.ext_modules:
-                extension.extra_compile_args += [*INLINING, "-Wno-error"]
+                extension.extra_compile_args += [*QUICK_CALLS, "-Wno-error"]
         compiler = build_ext(self.distribution)
         compiler.ensure_finalized()
         compiler.run()

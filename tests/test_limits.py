@@ -45,3 +45,8 @@ def test_an_endless_comment_ends_the_input():
 def test_within_the_limits_a_game_is_read_and_written(text):
     assert read(text + NEXT_GAME) == ([], [1, 2])
     assert read(chesslang.convert(text, "pgn", to="pgn")) == ([], [1])
+
+
+def test_long_comments_in_a_row_do_not_add_up_to_a_limit():
+    game = "1. e4 {" + "word " * (limits.MAX_COMMENT_CHARACTERS // 5 - 10) + "} *\n"
+    assert read(game * 3 + NEXT_GAME) == ([], [1, 2, 3, 4])

@@ -18,6 +18,8 @@ from chesslang.reading.threads import (
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
+    Key = tuple[i64, i64, i64]
+
 UNDECIDED: Final[i64] = -1
 _STAND_IN: Final = 63  # What `narrowed` puts for a character that does not fit in a byte.
 
@@ -26,11 +28,18 @@ _UNKNOWN: Final = 3
 _MOST_STATES: Final = 1_000
 _MOST_STEPS: Final = 100_000
 _LONGEST_MATCH: Final = 200
+_KEY_BYTES: Final = 21
+_SIX_BYTES: Final = 0xFFFF_FFFF_FFFF
 
 
 def narrowed(text: str) -> bytes:
     """A byte for each character, since compiled code reads bytes much faster than a string."""
     return text.encode("latin-1", "replace")
+
+
+def is_told_by_key(spelling: str) -> bool:
+    """Whether no other text of the same length has the same key."""
+    return len(spelling) <= _KEY_BYTES and spelling.isascii() and "?" not in spelling
 
 
 def whole_matches(regex: str) -> bytes:
@@ -55,7 +64,7 @@ class Automaton:
         self._quick_steps = b""  # The next row, for steps that only go on; else 0.
         self._learnt: Final[dict[int, int]] = {}
         self._lock: Final = Lock()
-        self.digest: i64 = 0  # A hash of the last match.
+        self.key: Key = (0, 0, 0)  # The last bytes of the last match, dealt out in turn.
         self._state(())
         self._start: Final[i64] = self._state((first_thread(regex),))
 
@@ -63,7 +72,9 @@ class Automaton:
         """Where the match at `start` ends. UNDECIDED, which includes no match, means "ask re"."""
         state, quick_steps = self._start, self._quick_steps
         found: i64 = UNDECIDED
-        digest: i64 = 0
+        first: i64 = 0
+        second: i64 = 0
+        third: i64 = 0
         stop = end if end < start + _LONGEST_MATCH else start + _LONGEST_MATCH
         for position in range(start, stop):
             byte: i64 = narrow[position]
@@ -76,16 +87,18 @@ class Automaton:
                     step = self._step(state, ord(text[position]))
                     quick_steps = self._quick_steps
                 if step & 3:
-                    found, self.digest = position if step & MATCH else UNDECIDED, digest
+                    found = position if step & MATCH else UNDECIDED
+                    self.key = (first, second, third)
                 if step < _ROW:
                     return found
                 state = step & ~3
-            digest = (digest * 37 + byte) & 0xFFFFFF
+            first, second, third = second, third, (first & _SIX_BYTES) * 256 + byte
         if stop < end:
             return UNDECIDED
         step = self._step(state, END_OF_TEXT)
         if step & 3:
-            found, self.digest = end if step & MATCH else UNDECIDED, digest
+            found = end if step & MATCH else UNDECIDED
+            self.key = (first, second, third)
         return found
 
     def reach(self, text: str) -> int:

@@ -8,12 +8,20 @@ from threading import Lock
 from typing import TYPE_CHECKING, Final
 
 from chesslang.ir import Batch, Instruction
-from chesslang.reading.automaton import UNDECIDED, Automaton, narrowed, whole_matches
+from chesslang.reading.automaton import (
+    UNDECIDED,
+    Automaton,
+    is_told_by_key,
+    narrowed,
+    whole_matches,
+)
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-_SLOTS: Final = 1 << 14
+    from chesslang.reading.automaton import Key
+
+_SLOTS: Final = 32_749
 _MEMO_CHARACTERS: Final = 600_000  # An instruction takes room in step with its spelling.
 _LONGEST_REMEMBERED: Final = 100
 
@@ -41,10 +49,18 @@ class Memo:
         return [known.get(spelling) or self.one(spelling) for spelling in spellings]
 
 
+class _Recent:
+    def __init__(self, spelling: str, key: Key, instruction: Instruction) -> None:
+        self.spelling: Final = spelling
+        self.key: Final = key
+        self.exact_length: Final[i64] = len(spelling) if is_told_by_key(spelling) else -1
+        self.instruction: Final = instruction
+
+
 class TableCutter:
     """Finds what `token.findall` does, where `token` is an item in a group and then gaps.
 
-    Recent spellings are found by the automaton's hash, which is quicker than the memo.
+    Recent spellings are found by the automaton's key, which is quicker than the memo.
     """
 
     def __init__(self, token: re.Pattern[str], item: str, gap: str, memo: Memo) -> None:
@@ -53,8 +69,7 @@ class TableCutter:
         self._is_gap: Final = whole_matches(gap)
         self._item: Final = Automaton(f"(?!{gap}){item}")
         self._memo: Final = memo
-        self._spellings: Final = [""] * _SLOTS
-        self._instructions: Final = [Instruction()] * _SLOTS
+        self._recent: Final = [_Recent("", (0, 0, 0), Instruction())] * _SLOTS
         self._text, self._narrow = "", b""
         self._lock: Final = Lock()  # Threads share all of this.
 
@@ -79,13 +94,15 @@ class TableCutter:
                     break
                 position = stop
                 continue
-            slot, spelling = self._item.digest & (_SLOTS - 1), text[position:stop]
-            known = self._spellings[slot]
-            if known != spelling:
-                self._instructions[slot] = self._memo.one(spelling)
-                self._spellings[slot] = known = spelling
-            spellings.append(known)
-            instructions.append(self._instructions[slot])
+            key = self._item.key
+            slot = (key[0] + key[1] * 23 + key[2] * 97) % _SLOTS
+            recent = self._recent[slot]
+            if recent.exact_length != stop - position or recent.key != key:
+                spelling = text[position:stop]
+                if recent.spelling != spelling:
+                    recent = self._recent[slot] = _Recent(spelling, key, self._memo.one(spelling))
+            spellings.append(recent.spelling)
+            instructions.append(recent.instruction)
             position = stop
         return position
 

@@ -19,6 +19,7 @@ _CONTEXT = 300  # Kept before a batch for excerpts, and held back after it in ca
 _TITLE_LINES = 5
 _TITLE_CHARACTERS = 2_000
 _LONGEST_LOOKAHEAD_WAIT = 500_000
+_LONG_ITEM = 50_000
 
 
 class Reader:
@@ -34,6 +35,7 @@ class Reader:
         source = iter(chunks)
         text, begin, line, column = "", 0, first_line, 1
         seeking_title, seeking_foreign, final = first_line == 1, True, False
+        wanted = 0
         while not final:
             chunk = next(source, None)
             text += chunk or ""
@@ -41,6 +43,8 @@ class Reader:
             final = (
                 chunk is None or len(text) > MAX_COMMENT_CHARACTERS + _LONGEST_LOOKAHEAD_WAIT * 2
             )
+            if len(text) < wanted and not final:
+                continue
             batches = []
             if seeking_title:
                 title = self._title(text, final)
@@ -59,6 +63,9 @@ class Reader:
             keep = max(text.rfind("\n", 0, resume) + 1, resume - _CONTEXT)
             line, column = batch.locate(keep)
             text, begin = text[keep:], resume - keep
+            # What is unsettled is cut again, so a long item first gets more text than one chunk.
+            growth = min(len(text), _LONGEST_LOOKAHEAD_WAIT) if len(text) > _LONG_ITEM else 0
+            wanted = len(text) + growth
 
     def _settled(self, text: str, begin: int, final: bool) -> tuple[ir.Batch, int]:
         """The items that no further text could change, and where the rest starts."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from chesslang.compression import opener, read_errors
 from chesslang.diagnostics import ChesslangError
 
-CHUNK = 1 << 17
+CHUNK = 1 << 15  # Larger batches leave the processor's cache, and cost page faults.
 
 
 def text_chunks(text: str) -> Iterator[str]:

@@ -87,3 +87,17 @@ def test_every_dialect_is_cut_the_same_by_table_and_regex(dialect, texts):
         is_whole = scanner.tables.cut(batch, 0, len(text)) == len(text)
         assert batch.spellings == list(takewhile(bool, expected)), text
         assert is_whole == all(expected)
+
+
+@pytest.mark.parametrize(
+    "lookalikes",
+    [
+        ["{a?}", "{a€}", "{a♘}"],
+        *(["{a" + "x" * length + "}", "{b" + "x" * length + "}"] for length in range(17, 23)),
+    ],
+)
+def test_a_spelling_is_not_taken_for_a_recent_one_like_it(lookalikes):
+    text = " ".join(lookalikes * 2)
+    batch = Batch(text, 0, [], [])
+    built_in_notation("pgn").reader.scanner.tables.cut(batch, 0, len(text))
+    assert batch.spellings == lookalikes * 2
