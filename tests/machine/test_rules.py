@@ -106,6 +106,24 @@ def test_castling_threat_names_the_square_and_its_attacker(
     assert position.cells == position_from(fen).cells
 
 
+@pytest.mark.parametrize(
+    ("fen", "is_mate"),
+    [
+        pytest.param("7k/8/8/8/8/8/3R2PP/r6K w - -", False, id="block"),
+        pytest.param("7k/8/8/8/8/8/R4nPP/6RK w - -", False, id="capture"),
+        pytest.param("r6K/1P3k1P/8/8/8/8/8/8 w - -", False, id="promotion"),
+        pytest.param("8/8/7k/5Pp1/6PK/r7/8/8 w - g6", False, id="en-passant"),
+        pytest.param("8/8/7k/5Pp1/6PK/r7/8/8 w - -", True, id="en-passant-too-late"),
+        pytest.param("7k/8/8/8/8/8/3R1nPP/r6K w - -", True, id="double-check"),
+    ],
+)
+def test_a_king_with_no_square_is_mated_unless_a_piece_answers(fen: str, is_mate: bool) -> None:
+    board = chess.Board(fen)
+    assert board.is_check()
+    assert not any(board.generate_legal_moves(from_mask=board.kings))
+    assert is_checkmate(position_from(fen)) == board.is_checkmate() == is_mate
+
+
 def test_en_passant_may_not_open_the_kings_rank() -> None:
     assert legal_en_passant(position_from("7k/8/8/K2pP2r/8/8/8/8 w - d6")) == NO_SQUARE
 
