@@ -39,7 +39,7 @@ def narrowed(text: str) -> bytes:
 
 def is_told_by_key(spelling: str) -> bool:
     """Whether no other text of the same length has the same key."""
-    return len(spelling) <= _KEY_BYTES and spelling.isascii() and "?" not in spelling
+    return len(spelling) <= _KEY_BYTES and spelling.isascii() and chr(_STAND_IN) not in spelling
 
 
 def whole_matches(regex: str) -> bytes:
