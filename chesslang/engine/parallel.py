@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -44,6 +45,19 @@ def _work(job: Job, file: str, text: str, first_line: int, seen: tuple[int, int]
     tally.errors, tally.warnings = tally.errors - seen[0], tally.warnings - seen[1]
     games, stopped = one_pass.interpreter.games, one_pass.interpreter.stopped
     return _Part(outputs, tally, games, stopped, one_pass.warned_of_bytes)
+
+
+@contextmanager
+def _reporting_lost_workers(file: str) -> Iterator[None]:
+    try:
+        yield
+    except ChesslangError:
+        raise
+    except Exception as error:  # Each kind of executor has its own for a lost worker.
+        reason = f"{type(error).__name__}: {error}"
+        raise ChesslangError(
+            f"a worker failed on {file}, so the output is incomplete ({reason})"
+        ) from error
 
 
 class Spread:
@@ -88,23 +102,17 @@ class Spread:
         seen = (self._tally.errors, self._tally.warnings - 1)
         task = (self._job, self._file, text, line, seen)
         if remote:
-            self._pending.append(self._workers.start().submit(_work, *task))
+            executor = self._workers.start()
+            with _reporting_lost_workers(self._file):
+                self._pending.append(executor.submit(_work, *task))
             yield from self._collect(2 * self._workers.count)
         else:
             yield self._merged(_work(*task))
 
     def _collect(self, leave: int) -> Iterator[list[Output]]:
         while len(self._pending) > leave and not self._stopped:
-            future = self._pending.popleft()
-            try:
-                part = future.result()
-            except ChesslangError:
-                raise
-            except Exception as error:  # Each kind of executor has its own for a lost worker.
-                reason = f"{type(error).__name__}: {error}"
-                raise ChesslangError(
-                    f"a worker failed on {self._file}, so the output is incomplete ({reason})"
-                ) from error
+            with _reporting_lost_workers(self._file):
+                part = self._pending.popleft().result()
             yield self._merged(part)
 
     def _merged(self, part: _Part) -> list[Output]:

@@ -36,6 +36,13 @@ class DyingExecutor(ProcessPoolExecutor):
         return super().submit(os._exit, 1)
 
 
+class BrokenBetweenTasks(DyingExecutor):
+    def submit(self, *task):
+        future = super().submit(*task)
+        future.exception()  # Waits for the death, so the next task is refused.
+        return future
+
+
 def every_case(dialect):
     paths = sorted((CORPUS / dialect).iterdir())
     texts = [
@@ -92,8 +99,9 @@ def test_jobs(folder):
     assert run(folder, "--jobs", "2") == alone
 
 
-def test_a_lost_worker_is_an_error(folder):
-    with DyingExecutor(1) as executor, pytest.raises(chesslang.ChesslangError, match="incomplete"):
+@pytest.mark.parametrize("kind", [DyingExecutor, BrokenBetweenTasks])
+def test_a_lost_worker_is_an_error(folder, kind):
+    with kind(1) as executor, pytest.raises(chesslang.ChesslangError, match="incomplete"):
         chesslang.check(folder / "long.pgn", folder / "own.lark", executor=executor)
 
 
