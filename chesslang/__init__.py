@@ -1,6 +1,7 @@
 """Run, check and convert chess notation."""
 
-from chesslang.api import check, convert, dialects, draw, perft, run
+from chesslang.api.games import check, convert, run, write
+from chesslang.api.reference import dialect, dialects, draw, perft
 from chesslang.build import VERSION
 from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, NotationError
 from chesslang.model import Chessboard, DialectInfo, Game, Move, Position, Variation
@@ -19,8 +20,10 @@ __all__ = [
     "Variation",
     "check",
     "convert",
+    "dialect",
     "dialects",
     "draw",
     "perft",
     "run",
+    "write",
 ]

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from importlib import import_module
-from typing import Any
+from typing import Any, BinaryIO
 
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 # Each suffix's module, and the module and name of the error that it raises for bad data.
@@ -23,7 +23,19 @@ def _format(path: str) -> tuple[str, str, str] | None:
 def opener(path: str) -> Callable[[Any, str], Any]:
     """A function that wraps the open file at `path`, given "rb" or "wb"."""
     found = _format(path)
-    return import_module(found[0]).open if found else lambda stream, _: nullcontext(stream)
+    if found is None:
+        return lambda stream, _: nullcontext(stream)
+    return _open_bz2 if found[0] == "bz2" else import_module(found[0]).open
+
+
+def _open_bz2(stream: BinaryIO, mode: str) -> Any:
+    import bz2
+
+    file: Any = bz2.open(stream, mode)  # noqa: SIM115
+    if mode == "rb":
+        # It would take a damaged later stream for junk after the end, and stop without a word.
+        file._buffer.raw._trailing_error = ()
+    return file
 
 
 def read_errors(path: str) -> tuple[type[Exception], ...]:

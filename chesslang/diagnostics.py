@@ -11,6 +11,7 @@ Severity = Literal["error", "warning"]
 _UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Diagnostic:
     _label: str = field(default="", repr=False)
     _remarks: tuple[str, ...] = field(default=(), repr=False)
     _turn: str = field(default="", repr=False)
+    _players: str = field(default="", repr=False)
     _excerpt: Excerpt = field(default=Excerpt(), repr=False)
     _item: tuple[int, int, int, int] | None = field(default=None, repr=False)
     """The place of the whole item, which is what a suggestion replaces."""
@@ -51,7 +53,8 @@ class Diagnostic:
     @property
     def notes(self) -> tuple[str, ...]:
         """The span's label, further facts, and where in which game it happened."""
-        where = ", ".join(filter(None, [f"game {self.game}" if self.game else "", self._turn]))
+        game = f"game {self.game}" if self.game else ""
+        where = ", ".join(filter(None, [game, self._turn, self._players]))
         return tuple(filter(None, [self._label, *self._remarks, where]))
 
     def __str__(self) -> str:
@@ -87,6 +90,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: _escape(ord(found[0])), text)
 
 
+def valid_unicode(text: str) -> str:
+    """With U+FFFD for each byte that could not be decoded."""
+    return text if text.isascii() else _UNDECODED.sub("\ufffd", text)
+
+
 def _escape(point: int) -> str:
     if 0xDC80 <= point <= 0xDCFF:
         point -= 0xDC00
@@ -97,6 +105,11 @@ def quoted(text: str, longest: int = 40) -> str:
     """A piece of the user's text, short enough for a message."""
     text = " ".join(text[: longest * 4].split()) or text[:1]
     return f"`{printable(text if len(text) <= longest else text[:longest] + '…')}`"
+
+
+def shortened(text: str, longest: int) -> str:
+    text = " ".join(text[: longest * 4].split())
+    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def listed(words: Sequence[str], joint: str = "or") -> str:

@@ -6,14 +6,12 @@ none holds a source position. Offsets in an instruction count from the start of 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
-
-if TYPE_CHECKING:
-    from mypy_extensions import i64
+from dataclasses import dataclass, field
+from typing import Final
 
 WHITE: Final = 0
 BLACK: Final = 1
-NO_SIDE: Final = -1
+NO_SIDE: Final = 2
 SIDE_NAMES: Final = ("white", "black")
 
 NO_ROLE: Final = 0
@@ -47,8 +45,45 @@ UNFINISHED: Final = "unfinished"
 RESIGNS: Final = "resigns"
 
 
+# Each instruction's `kind`, which the hot loops test in place of its class. The first four never
+# start or end a game in the middle of its moves, and the last two make the scanner look closer.
+MOVE: Final = 0
+COMMENT: Final = 1
+GLYPH: Final = 2
+PUNCTUATION: Final = 3
+NUMBER: Final = 4
+VARIATION_START: Final = 5
+VARIATION_END: Final = 6
+TAG: Final = 7
+RESULT: Final = 8
+ESCAPE_LINE: Final = 9
+COUNT: Final = 10
+SET_UP: Final = 11
+COMMAND: Final = 12
+TITLE: Final = 13
+OPERATION: Final = 14
+FAULT: Final = 15
+
+Span = tuple[int, int]
+
+
 class Instruction:
-    """One step for the interpreter."""
+    """One step for the interpreter. One of this class alone has nothing but its kind."""
+
+    def __init__(self, kind: int) -> None:
+        self.kind: int = kind
+        self.notice: Notice | None = None
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning from the reader."""
+
+    code: str
+    message: str
+    span: Span | None = None
+    advice: str = ""
+    label: str = ""
 
 
 class Region:
@@ -57,15 +92,17 @@ class Region:
     def __init__(
         self, files: int = ANYWHERE, white_rows: int = ANYWHERE, black_rows: int = ANYWHERE
     ) -> None:
-        self.files: Final = files
-        self.rows: Final = [white_rows, black_rows]
+        self.files: Final[int] = files
+        self.rows: Final[bytes] = bytes([white_rows, black_rows])
         single = files.bit_count() == white_rows.bit_count() == 1 and white_rows == black_rows
-        self.square: Final[i64] = (
+        self.square: Final[int] = (
             (white_rows.bit_length() - 1) * 8 + files.bit_length() - 1 if single else NO_SQUARE
         )
+        self.is_everywhere: Final[bool] = files & white_rows & black_rows == ANYWHERE
 
     def holds(self, square: int, side: int) -> bool:
-        return (self.files >> (square & 7)) & (self.rows[side] >> (square >> 3)) & 1 != 0
+        rows: int = self.rows[side]
+        return (self.files >> (square & 7)) & (rows >> (square >> 3)) & 1 != 0
 
     def squares(self, side: int) -> list[int]:
         return [square for square in range(64) if self.holds(square, side)]
@@ -74,8 +111,8 @@ class Region:
 EVERY_SQUARE: Final = Region()
 
 
-class Move(Instruction):
-    """A pattern: what a spelling claims about a move. The board decides which move that is."""
+class MovePattern(Instruction):
+    """What a spelling claims about a move. The board decides which move that is."""
 
     def __init__(
         self,
@@ -93,262 +130,161 @@ class Move(Instruction):
         no_capture: bool = False,
         null: bool = False,
         lookahead: bool = False,
-        others: tuple[Move, ...] = (),
+        others: tuple[MovePattern, ...] = (),
     ) -> None:
-        self.role: Final[i64] = role
-        self.side: Final[i64] = side
-        self.origin: Final = origin
-        self.target: Final = target
-        self.promotion: Final = promotion
-        self.captured: Final[i64] = captured
-        self.wing: Final = wing
-        self.captured_wing: Final = captured_wing
-        self.castle: Final = castle
-        self.marks: Final[i64] = marks
-        self.no_capture: Final = no_capture
-        self.null: Final = null
-        self.lookahead: Final = lookahead
+        self.kind, self.notice = MOVE, None
+        self.role: Final[int] = role
+        self.side: Final[int] = side
+        self.origin: Final[Region] = origin
+        self.target: Final[Region] = target
+        self.promotion: Final[int] = promotion
+        self.captured: Final[int] = captured
+        self.wing: Final[int] = wing
+        self.captured_wing: Final[int] = captured_wing
+        self.castle: Final[int] = castle
+        self.marks: Final[int] = marks
+        self.no_capture: Final[bool] = no_capture
+        self.null: Final[bool] = null
+        self.lookahead: Final[bool] = lookahead
         # Further readings of the same spelling, where the grammar is ambiguous.
-        self.others: Final = others
+        self.others: Final[tuple[MovePattern, ...]] = others
         unusual = promotion + wing + captured_wing + castle != 0 or null or len(others) > 0
         unusual = unusual or (role == NO_ROLE and origin.square == NO_SQUARE)
         # The one target square, for a move that the quick search can find.
-        self.plain_target: Final[i64] = NO_SQUARE if unusual or no_capture else target.square
+        self.plain_target: Final[int] = NO_SQUARE if unusual or no_capture else target.square
 
 
 class Number(Instruction):
-    def __init__(self, value: int, dotted: bool) -> None:
-        self.value: Final[i64] = value
-        self.dotted: Final = dotted
+    def __init__(self, value: int, dotted: bool, for_black: bool = False) -> None:
+        self.kind, self.notice = NUMBER, None
+        self.value: Final[int] = value
+        self.dotted: Final[bool] = dotted
+        self.for_black: Final[bool] = for_black
 
 
 class Comment(Instruction):
-    def __init__(self, text: str) -> None:
-        self.text: Final = text
-        self.length: Final[i64] = len(text)  # Spares the hot loop a trip to memory.
+    def __init__(self, text: str, rule: object = None) -> None:
+        self.kind, self.notice = COMMENT, None
+        self.text: str = text
+        self.rule: object = rule  # The one that read it, which can therefore quote it.
 
 
 class Glyph(Instruction):
     def __init__(self, number: int) -> None:
-        self.number: Final = number
+        self.kind, self.notice = GLYPH, None
+        self.number: Final[int] = number
 
 
 class Result(Instruction):
     def __init__(self, outcome: str) -> None:
-        self.outcome: Final = outcome
-
-
-class VariationStart(Instruction):
-    pass
-
-
-class VariationEnd(Instruction):
-    pass
-
-
-class Punctuation(Instruction):
-    """Text that only sets other items apart."""
-
-
-class EscapeLine(Instruction):
-    """A line that is meant for another program."""
-
-
-class Count(Instruction):
-    def __init__(self, value: int) -> None:
-        self.value: Final = value
-
-
-class CastlingRight:
-    """A right given either by its wing or, when `wing` is 0, by its rook's file."""
-
-    def __init__(self, side: int, wing: int, file: int) -> None:
-        self.side: Final = side
-        self.wing: Final = wing
-        self.file: Final = file
-
-
-class SetUp(Instruction):
-    """Start a game. No `pieces` is the standard start; no `turn` is a bare placement."""
-
-    def __init__(
-        self,
-        pieces: list[tuple[int, int, int]] | None = None,
-        turn: int = NO_SIDE,
-        rights: tuple[CastlingRight, ...] = (),
-        en_passant: int = NO_SQUARE,
-        clock: int = 0,
-        number: int = 1,
-        spans: dict[str, tuple[int, int]] | None = None,
-    ) -> None:
-        self.pieces: Final = pieces  # Square, side, role.
-        self.turn: Final = turn
-        self.rights: Final = rights
-        self.en_passant: Final = en_passant
-        self.clock: Final = clock
-        self.number: Final = number
-        self.spans: Final[dict[str, tuple[int, int]]] = spans or {}
-
-
-class Fault(Instruction):
-    """Text that could not be read. Without a `code`, the cause is worked out when it is shown."""
-
-    def __init__(
-        self,
-        meant: str,
-        code: str = "",
-        message: str = "",
-        span: tuple[int, int] | None = None,
-        advice: str = "",
-        fatal: bool = False,
-    ) -> None:
-        self.meant: Final = meant  # The vocabulary's name for the item that it seems to be.
-        self.code: Final = code
-        self.message: Final = message
-        self.span: Final = span
-        self.advice: Final = advice
-        self.fatal: Final = fatal  # Nothing after it can be read.
-
-
-class Notice(Instruction):
-    """A warning from the reader. Its spelling is empty, and starts where its subject does."""
-
-    def __init__(self, code: str, message: str, span: tuple[int, int], advice: str = "") -> None:
-        self.code: Final = code
-        self.message: Final = message
-        self.span: Final = span
-        self.advice: Final = advice
+        self.kind, self.notice = RESULT, None
+        self.outcome: Final[str] = outcome
 
 
 class Tag(Instruction):
     """A tag pair. `meaning` is what its value says, for the tags that hold a position or result."""
 
-    def __init__(
-        self,
-        name: str,
-        value: str,
-        span: tuple[int, int],
-        meaning: Instruction | None = None,
-        notice: Notice | None = None,
-    ) -> None:
-        self.name: Final = name
-        self.value: Final = value
-        self.span: Final = span
-        self.meaning: Final = meaning
-        self.notice: Final = notice
+    def __init__(self, name: str, value: str, start: int, end: int) -> None:
+        self.kind, self.notice = TAG, None
+        self.name: str = name
+        self.value: str = value
+        self.start: int = start  # Of the value.
+        self.end: int = end
+        self.meaning: Instruction | Variant | None = None
 
 
-class Variant(Instruction):
+# Comments and tags seldom repeat, so the scanner makes them without the cost of a Python call.
+
+
+def new_comment(text: str, rule: object) -> Comment:
+    comment: Comment = Comment.__new__(Comment)
+    comment.kind, comment.notice, comment.text, comment.rule = COMMENT, None, text, rule
+    return comment
+
+
+def new_tag(name: str, value: str, start: int, end: int) -> Tag:
+    tag: Tag = Tag.__new__(Tag)
+    tag.kind, tag.notice, tag.meaning = TAG, None, None
+    tag.name, tag.value, tag.start, tag.end = name, value, start, end
+    return tag
+
+
+@dataclass(frozen=True)
+class Variant:
     """The meaning of a tag that names the rules: "standard", "chess960" or "" for any other."""
 
-    def __init__(self, rules: str) -> None:
-        self.rules: Final = rules
+    rules: str
 
 
+class Count(Instruction):
+    def __init__(self, value: int) -> None:
+        self.kind, self.notice = COUNT, None
+        self.value: Final[int] = value
+
+
+@dataclass(frozen=True)
+class CastlingRight:
+    """A right given either by its wing or, when `wing` is 0, by its rook's file."""
+
+    side: int
+    wing: int
+    file: int
+
+
+@dataclass(eq=False)
+class SetUp(Instruction):
+    """Start a game. No `pieces` is the standard start; no `turn` is a bare placement."""
+
+    pieces: list[tuple[int, int, int]] | None = None  # Square, side, role.
+    turn: int = NO_SIDE
+    rights: tuple[CastlingRight, ...] = ()
+    en_passant: int = NO_SQUARE
+    clock: int = 0
+    number: int = 1
+    spans: dict[str, Span] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.kind, self.notice = SET_UP, None
+
+
+@dataclass(eq=False)
+class Fault(Instruction):
+    """Text that could not be read. Without a `code`, the cause is worked out when it is shown."""
+
+    meant: str  # The vocabulary's name for the item that it seems to be.
+    code: str = ""
+    message: str = ""
+    span: Span | None = None
+    advice: str = ""
+    fatal: bool = False  # Nothing after it can be read.
+
+    def __post_init__(self) -> None:
+        self.kind, self.notice = FAULT, None
+
+
+@dataclass(eq=False)
 class Operation(Instruction):
     """A named fact about a position, perhaps with moves to check against it."""
 
-    def __init__(
-        self,
-        name: str,
-        value: str,
-        moves: tuple[tuple[Instruction, int, int], ...] = (),
-        sequential: bool = False,
-        clock: int = -1,
-        number: int = -1,
-    ) -> None:
-        self.name: Final = name
-        self.value: Final = value
-        self.moves: Final = moves  # Each move or fault, with its span.
-        self.sequential: Final = sequential
-        self.clock: Final = clock
-        self.number: Final = number
+    name: str
+    value: str
+    moves: tuple[tuple[Instruction, int, int], ...] = ()  # Each move or fault, with its span.
+    sequential: bool = False
+    clock: int = -1
+    number: int = -1
+
+    def __post_init__(self) -> None:
+        self.kind, self.notice = OPERATION, None
 
 
+@dataclass(eq=False)
 class Command(Instruction):
     """A board command. `action` is place, remove, relocate, query or display."""
 
-    def __init__(
-        self, action: str, origin: int = NO_SQUARE, target: int = NO_SQUARE, symbol: str = ""
-    ) -> None:
-        self.action: Final = action
-        self.origin: Final = origin
-        self.target: Final = target
-        self.symbol: Final = symbol
+    action: str
+    origin: int = NO_SQUARE
+    target: int = NO_SQUARE
+    symbol: str = ""
 
-
-class Batch:
-    """A stretch of input with its instructions. Places are worked out only on demand."""
-
-    def __init__(
-        self,
-        text: str,
-        begin: int,
-        spellings: list[str],
-        instructions: list[Instruction],
-        starts: list[int] | None = None,
-    ) -> None:
-        self.text: Final = text
-        self.begin: Final = begin  # What comes before is context from the batch before.
-        self.spellings: Final = spellings
-        self.instructions: Final = instructions
-        self.starts: Final[list[int]] = starts or []
-        self.line = 1  # Where text[0] stands in the input.
-        self.column = 1
-        self._located = (0, 0)
-
-    def start(self, index: int) -> int:
-        starts = self.starts
-        if index >= len(starts):
-            # Only gaps lie between spellings, so the next occurrence of each is the right one.
-            offset = starts[-1] + len(self.spellings[len(starts) - 1]) if starts else self.begin
-            for spelling in self.spellings[len(starts) : index + 1]:
-                offset = self.text.find(spelling, offset)
-                starts.append(offset)
-                offset += len(spelling)
-        return starts[index]
-
-    def starts_line(self, index: int) -> bool:
-        offset = self.start(index) - 1
-        while offset >= 0 and self.text[offset] != "\n":
-            if not self.text[offset].isspace():
-                return False
-            offset -= 1
-        return offset >= 0 or self.column == 1
-
-    def locate(self, offset: int) -> tuple[int, int]:
-        """The line and column of an offset into the text."""
-        known, lines = self._located
-        if offset >= known:
-            lines += self.text.count("\n", known, offset)
-        else:
-            lines -= self.text.count("\n", offset, known)
-        self._located = (offset, lines)
-        if lines == 0:
-            return self.line, self.column + offset
-        return self.line + lines, offset - self.text.rfind("\n", 0, offset)
-
-
-class Place:
-    """One item of a batch, or a span within it."""
-
-    def __init__(self, batch: Batch, index: int, span: tuple[int, int] | None = None) -> None:
-        self.batch: Final = batch
-        self.index: Final = index
-        self.span: Final = span
-
-    def within(self, span: tuple[int, int] | None) -> Place:
-        """A span that counts from this place's start."""
-        if span is None:
-            return self
-        base = self.span[0] if self.span else 0
-        return Place(self.batch, self.index, (base + span[0], base + span[1]))
-
-    def offsets(self) -> tuple[int, int]:
-        start = self.batch.start(self.index)
-        first, last = self.span or (0, len(self.batch.spellings[self.index]))
-        return start + first, start + last
-
-    def text(self) -> str:
-        start, end = self.offsets()
-        return self.batch.text[start:end]
+    def __post_init__(self) -> None:
+        self.kind, self.notice = COMMAND, None

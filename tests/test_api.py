@@ -25,9 +25,11 @@ def public_fields(cls):
 def test_the_public_surface():
     """Names may be added here, but never changed or removed."""
     common = "encoding grammar_dirs executor"
-    assert parameters(chesslang.run) == f"source dialect rules {common} on_diagnostic"
+    assert parameters(chesslang.run) == f"source dialect rules partial {common} on_diagnostic"
     assert parameters(chesslang.check) == f"source dialect strict rules max_errors {common}"
-    assert parameters(chesslang.convert) == f"source dialect to rules {common} on_diagnostic"
+    assert (
+        parameters(chesslang.convert) == f"source dialect to rules partial {common} on_diagnostic"
+    )
     assert parameters(chesslang.dialects) == "grammar_dirs"
     assert parameters(chesslang.perft) == "fen depth"
     assert parameters(chesslang.draw) == "positions format caption flip"
@@ -35,7 +37,10 @@ def test_the_public_surface():
         "file number line dialect tags operations comments glyphs moves result start position "
         "status answers"
     )
-    assert public_fields(chesslang.Move) == "san uci position comments glyphs variations"
+    assert public_fields(chesslang.Move) == (
+        "san uci position comments glyphs variations origin target piece captured promotion text "
+        "line column clock evaluation mate"
+    )
     assert public_fields(chesslang.Variation) == "moves comments glyphs"
     assert public_fields(chesslang.DialectInfo) == "name description sample path"
     assert public_fields(chesslang.Diagnostic) == (

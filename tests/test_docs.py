@@ -18,6 +18,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+NOT_RUN = ("sh", "text", "lua", "toml", "yaml", "json")
+WITHOUT_EXAMPLES = ("architecture.md", "performance.md")
 
 
 def run_console(block):
@@ -43,18 +45,22 @@ def run_console(block):
 def test_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "corpus", tmp_path / "corpus")
     monkeypatch.chdir(tmp_path)
-    names = {}
+    names, examples = {}, 0
     for language, title, block in BLOCK.findall(page.read_text("utf-8")):
         if title:
             Path(title).parent.mkdir(parents=True, exist_ok=True)
             Path(title).write_text(block, "utf-8")
         elif language == "console":
             run_console(block)
+            examples += 1
         elif language == "python":
             test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
             failed, attempted = doctest.DocTestRunner().run(test, clear_globs=False)
             assert attempted and not failed
-            names = test.globs
+            names, examples = test.globs, examples + 1
+        else:
+            assert language in NOT_RUN, f"a block of {language!r} would go untested"
+    assert examples or page.name in WITHOUT_EXAMPLES
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,12 +1,13 @@
 """Public games and book scores, against final positions that other programs worked out."""
 
+from functools import partial
+
 import pytest
 
-from chesslang.engine.files import process
-from chesslang.engine.job import Job, Tally
-from chesslang.engine.notation import Library
-from chesslang.engine.products import Show
-from chesslang.grammar.catalog import Catalog
+from chesslang.dialects.registry import Registry
+from chesslang.jobs.inputs import process
+from chesslang.jobs.job import Job, Tally
+from chesslang.products.show import Show
 from chesslang.reading.source import text_chunks
 
 
@@ -15,7 +16,7 @@ from chesslang.reading.source import text_chunks
 )
 def test_final_positions(name, shared):
     text = (shared / "games" / f"{name}.pgn").read_text("utf-8", "surrogateescape")
-    job = Job(Library(Catalog.of()), Show("fen"), "pgn")
+    job = Job(Registry(), partial(Show, view="fen"), Registry().dialect("pgn"))
     outputs = [one for some in process(job, name, text_chunks(text), Tally()) for one in some]
     expected = (shared / "games" / f"{name}.fens").read_text().splitlines(keepends=True)
     assert [one for one in outputs if isinstance(one, str)] == [

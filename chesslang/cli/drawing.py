@@ -2,23 +2,25 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import closing
 from typing import Final, Literal, NoReturn
 
 import typer
 
-from chesslang import api, ir, model
+from chesslang import ir
+from chesslang.api.reference import draw
 from chesslang.cli import options, terminal
-from chesslang.cli.input_file import input_chunks, input_name
-from chesslang.cli.output_file import whole_file
-from chesslang.diagnostics import ChesslangError, Diagnostic, counted
-from chesslang.engine.job import Tally
-from chesslang.engine.models import position_model
-from chesslang.engine.notation import Library, Notation
-from chesslang.engine.replay import Replay
-from chesslang.grammar.tags import known_tags
+from chesslang.cli.input_file import input_chunks, input_name, is_same_file
+from chesslang.diagnostics import ChesslangError, counted
+from chesslang.dialects.detection import Detected, detect
+from chesslang.dialects.registry import Registry
+from chesslang.explaining.reporting import diagnose
+from chesslang.jobs.job import Tally
 from chesslang.machine.findings import Finding
-from chesslang.machine.game import Game
+from chesslang.machine.game import PlayedGame
+from chesslang.model.values import Position, final_position, position_value
+from chesslang.output_file import whole_file
 
 _FORMATS: Final[dict[str, Literal["svg", "png", "gif"]]] = {
     ".svg": "svg",
@@ -28,7 +30,7 @@ _FORMATS: Final[dict[str, Literal["svg", "png", "gif"]]] = {
 
 
 def draw_file(
-    library: Library,
+    registry: Registry,
     dialect: str | None,
     path: str,
     encoding: str,
@@ -37,24 +39,34 @@ def draw_file(
     number: int,
     ply: int | None,
     flip: bool,
+    partial: bool,
 ) -> None:
     format = _FORMATS.get(os.path.splitext(output)[1].lower())
     if format is None:
         raise ChesslangError(f"cannot draw to {output}: the name must end in .svg, .png or .gif")
     name = input_name(path)
     with closing(input_chunks(path, encoding)) as chunks:
-        replay = Replay(library, dialect, name, chunks)
-        terminal.print_diagnostics(filter(None, [replay.doubt]), sys.stderr)
-        if replay.notation is None:
+        if dialect is None:
+            found = detect(registry, name, chunks)
+        else:
+            found = Detected(registry.dialect(dialect), None, chunks)
+        terminal.print_diagnostics(filter(None, [found.doubt]), sys.stderr)
+        if found.dialect is None:
             _give_up(output, "the dialect is not known")
-        game, problems = _find(replay, name, number)
-    terminal.print_diagnostics(problems, sys.stderr)
-    if game is None or game.failed:
+        game, problems = _find(found.dialect.games(found.chunks, partial=partial), name, number)
+    tally = Tally()
+    shown = [pair for pair in problems if tally.count(pair[0].is_error, options.MAX_ERRORS)]
+    terminal.print_diagnostics(
+        [diagnose(registry, found.dialect, name, *pair) for pair in shown], sys.stderr
+    )
+    if game is None or game.failed or (tally.errors and is_same_file(output, path)):
         _give_up(output, f"game {number} has errors" if game else "the input has errors")
-    caption = _caption(replay.notation, game)
-    picture = api.draw(_positions(game, ply), format, caption=caption, flip=flip)
+    caption = found.dialect.grammar.tags.players(game.tags)
+    picture = draw(_positions(game, ply), format, caption=caption, flip=flip)
     with whole_file(output) as file:
         file.write(picture)
+    if tally.errors:
+        raise typer.Exit(terminal.HAS_ERRORS)
 
 
 def _give_up(output: str, reason: str) -> NoReturn:
@@ -62,48 +74,33 @@ def _give_up(output: str, reason: str) -> NoReturn:
     raise typer.Exit(terminal.HAS_ERRORS)
 
 
-def _find(replay: Replay, name: str, number: int) -> tuple[Game | None, list[Diagnostic]]:
+def _find(
+    games: Iterator[PlayedGame], name: str, number: int
+) -> tuple[PlayedGame | None, list[tuple[Finding, PlayedGame]]]:
     """The game and its problems, or no game and the errors that may have hidden it."""
-    findings: list[Finding] = []
-    tally, games, fatal = Tally(), 0, []
-    for event in replay.events():
-        if isinstance(event, Finding):
-            if isinstance(event.instruction, ir.Fault) and event.instruction.fatal:
-                fatal.append(event)
-            if tally.count(event.is_error, options.MAX_ERRORS):
-                findings.append(event)
-        elif isinstance(event, Game):
-            if event.number == number:
-                own = [f for f in findings if f.game or event.is_script or event.failed]
-                return event, [replay.diagnose(finding) for finding in own]
-            findings, tally, games = [], Tally(), event.number
-    if errors := fatal or [finding for finding in findings if finding.is_error and not games]:
-        return None, [replay.diagnose(finding) for finding in errors]
-    raise ChesslangError(f"there is no game {number}: {name} has {counted(games, 'game')}")
+    own: list[tuple[Finding, PlayedGame]] = []
+    hiding, seen = own.copy(), 0
+    for game in games:
+        seen = game.score.number or seen
+        for finding in game.findings:
+            is_fatal = isinstance(finding.instruction, ir.Fault) and finding.instruction.fatal
+            if game.score.number == number:
+                own.append((finding, game))
+            elif is_fatal or (finding.is_error and not seen and len(hiding) < options.MAX_ERRORS):
+                hiding.append((finding, game))
+        if game.score.number == number and not game.score.is_open:
+            return game, own
+        hiding = [pair for pair in hiding if not seen or pair[1] is game]
+    if hiding:
+        return None, hiding
+    raise ChesslangError(f"there is no game {number}: {name} has {counted(seen, 'game')}")
 
 
-def _positions(game: Game, ply: int | None) -> list[model.Position]:
+def _positions(game: PlayedGame, ply: int | None) -> list[Position]:
     line = game.line
     if ply is not None and ply > len(line.moves):
-        raise ChesslangError(
-            f"there is no ply {ply}: game {game.number} ends at ply {len(line.moves)}"
-        )
-    if game.is_script:
-        return [position_model(line.position, None)]
-    position = line.start.copy()
-    positions = [position_model(position, None)]
-    for move in line.moves[:ply]:
-        position.make(move)
-        positions.append(position_model(position, None, move))
-    return positions
-
-
-def _caption(notation: Notation, game: Game) -> str:
-    """The players are in the tags that are named after the sides."""
-    placeholders = known_tags(notation.dialect).required
-    given = {
-        name.lower(): value.strip()
-        for name, value in game.tags.items()
-        if value.strip() != placeholders.get(name)
-    }
-    return " vs ".join(filter(None, map(given.get, ir.SIDE_NAMES)))
+        ending = f"game {game.score.number} ends at ply {len(line.moves)}"
+        raise ChesslangError(f"there is no ply {ply}: {ending}")
+    first = position_value(line.start) if line.moves else final_position(game)
+    later = [position_value(at.position.after(move), move) for at, move in line.plies()]
+    return [first, *later[:ply]]

@@ -4,20 +4,23 @@ import os
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, TextIO, cast
 
+import typer
+
 from chesslang.cli import terminal
-from chesslang.cli.input_file import input_name, open_input
+from chesslang.cli.input_file import input_name, is_same_file, open_input
 from chesslang.cli.progress import ProgressBar
 from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, counted
-from chesslang.engine.files import process
-from chesslang.engine.job import Job, Output, Tally
+from chesslang.jobs.inputs import process
+from chesslang.jobs.job import Job, Tally
+from chesslang.products.product import Output, Product
 from chesslang.reading.source import check_encoding, file_chunks
 
 if TYPE_CHECKING:
-    from chesslang.engine.parallel import Workers
+    from chesslang.jobs.parallel import Workers
 
 _SMALL_FILE_BYTES = 50_000  # Even compressed, it is not worth a second process.
 
@@ -25,6 +28,7 @@ _SMALL_FILE_BYTES = 50_000  # Even compressed, it is not worth a second process.
 @dataclass
 class Driver:
     job: Job
+    dialect: str | None
     files: list[str] | None
     encoding: str = "utf-8"
     jobs: int | None = 1
@@ -42,25 +46,47 @@ class Driver:
             sys.stdout.write(terminal.harmless(text) if on_terminal and not trusted else text)
             sys.stdout.flush()
 
-        self.send(write, show_progress=self.job.product is None or not on_terminal)
+        self.send(write, show_progress=self.job.product is Product or not on_terminal)
+
+    def write(self, path: str | None, even_with_errors: bool = False) -> None:
+        """Write the job's text to a file, whole or not at all, or else print it."""
+        if path is None or path == "-":
+            self.print()
+            return
+        from chesslang.output_file import whole_file
+
+        with whole_file(path) as file:
+            self.send(lambda text: file.write(text.encode("utf-8", "surrogateescape")))
+            self.refuse_if_unfit(path, even_with_errors)
+
+    def refuse_if_unfit(self, path: str, even_with_errors: bool = False) -> None:
+        """Leave with a note, unless what has been made deserves to be kept in a file."""
+        reason = "" if self.tally.games else "there are no games"
+        if self.unreadable or (self.status and not even_with_errors):
+            reason = "the input has errors"
+        elif self.status and any(is_same_file(path, one) for one in self.files or ["-"]):
+            reason = "it is an input, and a part of it would be lost"
+        if reason:
+            terminal.say("note", f"{path} was not written, because {reason}")
+            raise typer.Exit(self.status or terminal.HAS_ERRORS)
 
     def send(self, write: Callable[[str], object], show_progress: bool = True) -> None:
         try:
-            with closing(self._outputs(show_progress)) as runs:
+            with closing(self.outputs(show_progress)) as runs:
                 for outputs in runs:
                     write("".join(cast(list[str], outputs)))
         except BrokenPipeError:
             terminal.end_on_closed_pipe()
 
-    def _outputs(self, show_progress: bool) -> Generator[list[Output], None, None]:
+    def outputs(self, show_progress: bool) -> Generator[list[Output], None, None]:
         """Runs of the job's products. The diagnostics between them are printed."""
         check_encoding(self.encoding)
         progress = ProgressBar(show_progress)
         with ExitStack() as cleanup:
             cleanup.callback(progress.clear)
             try:
-                if self.job.dialect is not None:
-                    self.job.library.notation(self.job.dialect)
+                if self.dialect is not None:
+                    self.job = replace(self.job, dialect=self.job.registry.dialect(self.dialect))
             except GrammarError as error:
                 terminal.print_diagnostics(error.diagnostics, self._problems, self.format)
                 self.unreadable = True

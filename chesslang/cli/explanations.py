@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import fill, indent
 
-from chesslang import api
-from chesslang.cli import formats
+from chesslang.api import games as api
 from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, listed, quoted
+from chesslang.explaining import formats
 
 _WIDTH = 79
 

@@ -1,5 +1,6 @@
 """The commands that read games: run, check, convert and trace."""
 
+import functools
 import sys
 from typing import Annotated, Literal
 
@@ -8,8 +9,9 @@ import typer
 from chesslang.cli import options, terminal
 from chesslang.cli.driver import Driver
 from chesslang.diagnostics import counted, left_out_message
-from chesslang.engine.job import Job
-from chesslang.engine.products import Convert, Json, Show, Trace
+from chesslang.jobs.job import Job
+from chesslang.products.product import Recipe
+from chesslang.products.show import Show
 
 EnPassant = Annotated[
     Literal["legal", "always"],
@@ -30,6 +32,7 @@ def run(
         bool, typer.Option("--each-move", help="Print the position after every move.")
     ] = False,
     en_passant: EnPassant = "legal",
+    partial: options.Partial = False,
     no_rules: options.NoRules = False,
     encoding: options.Encoding = "utf-8",
     grammar_dirs: options.GrammarDirs = None,
@@ -38,14 +41,23 @@ def run(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Replay games, and print each final position."""
-    product = (
-        Json(each_move)
-        if show == "json"
-        else Show(show, each_move, terminal.has_colour(sys.stdout))
+    product: Recipe
+    if show == "json":
+        from chesslang.products.game_json import Json
+
+        product = functools.partial(Json, each_move=each_move)
+    else:
+        colour = terminal.has_colour(sys.stdout)
+        product = functools.partial(Show, view=show, each_move=each_move, colour=colour)
+    job = Job(
+        options.registry(grammar_dirs),
+        product,
+        rules=not no_rules,
+        partial=partial,
+        always_en_passant=en_passant == "always",
+        max_errors=max_errors,
     )
-    library = options.library(grammar_dirs)
-    job = Job(library, product, dialect, not no_rules, False, en_passant == "always", max_errors)
-    driver = Driver(job, files, encoding, jobs, scheduler)
+    driver = Driver(job, dialect, files, encoding, jobs, scheduler)
     driver.print(trusted=show == "unicode")
     raise typer.Exit(driver.status)
 
@@ -65,8 +77,9 @@ def check(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Print every problem in the input."""
-    job = Job(options.library(grammar_dirs), None, dialect, not no_rules, strict, False, max_errors)
-    driver = Driver(job, files, encoding, jobs, scheduler, format, problems_to_stdout=True)
+    registry = options.registry(grammar_dirs)
+    job = Job(registry, rules=not no_rules, strict=strict, max_errors=max_errors)
+    driver = Driver(job, dialect, files, encoding, jobs, scheduler, format, problems_to_stdout=True)
     driver.print()
     if sys.stderr.isatty():
         tally = driver.tally
@@ -87,6 +100,7 @@ def convert(
         ),
     ] = None,
     en_passant: EnPassant = "legal",
+    partial: options.Partial = False,
     no_rules: options.NoRules = False,
     encoding: options.Encoding = "utf-8",
     grammar_dirs: options.GrammarDirs = None,
@@ -95,23 +109,20 @@ def convert(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Write games in another dialect."""
-    library = options.library(grammar_dirs)
-    target = library.notation(to)
-    job = Job(
-        library, Convert(to), dialect, not no_rules, False, en_passant == "always", max_errors
-    )
-    driver = Driver(job, files, encoding, jobs, scheduler)
-    if output is None or output == "-":
-        driver.print()
-    else:
-        from chesslang.cli.output_file import whole_file
+    from chesslang.products.convert import Convert
 
-        with whole_file(output) as file:
-            driver.send(lambda text: file.write(text.encode("utf-8", "surrogateescape")))
-            if driver.status or not driver.tally.games:
-                reason = "the input has errors" if driver.status else "there are no games"
-                terminal.say("note", f"{output} was not written, because {reason}")
-                raise typer.Exit(driver.status or terminal.HAS_ERRORS)
+    registry = options.registry(grammar_dirs)
+    target = registry.dialect(to)
+    job = Job(
+        registry,
+        functools.partial(Convert, target=target),
+        rules=not no_rules,
+        partial=partial,
+        always_en_passant=en_passant == "always",
+        max_errors=max_errors,
+    )
+    driver = Driver(job, dialect, files, encoding, jobs, scheduler)
+    driver.write(output, even_with_errors=partial)
     if driver.tally.left_out:
         terminal.say("note", left_out_message(target.name, driver.tally.left_out))
     raise typer.Exit(driver.status)
@@ -120,13 +131,17 @@ def convert(
 def trace(
     files: options.Files = None,
     dialect: options.DialectName = None,
+    tree: Annotated[bool, typer.Option("--tree", help="Show each item's parse tree too.")] = False,
     no_rules: options.NoRules = False,
     encoding: options.Encoding = "utf-8",
     grammar_dirs: options.GrammarDirs = None,
     max_errors: options.MaxErrors = options.MAX_ERRORS,
 ) -> None:
     """Show each statement beside its instruction and its effect."""
-    job = Job(options.library(grammar_dirs), Trace(), dialect, not no_rules, max_errors=max_errors)
-    driver = Driver(job, files, encoding)
+    from chesslang.products.trace import Trace
+
+    product = functools.partial(Trace, trees=tree)
+    job = Job(options.registry(grammar_dirs), product, rules=not no_rules, max_errors=max_errors)
+    driver = Driver(job, dialect, files, encoding)
     driver.print()
     raise typer.Exit(driver.status)

@@ -34,7 +34,7 @@ def new(
 
 
 def _create(path: str, text: str) -> None:
-    from chesslang.cli.output_file import whole_file
+    from chesslang.output_file import whole_file
 
     try:
         Path(path).touch(exist_ok=False)  # Claims the name, so that nothing is overwritten.
@@ -59,12 +59,12 @@ def test(
     grammar_dirs: options.GrammarDirs = None,
 ) -> None:
     """Write random legal games, read them back, and report what does not survive."""
-    from chesslang.engine.random_games import random_games
-    from chesslang.engine.round_trip import shortfalls
+    from chesslang.dialects.random_games import random_games
+    from chesslang.dialects.round_trip import shortfalls
 
-    notation = options.library(grammar_dirs).notation(file)
+    dialect = options.registry(grammar_dirs).dialect(file)
     played = random_games(games, seed)
-    found = shortfalls(notation, played)
+    found = shortfalls(dialect, played)
     for shortfall in found:
         print(f"{shortfall.summary} ({counted(shortfall.times, 'time')})")
         if shortfall.example:

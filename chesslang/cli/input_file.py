@@ -1,5 +1,6 @@
 """One file of a command line, or stdin, as text."""
 
+import os
 import sys
 from collections.abc import Generator
 from contextlib import AbstractContextManager, nullcontext
@@ -12,6 +13,13 @@ from chesslang.reading.source import check_encoding, file_chunks, open_file
 
 def input_name(path: str) -> str:
     return "<stdin>" if path == "-" else path
+
+
+def is_same_file(output: str, path: str) -> bool:
+    try:
+        return os.path.samestat(os.stat(output), os.stat(0 if path == "-" else path))
+    except OSError:
+        return False
 
 
 def open_input(path: str) -> AbstractContextManager[BufferedIOBase]:

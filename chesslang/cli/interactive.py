@@ -7,7 +7,7 @@ import typer
 
 from chesslang.cli import options
 from chesslang.diagnostics import ChesslangError
-from chesslang.engine.notation import DEFAULT_DIALECT
+from chesslang.dialects.dialect import DEFAULT_DIALECT
 
 
 def draw(
@@ -27,6 +27,7 @@ def draw(
         typer.Option(min=0, metavar="N", help="Stop after N half-moves. All of them if left out."),
     ] = None,
     flip: Annotated[bool, typer.Option("--flip", help="Put Black at the bottom.")] = False,
+    partial: options.Partial = False,
     dialect: options.DialectName = None,
     encoding: options.Encoding = "utf-8",
     grammar_dirs: options.GrammarDirs = None,
@@ -34,8 +35,10 @@ def draw(
     """Draw a position as SVG or PNG, or a game as a GIF."""
     from chesslang.cli.drawing import draw_file
 
-    library = options.library(grammar_dirs)
-    draw_file(library, dialect, file, encoding, output, number=game, ply=ply, flip=flip)
+    registry = options.registry(grammar_dirs)
+    draw_file(
+        registry, dialect, file, encoding, output, number=game, ply=ply, flip=flip, partial=partial
+    )
 
 
 def repl(
@@ -55,7 +58,7 @@ def repl(
     """Type moves or board commands, and see the board."""
     from chesslang.cli.repl import Repl
 
-    raise typer.Exit(Repl(options.library(grammar_dirs), dialect).run(encoding))
+    raise typer.Exit(Repl(options.registry(grammar_dirs), dialect).run(encoding))
 
 
 def lsp(
@@ -71,6 +74,7 @@ def lsp(
             "the language server needs the `lsp` extra: run "
             '`pip install ".[lsp]"` in the chesslang checkout, or `pip install pygls`'
         )
-    from chesslang.cli.language_server import serve
+    from chesslang.editor.language_server import serve
 
-    serve(options.library(grammar_dirs), dialect)
+    registry = options.registry(grammar_dirs)
+    serve(registry, None if dialect is None else registry.dialect(dialect))

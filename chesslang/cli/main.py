@@ -1,6 +1,8 @@
 """The command line."""
 
 import io
+import os
+import signal
 import sys
 from typing import Annotated
 
@@ -54,7 +56,24 @@ def _options(
     pass
 
 
+class _ClosedStream(io.StringIO):
+    def write(self, text: str) -> int:
+        if text:
+            raise OSError("cannot write to stdout: it is closed")
+        return 0
+
+
+def _end_on_signal(number: int, _: object) -> None:
+    sys.exit(128 + number)  # As an exception, so that workers and drafts are cleared away.
+
+
 def main() -> None:
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), _end_on_signal)
+    # A closed stream is None. Only the loss of stdout is an error.
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+    sys.stdout = sys.stdout or _ClosedStream()
     # Undecodable bytes of the input pass through stdout unchanged.
     for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):

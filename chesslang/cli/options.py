@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from chesslang.engine.notation import Library
+from chesslang.dialects.registry import Registry
 from chesslang.grammar.catalog import Catalog
 
 
@@ -58,8 +58,12 @@ Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")
 ]
 
+Partial = Annotated[
+    bool, typer.Option("--partial", help="Keep a game with an error, as far as that error.")
+]
+
 MAX_ERRORS = 100
 
 
-def library(grammar_dirs: list[str] | None) -> Library:
-    return Library(Catalog.of(grammar_dirs or ()))
+def registry(grammar_dirs: list[str] | None) -> Registry:
+    return Registry(grammar_dirs or ())

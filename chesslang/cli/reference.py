@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from chesslang import api
+from chesslang.api import reference
 from chesslang.cli import options, terminal
 from chesslang.diagnostics import ChesslangError, NotationError, printable
 
@@ -14,12 +14,10 @@ def dialects(grammar_dirs: options.GrammarDirs = None) -> None:
     """List the dialects, each with a sample move."""
     from rich.cells import cell_len
 
-    from chesslang.engine.listing import describe
-
-    library, rows = options.library(grammar_dirs), []
-    for name in library.catalog.names():
+    registry, rows = options.registry(grammar_dirs), []
+    for name in registry.catalog.names():
         try:
-            found = describe(library, name)
+            found = registry.dialect(name)
             rows.append([name, found.sample, found.description])
         except ChesslangError as error:
             terminal.print_failure(error)
@@ -50,7 +48,7 @@ def perft(
 ) -> None:
     """Count the legal move sequences of a given length."""
     try:
-        print(api.perft(fen, depth))
+        print(reference.perft(fen, depth))
     except NotationError as error:
         terminal.print_failure(error)
         raise typer.Exit(terminal.HAS_ERRORS) from None

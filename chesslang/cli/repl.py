@@ -1,5 +1,6 @@
 """The prompt: its own commands, and what it prints."""
 
+import io
 import os
 import shlex
 import sys
@@ -10,18 +11,16 @@ from typing import Final
 from chesslang import ir
 from chesslang.cli import terminal
 from chesslang.cli.input_file import input_chunks, input_name
-from chesslang.cli.output_file import whole_file
 from chesslang.diagnostics import ChesslangError, counted, left_out_message, printable, quoted
-from chesslang.engine.listing import describe
-from chesslang.engine.models import position_model
-from chesslang.engine.notation import Library
-from chesslang.engine.session import Session, check_length
-from chesslang.machine.explain import describe_move
-from chesslang.machine.findings import turn_name
+from chesslang.dialects.registry import Registry
+from chesslang.editor.session import Session, check_length
+from chesslang.machine.findings import describe_move, turn_name
 from chesslang.machine.game import Line
-from chesslang.machine.position import NO_MOVE
-from chesslang.machine.status import status
-from chesslang.writing.text_board import unicode_board
+from chesslang.model.values import final_position, position_value
+from chesslang.output_file import whole_file
+from chesslang.pictures.text_board import unicode_board
+from chesslang.reading.source import plain_text
+from chesslang.rules.status import status
 
 _HELP: Final = """\
 undo                  take back the last line
@@ -37,11 +36,10 @@ If the notation uses one of these words itself, put a colon first, as in :undo."
 
 
 class Repl:
-    def __init__(self, library: Library, dialect: str) -> None:
-        self._library = library
-        self._dialect = dialect
-        self._notation = library.notation(dialect)
-        self._session = Session(library, self._notation, input_name("-"))
+    def __init__(self, registry: Registry, dialect: str) -> None:
+        self._registry = registry
+        self._dialect = registry.dialect(dialect)
+        self._session = Session(registry, self._dialect, input_name("-"))
         self._lines_read = 0
         self._flipped = False
         self._has_failed = False
@@ -81,16 +79,16 @@ class Repl:
         return terminal.HAS_ERRORS if self._has_failed and not is_live else terminal.CLEAN
 
     def _invitation(self) -> str:
-        name = printable(self._notation.name)
-        if self._notation.settings().needs_position:
+        name = printable(self._dialect.name)
+        if self._dialect.grammar.needs_position:
             return f"Type a position in {name} to begin."
-        sample = describe(self._library, self._dialect).sample
+        sample = self._dialect.sample
         example = f", such as {quoted(sample)}" if sample else ""
-        return f"Type a {self._notation.dialect.statement.name} in {name}{example}."
+        return f"Type a {self._dialect.grammar.statement.name} in {name}{example}."
 
     def _prompt(self) -> str:
         line = self._session.line
-        if line is None or self._notation.dialect.is_script or self._is_over(line):
+        if line is None or self._dialect.grammar.is_script or self._is_over(line):
             return "> "
         return f"{turn_name(line.position)}> "
 
@@ -104,7 +102,7 @@ class Repl:
     def _obey(self, text: str) -> None:
         first, *rest = text.split(maxsplit=1) or [""]
         word = first.removeprefix(":")
-        is_statement = self._notation.reader.items.statement.fullmatch(text.strip())
+        is_statement = self._dialect.grammar.statement_pattern.fullmatch(text.strip())
         if word not in self._commands or is_statement:
             self._enter(text)
         elif word not in self._plain_commands:
@@ -127,10 +125,10 @@ class Repl:
             self._show_board()
 
     def _picture(self) -> str:
-        line = self._session.line
+        line, games = self._session.line, self._session.games
         if line is None:
             return ""
-        seen = position_model(line.position, None, line.moves[-1] if line.moves else NO_MOVE)
+        seen = final_position(games[-1]) if games else position_value(line.position)
         board = unicode_board(
             seen._cells,
             colour=terminal.has_colour(sys.stdout),
@@ -145,7 +143,7 @@ class Repl:
             print(picture + "\n")
 
     def _status(self, line: Line) -> str:
-        if self._notation.dialect.is_script:
+        if self._dialect.grammar.is_script:
             return ""
         found = status(line.position, line.start, line.moves)
         return "" if found == "ongoing" else found
@@ -170,20 +168,18 @@ class Repl:
 
     def _history(self) -> None:
         line = self._session.line
-        if self._notation.dialect.is_script:
+        if self._dialect.grammar.is_script:
             rows = self._session.texts
         else:
             rows = self._score_sheet(line) if line else []
         print("\n".join(map(printable, rows)) or "nothing has been played")
 
     def _score_sheet(self, line: Line) -> list[str]:
-        replay = line.branch_at(0)
         # White's column is empty if Black moved first.
         cells = [(line.start.number, "")] if line.start.turn == ir.BLACK and line.moves else []
-        for move in line.moves:
-            text = self._notation.speller.move(replay, move) or describe_move(replay.position, move)
+        for replay, move in line.plies():
+            text = self._dialect.speller.move(replay, move) or describe_move(replay.position, move)
             cells.append((replay.position.number, text))
-            replay.play(move)
         width = max((len(text) for _, text in cells), default=0)
         return [
             f"{number:>3}  {'  '.join(text.ljust(width) for _, text in pair)}".rstrip()
@@ -192,7 +188,8 @@ class Repl:
 
     def _save(self, arguments: str, overwrite: bool) -> None:
         path, dialect = _save_arguments(arguments)
-        target, games = self._library.notation(dialect or self._dialect), self._session.games
+        target = self._registry.dialect(dialect) if dialect else self._dialect
+        games = self._session.games
         if not games:
             raise ChesslangError("there is nothing to save")
         left_out: set[str] = set()
@@ -224,10 +221,10 @@ def _save_arguments(text: str) -> tuple[str, str | None]:
 
 
 def _piped_lines(encoding: str) -> Iterator[str]:
-    pending = ""
+    pending, newlines = "", io.IncrementalNewlineDecoder(None, translate=True)
     for chunk in input_chunks("-", encoding):
-        *lines, pending = (pending + chunk).split("\n")
-        yield from lines
+        *lines, pending = (pending + newlines.decode(chunk)).split("\n")
+        yield from map(plain_text, lines)
         check_length(pending)  # Its end may never come.
     if pending:
-        yield pending
+        yield plain_text(pending)

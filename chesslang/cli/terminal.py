@@ -34,7 +34,7 @@ def end_on_closed_pipe() -> NoReturn:
 def print_diagnostics(
     diagnostics: Iterable[Diagnostic], stream: TextIO, format: Format = "full"
 ) -> None:
-    from chesslang.cli import formats
+    from chesslang.explaining import formats
 
     for diagnostic in diagnostics:
         if format == "full":

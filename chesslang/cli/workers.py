@@ -2,30 +2,45 @@
 
 import os
 import signal
+import sys
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import ExitStack
 from functools import cache
+from threading import Thread
 from typing import Any
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.engine.parallel import Workers
+from chesslang.jobs.parallel import Workers
 
 _CONNECT_SECONDS = 10
+_MOST_ON_WINDOWS = 61
+
+
+def _start_worker() -> None:
+    # Ctrl-C reaches every process; only the main one is to act on it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def local_workers(jobs: int | None, cleanup: ExitStack) -> Workers | None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    count = jobs or cores or 1
+    count = min(jobs or cores or 1, _MOST_ON_WINDOWS if sys.platform == "win32" else 256)
 
     @cache
     def start() -> Executor:
         from concurrent.futures import ProcessPoolExecutor
 
-        # Ctrl-C reaches every process; only this one is to act on it.
-        pool = ProcessPoolExecutor(
-            count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-        )
+        pool = ProcessPoolExecutor(count, initializer=_start_worker)
         cleanup.callback(pool.shutdown, cancel_futures=True)
         return pool
 
@@ -48,4 +63,8 @@ def cluster_workers(address: str, cleanup: ExitStack) -> Workers:
     except (OSError, ValueError) as error:
         raise ChesslangError(f"cannot use the Dask scheduler at {address}: {error}") from None
     executor: Executor = client.get_executor(pure=False)
-    return Workers(lambda: executor, sum(client.nthreads().values()))
+
+    def check() -> None:
+        client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+
+    return Workers(lambda: executor, sum(client.nthreads().values()), check=check)

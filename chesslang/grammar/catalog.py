@@ -11,9 +11,9 @@ from pathlib import Path
 import lark
 
 from chesslang.diagnostics import ChesslangError, quoted
-from chesslang.grammar.dialect import Dialect
 from chesslang.grammar.expression import Named, names
 from chesslang.grammar.files import GrammarFile
+from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.linking import SUFFIX, Namespace
 from chesslang.grammar.loading import Rules
 from chesslang.grammar.trimming import trimmed
@@ -62,7 +62,7 @@ class Catalog:
     def path(self, name: str) -> str:
         if name.endswith(SUFFIX) or os.path.dirname(name):
             return name
-        files = _built_in_files() | self.user_files()
+        files = _built_in_files() | self.user_files() if self.folders else _built_in_files()
         if found := files.get(name) or files.get(name.lower()):
             return found
         from difflib import get_close_matches
@@ -84,17 +84,22 @@ class Catalog:
             self._texts[path] = text
         return self._texts[path]
 
-    def fingerprint(self) -> object:
-        """Equal for two catalogs that have seen the same files."""
-        return self.folders, tuple(self.user_files().items()), tuple(self._texts.items())
+    def agrees_with(self, other: "Catalog") -> bool:
+        """Whether this finds the same text in each user's file that the other has read."""
+        try:
+            return all(self.text(path) == text for path, text in other._texts.items())
+        except OSError:
+            return False
 
-    def load(self, name: str) -> Dialect:
+    def is_built_in(self, name: str) -> bool:
         path = self.path(name)
-        if _built_in_files().get(Path(path).stem) == path:
-            return built_in(Path(path).stem)
-        return self._dialect(path)
+        return _built_in_files().get(os.path.basename(path).removesuffix(SUFFIX)) == path
 
-    def _dialect(self, path: str) -> Dialect:
+    def load(self, name: str) -> Grammar:
+        path = self.path(name)
+        return built_in(Path(path).stem) if self.is_built_in(name) else self._grammar(path)
+
+    def _grammar(self, path: str) -> Grammar:
         rules = self._rules(path)
         layout = rules.get("layout")
         statement = rules.get("command") if layout and "COMMAND" in names(layout) else None
@@ -108,11 +113,11 @@ class Catalog:
         check_not_empty(rules, statement.name, statement)
         # A part of a move may happen to be called `layout`.
         if layout is None or "plain_layout" in names(statement):
-            layout = _default_layout()
+            layout = default_layout()
         check_layout(rules, layout, statement)
-        dialect = Dialect(Path(path).stem, statement, layout, rules.ignored())
-        check_not_empty(rules, "layout", dialect.rule("item"))
-        return dialect
+        grammar = Grammar(Path(path).stem, statement, layout, rules.ignored())
+        check_not_empty(rules, "layout", grammar.rule("item"))
+        return grammar
 
     def _rules(self, path: str) -> Rules:
         try:
@@ -132,8 +137,8 @@ class Catalog:
 
 
 @cache
-def built_in(name: str) -> Dialect:
-    return Catalog()._dialect(_built_in_files()[name])
+def built_in(name: str) -> Grammar:
+    return Catalog()._grammar(_built_in_files()[name])
 
 
 def _is_shipped(path: str) -> bool:
@@ -150,7 +155,7 @@ def _built_in_files() -> dict[str, str]:
 
 
 @cache
-def _default_layout() -> Named:
+def default_layout() -> Named:
     layout = Catalog()._rules(str(BUILT_IN / "layouts" / "pgn.lark")).get("layout")
     assert layout is not None
     return layout

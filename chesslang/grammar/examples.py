@@ -2,24 +2,46 @@
 
 import re
 import string
-from functools import cache
 from typing import Any
 
 from lark.utils import sre_parse  # type: ignore[attr-defined]
 
-from chesslang.grammar.expression import Pattern
+from chesslang.grammar.expression import (
+    Choice,
+    Expression,
+    Literal,
+    Pattern,
+    Repeat,
+    children,
+    derived,
+)
 
 # For a class that lists no character, such as `\s` or `[^,]`.
 _STAND_INS = string.ascii_lowercase + string.digits + " " + string.punctuation + "\n"
 
 
-@cache
+@derived
 def example(pattern: Pattern) -> str | None:
     """The first alternative of each choice, with the fewest repeats."""
     parsed = sre_parse.parse(pattern.regex)
     text = _spelt(parsed)
     # What matches nothing may well look at its surroundings, so it cannot be tried alone.
     return text if not text or re.fullmatch(pattern.regex, text) else None
+
+
+@derived
+def shortest(expression: Expression) -> str:
+    """The same for any expression, as far as its patterns have examples."""
+    match expression:
+        case Literal(text):
+            return text
+        case Pattern():
+            return example(expression) or ""
+        case Choice(options):
+            return shortest(options[0])
+        case Repeat(body, least):
+            return shortest(body) * least if least else ""
+    return "".join(map(shortest, children(expression)))
 
 
 def _spelt(parsed: Any) -> str:

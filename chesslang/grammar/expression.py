@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,8 @@ class Named:
 Expression = Literal | Pattern | Slot | Sequence | Choice | Repeat | Named
 
 _Kind = TypeVar("_Kind", bound=Expression)
-_SHARED: dict[tuple[object, ...], Any] = {}
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_SHARED: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
 
 
 def shared(kind: Callable[..., _Kind], *fields: object) -> _Kind:
@@ -59,6 +61,20 @@ def shared(kind: Callable[..., _Kind], *fields: object) -> _Kind:
     key = (kind, *fields)
     found: _Kind = _SHARED.get(key) or _SHARED.setdefault(key, kind(*fields))
     return found
+
+
+def derived(function: _Function) -> _Function:
+    """Remember a result on the expression that it is about, so that the two are freed together."""
+
+    @wraps(function)
+    def remembering(expression: Expression, *rest: object) -> object:
+        known: dict[Any, Any] = vars(expression)
+        key = (function, *rest)
+        if key not in known:
+            known[key] = function(expression, *rest)
+        return known[key]
+
+    return cast(_Function, remembering)
 
 
 def children(expression: Expression) -> tuple[Expression, ...]:
@@ -83,7 +99,7 @@ def walk(expression: Expression, skipping: str = "") -> Iterator[Expression]:
             pending.extend(reversed(children(part)))
 
 
-@cache
+@derived
 def _rules(expression: Expression) -> dict[str, Named]:
     found = [part for part in walk(expression) if isinstance(part, Named)]
     return {rule.name: rule for rule in reversed(found)}
@@ -93,6 +109,7 @@ def find(expression: Expression, name: str) -> Named | None:
     return _rules(expression).get(name)
 
 
+@derived
 def names(expression: Expression) -> frozenset[str]:
     return frozenset(_rules(expression))
 
@@ -116,3 +133,19 @@ def alternatives(expression: Expression) -> Iterator[tuple[tuple[str, ...], Expr
                 yield (name, *inner), option
         case _:
             yield (), expression
+
+
+def without(expression: Expression, name: str) -> Expression | None:
+    """The ways through an expression that do not pass a name."""
+    parts = [without(child, name) for child in children(expression)]
+    kept = tuple(filter(None, parts))
+    match expression:
+        case Named(word, _, is_alias):
+            return Named(word, kept[0], is_alias) if kept and word != name else None
+        case Choice():
+            return Choice(kept) if kept else None
+        case Sequence():
+            return Sequence(kept) if len(kept) == len(parts) else None
+        case Repeat(_, least, most):
+            return Repeat(kept[0], least, most) if kept else None if least else Sequence(())
+    return expression

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any
 
 from lark import Token
@@ -18,6 +17,7 @@ from chesslang.grammar.expression import (
     Sequence,
     Slot,
     children,
+    derived,
     shared,
     walk,
 )
@@ -184,7 +184,7 @@ class Rules:
         return file.error(where, "limit-exceeded", "rules and brackets are nested too deeply")
 
 
-@cache
+@derived
 def size(expression: Expression) -> int:
     """How many parts there are once every rule and counted repeat is written out."""
     times = (expression.most or expression.least or 1) if isinstance(expression, Repeat) else 1
@@ -234,8 +234,11 @@ def _check_every_rule(namespace: Namespace) -> None:
 
 def _alias(file: GrammarFile, token: Token, entry: str) -> str:
     word = str(token)
-    if word not in vocabulary.WORDS and vocabulary.glyph_number(word) is None:
-        advice = guess(word, vocabulary.WORDS) or "for plain structure, use a rule instead"
+    if word not in vocabulary.WORDS:
+        advice = (
+            guess(word, vocabulary.WORDS - vocabulary.GLYPHS.keys())
+            or "for plain structure, use a rule instead"
+        )
         raise file.error(token, "unknown-alias", f"`{word}` is not in the vocabulary", advice)
     if entry in _ENTRY_WORDS and word not in _ENTRY_WORDS[entry]:
         message = f"`{word}` is not in the vocabulary of a {entry}"

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 from lark.utils import get_regexp_width
 
+from chesslang.grammar.examples import shortest
 from chesslang.grammar.expression import (
     Choice,
     Expression,
@@ -18,6 +18,7 @@ from chesslang.grammar.expression import (
     Slot,
     alternatives,
     children,
+    derived,
 )
 
 # Typesetting and word processors swap a hyphen for any of these.
@@ -41,6 +42,14 @@ class Lexicon:
         words = [re.escape(word).replace("\\-", f"[{_DASHES}]") for word in re.split(" +", text)]
         regex = f"(?:{self.space})+".join(words)
         return f"(?i:{regex})" if leaf.any_case else regex
+
+    def compiled(self, leaf: Literal | Pattern) -> re.Pattern[str]:
+        return _compiled(leaf, self)
+
+    def could_start(self, leaf: Literal | Pattern, character: str) -> bool:
+        """False only if a leaf surely cannot, which is told without compiling it."""
+        first = leaf.text[0] if isinstance(leaf, Literal) and not leaf.any_case else " "
+        return first in (character, " ", "-")
 
     def regex(self, expression: Expression, slot: str = "") -> str:
         """A regex with no groups that tries the longer alternatives first."""
@@ -71,13 +80,8 @@ class Lexicon:
             case Repeat(body):
                 return _repeated(self.ordered_regex(body, slot, group), expression)
             case Choice() | Named():
-                options = list(alternatives(expression))
-                # A literal never hides a longer one that starts with it.
-                literals = [option for option in options if isinstance(option[1], Literal)]
-                by_length = iter(sorted(literals, key=lambda option: _widest_first(option[1])))
-                branches = []
-                for option in options:
-                    words, body = next(by_length) if isinstance(option[1], Literal) else option
+                options, branches = ordered_alternatives(expression), []
+                for words, body in options:
                     branch = self.ordered_regex(body, slot, group)
                     for name in filter(None, map(group, reversed(words))):
                         branch = f"(?P<{name}>{branch})"
@@ -88,6 +92,27 @@ class Lexicon:
                     return self.regex(expression)
                 return f"(?:{'|'.join(branches)})"
         return self.regex(expression, slot)
+
+
+@derived
+def _compiled(leaf: Literal | Pattern, lexicon: Lexicon) -> re.Pattern[str]:
+    return re.compile(lexicon.leaf(leaf))
+
+
+@derived
+def ordered_alternatives(expression: Expression) -> list[tuple[tuple[str, ...], Expression]]:
+    """As they are written, except that a literal never hides a longer one that starts with it."""
+    ordered: list[tuple[tuple[str, ...], Expression]] = []
+    literals: list[str] = []
+    for option in alternatives(expression):
+        body, at = option[1], len(ordered)
+        text = shortest(body) if any(literals) else ""
+        if len(text) > 1:
+            hiding = (i for i, one in enumerate(literals) if one and text.startswith(one))
+            at = next((index for index in hiding if literals[index] != text), at)
+        ordered.insert(at, option)
+        literals.insert(at, body.text if isinstance(body, Literal) else "")
+    return ordered
 
 
 def _repeated(regex: str, repeat: Repeat) -> str:
@@ -112,7 +137,7 @@ def _widest_first(expression: Expression) -> int:
     return -widths(expression)[1]
 
 
-@cache
+@derived
 def widths(expression: Expression) -> tuple[int, int]:
     """The fewest and the most characters that an expression matches."""
     inner = [widths(child) for child in children(expression)]

@@ -1,17 +1,18 @@
 """What a layout says about its tags."""
 
 import re
-from functools import cache
+from collections.abc import Mapping
 
-from chesslang.grammar.dialect import Dialect
-from chesslang.grammar.expression import literals
+from chesslang.grammar.expression import Named, find, literals
+from chesslang.grammar.regex import Lexicon
+from chesslang.ir import SIDE_NAMES
 
 _ROLES = ("position_tag", "set_up_tag", "result_tag", "variant_tag")
 
 
 class KnownTags:
-    def __init__(self, dialect: Dialect) -> None:
-        self._dialect = dialect
+    def __init__(self, layout: Named) -> None:
+        self._layout = layout
         self.names = {role: texts[0] for role in _ROLES if (texts := self.texts(role))}
         self._roles = {name.lower(): role for role, name in self.names.items()}
         pairs = self.texts("required_tags")
@@ -25,18 +26,38 @@ class KnownTags:
 
     def texts(self, word: str) -> list[str]:
         """The literals in one of the layout's rules."""
-        if word not in self._dialect.words:
-            return []
-        return list(literals(self._dialect.rule(word)))
+        rule = find(self._layout, word)
+        return list(literals(rule)) if rule else []
+
+    def given(self, tags: Mapping[str, str], name: str) -> str:
+        """A tag's value whatever the case of its name, or nothing if it says "unknown"."""
+        for written, value in tags.items():
+            if written.lower() == name.lower() and value.strip() != self.required.get(written):
+                return value.strip()
+        return ""
+
+    def players(self, tags: Mapping[str, str]) -> str:
+        """They are in the tags that are named after the sides."""
+        return " vs ".join(filter(None, (self.given(tags, side) for side in SIDE_NAMES)))
 
     def role(self, name: str) -> str:
         return self._roles.get(name.lower(), "")
 
     def rules(self, variant: str) -> str:
         for rules in ("standard", "chess960"):
-            if re.fullmatch(self._dialect.regex(f"{rules}_rules"), variant.strip()):
+            rule = find(self._layout, f"{rules}_rules")
+            if rule and re.fullmatch(Lexicon().regex(rule), variant.strip()):
                 return rules
         return ""
+
+    def variant_name(self, rules: str, given: str) -> str:
+        """The name to write for some rules: the given one, if it is one that the rule lists."""
+        names = self.texts(rules)
+        return (
+            next((name for name in names if name.lower() == given.strip().lower()), names[0])
+            if names
+            else given
+        )
 
     def unescaped(self, value: str) -> str:
         return self._escaped.sub(r"\1", value) if self.escape in value else value
@@ -45,8 +66,3 @@ class KnownTags:
         for special in self._specials:
             value = value.replace(special, self.escape + special)
         return value
-
-
-@cache
-def known_tags(dialect: Dialect) -> KnownTags:
-    return KnownTags(dialect)

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from functools import cache
+from functools import lru_cache
 
 from lark import Token
 from lark.lexer import PatternStr
@@ -13,7 +13,7 @@ from chesslang.grammar.expression import Literal, Pattern, shared
 _GROUP_OPENER = re.compile(r"(\\.|\[\^?\]?(?:\\.|[^\]\\])*\])|\((?:\?P<\w+>|(?!\?))")
 
 
-@cache
+@lru_cache(2_048)
 def leaf(written: str, any_case: bool) -> Literal | Pattern:
     """Raises ValueError, with the reason."""
     token = Token("STRING" if written.startswith('"') else "REGEXP", written)

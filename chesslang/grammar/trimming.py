@@ -3,8 +3,6 @@
 There they are part of the gap between two moves, which the layout reads and writes.
 """
 
-from functools import cache
-
 from chesslang.grammar.examples import example
 from chesslang.grammar.expression import (
     Choice,
@@ -14,6 +12,7 @@ from chesslang.grammar.expression import (
     Pattern,
     Repeat,
     Sequence,
+    derived,
     shared,
 )
 
@@ -26,7 +25,7 @@ def trimmed(statement: Named) -> Named:
     return shared(Named, statement.name, body, False)
 
 
-@cache
+@derived
 def _trimmed(expression: Expression, step: int) -> Expression:
     match expression:
         case Literal(text, any_case):
@@ -60,7 +59,7 @@ def _trimmed_sequence(parts: tuple[Expression, ...], step: int) -> Expression:
     return ways[0] if len(ways) == 1 else shared(Choice, tuple(ways))
 
 
-@cache
+@derived
 def _blank(expression: Expression) -> Expression | None:
     """What an expression claims where it spells only spaces, or None if it never does."""
     match expression:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 
 from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
@@ -13,6 +12,8 @@ from chesslang.grammar.expression import (
     Repeat,
     Sequence,
     children,
+    derived,
+    find,
     names,
     walk,
 )
@@ -26,6 +27,17 @@ Shape = frozenset[str]
 Flaw = tuple[str, str]
 
 _SQUARE = {"file", "rank"}
+# The rules of a layout that mean nothing without one of some others in them.
+_PARTS = {
+    "position": (["placement"], "put the pieces in a rule of that name"),
+    "placement": (["board_row"], "put each row of the board in a rule of that name"),
+    "set_up": (
+        ["position", "start_position", "placement"],
+        "it needs one, or else `start_position`",
+    ),
+    "tag": (["tag_name"], "put the tag's name in a rule of that name"),
+    "operation": (["opcode"], "put the operation's name in a rule of that name"),
+}
 _OPERANDS = {
     "place": ["target", "symbol"],
     "remove": ["target"],
@@ -59,6 +71,13 @@ def check_layout(rules: Rules, layout: Named, statement: Named) -> None:
         message = f"`layout` lacks the rule `{min(missing)}`"
         advice = "import a built-in layout, and override the rules that differ"
         raise rules.error("layout", [("", layout)], "bad-grammar", message, advice)
+    item = find(layout, "item") or layout
+    readable = [part for part in walk(item, skipping="malformed") if isinstance(part, Named)]
+    for word, (needed, advice) in _PARTS.items():
+        for rule in readable:
+            if rule.name == word and names(rule).isdisjoint(needed):
+                message = f"`{word}` has no `{needed[0]}` in it"
+                raise rules.error("layout", [("", rule)], "incomplete-rule", message, advice)
     if ("COMMAND" in names(layout)) != (statement.name == "command"):
         message = f"the layout has no place for a {statement.name}"
         advice = "commands go with `%import .layouts.script.layout`, and moves with any other"
@@ -87,7 +106,7 @@ def check_not_empty(rules: Rules, entry: str, rule: Named) -> None:
         raise rules.error(entry, reversed(trail), "bad-grammar", message, advice)
 
 
-@cache
+@derived
 def _can_be_empty(expression: Expression) -> bool:
     match expression:
         case Pattern(regex):
@@ -149,7 +168,7 @@ def _command_flaws(shape: Shape) -> Iterator[Flaw]:
             yield f"lacks a whole `{operand}`", f"`{min(actions)}` needs one"
 
 
-@cache
+@derived
 def _shapes(expression: Expression, scope: str) -> frozenset[Shape]:
     match expression:
         case Named(name, body):

@@ -1,6 +1,5 @@
 """The rule names and aliases that have a meaning. Users' grammars depend on them for good."""
 
-import re
 from typing import Final
 
 from chesslang import ir
@@ -32,6 +31,10 @@ SCOPES: Final = ("origin", "target", "promotion", "captured")
 ACTIONS: Final = ("place", "remove", "relocate", "query", "display")
 EMPTY_RUNS: Final = {f"empty_{length}": length for length in range(1, 9)}
 OUTCOMES: Final = (ir.WHITE_WINS, ir.BLACK_WINS, ir.DRAWN, ir.UNFINISHED, ir.RESIGNS)
+
+GLYPHS: Final = {f"glyph_{number}": number for number in range(1_000)}
+# What an error calls a coordinate, in place of "file" and "rank". They claim nothing.
+NOUNS: Final = frozenset({"row", "column"})
 
 SWITCHES: Final = frozenset({"also", "any_case", "resolve_by_lookahead", "write_shortest"})
 MOVE_CLAIMS: Final = frozenset(
@@ -66,23 +69,30 @@ ITEM_WORDS: Final = frozenset(
         *("tag", "tag_name", "tag_value", "unescaped_value", "variation_start", "variation_end"),
         *("set_up", "start_position", "position", *POSITION_FIELDS, "operation", "opcode"),
         *("operands", "move_choices", "move_sequence", "sets_halfmove_clock"),
-        "sets_fullmove_number",
+        *("sets_fullmove_number", "doubtful_comment", "unless_move", *GLYPHS),
     }
 )
 LAYOUT_WORDS: Final = ITEM_WORDS | {
     *("layout", "item", "gap", "space", "separator", "title", "between_moves"),
     *("export", "movetext", "white_number", "black_number", "final_position"),
     *("position_tag", "set_up_tag", "result_tag", "variant_tag", "required_tags"),
-    *("standard_rules", "chess960_rules", "tag_escape", "tag_quote"),
+    *("standard_rules", "chess960_rules", "tag_escape", "tag_quote", "forfeit_result"),
+    *(
+        "export_width",
+        "round_tag",
+        "date_tag",
+        "date_value",
+        "single_move_opcode",
+        "comment_command",
+    ),
+    *("clock_reading", "clock_hours", "clock_minutes", "clock_seconds"),
+    *("evaluation_reading", "evaluation_pawns", "evaluation_mate"),
 }
 WORDS: Final = MOVE_WORDS | COMMAND_WORDS | POSITION_WORDS | LAYOUT_WORDS
 
-_GLYPH = re.compile(r"glyph_([0-9]{1,3})")
 
-
-def glyph_number(word: str) -> int | None:
-    found = _GLYPH.fullmatch(word)
-    return int(found[1]) if found else None
+def is_item_word(word: str) -> bool:
+    return word in ITEM_WORDS
 
 
 def takes_scope(word: str, scope: str) -> bool:

@@ -1,1 +1,1 @@
-"""The board, the rules and the interpreter. Knows no Lark and no text format."""
+"""The interpreter: from instructions to games and findings."""

@@ -1,87 +1,86 @@
-"""What the interpreter reports: problems, answers and, when asked, each step."""
+"""What the interpreter reports: problems and, when asked, each step."""
 
-from typing import Final
+from dataclasses import dataclass, field
 
-from chesslang.ir import ROLE_NAMES, SIDE_NAMES, SQUARE_NAMES, Fault, Instruction, Place
-from chesslang.machine.game import Game, Line
-from chesslang.machine.geometry import ROLE_OF
-from chesslang.machine.position import NO_MOVE, Position
+from chesslang.diagnostics import counted, listed
+from chesslang.ir import ROLE_NAMES, SIDE_NAMES, SQUARE_NAMES, Fault, Instruction, Notice, Span
+from chesslang.machine.game import Line
+from chesslang.reading.batch import Place
+from chesslang.rules.board import NO_MOVE, Board, landing_of, origin_of
+from chesslang.rules.geometry import ROLE_OF
 
 
+@dataclass
 class Cause:
     """Why something is wrong, in chess words."""
 
-    def __init__(
-        self,
-        code: str,
-        message: str,
-        label: str = "",
-        *,
-        notes: tuple[str, ...] = (),
-        advice: str = "",
-        fixes: list[int] | None = None,
-        squares: list[int] | None = None,
-        span: tuple[int, int] | None = None,
-    ) -> None:
-        self.code = code
-        self.message = message
-        self.label = label
-        self.notes = notes
-        self.advice = advice
-        self.fixes: list[int] = fixes or []  # Legal moves that may have been meant.
-        self.squares: list[int] = squares or []  # To mark on a board.
-        self.span = span  # The part of the item that is at fault.
+    code: str
+    message: str
+    label: str = ""
+    notes: tuple[str, ...] = ()
+    advice: str = ""
+    fixes: list[int] = field(default_factory=list)
+    """Legal moves that may have been meant."""
+    squares: list[int] = field(default_factory=list)
+    """To mark on a board."""
+    span: Span | None = None
+    """The part of the item that is at fault."""
 
 
+@dataclass(eq=False)
 class Finding:
     """A problem at a place. With no cause yet, `instruction` is explained if it is shown."""
 
-    def __init__(
-        self,
-        is_error: bool,
-        place: Place,
-        cause: Cause | None = None,
-        instruction: Instruction | None = None,
-        line: Line | None = None,
-        ply: int = 0,
-    ) -> None:
-        self.is_error: Final = is_error
-        self.place: Final = place
-        self.cause: Final = cause
-        self.instruction: Final = instruction
-        # The position that it concerns, if any: `ply` moves into `line`, or -1 for its set-up.
-        self.line: Final = line
-        self.ply: Final = ply
-        self.game = 0
+    is_error: bool
+    place: Place
+    cause: Cause | None = None
+    instruction: Instruction | None = None
+    line: Line | None = None
+    ply: int = 0
+    """The position that it concerns, if any: so many moves into `line`, or -1 for its set-up."""
 
     def depends_on_position(self) -> bool:
         return not self.is_error or (
             self.line is not None and not isinstance(self.instruction, Fault)
         )
 
-
-class Answer:
-    """What a board command prints."""
-
-    def __init__(self, text: str) -> None:
-        self.text: Final = text
+    def offset(self) -> int:
+        return self.place.offsets()[0]
 
 
+@dataclass
 class Step:
     """One executed instruction. `line` is None once its game has failed."""
 
-    def __init__(self, place: Place, instruction: Instruction) -> None:
-        self.place: Final = place
-        self.instruction: Final = instruction
-        self.game: Game | None = None
-        self.line: Line | None = None
-        self.ply = 0  # The moves played in the line, this step included.
-        self.move = NO_MOVE
-        self.depth = 0
-        self.board = ""  # After a command.
+    place: Place
+    instruction: Instruction
+    depth: int
+    line: Line | None = None
+    ply: int = 0
+    """The moves played in the line, this step included."""
+    move: int = NO_MOVE
+    board: str = ""
+    """After a command."""
 
 
-def piece_on(position: Position, square: int) -> str:
+def from_reader(problem: Notice | Fault, place: Place) -> Finding:
+    if isinstance(problem, Fault):
+        return Finding(True, place, Cause(problem.code, problem.message))
+    cause = Cause(problem.code, problem.message, problem.label, advice=problem.advice)
+    return Finding(False, place.within(problem.span), cause)
+
+
+def wrong_count(announced: int, seen: int, noun: str) -> Cause:
+    follow = f"{counted(seen, noun)} follow{'s' if seen == 1 else ''}"
+    return Cause(
+        "wrong-count",
+        f"the count is {announced:,}, but {follow}",
+        f"{announced - seen:,} missing" if seen < announced else f"this is the first extra {noun}",
+        advice=f"if nothing else is wrong, change the count to {seen}",
+    )
+
+
+def piece_on(position: Board, square: int) -> str:
     return f"the {ROLE_NAMES[ROLE_OF[position.cells[square]]]} on {SQUARE_NAMES[square]}"
 
 
@@ -89,5 +88,27 @@ def player(side: int) -> str:
     return SIDE_NAMES[side].capitalize()
 
 
-def turn_name(position: Position) -> str:
+def turn_name(position: Board) -> str:
     return f"{player(position.turn)}'s move {position.number}"
+
+
+def ambiguity(position: Board, moves: list[int]) -> Cause:
+    origins = sorted({origin_of(move) for move in moves}, key=SQUARE_NAMES.__getitem__)
+    moves = sorted(moves, key=lambda move: origins.index(origin_of(move)))
+    label = f"it could be {listed([describe_move(position, move) for move in moves])}"
+    targets = {landing_of(move) for move in moves}
+    if len(origins) == len(moves) and len(targets) == 1:
+        pieces = listed([piece_on(position, origin) for origin in origins], "and")
+        every = "both" if len(moves) == 2 else "all"
+        label = f"{pieces} can {every} move to {SQUARE_NAMES[min(targets)]}"
+    return Cause(
+        "ambiguous-move",
+        "this move is ambiguous",
+        label,
+        fixes=moves,
+        squares=origins + [landing_of(move) for move in moves],
+    )
+
+
+def describe_move(position: Board, move: int) -> str:
+    return f"{piece_on(position, origin_of(move))} to {SQUARE_NAMES[landing_of(move)]}"

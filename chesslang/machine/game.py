@@ -1,75 +1,132 @@
-"""What the interpreter remembers of a game."""
+"""What the interpreter makes of a score."""
 
-from typing import Final
+from __future__ import annotations
 
-from chesslang.ir import NO_RESULT, Comment, Glyph, Place, SetUp
-from chesslang.machine.position import Position
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Final
+
+from chesslang.ir import NO_RESULT, UNFINISHED, Comment, Glyph, SetUp
+from chesslang.reading.batch import Place
+from chesslang.reading.scores import Score
+from chesslang.rules.board import Board
+
+if TYPE_CHECKING:
+    from chesslang.machine.findings import Finding, Step
 
 
 class Line:
     """A sequence of played moves: the main line of a game, or a variation."""
 
-    def __init__(self, start: Position, parent: "Line | None" = None, branch: int = 0) -> None:
-        self.start = start  # Never changed by a move.
-        self.position = start.copy()
+    def __init__(self, start: Board, parent: Line | None = None, branch: int = 0) -> None:
+        self.start: Board = start  # Never changed by a move.
+        self.position: Board = start.copy()
         self.moves: Final[list[int]] = []
-        self.parent: Final = parent
-        self.branch: Final = branch  # How many of the parent's moves come before this line.
-        # Each annotation, with the number of moves played before it.
+        self.parent: Final[Line | None] = parent
+        self.branch: Final[int] = branch  # How many of the parent's moves come before this line.
+        # Kept only if the interpreter is asked to: each annotation, with the number of moves
+        # played before it, and each move's item in the batch.
         self.notes: Final[list[tuple[int, Comment | Glyph | Line]]] = []
+        self.items: Final[list[int]] = []
         # How far the written move numbers are off, once that has been reported.
-        self.drift: int = parent.drift if parent else 0
-        self._replayed: Position | None = None
-        self._replayed_moves = 0
+        self.drift: int = parent.drift if parent is not None else 0
+        self._replayed: Board | None = None
+        self._replayed_moves: int = 0
 
     def play(self, move: int) -> None:
         self.position.make(move)
         self.moves.append(move)
 
-    def restart(self, start: Position) -> None:
+    def restart(self, start: Board) -> None:
         self.start = start
         self.position = start.copy()
         self._replayed = None
 
-    def position_at(self, ply: int) -> Position:
+    def plies(self) -> Iterator[tuple[Line, int]]:
+        """Each move, with the line up to it. That is one object, which moves on after each turn."""
+        replay: Line = Line(self.start, self.parent, self.branch)
+        for move in self.moves:
+            yield replay, move
+            replay.play(move)
+
+    def notes_by_ply(self) -> dict[int, list[Comment | Glyph | Line]]:
+        """The annotations after so many moves."""
+        found: dict[int, list[Comment | Glyph | Line]] = {}
+        for ply, note in self.notes:
+            found.setdefault(ply, []).append(note)
+        return found
+
+    def position_at(self, ply: int) -> Board:
         """A copy of the position after `ply` moves. Going forward, a line is replayed only once."""
-        position = self._replayed
+        position: Board | None = self._replayed
+        index: int
         if position is None or ply < self._replayed_moves:
             position, self._replayed_moves = self.start.copy(), 0
-        for move in self.moves[self._replayed_moves : ply]:
-            position.make(move)
+        for index in range(self._replayed_moves, min(ply, len(self.moves))):
+            position.make(self.moves[index])
         self._replayed, self._replayed_moves = position, ply
         return position.copy()
 
-    def branch_at(self, ply: int) -> "Line":
+    def branch_at(self, ply: int) -> Line:
         """A new, empty line that starts after `ply` moves of this one."""
         return Line(self.position_at(ply), self, ply)
 
-    def history(self) -> tuple[Position, list[int]]:
+    def history(self) -> tuple[Board, list[int]]:
         """The game's first position, and every move from there to the end of this line."""
-        line, parts = self, [self.moves]
+        line: Line = self
+        moves = self.moves.copy()
         while line.parent is not None:
-            parts.append(line.parent.moves[: line.branch])
+            moves[:0] = line.parent.moves[: line.branch]
             line = line.parent
-        return line.start, [move for part in reversed(parts) for move in part]
+        return line.start, moves
 
 
-class Game:
-    """One game, position or script of the input."""
+class PlayedGame:
+    """One game, position or script of the input, or what was found in stray text."""
 
-    def __init__(self, start: Position, place: Place) -> None:
-        self.line: Final = Line(start)
-        self.place: Final = place  # Its first item.
-        self.number = 0
-        self.failed = False
-        self.tags: Final[dict[str, str]] = {}
+    def __init__(self, start: Board, score: Score) -> None:
+        self.line: Line = Line(start)
+        self.score: Score = score
+        self.place: Place = score.place()
+        self.tags: dict[str, str] = score.tags
         self.operations: Final[dict[str, str]] = {}
-        self.preamble: list[Comment] = []  # Comments above the tags.
-        self.result = NO_RESULT
-        self.tagged_result = NO_RESULT
-        self.escape_lines = 0
+        # For the operations that hold moves, those moves, and whether one follows the other.
+        self.operands: Final[dict[str, tuple[list[int], bool]]] = {}
+        self.result: str = NO_RESULT
+        self.tagged_result: str = NO_RESULT
+        self.escape_lines: int = 0
         # The instruction that set it up, if that stood on its own rather than in a tag.
         self.set_up: SetUp | None = None
-        self.mended = False
-        self.placement_only = False
-        self.is_script = False
+        self.mended: bool = False
+        self.placement_only: bool = False
+        self.has_rules: bool = True
+        self.is_script: bool = False
+        self.symbols: str = ""  # The 64 cells, if a script left others than chess pieces there.
+        self.failed: bool = False  # It has an error, and nothing of it is to be used.
+        # Of this score alone, where a script comes in several. Findings are in the text's order.
+        self.findings: list[Finding] = []
+        self.steps: list[Step] = []
+        self.answers: list[str] = []
+
+    def is_sound(self) -> bool:
+        """Whether it is a finished game that can be shown or written."""
+        return self.score.number > 0 and not self.failed and not self.score.is_open
+
+    def outcome(self) -> str:
+        """A decided result beats an undecided one, and otherwise the marker beats the tag."""
+        is_decided = self.result not in (NO_RESULT, UNFINISHED)
+        return self.result if is_decided else self.tagged_result or self.result
+
+    def first_line(self) -> int:
+        return self.place.batch.locate(self.place.offsets()[0])[0]
+
+    def without(self, blank: Score) -> PlayedGame:
+        """What was played, with no hold on the batch that it came in."""
+        twin = PlayedGame(self.line.start, blank)
+        twin.line, twin.set_up, twin.mended = self.line, self.set_up, self.mended
+        twin.result, twin.tagged_result = self.result, self.tagged_result
+        twin.has_rules, twin.is_script, twin.symbols = self.has_rules, self.is_script, self.symbols
+        return twin
+
+    def cells(self) -> str:
+        """The final board."""
+        return self.symbols or self.line.position.cells.decode()

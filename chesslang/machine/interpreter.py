@@ -1,409 +1,502 @@
-"""The one interpreter. It takes batches of instructions, and gives back what happened."""
+"""The one interpreter. It takes a score, and gives back what happened."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import Final
 
 from chesslang.diagnostics import quoted
 from chesslang.ir import (
     BLACK_WINS,
     CAPTURE,
+    CHECK,
+    COMMENT,
+    ESCAPE_LINE,
+    GLYPH,
+    MOVE,
+    NUMBER,
+    PUNCTUATION,
     RESIGNS,
+    TAG,
+    TITLE,
+    VARIATION_END,
+    VARIATION_START,
     WHITE,
     WHITE_WINS,
-    Batch,
     Command,
     Comment,
     Count,
-    EscapeLine,
     Fault,
-    Glyph,
     Instruction,
-    Move,
-    Notice,
+    MovePattern,
     Number,
     Operation,
-    Place,
     Result,
     SetUp,
     Tag,
-    VariationEnd,
-    VariationStart,
+    Variant,
 )
 from chesslang.limits import MAX_VARIATION_DEPTH
-from chesslang.machine.counting import Counter
-from chesslang.machine.findings import Answer, Cause, Finding, Step
-from chesslang.machine.game import Line
-from chesslang.machine.geometry import EMPTY, ROLE_OF, cell_text
+from chesslang.machine.claims import false_marks, false_result
+from chesslang.machine.commands import doubtful_command, leave_board, obey
+from chesslang.machine.findings import Cause, Finding, Step, from_reader, wrong_count
+from chesslang.machine.game import Line, PlayedGame
 from chesslang.machine.header import operate, start_from
+from chesslang.machine.lookahead import Lookahead
 from chesslang.machine.playing import choose
-from chesslang.machine.position import NO_MOVE, NULL_MOVE
 from chesslang.machine.resolve import find_plain_move
-from chesslang.machine.script import doubtful_command, obey
-from chesslang.machine.sequencer import ENDED, HEADER, IDLE, MOVES, Branch, Sequencer
-from chesslang.machine.sequencer import Event as Event
-from chesslang.machine.sequencer import Settings as Settings
 from chesslang.machine.setting_up import settle_turn
-from chesslang.machine.warnings import false_marks
+from chesslang.reading.batch import Batch, Place
+from chesslang.reading.scores import Score
+from chesslang.rules.board import NO_MOVE, NULL_MOVE, STANDARD_START, Board
+from chesslang.rules.chessboard import Chessboard
 
-if TYPE_CHECKING:
-    from mypy_extensions import i64
+_NONE: Final = -1
+_ROUTINE_DEPTH: Final = MAX_VARIATION_DEPTH - 1
+_STANDARD: Final = SetUp()
 
-_ITEM_CHARACTERS: Final = 100  # A longer item counts as several towards the size of a game.
 
+class Interpreter:
+    """With `notes`, lines keep their annotations; otherwise those are only checked.
 
-class Interpreter(Sequencer):
-    def run(self, batch: Batch) -> list[Event]:
-        index = 0
-        while not self.stopped:
-            if self._is_routine():
-                index = self._run_routine(batch, index)
-            elif self._phase == HEADER and not self.settings.steps:
-                index = self._run_plain_tags(batch, index)
-            if index == len(batch.instructions):
-                break
-            self._execute(batch.instructions[index], Place(batch, index))
-            index += 1
-        return self._take_events()
+    With `partial`, an error cuts its line short rather than failing the game.
+    """
 
-    def finish(self) -> list[Event]:
-        self._end_game()
-        return self._take_events()
+    def __init__(
+        self,
+        *,
+        script: bool = False,
+        needs_position: bool = False,
+        rules: bool = True,
+        notes: bool = True,
+        steps: bool = False,
+        partial: bool = False,
+    ) -> None:
+        self._is_script: Final[bool] = script
+        self._needs_position: Final[bool] = needs_position
+        self._rules: Final[bool] = rules
+        self._keeps_notes: Final[bool] = notes
+        self._keeps_steps: Final[bool] = steps
+        self._is_partial: Final[bool] = partial and not script
+        self._begin(Score(Batch(""), 0, 0), STANDARD_START)
 
-    def _is_routine(self) -> bool:
-        return (
-            self._phase == MOVES
-            and not self._game.failed
-            and self._inner_result is None
-            and self.settings.rules
-            and not self.settings.steps
-            and not (self._game.placement_only and not self._line.moves)
-        )
+    def _begin(self, score: Score, start: Board) -> None:
+        if not self._rules:
+            start = start.copy()
+            start.odd = True
+        self._game: PlayedGame = PlayedGame(start, score)
+        self._game.has_rules, self._game.is_script = self._rules, self._is_script
+        self._line: Line = self._game.line
+        self._board: Chessboard | None = Chessboard() if self._is_script else None
+        self._in_header: bool = True
+        self._wants_position: bool = False
+        self._has_ended: bool = False
+        self._is_muted: bool = False
+        # What the tags say, each with the place of its value.
+        self._tagged_position: tuple[SetUp, Place] | None = None
+        self._result_place: Place | None = None
+        self._variant: str = ""
+        # For each open variation: its item, and the number of findings and the last move number
+        # before it.
+        self._branches: list[tuple[int, int, int]] = []
+        self._inner_result: int = _NONE
+        self._last_number: int = 0
+        # After an error no move is played: the depth of the line that it is in, and its item.
+        self._halt_depth: int = _NONE
+        self._halt_item: int = _NONE
+        self._count_place: Place | None = None
+        self._announced: int = 0
+        self._seen: int = 0
+        self._first_extra: Place | None = None
+        self._lookahead: Lookahead | None = None
 
-    def _run_routine(self, batch: Batch, start: int) -> int:
-        """The hot loop: execute from `start` until an instruction needs more care."""
-        instructions: list[Any] = batch.instructions  # Spares compiled code a check of each type.
-        line = self._line
-        position, moves, notes = line.position, line.moves, line.notes
-        counter, played = self._counter, len(moves)
-        room = self._room if counter is None else min(self._room, counter.announced - counter.seen)
-        stop: i64 = min(len(instructions), start + max(room, 0))
-        index: i64
-        for index in range(start, stop):
-            instruction = instructions[index]
-            if isinstance(instruction, Move):
-                move = find_plain_move(position, instruction)
-                if move == NO_MOVE:
-                    break
-                marks = instruction.marks
-                taken = position.cells[move >> 6]
-                position.make(move)
-                moves.append(move)
-                if marks and (marks != CAPTURE or taken == EMPTY):
-                    cause = false_marks(marks, move, ROLE_OF[taken], position)
-                    if cause is not None:
-                        place = Place(batch, index)
-                        self._report(Finding(False, place, cause, None, line, len(moves) - 1))
-            elif isinstance(instruction, Number):
-                if instruction.value != position.number:
-                    break
-                self._last_number = instruction.value
-            elif (
-                isinstance(instruction, Comment) and instruction.length < _ITEM_CHARACTERS
-            ) or isinstance(instruction, Glyph):
-                if self.keeps_notes:
-                    notes.append((len(moves), instruction))
-            else:
-                break
+    def play(self, score: Score, start: Board | None = None) -> PlayedGame:
+        """`start` is for a score that goes on from a position and does not give one."""
+        if score.continues:
+            if score.number and not self._game.score.number:
+                self._game.place = score.place()
+            self._game.score = score
+            self._game.findings, self._game.steps, self._game.answers = [], [], []
         else:
-            index = stop
-        self._room -= index - start
-        if counter is not None:
-            counter.seen += len(moves) - played
-        return index
-
-    def _run_plain_tags(self, batch: Batch, start: int) -> int:
-        """Store tags from `start` until one needs more care."""
-        instructions, tags = batch.instructions, self._game.tags
-        stop = min(len(instructions), start + max(self._room, 0))
-        index = start
-        while index < stop:
-            tag = instructions[index]
-            if (
-                not isinstance(tag, Tag)
-                or tag.meaning is not None
-                or tag.notice is not None
-                or len(batch.spellings[index]) >= _ITEM_CHARACTERS
-                or tag.name in tags
-            ):
-                break
-            tags[tag.name] = tag.value
+            self._begin(score, start or STANDARD_START)
+            self._wants_position = self._needs_position and start is None
+        game, batch = self._game, score.batch
+        index: int = score.first
+        while index < score.last and not self._is_muted:
+            if not self._keeps_steps:
+                index = self._run_routine(batch, index, score.last)
+            if index < score.last:
+                self._execute(batch.instructions[index], Place(batch, index))
             index += 1
-        self._room -= index - start
+        if not score.is_open:
+            self._finish(score)
+        for item, problem in score.problems:
+            game.findings.append(from_reader(problem, Place(batch, item)))
+            game.failed = game.failed or isinstance(problem, Fault)
+        if len(game.findings) > 1 and not self._is_script:
+            game.findings.sort(key=Finding.offset)
+        return game
+
+    def _run_routine(self, batch: Batch, index: int, stop: int) -> int:
+        """The hot loop: execute from `index` until an instruction needs more care."""
+        instructions, line = batch.instructions, self._line
+        instruction: Instruction
+        pattern: MovePattern
+        number: Number
+        tag: Tag
+        while self._in_header and index < stop:
+            instruction = instructions[index]
+            if instruction.kind != TAG or instruction.notice is not None:
+                return index
+            tag = instruction  # type: ignore[assignment]
+            if tag.meaning is not None:
+                return index
+            index += 1
+        if self._has_ended or self._halt_depth != _NONE or self._inner_result != _NONE:
+            return index
+        if not self._rules or (self._game.placement_only and not line.moves):
+            return index
+        position, keeps_notes = line.position, self._keeps_notes
+        is_counted: bool = self._count_place is not None
+        while index < stop:
+            instruction = instructions[index]
+            kind = instruction.kind
+            if kind == MOVE:
+                pattern = instruction  # type: ignore[assignment]
+                move = find_plain_move(position, pattern)
+                if move == NO_MOVE or (is_counted and self._seen >= self._announced):
+                    break
+                marks = pattern.marks
+                victim = position.victim(move) if marks else 0
+                position.make(move)
+                line.moves.append(move)
+                if is_counted:
+                    self._seen += 1
+                if keeps_notes:
+                    line.items.append(index)
+                if marks and marks != (CAPTURE if victim else 0) | (CHECK * position.in_check):
+                    self._judge_marks(marks, move, victim, Place(batch, index))
+            elif kind == NUMBER:
+                number = instruction  # type: ignore[assignment]
+                if number.value != position.number:
+                    break
+                self._last_number = number.value
+            elif kind <= GLYPH and instruction.notice is None:
+                if keeps_notes:
+                    line.notes.append((len(line.moves), instruction))  # type: ignore[arg-type]
+            elif kind == VARIATION_START and line.moves and len(self._branches) < _ROUTINE_DEPTH:
+                self._branch(index)
+                line, position = self._line, self._line.position
+            elif kind == VARIATION_END and self._branches:
+                self._return_from_branch()
+                line, position = self._line, self._line.position
+            elif kind != PUNCTUATION:
+                break
+            index += 1
         return index
 
     def _execute(self, instruction: Instruction, place: Place) -> None:
-        ply = -1
-        if isinstance(instruction, Tag):
+        kind, played = instruction.kind, len(self._line.moves)
+        if instruction.notice is not None:
+            self._report(from_reader(instruction.notice, place))
+        if kind in (COMMENT, GLYPH, TITLE):
+            self._note(instruction)
+        elif kind == ESCAPE_LINE:
+            self._game.escape_lines += 1
+        elif isinstance(instruction, Tag):
             self._tag(instruction, place)
-        elif isinstance(instruction, Move):
-            ply = self._move(instruction, place)
+        elif isinstance(instruction, Fault):
+            self._fault(instruction, place)
+        elif isinstance(instruction, SetUp):
+            self._in_header, self._game.set_up = False, instruction
+            self._set_up(instruction, place)
+        elif kind == VARIATION_END:
+            self._close_variation(place)
+        elif kind != PUNCTUATION:
+            self._leave_header(place)
+            self._in_play(instruction, place)
+        if self._keeps_steps:
+            self._record_step(instruction, place, kind == MOVE and len(self._line.moves) > played)
+
+    def _in_play(self, instruction: Instruction, place: Place) -> None:
+        if self._inner_result != _NONE:  # It ended the game after all, as no bracket followed it.
+            self._inner_result, self._has_ended = _NONE, True
+        if isinstance(instruction, Result):
+            self._result(instruction, place)
+            return
+        if self._has_ended:
+            self._has_ended = False
+            if self._halt_depth == _NONE:
+                label = "a new game starts with its tags, or with move 1"
+                self._error(place, "after-result", "the game goes on after its result", label)
+        if isinstance(instruction, MovePattern):
+            self._move(instruction, place)
         elif isinstance(instruction, Number):
             self._number(instruction, place)
-        elif isinstance(instruction, (Comment, Glyph)):
-            self._annotation(instruction, place)
-        elif isinstance(instruction, Result):
-            self._result(instruction, place)
-        elif isinstance(instruction, VariationStart):
-            self._open_variation(place)
-        elif isinstance(instruction, VariationEnd):
-            self._close_variation(place)
         elif isinstance(instruction, Command):
             self._command(instruction, place)
         elif isinstance(instruction, Count):
-            self._count(instruction, place)
-        elif isinstance(instruction, SetUp):
-            self._begin(place, MOVES, True)
-            self._game.set_up = instruction
-            self._report_all(start_from(self._game, instruction, place, "", self.settings.rules))
+            self._count_place, self._announced = place, instruction.value
         elif isinstance(instruction, Operation):
-            self._operation(instruction, place)
-        elif isinstance(instruction, Fault):
-            self._fault(instruction, place)
-        elif isinstance(instruction, Notice):
-            self._notice(instruction, place)
-        elif isinstance(instruction, EscapeLine):
-            self._game.escape_lines += 1
-        self._spend(1 + len(place.batch.spellings[place.index]) // _ITEM_CHARACTERS, place)
-        if self.settings.steps:
-            self._record_step(instruction, place, ply)
+            if self._game.set_up is not None:
+                for finding in operate(self._game, instruction, place):
+                    self._report(finding)
+        else:
+            self._open_variation(place)
 
-    def _record_step(self, instruction: Instruction, place: Place, ply: int) -> None:
-        step = Step(place, instruction)
-        step.depth, step.game = len(self._branches), self._game
-        if not self._game.failed and self._phase != IDLE:
+    def _record_step(self, instruction: Instruction, place: Place, has_moved: bool) -> None:
+        step = Step(place, instruction, len(self._branches))
+        if self._halt_depth == _NONE:
             step.line, step.ply = self._line, len(self._line.moves)
-            step.move = self._line.moves[ply] if ply >= 0 else NO_MOVE
-            if self.settings.script:
-                step.board = cell_text(self._line.position.cells)
-        self._events.append(step)
+            step.move = self._line.moves[-1] if has_moved else NO_MOVE
+            step.board = "" if self._board is None else "".join(self._board._cells)
+        self._game.steps.append(step)
+
+    def _finish(self, score: Score) -> None:
+        game = self._game
+        if self._in_header and score.number:
+            self._leave_header(score.place())
+        if self._board is not None:
+            leave_board(game, self._board)
+        if score.is_cut_short or self._is_muted:
+            return
+        self._keep_unread(score.batch, score.last)
+        if self._branches:
+            opener, findings, _ = self._branches[0]
+            # What followed was played on the wrong board, so only its syntax can be judged.
+            later = game.findings[findings:]
+            game.findings[findings:] = [one for one in later if not one.depends_on_position()]
+            message = "this variation is never closed"
+            self._error(Place(score.batch, opener), "unclosed-variation", message)
+        if self._count_place is not None and self._seen != self._announced:
+            cause = wrong_count(self._announced, self._seen, "command" if self._board else "move")
+            self._report(Finding(True, self._first_extra or self._count_place, cause))
+        if not game.result and self._result_place is not None:
+            self._check_result(self._result_place)
+
+    # Findings.
+
+    def _report(self, finding: Finding) -> None:
+        self._game.findings.append(finding)
+        if finding.is_error:
+            self._halt(finding.place.index)
+
+    def _halt(self, item: int) -> None:
+        self._game.failed = self._game.failed or not self._is_partial
+        if self._halt_depth == _NONE:
+            self._halt_depth, self._halt_item = len(self._branches), item
+
+    def _give_up(self) -> None:
+        """Not even a part of this game can be kept."""
+        self._game.failed, self._halt_depth = True, 0
+
+    def _error(self, place: Place, code: str, message: str, label: str = "") -> None:
+        self._report(Finding(True, place, Cause(code, message, label)))
+
+    def _warn(self, place: Place, code: str, message: str, label: str = "") -> None:
+        self._report(Finding(False, place, Cause(code, message, label)))
+
+    def _keep_unread(self, batch: Batch, stop: int) -> None:
+        """Make a comment of what was passed over since an error."""
+        if self._is_partial and self._keeps_notes and _NONE < self._halt_item < stop:
+            text = batch.text[batch.starts[self._halt_item] : batch.ends[stop - 1]]
+            self._line.notes.append((len(self._line.moves), Comment(text)))
+        self._halt_item = _NONE
+
+    # Tags and positions.
 
     def _tag(self, tag: Tag, place: Place) -> None:
-        tags = self._game.tags
-        repeated = self._phase == HEADER and tag.name in tags
-        if self._phase != HEADER or (repeated and tag.name == next(iter(tags))):
-            self._begin(place, HEADER, True)
-        elif repeated:
-            was = f"this replaces {quoted(tags[tag.name])}"
-            self._warn(place, "duplicate-tag", f"the tag {quoted(tag.name)} is given twice", was)
-        if self._room >= 0:
-            self._game.tags[tag.name] = tag.value
-        if tag.notice is not None:
-            self._notice(tag.notice, place)
-        if tag.meaning is not None:
-            finding = self._header.take(self._game, tag, place.within(tag.span))
-            if finding is not None:
-                if self._header.is_other_variant:
-                    self._problems.held.clear()
-                self._report(finding)
-                self._muted = self._header.is_other_variant
+        meaning, value = tag.meaning, place.within((tag.start, tag.end))
+        if isinstance(meaning, Result):
+            self._game.tagged_result, self._result_place = meaning.outcome, value
+        elif isinstance(meaning, SetUp):
+            self._tagged_position = (meaning, value)
+        elif isinstance(meaning, Fault):
+            self._report(Finding(True, value, instruction=meaning))
+            self._tagged_position = (_STANDARD, value)
+            self._give_up()
+        elif isinstance(meaning, Variant):
+            self._variant, self._is_muted = meaning.rules, not meaning.rules
+            if self._is_muted:
+                self._game.findings.clear()
+                message = f"the variant {quoted(tag.value)} is not supported"
+                label = "only standard chess and Chess960 can be checked"
+                self._error(value, "unsupported-variant", message, label)
+                self._give_up()
 
-    def _count(self, count: Count, place: Place) -> None:
-        follows_position = self._phase == MOVES and self._game.set_up is not None
-        if not follows_position or self._counter is not None or self._line.moves:
-            self._end_game()
-            self._enter_game(place)
-        self._counter = Counter(count.value, place)
+    def _leave_header(self, place: Place) -> None:
+        if not self._in_header:
+            return
+        self._in_header = False
+        if self._halt_depth != _NONE:
+            return
+        if self._tagged_position is not None:
+            self._set_up(self._tagged_position[0], self._tagged_position[1])
+        elif self._variant == "chess960":
+            self._set_up(_STANDARD, place)
+        elif self._wants_position and self._game.score.number:
+            self._error(place, "missing-position", "there is no position before this")
+            self._give_up()
 
-    def _is_counted_in(self, place: Place, readable: bool) -> bool:
-        counter = self._counter
-        if counter is None:
-            return True
-        counter.seen += 1
-        if counter.seen <= counter.announced:
-            return True
-        if not readable:
-            counter.unreadable_extras += 1
-        elif counter.first_extra is None:
-            counter.first_extra = place
-        self._game.failed = True
-        return False
+    def _set_up(self, given: SetUp, place: Place) -> None:
+        for finding in start_from(self._game, given, place, self._variant):
+            self._report(finding)
+            if finding.is_error:
+                self._give_up()
 
     # Moves and what stands between them.
 
-    def _move(self, pattern: Move, place: Place) -> int:
-        """Play a move, and return its index in its line, or -1."""
-        self._settle_inner_result()
-        if self._phase == ENDED and not place.batch.starts_line(place.index):
-            self._resume_after_result(place)
-        self._enter_game(place)
+    def _is_counted_in(self, place: Place, readable: bool) -> bool:
+        if self._count_place is None or self._seen < self._announced:
+            self._seen += 1
+            return True
+        if readable:
+            self._seen += 1
+            self._first_extra = self._first_extra or place
+        self._halt(place.index)
+        return False
+
+    def _move(self, pattern: MovePattern, place: Place) -> None:
         game, line = self._game, self._line
-        if not self._is_counted_in(place, True) or game.failed:
-            return -1
+        if not self._is_counted_in(place, True) or self._halt_depth != _NONE:
+            return
         if game.placement_only and not game.line.moves:
-            line.restart(settle_turn(line.start, pattern))
-        ply, rules = len(line.moves), self.settings.rules
-        move, cause = choose(
-            line, pattern, rules, self._lookahead, place.batch.instructions, place.index
-        )
+            line.restart(settle_turn(line.start, pattern, _is_numbered_for_black(place)))
+        self._lookahead = self._lookahead or Lookahead(game.score)
+        ply: int = len(line.moves)
+        move, cause = choose(line, pattern, self._rules, self._lookahead, place.index)
         if move == NO_MOVE:
             self._report(Finding(True, place, cause, pattern, line, ply))
-            return -1
+            return
         victim = line.position.victim(move)
         line.play(move)
-        if cause is None and pattern.marks and rules:
-            cause = false_marks(pattern.marks, move, victim, line.position)
-        if cause is None and move == NULL_MOVE and not self._branches:
+        if self._keeps_notes:
+            line.items.append(place.index)
+        if move == NULL_MOVE and not self._branches:
             cause = Cause("null-move", "there is a null move in the main line", "the turn passes")
         if cause is not None:
             self._report(Finding(False, place, cause, None, line, ply))
-        return ply
+        elif pattern.marks and self._rules:
+            self._judge_marks(pattern.marks, move, victim, place)
 
-    def _resume_after_result(self, place: Place) -> None:
-        self._phase = MOVES
-        if not self._game.failed:
-            label = "a new game starts with its tags, or with move 1"
-            self._error(place, "after-result", "the game goes on after its result", label)
+    def _judge_marks(self, marks: int, move: int, victim: int, place: Place) -> None:
+        cause = false_marks(marks, move, victim, self._line.position)
+        if cause is not None:
+            self._report(Finding(False, place, cause, None, self._line, len(self._line.moves) - 1))
 
     def _number(self, number: Number, place: Place) -> None:
-        self._settle_inner_result()
-        if self._phase == ENDED and number.value != 1:
-            self._resume_after_result(place)
-        elif self._phase == MOVES and number.value == 1:
-            if not self._game.number:
-                self._end_game()
-            elif self._has_left_move_one() and place.batch.starts_line(place.index):
-                self._begin(place, MOVES, True)
-                label = "the game before it has no result"
-                self._warn(
-                    place, "missing-result", "this is read as the start of a new game", label
-                )
-        self._enter_game(place)
-        line, previous = self._line, self._last_number
+        line = self._line
         due = line.position.number
-        unknown = self._game.failed or (self._game.placement_only and not line.moves)
+        unknown = self._halt_depth != _NONE or (self._game.placement_only and not line.moves)
         if number.value == due or number.value == due + line.drift:
             self._last_number = number.value
         elif number.dotted:
             self._last_number, line.drift = number.value, number.value - due
             if not unknown:
                 self._warn(place, "wrong-move-number", f"this is move {due}, not {number.value}")
-        elif unknown and number.value <= previous + 1:
+        elif unknown and number.value <= self._last_number + 1:
             self._last_number = number.value
         else:
-            self._report(
-                Finding(True, place, None, number, None if unknown else line, len(line.moves))
-            )
+            known = None if unknown else line
+            self._report(Finding(True, place, None, number, known, len(line.moves)))
 
-    def _has_left_move_one(self) -> bool:
-        if self._branches:
-            return False
-        if self._game.failed:
-            return self._last_number > 1
-        return len(self._line.moves) > 0 and self._line.position.number + self._line.drift > 1
-
-    def _annotation(self, note: Comment | Glyph, place: Place) -> None:
-        if isinstance(note, Comment) and (self._phase == IDLE or self._phase == ENDED):
-            if not self._loose:
-                self._loose_starts_line = place.batch.starts_line(place.index)
-            if self._room >= 0:
-                self._loose.append(note)
-            return
-        if self._phase == IDLE:
-            self._enter_game(place)
-        if self.keeps_notes and not self._game.failed:
-            self._line.notes.append((len(self._line.moves), note))
+    def _note(self, note: Instruction) -> None:
+        if self._keeps_notes and self._halt_depth == _NONE:
+            self._line.notes.append((len(self._line.moves), note))  # type: ignore[arg-type]
 
     def _result(self, result: Result, place: Place) -> None:
-        self._settle_inner_result()
-        if self._phase == ENDED:
-            if result.outcome != self._game.result or place.batch.starts_line(place.index):
+        game = self._game
+        if self._has_ended:
+            if result.outcome != game.result:
                 self._warn(place, "extra-result", "this game already has a result", "it is ignored")
-            return
-        self._enter_game(place)
-        if self._branches:
-            self._inner_result = (result, place)
-            return
-        self._game.result, self._phase = result.outcome, ENDED
-        if result.outcome == RESIGNS:
-            self._game.result = BLACK_WINS if self._line.position.turn == WHITE else WHITE_WINS
-        self._check_result(place)
+        elif self._branches:
+            self._inner_result = place.index
+        else:
+            self._keep_unread(place.batch, place.index)
+            game.result, self._has_ended = result.outcome, True
+            if result.outcome == RESIGNS:
+                winner = BLACK_WINS if self._line.position.turn == WHITE else WHITE_WINS
+                game.result = winner if self._halt_depth == _NONE else ""
+            self._check_result(place)
+
+    def _check_result(self, place: Place) -> None:
+        if self._halt_depth == _NONE and self._rules:
+            cause = false_result(self._game)
+            if cause is not None:
+                self._report(Finding(False, place, cause))
 
     def _open_variation(self, place: Place) -> None:
-        self._settle_inner_result()
-        if self._phase == ENDED:
-            self._resume_after_result(place)
-        self._enter_game(place)
-        parent = self._line
         if len(self._branches) == MAX_VARIATION_DEPTH:
             message = f"variations are nested more than {MAX_VARIATION_DEPTH} deep"
             self._error(place, "limit-exceeded", message)
-            self._muted = True
+            self._give_up()
+            self._is_muted = True
             return
-        if not parent.moves and not self._game.failed:
+        if not self._line.moves and self._halt_depth == _NONE:
+            message = "there is no move before this variation"
             label = "a variation replaces the move before it"
-            self._error(
-                place, "misplaced-variation", "there is no move before this variation", label
-            )
-        self._branches.append(Branch(parent, place, len(self._problems.held), self._last_number))
-        if not self._game.failed:
+            self._error(place, "misplaced-variation", message, label)
+        self._branch(place.index)
+
+    def _branch(self, index: int) -> None:
+        parent = self._line
+        self._branches.append((index, len(self._game.findings), self._last_number))
+        if self._halt_depth == _NONE:
             self._line = parent.branch_at(len(parent.moves) - 1)
-            if self.keeps_notes:
+            if self._keeps_notes:
                 parent.notes.append((len(parent.moves), self._line))
 
     def _close_variation(self, place: Place) -> None:
-        if self._inner_result is not None:
-            self._annotation(Comment(self._inner_result[1].text()), place)
-            self._inner_result = None
-        if self._branches:
-            branch = self._branches.pop()
-            self._line, self._last_number = branch.parent, branch.number
+        if self._inner_result != _NONE:
+            self._note(Comment(place.batch.spelling(self._inner_result)))
+            self._inner_result = _NONE
+        if not self._branches:
+            message = "there is no open variation for this to close"
+            self._error(place, "misplaced-variation", message)
             return
-        if self._phase == IDLE:
-            self._begin(place, MOVES, False)
-        self._error(place, "misplaced-variation", "there is no open variation for this to close")
+        if self._halt_depth == len(self._branches) and not self._game.failed:
+            self._keep_unread(place.batch, place.index)
+            self._halt_depth = _NONE
+        self._return_from_branch()
+
+    def _return_from_branch(self) -> None:
+        self._last_number = self._branches.pop()[2]
+        if self._halt_depth == _NONE and self._line.parent is not None:
+            self._line = self._line.parent
 
     def _fault(self, fault: Fault, place: Place) -> None:
-        self._settle_inner_result()
-        between_games = self._phase == IDLE or self._phase == ENDED
-        if fault.meant == "tag" and self._phase != HEADER:
-            self._begin(place, HEADER, True)
-        elif fault.meant == "set_up" or fault.meant == "position":
-            self._begin(place, MOVES, True)
-            self._game.set_up = SetUp()
-        elif between_games or self._starts_own_line(place):
-            self._begin(place, MOVES, False)
-        elif fault.meant == "comment":
-            self._enter_game(place)
-            self._branches.clear()  # The comment has swallowed their ends.
         line: Line | None = None
-        is_due = fault.meant == "statement" and self._is_counted_in(place, False)
-        has_position = self._phase == MOVES or self._header.position is None
-        if is_due and has_position and not self._game.failed:
-            line = self._line
-        self._muted = self._muted and not fault.fatal
-        self._report(Finding(True, place, None, fault, line, len(self._line.moves)))
-        self.stopped = fault.fatal
-
-    def _starts_own_line(self, place: Place) -> bool:
-        """Whether an item cannot belong to the position before it, which its line has ended."""
-        return len(self._game.operations) > 0 and place.batch.starts_line(place.index)
-
-    def _operation(self, operation: Operation, place: Place) -> None:
-        if self._phase != MOVES or place.batch.starts_line(place.index):
-            self._begin(place, MOVES, False)
-            self._error(place, "missing-position", "this line does not start with a position")
-        else:
-            self._report_all(operate(self._game, operation, place))
+        if fault.meant == "statement":
+            is_known = not self._in_header or self._tagged_position is None
+            if self._is_counted_in(place, False) and is_known and self._halt_depth == _NONE:
+                line = self._line
+        elif fault.meant == "comment":
+            self._branches.clear()  # The comment has swallowed their ends.
+        finding = Finding(True, place, None, fault, line, len(self._line.moves))
+        if fault.meant == "tag" and self._is_partial:
+            self._game.findings.append(finding)
+            return
+        if fault.meant == "statement" and self._is_partial:
+            self._leave_header(place)
+        self._report(finding)
+        if fault.meant in ("set_up", "position"):
+            self._in_header, self._game.set_up = False, _STANDARD
+        if fault.meant in ("set_up", "position", "position_tag"):
+            self._give_up()
 
     def _command(self, command: Command, place: Place) -> None:
-        self._enter_game(place)
-        if not self._is_counted_in(place, True) or self._game.failed:
+        if self._board is None or not self._is_counted_in(place, True) or self._game.failed:
             return
-        board = self._line.position.board
-        doubt = doubtful_command(board, command)
+        doubt = doubtful_command(self._board, command)
         if doubt is not None:
             self._report(Finding(False, place, doubt))
-        answer = obey(board, command)
+        answer = obey(self._board, command)
         if answer:
-            self._events.append(Answer(answer))
+            self._game.answers.append(answer)
+
+
+def _is_numbered_for_black(move: Place) -> bool:
+    """By the form of its number, or by dots that stand for White's move."""
+    *_, earlier, last = [None, None, *move.batch.instructions[max(move.index - 2, 0) : move.index]]
+    if isinstance(last, Number):
+        return last.for_black
+    return isinstance(earlier, Number) and last is not None and last.kind == PUNCTUATION

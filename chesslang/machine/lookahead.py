@@ -3,44 +3,21 @@
 from chesslang.ir import (
     CHECK,
     CHECKMATE,
-    Count,
+    VARIATION_END,
+    VARIATION_START,
     Fault,
-    Instruction,
-    Move,
+    MovePattern,
     Result,
-    SetUp,
-    Tag,
-    VariationEnd,
-    VariationStart,
 )
 from chesslang.limits import LOOKAHEAD_PLIES, LOOKAHEAD_STEPS_PER_GAME
 from chesslang.machine.game import Line
-from chesslang.machine.position import Position
 from chesslang.machine.resolve import candidates
-from chesslang.machine.rules import is_checkmate
+from chesslang.reading.scores import Score
+from chesslang.rules.board import Board
+from chesslang.rules.moves import is_checkmate
 
 
-def upcoming_moves(instructions: list[Instruction], index: int) -> list[Move]:
-    """The moves after `index` in the same line, as far as the lookahead goes."""
-    moves: list[Move] = []
-    depth = 0
-    for later in range(index + 1, len(instructions)):
-        instruction = instructions[later]
-        depth += isinstance(instruction, VariationStart) - isinstance(instruction, VariationEnd)
-        if (
-            depth < 0
-            or len(moves) == LOOKAHEAD_PLIES
-            or isinstance(instruction, Tag | SetUp | Count)
-        ):
-            break
-        if depth == 0 and isinstance(instruction, Result | Fault):
-            break
-        if depth == 0 and isinstance(instruction, Move):
-            moves.append(instruction)
-    return moves
-
-
-def agreeing_with_check(position: Position, pattern: Move, moves: list[int]) -> list[int]:
+def agreeing_with_check(position: Board, pattern: MovePattern, moves: list[int]) -> list[int]:
     """The moves that give check just when the pattern says so; all of them if none does."""
     if len(moves) < 2:
         return moves
@@ -53,11 +30,27 @@ def agreeing_with_check(position: Position, pattern: Move, moves: list[int]) -> 
 class Lookahead:
     """The search for one game, which may take a bounded number of steps in all."""
 
-    def __init__(self) -> None:
+    def __init__(self, score: Score) -> None:
+        self._score = score
         self.steps_left = LOOKAHEAD_STEPS_PER_GAME
 
+    def upcoming(self, index: int) -> list[MovePattern]:
+        """The moves after an item in the same line, as far as the lookahead goes."""
+        moves: list[MovePattern] = []
+        depth = 0
+        for later in range(index + 1, self._score.last):
+            instruction = self._score.batch.instructions[later]
+            depth += (instruction.kind == VARIATION_START) - (instruction.kind == VARIATION_END)
+            if depth < 0 or len(moves) == LOOKAHEAD_PLIES:
+                break
+            if depth == 0 and isinstance(instruction, Result | Fault):
+                break
+            if depth == 0 and isinstance(instruction, MovePattern):
+                moves.append(instruction)
+        return moves
+
     def survivors(
-        self, line: Line, moves: list[int], preferred: list[int], upcoming: list[Move]
+        self, line: Line, moves: list[int], preferred: list[int], upcoming: list[MovePattern]
     ) -> list[int]:
         """The readings that stay legal the longest. Check marks are trusted as far as they work."""
         best, furthest = preferred, -1
@@ -72,7 +65,7 @@ class Lookahead:
                 break
         return best
 
-    def _reach(self, line: Line, move: int, upcoming: list[Move], trust_marks: bool) -> int:
+    def _reach(self, line: Line, move: int, upcoming: list[MovePattern], trust_marks: bool) -> int:
         """How many of the upcoming moves can be played after `move`, on their best reading."""
         furthest = 0
         pending = [(line, len(line.moves), line.position, move, 0)]

@@ -9,14 +9,14 @@ from chesslang.ir import (
     PAWN,
     QUEEN_WING,
     ROOK,
-    Move,
+    MovePattern,
 )
-from chesslang.machine.geometry import ATTACKERS, BIT_OF, EMPTY, FORWARD, PIECES, ROLE_OF, SIDE_OF
-from chesslang.machine.position import CASTLING, NO_MOVE, PASSING, Position, right_index
-from chesslang.machine.rules import castling_blockers
+from chesslang.rules.board import CASTLING, NO_MOVE, PASSING, Board, right_index
+from chesslang.rules.geometry import ATTACKERS, BIT_OF, EMPTY, FORWARD, PIECES, ROLE_OF, SIDE_OF
+from chesslang.rules.moves import castling_blockers
 
 
-def mechanical_move(position: Position, pattern: Move) -> int:
+def mechanical_move(position: Board, pattern: MovePattern) -> int:
     """The move that a pattern names outright, or NO_MOVE if it takes the rules to find it."""
     cells = position.cells
     origin, target = pattern.origin.square, pattern.target.square
@@ -45,7 +45,7 @@ def mechanical_move(position: Position, pattern: Move) -> int:
     return origin | target << 6 | pattern.promotion << 12 | (PASSING if passes else 0)
 
 
-def _castling(position: Position, side: int, wing: int) -> int:
+def _castling(position: Board, side: int, wing: int) -> int:
     king, rook = position.castling.kings[side], position.castling.rooks[right_index(side, wing)]
     pieces = PIECES[side]
     if rook == NO_SQUARE or (position.cells[king], position.cells[rook]) != (

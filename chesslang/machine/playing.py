@@ -1,22 +1,20 @@
 """Choosing the move that a pattern means, when the quick search cannot."""
 
-from chesslang.ir import Instruction, Move
-from chesslang.machine.explain import ambiguity, describe_move
-from chesslang.machine.findings import Cause
+from chesslang.ir import MovePattern
+from chesslang.machine.claims import misnamed_piece
+from chesslang.machine.findings import Cause, ambiguity, describe_move
 from chesslang.machine.game import Line
-from chesslang.machine.lookahead import Lookahead, agreeing_with_check, upcoming_moves
+from chesslang.machine.lookahead import Lookahead, agreeing_with_check
 from chesslang.machine.mechanical import mechanical_move
-from chesslang.machine.position import NO_MOVE, origin_of
 from chesslang.machine.resolve import candidates, find_plain_move
-from chesslang.machine.warnings import misnamed_piece
+from chesslang.rules.board import NO_MOVE, origin_of
 
 
 def choose(
     line: Line,
-    pattern: Move,
+    pattern: MovePattern,
     rules: bool,
     lookahead: Lookahead,
-    instructions: list[Instruction],
     index: int,
 ) -> tuple[int, Cause | None]:
     """The move, with a warning; or NO_MOVE, with the cause if that is known already."""
@@ -30,7 +28,7 @@ def choose(
     preferred = agreeing_with_check(position, pattern, moves)
     if len(preferred) == 1:
         return preferred[0], None
-    survivors = lookahead.survivors(line, moves, preferred, upcoming_moves(instructions, index))
+    survivors = lookahead.survivors(line, moves, preferred, lookahead.upcoming(index))
     if len(survivors) > 1:
         cause = ambiguity(position, survivors)
         cause.notes = ("the moves that follow do not decide between them",)

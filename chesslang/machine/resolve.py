@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from chesslang.ir import (
     CAPTURE,
     EN_PASSANT,
-    EVERY_SQUARE,
     KING,
     KING_WING,
     KNIGHT,
@@ -16,42 +13,36 @@ from chesslang.ir import (
     NO_SQUARE,
     PAWN,
     QUEEN_WING,
-    Move,
+    MovePattern,
 )
 from chesslang.machine.game import Line
-from chesslang.machine.geometry import (
-    ATTACKERS,
-    BIT_OF,
-    EMPTY,
-    FILE_BIT,
-    FORWARD,
-    LINES_FROM,
-    PAWN_ROW,
-    PIECES,
-    REACH,
-    ROLE_OF,
-    ROW_BIT,
-    SIDE_OF,
-)
-from chesslang.machine.position import (
+from chesslang.rules.board import (
     CASTLING,
     NO_MOVE,
     NULL_MOVE,
     PASSING,
-    Position,
+    Board,
     castled_squares,
     landing_of,
     origin_of,
     promotion_of,
     target_of,
 )
-from chesslang.machine.rules import legal_castling, reachable_moves, threat, threat_after
+from chesslang.rules.geometry import (
+    ATTACKERS,
+    BIT_OF,
+    EMPTY,
+    LINES,
+    PAWN_ROW,
+    PIECES,
+    REACH,
+    ROLE_OF,
+    SIDE_OF,
+)
+from chesslang.rules.moves import legal_castling, reachable_moves, threat, threat_after
 
-if TYPE_CHECKING:
-    from mypy_extensions import i64
 
-
-def find_plain_move(position: Position, pattern: Move) -> i64:
+def find_plain_move(position: Board, pattern: MovePattern) -> int:
     """The one legal move that fits, searching backwards from the target.
 
     A shortcut through `candidates` for ordinary moves: NO_MOVE means only "ask there".
@@ -59,12 +50,13 @@ def find_plain_move(position: Position, pattern: Move) -> i64:
     target = pattern.plain_target
     side = position.turn
     if target == NO_SQUARE or pattern.side == 1 - side:
-        return NO_MOVE
+        return _plain_castling(position, pattern) if pattern.castle else NO_MOVE
     cells = position.cells
-    occupant = cells[target]
+    piece: int
+    occupant: int = cells[target]
     if SIDE_OF[occupant] == side or (pattern.captured and pattern.captured != ROLE_OF[occupant]):
         return NO_MOVE
-    role = pattern.role
+    role: int = pattern.role
     region = pattern.origin
     origin = region.square
     if origin != NO_SQUARE:
@@ -75,24 +67,26 @@ def find_plain_move(position: Position, pattern: Move) -> i64:
     elif role == NO_ROLE:
         return NO_MOVE
     else:
-        piece = PIECES[side][role]
+        pieces: bytes = PIECES[side]
+        piece = pieces[role]
 
     # Off the king's lines a piece exposes nothing, which saves most of the calls to find out.
-    king_lines = LINES_FROM[position.kings[side]]
+    king_lines = position.king * 64
     is_wary = position.in_check or role == KING
     if role == PAWN:
         origin = _pawn_origin(position, target, piece, region.files)
-        if origin == NO_SQUARE or not region.rows[side] & ROW_BIT[origin]:
+        if origin == NO_SQUARE or not region.rows[side] >> (origin >> 3) & 1:
             return NO_MOVE
     elif origin == NO_SQUARE:
-        square: i64
-        for square in REACH[role][target]:
+        reach: bytes = REACH[role * 64 + target]
+        square: int
+        for square in reach:
             if (
                 cells[square] == piece
                 and (role == KNIGHT or position.is_open(target, square))
-                and (region is EVERY_SQUARE or region.holds(square, side))
+                and (region.is_everywhere or region.holds(square, side))
                 and (
-                    not (is_wary or king_lines[square])
+                    not (is_wary or LINES[king_lines + square])
                     or threat_after(position, square, target, False) == NO_SQUARE
                 )
             ):
@@ -104,22 +98,33 @@ def find_plain_move(position: Position, pattern: Move) -> i64:
         return origin + target * 64
     elif not (ATTACKERS[target * 64 + origin] & BIT_OF[piece] and position.is_open(target, origin)):
         return NO_MOVE
-    if (is_wary or king_lines[origin]) and threat_after(position, origin, target, False) >= 0:
+    if (is_wary or LINES[king_lines + origin]) and threat_after(
+        position, origin, target, False
+    ) >= 0:
         return NO_MOVE
     return origin + target * 64
 
 
-def _pawn_origin(position: Position, target: i64, pawn: i64, files: i64) -> i64:
+def _plain_castling(position: Board, pattern: MovePattern) -> int:
+    says_more = pattern.promotion or pattern.captured or pattern.side != NO_SIDE or pattern.others
+    if says_more or not (pattern.origin.is_everywhere and pattern.target.is_everywhere):
+        return NO_MOVE
+    moves: list[int] = legal_castling(position, pattern.castle)
+    return moves[0] if len(moves) == 1 else NO_MOVE
+
+
+def _pawn_origin(position: Board, target: int, pawn: int, files: int) -> int:
     """The only pawn on some files that reaches a square, promotion and en passant aside."""
     if target < 8 or target > 55 or target == position.en_passant:
         return NO_SQUARE
     cells = position.cells
     side = position.turn
-    behind = target - FORWARD[side]
-    file = FILE_BIT[target]
+    forward = side * 16 - 8
+    behind = target - forward
+    file = 1 << (target & 7)
     if cells[target] == EMPTY:
-        if cells[behind] == EMPTY and (behind - FORWARD[side]) >> 3 == PAWN_ROW[side]:
-            behind -= FORWARD[side]
+        if cells[behind] == EMPTY and (behind - forward) >> 3 == PAWN_ROW[side]:
+            behind -= forward
         return behind if cells[behind] == pawn and files & file else NO_SQUARE
     from_left = files & (file >> 1) != 0 and cells[behind - 1] == pawn
     from_right = (files >> 1) & file != 0 and cells[behind + 1] == pawn
@@ -128,7 +133,7 @@ def _pawn_origin(position: Position, target: i64, pawn: i64, files: i64) -> i64:
     return behind - 1 if from_left else behind + 1
 
 
-def candidates(line: Line, pattern: Move) -> list[int]:
+def candidates(line: Line, pattern: MovePattern) -> list[int]:
     """Every legal move at the end of a line that fits a pattern."""
     moves = _fitting_moves(line, pattern)
     for other in pattern.others:
@@ -141,12 +146,12 @@ def candidates(line: Line, pattern: Move) -> list[int]:
     return moves
 
 
-def identifies(line: Line, pattern: Move, move: int) -> bool:
+def identifies(line: Line, pattern: MovePattern, move: int) -> bool:
     found = find_plain_move(line.position, pattern)
     return found == move if found != NO_MOVE else candidates(line, pattern) == [move]
 
 
-def _fitting_moves(line: Line, pattern: Move) -> list[int]:
+def _fitting_moves(line: Line, pattern: MovePattern) -> list[int]:
     position = line.position
     side = position.turn
     if pattern.side != NO_SIDE and pattern.side != side:
@@ -154,6 +159,8 @@ def _fitting_moves(line: Line, pattern: Move) -> list[int]:
     if pattern.null:
         return [] if position.in_check else [NULL_MOVE]
     moves = []
+    origin: int
+    move: int
     if not pattern.castle:
         for origin in movers(position, pattern):
             for move in reachable_moves(position, origin):
@@ -175,7 +182,7 @@ def _fitting_moves(line: Line, pattern: Move) -> list[int]:
     return moves
 
 
-def movers(position: Position, pattern: Move) -> list[int]:
+def movers(position: Board, pattern: MovePattern) -> list[int]:
     """The squares of the pieces that a pattern could mean."""
     side = position.turn
     region = pattern.origin
@@ -191,13 +198,13 @@ def movers(position: Position, pattern: Move) -> list[int]:
     return squares
 
 
-def fits_victim(victim: int, pattern: Move) -> bool:
+def fits_victim(victim: int, pattern: MovePattern) -> bool:
     if pattern.no_capture:
         return victim == NO_ROLE
     return pattern.captured == NO_ROLE or pattern.captured == victim
 
 
-def implied_castling(position: Position, pattern: Move) -> int:
+def implied_castling(position: Board, pattern: MovePattern) -> int:
     """The wing meant by a king's move, given with its origin, that is not an ordinary step."""
     side = position.turn
     origin, target = pattern.origin.square, pattern.target.square
@@ -211,7 +218,7 @@ def implied_castling(position: Position, pattern: Move) -> int:
     return KING_WING if target > origin else QUEEN_WING
 
 
-def fits_castling(move: int, pattern: Move, side: int) -> bool:
+def fits_castling(move: int, pattern: MovePattern, side: int) -> bool:
     return (
         pattern.promotion == NO_ROLE
         and pattern.captured == NO_ROLE

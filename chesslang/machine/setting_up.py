@@ -13,31 +13,31 @@ from chesslang.ir import (
     SQUARE_NAMES,
     WHITE,
     CastlingRight,
-    Move,
+    MovePattern,
     SetUp,
 )
 from chesslang.machine.findings import Cause, piece_on, player
 from chesslang.machine.game import Line
-from chesslang.machine.geometry import EMPTY, FORWARD, HOME_ROW, PIECES, ROLE_OF, SIDE_OF
-from chesslang.machine.position import (
+from chesslang.machine.resolve import candidates
+from chesslang.rules.board import (
     STANDARD_CASTLING,
     STANDARD_START,
+    Board,
     CastlingSquares,
-    Position,
     right_index,
 )
-from chesslang.machine.resolve import candidates
+from chesslang.rules.geometry import EMPTY, FORWARD, HOME_ROW, PIECES, ROLE_OF, SIDE_OF
 
 WING_NAMES = {KING_WING: "kingside", QUEEN_WING: "queenside"}
 
 
-def set_up(given: SetUp, rules: str = "") -> tuple[Position, list[Cause], list[Cause]]:
+def set_up(given: SetUp, rules: str = "") -> tuple[Board, list[Cause], list[Cause]]:
     """The position, the errors in it, and the warnings. `rules` is the variant, if it is known."""
     if given.pieces is None:
         position = STANDARD_START.copy()
         position.chess960 = rules == "chess960"
         return position, [], []
-    cells = [EMPTY] * 64
+    cells = bytearray([EMPTY] * 64)
     for square, side, role in given.pieces:
         cells[square] = PIECES[side][role]
     if given.turn == NO_SIDE:
@@ -47,7 +47,7 @@ def set_up(given: SetUp, rules: str = "") -> tuple[Position, list[Cause], list[C
             oddity.span = given.spans.get("placement")
         return position, [], oddities
 
-    position = Position(cells)
+    position = Board(cells)
     position.turn, position.clock, position.number = given.turn, given.clock, given.number
     position.survey()
     errors = _oddities(position, "impossible-position")
@@ -72,9 +72,9 @@ def set_up(given: SetUp, rules: str = "") -> tuple[Position, list[Cause], list[C
     return position, errors, warnings
 
 
-def from_placement(cells: list[int]) -> Position:
+def from_placement(cells: bytes | bytearray) -> Board:
     """A position of which only the pieces are known. Kings and rooks at home may castle."""
-    position = Position(cells)
+    position = Board(cells)
     for index, rook in enumerate(STANDARD_CASTLING.rooks):
         pieces = PIECES[index >> 1]
         if (
@@ -90,9 +90,9 @@ def from_placement(cells: list[int]) -> Position:
     return position
 
 
-def settle_turn(start: Position, pattern: Move) -> Position:
+def settle_turn(start: Board, pattern: MovePattern, for_black: bool) -> Board:
     """Complete a bare placement from its first move: whose turn it is, and any en passant."""
-    side = pattern.side
+    side = BLACK if for_black else pattern.side
     if side == NO_SIDE and pattern.origin.square != NO_SQUARE:
         side = SIDE_OF[start.cells[pattern.origin.square]]
     trials = []
@@ -109,7 +109,7 @@ def settle_turn(start: Position, pattern: Move) -> Position:
     return next((trial for trial in trials if candidates(Line(trial), pattern)), trials[0])
 
 
-def _oddities(position: Position, code: str) -> list[Cause]:
+def _oddities(position: Board, code: str) -> list[Cause]:
     causes = []
     for side in (WHITE, BLACK):
         king = PIECES[side][KING]
@@ -126,8 +126,8 @@ def _oddities(position: Position, code: str) -> list[Cause]:
     return causes
 
 
-def idle_check(position: Position, code: str) -> list[Cause]:
-    king = position.kings[1 - position.turn]
+def idle_check(position: Board, code: str) -> list[Cause]:
+    king = position.enemy_king
     attacker = position.attacker(king, position.turn)
     if attacker == NO_SQUARE:
         return []
@@ -138,7 +138,7 @@ def idle_check(position: Position, code: str) -> list[Cause]:
     return [Cause(code, message, label, squares=[king, attacker])]
 
 
-def en_passant_flaw(position: Position, square: int) -> str:
+def en_passant_flaw(position: Board, square: int) -> str:
     """Why the last move cannot have been a pawn's double step over `square`, if it cannot."""
     side = position.turn
     if square >> 3 != (2 if side == WHITE else 5):
@@ -152,7 +152,7 @@ def en_passant_flaw(position: Position, square: int) -> str:
     return ""
 
 
-def _grant_rights(position: Position, given: SetUp, rules: str) -> list[Cause]:
+def _grant_rights(position: Board, given: SetUp, rules: str) -> list[Cause]:
     span = given.spans.get("castling_rights")
     found = [_castling_pair(position, right) for right in given.rights]
     unusual = [pair for pair in found if pair[1] != NO_SQUARE and not _is_standard(pair)]
@@ -163,7 +163,7 @@ def _grant_rights(position: Position, given: SetUp, rules: str) -> list[Cause]:
     warnings = []
     one_sided = len({right.side for right in given.rights}) == 1
     if position.chess960 and one_sided and not by_file and rules != "chess960":
-        label = "the king is not on the e-file"
+        label = "the king or a rook is not where it starts in standard chess"
         advice = "name the rooks' files for Chess960, or remove the rights"
         message = "these castling rights are read as Chess960"
         warnings.append(Cause("assumed-chess960", message, label, advice=advice, span=span))
@@ -189,9 +189,9 @@ def _grant_rights(position: Position, given: SetUp, rules: str) -> list[Cause]:
     return warnings
 
 
-def _castling_pair(position: Position, right: CastlingRight) -> tuple[int, int]:
+def _castling_pair(position: Board, right: CastlingRight) -> tuple[int, int]:
     """The king and rook that a right refers to. A wing means its outermost rook."""
-    corner, king = HOME_ROW[right.side] * 8, position.kings[right.side]
+    corner, king = HOME_ROW[right.side] * 8, position.king_of(right.side)
     if king >> 3 != corner >> 3:
         return king, NO_SQUARE
     squares = {
@@ -215,12 +215,20 @@ def _looks_shuffled(pairs: list[tuple[int, int]]) -> bool:
     rook_files = {(rook > king, rook & 7) for king, rook in pairs}
     if len(king_files) > 1 or len(rook_files) > len({wing for wing, _ in rook_files}):
         return False
+    # One stale right is a common slip. Two that fit a shuffled start are not.
     both_sides = len({king for king, _ in pairs}) == 2
-    return not king_files & {0, 7} and (both_sides or king_files != {4})
+    return not king_files & {0, 7} and (both_sides or len(set(pairs)) > 1 or king_files != {4})
+
+
+def hides_chess960(position: Board) -> bool:
+    """Whether rights that are given by their wings alone would be taken for stale ones."""
+    rooks, kings = position.castling.rooks, position.castling.kings
+    pairs = [(kings[i >> 1], rook) for i, rook in enumerate(rooks) if position.rights >> i & 1]
+    return not all(map(_is_standard, pairs)) and not _looks_shuffled(pairs)
 
 
 def _lost_right(
-    position: Position, right: CastlingRight, rook: int, span: tuple[int, int] | None
+    position: Board, right: CastlingRight, rook: int, span: tuple[int, int] | None
 ) -> Cause:
     corner = HOME_ROW[right.side] * 8
     home = corner + {KING_WING: 7, QUEEN_WING: 0, 0: right.file}[right.wing]

@@ -26,8 +26,24 @@ class FieldMatcher:
         self._groups = [(index, words[name]) for name, index in self._regex.groupindex.items()]
 
     def spans(self, text: str) -> Spans | None:
+        """For a text that is all one match."""
         found = self._regex.fullmatch(text)
-        if found is None:
-            return None
-        spans = found.regs
-        return {word: spans[index] for index, word in self._groups if spans[index][0] >= 0}
+        return None if found is None else self._spans(found)
+
+    def spans_at(self, text: str, start: int, end: int) -> Spans:
+        """For the match at `start`, which may look at its surroundings. They count from there."""
+        found = self._regex.match(text, start, end)
+        return {} if found is None else self._spans(found)
+
+    def search(self, text: str) -> list[tuple[str, str]]:
+        """The words of the first match anywhere in a text, each with what it matched."""
+        found = self._regex.search(text)
+        return [(word, found[i]) for i, word in self._groups if found[i]] if found else []
+
+    def _spans(self, found: re.Match[str]) -> Spans:
+        spans, base = found.regs, found.start()
+        return {
+            word: (spans[index][0] - base, spans[index][1] - base)
+            for index, word in self._groups
+            if spans[index][0] >= 0
+        }

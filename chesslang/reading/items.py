@@ -1,192 +1,185 @@
-"""From the spelling of any item of a layout to its instruction."""
+"""The kinds of item that a layout has, as patterns that are generated from its rules."""
 
 import re
+from dataclasses import replace
+from functools import cached_property
+
+from lark import Token, Tree
 
 from chesslang import ir
 from chesslang.diagnostics import quoted
 from chesslang.grammar import vocabulary
-from chesslang.grammar.catalog import built_in
-from chesslang.grammar.dialect import Dialect
-from chesslang.grammar.expression import Choice, Named, Slot, names, walk
-from chesslang.grammar.tags import known_tags
+from chesslang.grammar.expression import Expression, Named, Slot, names
+from chesslang.grammar.regex import ordered_alternatives
 from chesslang.limits import MAX_COMMENT_CHARACTERS, MAX_TOKEN_CHARACTERS
-from chesslang.reading.fields import FieldMatcher, Spans
-from chesslang.reading.positions import Positions, whole_number
-from chesslang.reading.statements import UNDECODED, UNREADABLE, Statements
+from chesslang.reading.fields import FieldMatcher
+from chesslang.reading.lowering import Lowering, item_tree
+from chesslang.reading.regex_steps import Program, advance
+from chesslang.reading.unreadable import UNREADABLE, junk, oversized
 
-ENCODING_ADVICE = "name the file's encoding, as in --encoding utf-16 or --encoding cp1252"
+_MEMO_CHARACTERS = 400_000  # An instruction takes room in step with its spelling.
+_LONGEST_REMEMBERED = 100
+_TABLE_FIELDS = {"tag_name": "f0", "tag_value": "f1", "comment_text": "f1"}
 
-_MARKERS = {
-    "variation_start": ir.VariationStart(),
-    "variation_end": ir.VariationEnd(),
-    "punctuation": ir.Punctuation(),
-    "escape_line": ir.EscapeLine(),
-}
-_OPENERS = ("tag", "set_up")
-_LONGEST_STATEMENT = 400
+
+class Kind:
+    """One alternative of `item`. It remembers the instruction of each short spelling."""
+
+    def __init__(self, items: "Items", words: tuple[str, ...], body: Expression) -> None:
+        self._items = items
+        self.rule = body
+        for word in reversed(words):
+            self.rule = Named(word, self.rule)
+        self.words = frozenset(words) | names(body)
+        self.is_statement = isinstance(body, Slot)
+        self.is_last_resort = "malformed" in words
+        self.is_rare = self.is_last_resort or "also" in words
+        self.comment_rule = body
+        self.known: dict[str, ir.Instruction] = {}
+        self._characters = 0
+
+    def lower(self, text: str, start: int, stop: int, end: int) -> ir.Instruction:
+        """The item from `start` to `stop`, in a text that is visible as far as `end`."""
+        spelling = text[start:stop]
+        instruction = self.known.get(spelling)
+        if instruction is None:
+            instruction = self._items.lowered(self, spelling, text, start, end)
+            if len(spelling) <= _LONGEST_REMEMBERED:
+                self._characters += len(spelling)
+                if self._characters > _MEMO_CHARACTERS:
+                    self.known.clear()
+                    self._characters = 0
+                self.known[spelling] = instruction
+        return instruction
+
+    @cached_property
+    def fields(self) -> FieldMatcher:
+        return FieldMatcher(self.rule, self._items.grammar.layout_lexicon, vocabulary.is_item_word)
 
 
 class Items:
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
-        self.statements = Statements(dialect)
-        self._tags = known_tags(dialect)
-        self.statement = dialect.statement_pattern
-        self.statement_regex = self.statement.pattern
-        body = dialect.rule("item").body
-        self._has_statements = any(isinstance(part, Slot) for part in walk(body))
-        self._kinds = [
-            kind
-            for kind in (body.options if isinstance(body, Choice) else [body])
-            if not (isinstance(kind, Named) and isinstance(kind.body, Slot))
-        ]
-        regexes = [
-            dialect.layout_lexicon.ordered_regex(k, "(?!)", lambda _: None) for k in self._kinds
-        ]
-        self._kind = re.compile("|".join(f"({regex})" for regex in regexes) or "(?!)")
-        self._matchers: dict[int, FieldMatcher] = {}
-        self._positions: Positions | None = None
-        between = dialect.regex("between_moves")
-        self._operand_regex = rf"(?:{self.statement_regex})(?={between}|\Z)|(?:(?!{between}).)+"
+    def __init__(self, lowering: Lowering) -> None:
+        grammar = self.grammar = lowering.grammar
+        self.lowering = lowering
+        kinds = [Kind(self, *option) for option in ordered_alternatives(grammar.rule("item"))]
+        self.kinds = sorted(kinds, key=lambda kind: kind.is_last_resort)
+        # The kinds at the end that are never written are tried only when no other fits.
+        self._rare_kinds: list[Kind] = []
+        while self.kinds[1:] and self.kinds[-1].is_rare:
+            self._rare_kinds.insert(0, self.kinds.pop())
+        self._gap = grammar.regex("gap")
+        ends = rf"(?={grammar.regex('separator')}|\Z)"
+        self._statement = grammar.tight_lexicon.regex(grammar.statement) + ends
+        # An atomic group, since Python 3.11.2 miscuts a possessive repeat of a group.
+        gaps = f"(?>(?:{self._gap})*)"
+        self.gaps, self.ends = re.compile(gaps), re.compile(ends)
+        # The empty group after an item tells its kind. Unreadable text matches too, with no group.
+        self.token = re.compile(rf"(?:{self._options(self.kinds)}|[\s\S]+?{ends}){gaps}")
+        self.tag_escape = grammar.tags.escape or "\0"
+        self.plain_tags: dict[str, str] = {}
+        """The names, as far as they have been met, of tags whose values are only text."""
 
-    @property
-    def positions(self) -> Positions:
-        """A layout with no positions of its own holds them in tags, spelt as in `fen`."""
-        if self._positions is None:
-            has_own = "position" in self.dialect.words
-            self._positions = Positions(self.dialect if has_own else built_in("fen"))
-        return self._positions
+    def at(self, text: str, start: int, end: int) -> tuple[ir.Instruction | None, int]:
+        """The item at `start` and its end. For a gap there is no item; for junk, no length."""
+        if (stop := self.skip_gaps(text, start, end)) > start:
+            return None, stop
+        kind, stop = self._kind_at(text, start, end)
+        return (kind.lower(text, start, stop, end), stop) if kind else (None, start)
+
+    def _kind_at(self, text: str, start: int, end: int) -> tuple[Kind | None, int]:
+        kinds, found = self.kinds, self.token.match(text, start, end)
+        if found is not None and found.lastindex is None:
+            kinds, found = self._rare_kinds, self._rare_token.match(text, start, end)
+        if found is None or found.lastindex is None or found.end(found.lastindex) == start:
+            return None, start
+        return kinds[found.lastindex - 1], found.end(found.lastindex)
+
+    @cached_property
+    def _rare_token(self) -> re.Pattern[str]:
+        return re.compile(self._options(self._rare_kinds))
+
+    def _options(self, kinds: list[Kind]) -> str:
+        return "|".join(f"{self._regex(kind)}()" for kind in kinds) or "(?!)"
+
+    def skip_gaps(self, text: str, start: int, end: int) -> int:
+        found = self.gaps.match(text, start, end)
+        return found.end() if found else start
 
     def lower(self, spelling: str) -> ir.Instruction:
-        could_be_statement = self._has_statements and len(spelling) <= _LONGEST_STATEMENT
-        if could_be_statement and self.statement.fullmatch(spelling):
-            return self.statements.lower(spelling)
-        found = self._kind.fullmatch(spelling)
-        if found is None or found.lastindex is None:
-            return junk(spelling)
-        spans = self._matcher(found.lastindex - 1).spans(spelling) or {}
-        if len(spelling) <= MAX_TOKEN_CHARACTERS:
-            return self._instruction(spelling, spans)
+        """A text that is one item on its own."""
+        instruction, stop = self.at(spelling, 0, len(spelling))
+        if instruction is not None and stop == len(spelling):
+            return instruction
+        return self.lowering.read(spelling) if self.has_statements else UNREADABLE
+
+    @cached_property
+    def has_statements(self) -> bool:
+        return any(kind.is_statement for kind in self.kinds)
+
+    def tree(self, text: str, start: int, stop: int) -> Tree[Token] | None:
+        """The parse tree of an item that has been cut."""
+        kind, found = self._kind_at(text, start, len(text))
+        if kind is None or kind.is_statement or found != stop:
+            return self.lowering.statement_tree(text[start:stop])
+        return item_tree(text[start:stop], kind.fields.spans_at(text, start, len(text)))
+
+    def lowered(self, kind: Kind, spelling: str, text: str, start: int, end: int) -> ir.Instruction:
+        if kind.is_statement:
+            is_long = len(spelling) > MAX_TOKEN_CHARACTERS
+            return junk(spelling) if is_long else self.lowering.statement(spelling)
+        spans = kind.fields.spans_at(text, start, end)
         is_prose = "comment_text" in spans or "escape_line" in spans
-        meant = next((word for word in _OPENERS if word in spans), "statement")
-        return _oversized(spelling, is_prose, meant) or self._instruction(spelling, spans)
+        if len(spelling) > (MAX_COMMENT_CHARACTERS if is_prose else MAX_TOKEN_CHARACTERS):
+            meant = next((word for word in ("tag", "set_up") if word in spans), "statement")
+            return oversized(spelling, is_prose, meant)
+        instruction = self.lowering.lower_item(item_tree(spelling, spans))
+        if isinstance(instruction, ir.Comment):
+            instruction.rule = kind.comment_rule
+            if "doubtful_comment" in spans and self._starts_with_moves(instruction.text):
+                opener = quoted(spelling[: spans["comment_text"][0]])
+                message = "these moves are inside a comment, and are not played"
+                advice = f"if they belong to the game, remove the {opener}"
+                label = f"{opener} starts a comment"
+                instruction.notice = ir.Notice("swallowed-moves", message, None, advice, label)
+        elif isinstance(instruction, ir.Tag) and not self.grammar.tags.role(instruction.name):
+            is_as_written = spelling[slice(*spans.get("tag_name", (0, 0)))] == instruction.name
+            if is_as_written and len(self.plain_tags) < 10_000:
+                self.plain_tags[instruction.name] = instruction.name
+        return instruction
 
-    def rule_for(self, meant: str) -> Named:
-        """The rule that an unreadable item was meant to match."""
-        return self.dialect.rule(meant) if meant in self.dialect.words else self.dialect.statement
+    def _starts_with_moves(self, text: str) -> bool:
+        """Whether a text starts with a numbered move, or holds moves and no other words."""
+        kinds = [
+            self.kinds[found.lastindex - 1] if found.lastindex else None
+            for found in self.token.finditer(text[:_LONGEST_REMEMBERED])
+        ]
+        moves = [kind is not None and kind.is_statement for kind in kinds]
+        is_numbered = moves[1:2] == [True] and kinds[0] and "move_number" in kinds[0].words
+        return bool(is_numbered or (any(moves) and all(kinds)))
 
-    def _matcher(self, kind: int) -> FieldMatcher:
-        if kind not in self._matchers:
-            rule = self._kinds[kind]
-            wanted = {
-                word
-                for word in names(rule)
-                if word in vocabulary.ITEM_WORDS or vocabulary.glyph_number(word) is not None
-            }
-            lexicon = self.dialect.layout_lexicon
-            self._matchers[kind] = FieldMatcher(rule, lexicon, wanted.__contains__)
-        return self._matchers[kind]
+    def table_regexes(self) -> list[str]:
+        """The gap, and then the kinds that are not left to `at`."""
+        return [self._gap, *(self._regex(kind, with_fields=True) for kind in self.kinds)]
 
-    def _instruction(self, text: str, spans: Spans) -> ir.Instruction:
-        if "malformed" in spans:
-            fault = unreadable(text)
-            meant = [word for word in (*_OPENERS, "operation") if word in spans]
-            return ir.Fault(meant[0]) if meant and not fault.fatal else fault
-        if "unclosed" in spans:
-            opener = (0, spans.get("comment_text", (1, 1))[0])
-            return ir.Fault("comment", "unclosed-comment", "this comment is never closed", opener)
-        if "comment_text" in spans:
-            return ir.Comment(_field(text, spans, "comment_text").strip())
-        if "tag_name" in spans:
-            return self._tag(text, _field(text, spans, "tag_name"), spans)
-        if "placement" in spans:
-            return self.positions.set_up(text, spans)
-        if "start_position" in spans:
-            return ir.SetUp()
-        if "opcode" in spans:
-            return self._operation(
-                _field(text, spans, "opcode"), _field(text, spans, "operands").rstrip(), spans
-            )
-        if "count" in spans:
-            return ir.Count(whole_number(_field(text, spans, "number")))
-        if "move_number" in spans:
-            return ir.Number(whole_number(_field(text, spans, "number")), "undotted" not in spans)
-        if "glyph" in spans and "number" in spans:
-            return ir.Glyph(whole_number(_field(text, spans, "number")))
-        for word in reversed(spans):
-            if word in _MARKERS:
-                return _MARKERS[word]
-            if word in vocabulary.OUTCOMES:
-                return ir.Result(word)
-            if (number := vocabulary.glyph_number(word)) is not None:
-                return ir.Glyph(number)
-        return UNREADABLE
+    def lone_gaps(self, count: int) -> list[bool]:
+        """For each character, whether it is a whole gap whatever follows it."""
+        start = Program([self._gap]).start
+        rests = [advance(start, point).threads[:1] for point in range(count)]
+        return [any(len(parts) == 1 and not marks for parts, marks in rest) for rest in rests]
 
-    def _tag(self, text: str, name: str, spans: Spans) -> ir.Tag:
-        span = spans.get("tag_value") or spans.get("unescaped_value") or (len(text), len(text))
-        value = self._tags.unescaped(text[span[0] : span[1]])
-        notice = None
-        if "unescaped_value" in spans:
-            message = "this tag's value holds a quote or a backslash that is not escaped"
-            advice = f"write {quoted(self._tags.escaped(value), 80)}"
-            notice = ir.Notice("unescaped-quote", message, span, advice)
-        meaning: ir.Instruction | None = None
-        match self._tags.role(name):
-            case "position_tag" if value.strip():
-                meaning = self.positions.read(value)
-            case "variant_tag":
-                meaning = ir.Variant(self._tags.rules(value))
-            case "result_tag":
-                meaning = self.lower(value.strip()) if len(value) < 20 else None
-                meaning = meaning if isinstance(meaning, ir.Result) else None
-        return ir.Tag(name, value, span, meaning, notice)
+    def _regex(self, kind: Kind, with_fields: bool = False) -> str:
+        groups: list[str] = []
 
-    def _operation(self, name: str, operands: str, spans: Spans) -> ir.Instruction:
-        offset, moves = spans.get("operands", spans["opcode"])[0], []
-        if "move_choices" in spans or "move_sequence" in spans:
-            for found in re.finditer(self._operand_regex, operands):
-                move = (
-                    self.statements.lower(found[0])
-                    if self.statement.fullmatch(found[0])
-                    else UNREADABLE
-                )
-                moves.append((move, offset + found.start(), offset + found.end()))
-            if not moves:
-                message = f"`{name}` takes a move"
-                return ir.Fault("operation", "bad-operation", message, spans["opcode"])
-        clock, number = (
-            whole_number(operands) if word in spans else -1
-            for word in ("sets_halfmove_clock", "sets_fullmove_number")
-        )
-        if max(clock, number) >= 0 and not (operands.isdecimal() and len(operands) < 10):
-            span = spans.get("operands", spans["opcode"])
-            message = f"`{name}` takes a whole number of up to nine digits"
-            return ir.Fault("operation", "bad-operation", message, span)
-        return ir.Operation(name, operands, tuple(moves), "move_sequence" in spans, clock, number)
+        def group(word: str) -> str | None:
+            if not vocabulary.is_item_word(word) or word in ("tag", "comment"):
+                return None
+            groups.append(f"{_TABLE_FIELDS.get(word, 'other')}_{len(groups)}")
+            return groups[-1]
 
-
-def _field(text: str, spans: Spans, word: str) -> str:
-    start, end = spans.get(word, (0, 0))
-    return text[start:end]
-
-
-def junk(text: str) -> ir.Fault:
-    """Text that is no item where it stands, whatever it might be on its own."""
-    return _oversized(text, False) or unreadable(text)
-
-
-def unreadable(text: str) -> ir.Fault:
-    if "\0" in text and (found := UNDECODED.search(text)):
-        message = "this is not text in the encoding that it is read with"
-        return ir.Fault("statement", "wrong-encoding", message, found.span(), ENCODING_ADVICE, True)
-    return UNREADABLE
-
-
-def _oversized(text: str, is_prose: bool, meant: str = "statement") -> ir.Fault | None:
-    limit = MAX_COMMENT_CHARACTERS if is_prose else MAX_TOKEN_CHARACTERS
-    if len(text) <= limit:
-        return None
-    message = f"this {'comment' if is_prose else 'item'} is longer than {limit:,} characters"
-    advice = "check that it is closed" if is_prose else ""
-    fatal = len(text) > MAX_COMMENT_CHARACTERS
-    return ir.Fault(meant, "limit-exceeded", message, (0, 1), advice, fatal)
+        has_fields = with_fields and not kind.words.isdisjoint(_TABLE_FIELDS)
+        named = group if has_fields else lambda _: None
+        regex = self.grammar.layout_lexicon.ordered_regex(kind.rule, self._statement, named)
+        if "unless_move" in kind.words:
+            spaced = replace(self.grammar.lexicon, ignored=r"\s*+").regex(self.grammar.statement)
+            return f"(?!{spaced}{self.ends.pattern}){regex}"
+        return regex

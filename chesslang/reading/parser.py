@@ -1,20 +1,17 @@
-"""Lark parsers for one rule of a grammar, and the one Transformer that lowers their trees."""
+"""Parses one spelling of a rule with Lark's LALR tables, following every way that they allow.
+
+Lark's own drivers would settle a conflict or a choice between tokens, and lose the other reading.
+"""
 
 import re
-from contextlib import suppress
-from dataclasses import replace
-from functools import cache, cached_property, lru_cache
-from itertools import islice, product
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import Any
 
-from lark import Lark, Token, Transformer, Tree
-from lark.exceptions import GrammarError, UnexpectedInput
-from lark.grammar import NonTerminal, Rule, Symbol, Terminal
-from lark.lexer import PatternRE, TerminalDef
-from lark.load_grammar import Grammar
-from lark.parsers.lalr_parser import LALR_Parser
+from lark.common import ParserConf
+from lark.parsers.lalr_analysis import LALR_Analyzer
 
-from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
     Choice,
     Expression,
@@ -25,95 +22,171 @@ from chesslang.grammar.expression import (
     Sequence,
 )
 from chesslang.grammar.regex import Lexicon
+from chesslang.reading.bnf import START, Bnf
 
-# A vocabulary word, after the scope that it stands in ("" for none).
-Claim = tuple[str, str]
+# Makes a node of the tree from its rule's name ("" for none) and its children, as Lark's own
+# parser does with a Transformer's methods. A token is a `str`.
+Build = Callable[[str, tuple[Any, ...]], Hashable]
 
-_STRUCTURE = "plain structure"
-_MOST_INLINED = 64
-# Detection, hints and short inputs ask for so few spellings that a whole parser would not pay.
+_END = "$END"
+# Detection, hints and short inputs ask for so few spellings that whole tables would not pay.
 _ONE_OFF_SPELLINGS = 3
-_MOST_RULES = 1_000  # Past this, a whole parser is slow to build and slow to run.
-_MOST_FORKS = 200
+_MOST_RULES = 1_000  # Past this, whole tables are slow to build.
 _MOST_READINGS = 64
+_MOST_STACKS = 256
+_MOST_REMEMBERED = 60_000
 
 
-class Reading(NamedTuple):
-    text: str
-    claims: tuple[Claim, ...]
+@dataclass(eq=False)
+class _State:
+    shifts: dict[str, "_State"] = field(default_factory=dict)
+    # By lookahead: each rule's head, its length, and its names from the innermost out.
+    reductions: dict[str, list[tuple[str, int, list[str]]]] = field(default_factory=dict)
+    # By first character: the terminals that could come next.
+    tokens: dict[str, list[tuple[str, re.Pattern[str], bool]]] = field(default_factory=dict)
 
 
-class Lowering(Transformer[Token, Reading]):
-    """From a parse tree to what it claims, in reading order."""
+@dataclass(eq=False, slots=True)
+class _Stack:
+    """Equal stacks are one object, and remember what each token made of them."""
 
-    def __default__(self, data: str, children: list[Any], meta: object) -> Reading:
-        return _reading(data, *[str(c) if isinstance(c, Token) else c for c in children])
-
-
-@lru_cache(4_096)  # The parts of spellings, such as squares, repeat even more than spellings do.
-def _reading(words: str, *parts: str | Reading) -> Reading:
-    text = "".join([part if isinstance(part, str) else part.text for part in parts])
-    claims = [claim for part in parts if not isinstance(part, str) for claim in part.claims]
-    for word in reversed(words.split()):
-        if word == "symbol":
-            claims = [(word, text)]
-        elif word in vocabulary.SCOPES:
-            claims = [
-                (word, said) if not scope and vocabulary.takes_scope(said, word) else (scope, said)
-                for scope, said in claims
-            ]
-        elif word in vocabulary.WORDS:
-            claims.insert(0, ("", word))
-    return Reading(text, tuple(claims))
-
-
-_LOWERING = Lowering()
+    state: _State
+    value: Any
+    below: Any
+    next: dict[tuple[object, object], Any]
 
 
 class Parser:
-    """Finds every reading of a spelling: with LALR(1) if the rule allows, else with Earley."""
+    """Finds every reading of a spelling."""
 
-    def __init__(self, rule: Expression, lexicon: Lexicon) -> None:
+    def __init__(self, rule: Expression, lexicon: Lexicon, build: Build) -> None:
         self._rule = rule
         self._lexicon = lexicon
+        self._build = build
         self._spellings = 0
 
-    def readings(self, spelling: str) -> list[Reading]:
+    def readings(self, spelling: str) -> list[Any]:
         self._spellings += 1
-        if self._spellings <= _ONE_OFF_SPELLINGS or len(self._grammar.rules) > _MOST_RULES:
-            rule = _pruned(self._rule, self._lexicon, spelling)
-            found = _Earley(_Bnf(rule, self._lexicon)).readings(spelling) if rule else []
-        else:
-            found = self._lalr.readings(spelling) if self._lalr else []
-            # LALR gives a pattern only its longest match, so it can miss a reading.
-            found = found or self._earley.readings(spelling)
-        # The order must not depend on which parser ran.
-        return found if len(found) == 1 else sorted(set(found), key=_usual_first)
+        if self._spellings > _ONE_OFF_SPELLINGS and len(self._bnf.rules) <= _MOST_RULES:
+            return self._whole.readings(spelling)
+        rule = _pruned(self._rule, self._lexicon, spelling)
+        if rule is None:
+            return []
+        return _Driver(Bnf(rule, self._lexicon), self._lexicon, self._build).readings(spelling)
 
     @cached_property
-    def _grammar(self) -> "_Bnf":
-        return _Bnf(self._rule, self._lexicon)
+    def _bnf(self) -> Bnf:
+        return Bnf(self._rule, self._lexicon)
 
     @cached_property
-    def _lalr(self) -> "_Lalr | None":
-        try:
-            return _Lalr(self._grammar)
-        except GrammarError:
-            return None
-
-    @cached_property
-    def _earley(self) -> "_Earley":
-        return _Earley(self._grammar)
+    def _whole(self) -> "_Driver":
+        return _Driver(self._bnf, self._lexicon, self._build)
 
 
-@cache
-def parser_for(rule: Expression, lexicon: Lexicon) -> Parser:
-    """Dialects that spell a rule alike share its parser."""
-    return Parser(rule, lexicon)
+class _Driver:
+    def __init__(self, bnf: Bnf, lexicon: Lexicon, build: Build) -> None:
+        self._terminals = bnf.terminals
+        self._lexicon = lexicon
+        self._ignored = re.compile(lexicon.ignored[:-1]) if lexicon.ignored else None
+        self._build = build
+        self._bottom = _Stack(_first_state(bnf), None, None, {})
+        self._remembered = 0
+
+    def readings(self, spelling: str) -> list[Any]:
+        if self._remembered > _MOST_REMEMBERED:
+            self._bottom, self._remembered = replace(self._bottom, next={}), 0
+        reached: dict[int, dict[_Stack, None]] = {0: {self._bottom: None}}
+        for at, character in enumerate(spelling):
+            stacks = reached.pop(at, None)
+            if not stacks:
+                continue
+            if len(stacks) > _MOST_STACKS:
+                stacks = dict.fromkeys(list(stacks)[:_MOST_STACKS])
+            if self._ignored and (gap := self._ignored.match(spelling, at)):
+                reached.setdefault(gap.end(), {}).update(stacks)
+            for stack in stacks:
+                tokens = stack.state.tokens.get(character)
+                for name, regex, varies in tokens or self._tokens(stack.state, character):
+                    if found := regex.match(spelling, at):
+                        for token in _prefixes(found) if varies else (found[0],):
+                            fed = self._fed(stack, name, token)
+                            reached.setdefault(at + len(token), {}).update(fed)
+        ended = [top for stack in reached.get(len(spelling), ()) for top in self._ends(stack)]
+        return list(dict.fromkeys(ended))[:_MOST_READINGS]
+
+    def _tokens(self, state: _State, character: str) -> list[tuple[str, re.Pattern[str], bool]]:
+        if character not in state.tokens:
+            state.tokens[character] = [
+                (name, self._lexicon.compiled(leaf), isinstance(leaf, Pattern) or " " in leaf.text)
+                for name, leaf in self._terminals.items()
+                if name in state.shifts or name in state.reductions
+                if self._lexicon.could_start(leaf, character)
+            ]
+        return state.tokens[character]
+
+    def _fed(self, stack: _Stack, terminal: str, token: str) -> dict[_Stack, None]:
+        fed: dict[_Stack, None] | None = stack.next.get((terminal, token))
+        if fed is None:
+            fed = stack.next[terminal, token] = {
+                self._pushed(top, top.state.shifts[terminal], token): None
+                for top in self._reduced(stack, terminal)
+                if terminal in top.state.shifts
+            }
+        return fed
+
+    def _ends(self, stack: _Stack) -> list[Any]:
+        finish = self._bottom.state.shifts[START]
+        return [top.value for top in self._reduced(stack, _END) if top.state is finish]
+
+    def _reduced(self, stack: _Stack, lookahead: str) -> list[_Stack]:
+        """A stack, and all that reductions can make of it before a token."""
+        tops = [stack]
+        for top in tops:
+            for head, length, words in top.state.reductions.get(lookahead, ()):
+                children: tuple[Any, ...] = ()
+                base = top
+                for _ in range(length):
+                    children, base = (base.value, *children), base.below
+                for word in words:
+                    children = (self._build(word, children),)
+                reduced = self._pushed(base, base.state.shifts[head], children[0])
+                if len(tops) < _MOST_STACKS and reduced not in tops:
+                    tops.append(reduced)
+        return tops
+
+    def _pushed(self, below: _Stack, state: _State, value: object) -> _Stack:
+        stack: _Stack | None = below.next.get((state, value))
+        if stack is None:
+            stack = below.next[state, value] = _Stack(state, value, below, {})
+            self._remembered += 1
+        return stack
 
 
-def _usual_first(reading: Reading) -> tuple[bool, tuple[Claim, ...]]:
-    return ("", "also") in reading.claims, reading.claims
+def _prefixes(found: re.Match[str]) -> Iterator[str]:
+    """A match, and each shorter text that its pattern matches at the same place."""
+    for stop in range(found.end(), found.start(), -1):
+        if stop == found.end() or found.re.fullmatch(found.string, found.start(), stop):
+            yield found.string[found.start() : stop]
+
+
+def _first_state(bnf: Bnf) -> _State:
+    analysis: Any = LALR_Analyzer(ParserConf(list(bnf.rules), {}, [START]))
+    analysis.compute_lr0_states()
+    analysis.compute_reads_relations()
+    analysis.compute_includes_lookback()
+    analysis.compute_lookaheads()
+    states = {items: _State() for items in analysis.lr0_itemsets}
+    actions = {
+        rule: (rule.origin.name, len(rule.expansion), (rule.alias or "").split()[::-1] or [""])
+        for rule in bnf.rules
+    }
+    for items, state in states.items():
+        state.shifts = {symbol.name: states[to] for symbol, to in items.transitions.items()}
+        state.reductions = {
+            symbol.name: [actions[rule] for rule in sorted(rules, key=lambda rule: rule.order)]
+            for symbol, rules in items.lookaheads.items()
+        }
+    return states[analysis.lr0_start_states[START]]
 
 
 def _pruned(rule: Expression, lexicon: Lexicon, spelling: str) -> Expression | None:
@@ -123,7 +196,9 @@ def _pruned(rule: Expression, lexicon: Lexicon, spelling: str) -> Expression | N
     def prune(part: Expression) -> Expression | None:
         match part:
             case Literal() | Pattern():
-                return part if _compiled(lexicon, part).search(spelling) else None
+                return part if lexicon.compiled(part).search(spelling) else None
+            case Named("symbol"):
+                return part
             case Choice(options):
                 kept = tuple(filter(None, map(prune, options)))
                 return Choice(kept) if kept else None
@@ -137,176 +212,3 @@ def _pruned(rule: Expression, lexicon: Lexicon, spelling: str) -> Expression | N
         return None
 
     return prune(rule)
-
-
-@cache
-def _compiled(lexicon: Lexicon, leaf: Literal | Pattern) -> re.Pattern[str]:
-    return re.compile(lexicon.leaf(leaf))
-
-
-class _Earley:
-    def __init__(self, grammar: "_Bnf") -> None:
-        self._lark = Lark(grammar, lexer="dynamic_complete", ambiguity="explicit", priority=None)
-
-    def readings(self, spelling: str) -> list[Reading]:
-        try:
-            return _lowered(self._lark.parse(spelling), {})
-        except UnexpectedInput:
-            return []
-
-
-def _lowered(tree: Tree[Token], known: dict[int, list[Reading]]) -> list[Reading]:
-    """Readings that claim the same are merged at each step, or their number would explode."""
-    if id(tree) not in known:
-        parts: list[list[Any]] = [
-            _lowered(child, known) if isinstance(child, Tree) else [child]
-            for child in tree.children
-        ]
-        if tree.data == "_ambig":
-            readings = [reading for part in parts for reading in part]
-        else:
-            ways = islice(product(*parts), _MOST_READINGS)
-            readings = [_LOWERING.__default__(tree.data, list(way), None) for way in ways]
-        known[id(tree)] = list(dict.fromkeys(readings))[:_MOST_READINGS]
-    return known[id(tree)]
-
-
-class _Lalr:
-    """Lark's LALR parser, fed every token that fits. Its own lexer would pick one of them."""
-
-    def __init__(self, grammar: "_Bnf") -> None:
-        # Lark would settle a shift/reduce conflict silently, and lose the other reading.
-        strict = {"LALR_Parser": lambda conf, **_: LALR_Parser(conf, strict=True)}
-        lark = Lark(grammar, parser="lalr", lexer="basic", transformer=_LOWERING, _plugins=strict)
-        self._start: Any = lark.parse_interactive("").parser_state
-        self._grammar = grammar
-        self._tokens: dict[tuple[int, str], list[tuple[str, re.Pattern[str]]]] = {}
-
-    def readings(self, spelling: str) -> list[Reading]:
-        found, forks = [], 0
-        pending = [(self._start.copy(False), 0)]
-        while pending:
-            state, at = pending.pop()
-            try:
-                while at < len(spelling):
-                    fitting = [
-                        (name, token)
-                        for name, regex in self._expected(state.position, spelling[at])
-                        if (token := regex.match(spelling, at))
-                    ]
-                    if not fitting:
-                        break
-                    for name, token in fitting[1:]:
-                        forks += 1
-                        with suppress(UnexpectedInput):
-                            pending.append((self._fed(state.copy(False), name, token), token.end()))
-                    if forks > _MOST_FORKS:
-                        return []
-                    self._fed(state, *fitting[0])
-                    at = fitting[0][1].end()
-                else:
-                    found.append(state.feed_token(Token("$END", ""), True))
-            except UnexpectedInput:
-                continue
-        return found
-
-    def _fed(self, state: Any, name: str, token: re.Match[str]) -> Any:
-        if name not in self._grammar.ignored:
-            state.feed_token(Token(name, token[0]))
-        return state
-
-    def _expected(self, state: int, character: str) -> list[tuple[str, re.Pattern[str]]]:
-        if (state, character) not in self._tokens:
-            grammar, actions = self._grammar, self._start.parse_conf.states[state]
-            self._tokens[state, character] = [
-                (name, re.compile(terminal.pattern.value))
-                for terminal in grammar.terminals.values()
-                if (name := terminal.name) in actions or name in grammar.ignored
-                if re.match(grammar.openers.get(name, ""), character)
-            ]
-        return self._tokens[state, character]
-
-
-class _Bnf(Grammar):
-    """An expression in the form that Lark builds parsers from."""
-
-    def __init__(self, rule: Expression, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self.terminals: dict[str, TerminalDef] = {}
-        self.openers: dict[str, str] = {}
-        """For a literal's terminal, a regex for its first character."""
-        self.ignored = [self._terminal(lexicon.ignored[:-1]).name] if lexicon.ignored else []
-        self.rules: dict[Rule, None] = {}
-        self._nonterminals: dict[Expression, NonTerminal] = {}
-        self._add(NonTerminal("start"), "", [[self._nonterminal(rule)]])
-
-    def compile(self, start: Any, terminals_to_keep: Any) -> Any:
-        return list(self.terminals.values()), list(self.rules), self.ignored
-
-    def _terminal(self, regex: str) -> Terminal:
-        if regex not in self.terminals:
-            self.terminals[regex] = TerminalDef(f"T{len(self.terminals)}", PatternRE(regex))
-        return Terminal(self.terminals[regex].name)
-
-    def _leaf(self, leaf: Literal | Pattern) -> Terminal:
-        terminal = self._terminal(self._lexicon.leaf(leaf))
-        if isinstance(leaf, Literal) and leaf.text[0] != " ":
-            self.openers[terminal.name] = self._lexicon.leaf(Literal(leaf.text[0], leaf.any_case))
-        return terminal
-
-    def _nonterminal(self, rule: Expression) -> NonTerminal:
-        if rule not in self._nonterminals:
-            head = self._nonterminals[rule] = NonTerminal(f"rule{len(self._nonterminals)}")
-            if isinstance(rule, Repeat) and rule.most is None:
-                once = self._expansions(rule.body)
-                self._add(head, "", [*once, *([head, *symbols] for symbols in once if symbols)])
-            else:
-                name, body = (rule.name, rule.body) if isinstance(rule, Named) else ("", rule)
-                for option in body.options if isinstance(body, Choice) else [body]:
-                    if isinstance(option, Named) and option.is_alias:
-                        self._add(head, f"{name} {option.name}", self._expansions(option.body))
-                    else:
-                        self._add(head, name, self._expansions(option))
-        return self._nonterminals[rule]
-
-    def _add(self, head: NonTerminal, words: str, expansions: list[list[Symbol]]) -> None:
-        for symbols in expansions:
-            rule = Rule(head, symbols, len(self.rules), f"{words} {_STRUCTURE}")
-            if rule in self.rules:
-                # Lark tells rules apart by their symbols alone, so the second reading gets its own.
-                twin = NonTerminal(f"twin{len(self.rules)}")
-                self.rules[Rule(twin, symbols, 0, rule.alias)] = None
-                rule = Rule(head, [twin], len(self.rules), _STRUCTURE)
-            self.rules[rule] = None
-
-    def _expansions(self, expression: Expression) -> list[list[Symbol]]:
-        match expression:
-            case Literal(text) if self._lexicon.ignores_space and not text.strip(" "):
-                return [[]]
-            case Literal() | Pattern():
-                return [[self._leaf(expression)]]
-            case Choice(options):
-                return [symbols for option in options for symbols in self._expansions(option)]
-            case Sequence(parts):
-                return self._joined([(part, self._expansions(part)) for part in parts])
-            case Repeat(body, least, None):
-                more: list[Symbol] = [self._nonterminal(expression)]
-                first = self._joined([(body, self._expansions(body))] * (least - 1))
-                return [symbols + more for symbols in first] + ([] if least else [[]])
-            case Repeat(body, least, int(most)):
-                once: list[list[Symbol]] = (
-                    self._expansions(body) if most == 1 else [[self._nonterminal(body)]]
-                )
-                counts = range(most, least - 1, -1)
-                return [
-                    symbols * count for count in counts for symbols in once[: None if count else 1]
-                ]
-        return [[self._nonterminal(expression)]]
-
-    def _joined(self, parts: list[tuple[Expression, list[list[Symbol]]]]) -> list[list[Symbol]]:
-        joined: list[list[Symbol]] = [[]]
-        for part, endings in parts:
-            if len(endings) > 1 and len(joined) * len(endings) > _MOST_INLINED:
-                endings = [[self._nonterminal(Named("", part))]]
-            joined = [start + ending for start, ending in product(joined, endings)]
-        return joined

@@ -1,28 +1,32 @@
 """From a written position to its set-up instruction."""
 
 import re
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 
 from chesslang import ir
 from chesslang.diagnostics import counted
 from chesslang.grammar import vocabulary
-from chesslang.grammar.dialect import Dialect
+from chesslang.grammar.expression import Expression
+from chesslang.grammar.grammar import Grammar
+from chesslang.grammar.regex import Lexicon
+from chesslang.reading.claims import Claim, meaning, region
 from chesslang.reading.fields import FieldMatcher, Spans
-from chesslang.reading.parser import Claim, Parser
-from chesslang.reading.statements import meaning, region
+from chesslang.reading.parser import Parser
 
 _MEMO_SIZE = 20_000
 
 
-class Positions:
+class PositionReader:
     """Reads the `position` rule of a layout. Each row and each field is parsed once."""
 
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
+    def __init__(self, grammar: Grammar, parser: Callable[[Expression, Lexicon], Parser]) -> None:
+        self._parser = parser
+        self.grammar = grammar
         self._parsers: dict[str, Parser] = {}
         self._claims = lru_cache(_MEMO_SIZE)(self._parse)
         self._row = lru_cache(_MEMO_SIZE)(self._read_row)
-        self._row_separator = re.compile(dialect.regex("row_separator"))
+        self._row_separator = re.compile(grammar.regex("row_separator"))
 
     def read(self, text: str) -> ir.Instruction:
         """A position on its own, such as a tag's value."""
@@ -47,7 +51,7 @@ class Positions:
         )
         return ir.SetUp(
             pieces,
-            meaning(turn, vocabulary.COLOURS, ""),
+            meaning(turn, vocabulary.COLOURS),
             _castling_rights(rights),
             region(en_passant, "target").square,
             whole_number(fields.get("halfmove_clock", "0")),
@@ -55,15 +59,24 @@ class Positions:
             spans,
         )
 
+    def is_in(self, text: str) -> bool:
+        """Whether most of a placement stands anywhere in a text."""
+        placements = re.findall(self.grammar.regex("placement"), text)
+        return any(len(self._row_separator.split(one)) > 4 for one in placements)
+
     @cached_property
     def _matcher(self) -> FieldMatcher:
         wanted = vocabulary.POSITION_FIELDS.__contains__
-        return FieldMatcher(self.dialect.rule("position"), self.dialect.layout_lexicon, wanted)
+        return FieldMatcher(self.grammar.rule("position"), self.grammar.layout_lexicon, wanted)
 
     def _parse(self, word: str, text: str) -> tuple[Claim, ...]:
         if word not in self._parsers:
-            self._parsers[word] = Parser(self.dialect.rule(word), self.dialect.layout_lexicon)
-        return next((reading.claims for reading in self._parsers[word].readings(text)), ())
+            self._parsers[word] = self._parser(self.grammar.rule(word), self.grammar.layout_lexicon)
+        return min(
+            self._parsers[word].readings(text),
+            key=lambda one: (("", "also") in one, one),
+            default=(),
+        )
 
     def _pieces(
         self, placement: str, span: tuple[int, int]
@@ -97,13 +110,13 @@ class Positions:
                 pieces.append(_shared_piece(number * 8 + min(file, 7), side, role))
                 file, after_run = file + 1, False
             elif word in vocabulary.EMPTY_RUNS:
-                if after_run and "empty_2" in self.dialect.words:
+                if after_run and "empty_2" in self.grammar.words:
                     flaw = "has two counts of empty squares in a row"
                 file, after_run = file + vocabulary.EMPTY_RUNS[word], True
         return pieces, flaw if file == 8 else f"has {counted(file, 'square')}, not 8"
 
 
-@cache
+@lru_cache(1_024)
 def _shared_piece(square: int, side: int, role: int) -> tuple[int, int, int]:
     return square, side, role
 
@@ -121,8 +134,8 @@ def _castling_rights(claims: tuple[Claim, ...]) -> tuple[ir.CastlingRight, ...]:
             rights[-1].append(claim)
     return tuple(
         ir.CastlingRight(
-            meaning(right, vocabulary.COLOURS, ""),
-            meaning(right, vocabulary.CASTLES, ""),
+            meaning(right, vocabulary.COLOURS),
+            meaning(right, vocabulary.CASTLES),
             region(right, "").files.bit_length() - 1,
         )
         for right in rights

@@ -1,153 +1,235 @@
-"""From a stream of text to batches of instructions."""
+"""From a stream of text to scores.
 
+A game is cut only once the start of the next one has been seen, so each score is whole and lies
+in one batch. What is unsettled is cut again with more text.
+"""
+
+import io
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from dataclasses import dataclass
+from functools import cached_property
 
 from chesslang import ir
-from chesslang.grammar.dialect import Dialect
-from chesslang.limits import MAX_COMMENT_CHARACTERS, MAX_TOKEN_CHARACTERS
-from chesslang.reading.items import ENCODING_ADVICE, Items
+from chesslang.grammar.expression import Named, alternatives, literals, names, walk
+from chesslang.limits import (
+    MAX_COMMENT_CHARACTERS,
+    MAX_GAME_CHARACTERS,
+    MAX_GAME_ITEMS,
+    MAX_TOKEN_CHARACTERS,
+)
+from chesslang.reading.batch import Batch
+from chesslang.reading.items import Items
+from chesslang.reading.lowering import Lowering
 from chesslang.reading.scanner import Scanner
-from chesslang.reading.statements import UNREADABLE
+from chesslang.reading.scores import MISSING_RESULT, Divider, Score
+from chesslang.reading.source import BYTE_ORDER_MARK, Transcript
+from chesslang.reading.titles import TITLE_CHARACTERS
+from chesslang.reading.unreadable import ENCODING_ADVICE
 
 FOREIGN_BYTES = "foreign-bytes"
 
-_FOREIGN = re.compile("[\udc80-\udcff]+")
+_FOREIGN = re.compile("[\ud800-\udfff]+")
 _CONTEXT = 300  # Kept before a batch for excerpts, and held back after it in case more follows.
-_TITLE_LINES = 5
-_TITLE_CHARACTERS = 2_000
-_LONGEST_LOOKAHEAD_WAIT = 500_000
-_LONG_ITEM = 50_000
+_LONG_GAME = 100_000
+_LONGEST_FORFEIT = 20
+_TOO_LONG = ir.Fault(
+    "statement",
+    "limit-exceeded",
+    f"this game has more than {MAX_GAME_ITEMS:,} items or {MAX_GAME_CHARACTERS:,} characters",
+)
+
+
+@dataclass
+class Resumption:
+    """Where in an input the reading starts, and what has been seen before."""
+
+    line: int = 1
+    games: int = 0
+    warned_of_bytes: bool = False
 
 
 class Reader:
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
-        self.items = Items(dialect)
+    def __init__(self, lowering: Lowering) -> None:
+        self.lowering = lowering
+        self.items = Items(lowering)
         self.scanner = Scanner(self.items)
-        self._by_line = not re.fullmatch(dialect.regex("space"), "\n")
-        self._looks_ahead = "resolve_by_lookahead" in dialect.statement_words
+        self.by_line = not re.fullmatch(lowering.grammar.regex("space"), "\n")
 
-    def batches(self, chunks: Iterable[str], first_line: int = 1) -> Iterator[ir.Batch]:
-        """`first_line` is above 1 for a later part of a file, which has no title."""
-        source = iter(chunks)
-        text, begin, line, column = "", 0, first_line, 1
-        seeking_title, seeking_foreign, final = first_line == 1, True, False
-        wanted = 0
+    def scores(
+        self, chunks: Iterable[str], start: Resumption | None = None, keep_source: bool = False
+    ) -> Iterator[list[Score]]:
+        """A list for each stretch of input, so that nothing waits for text that is yet to come."""
+        return _Stream(self, start or Resumption(), keep_source).scores(iter(chunks))
+
+    def whole(self, text: str, line: int = 1) -> list[Score]:
+        """The scores of a text that is all there, and has its line ends made plain."""
+        return _Stream(self, Resumption(line), False).whole(text)
+
+    def cut(self, text: str) -> Batch:
+        """Just the items of such a text, with no titles."""
+        return self.scanner.cut(text, 0, len(text))
+
+    @cached_property
+    def open_ended(self) -> tuple[str, ...]:
+        """What starts the comments that are unreadable until their end has come."""
+        rules = [one for one in walk(self.lowering.grammar.layout) if isinstance(one, Named)]
+        comments = [one for one in rules if one.name == "comment" and "unclosed" not in names(one)]
+        forms = (list(literals(form)) for rule in comments for _, form in alternatives(rule))
+        return tuple(texts[0] for texts in forms if len(texts) > 1)
+
+
+class _Stream:
+    """The reading of one input."""
+
+    def __init__(self, reader: Reader, start: Resumption, keep_source: bool) -> None:
+        self._reader = reader
+        self._is_live = reader.lowering.grammar.is_script  # Each line is answered at once.
+        self._has_forfeits = "forfeit_result" in reader.lowering.grammar.words
+        self._transcript = Transcript() if keep_source else None
+        self._text, self._begin = "", 0
+        self._line, self._column = start.line, 1
+        self._games = start.games
+        self._at_top = start.line == 1
+        self._continues = self._is_in_game = False
+        self._seeks_foreign_bytes = not start.warned_of_bytes
+        self._lacks_result_above = False
+
+    def scores(self, chunks: Iterator[str]) -> Iterator[list[Score]]:
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        mark, wanted, final = BYTE_ORDER_MARK * (self._line == 1), 0, False
         while not final:
-            chunk = next(source, None)
-            text += chunk or ""
-            # An item past the limit ends the input, so nothing more is needed to refuse it.
-            final = (
-                chunk is None or len(text) > MAX_COMMENT_CHARACTERS + _LONGEST_LOOKAHEAD_WAIT * 2
-            )
-            if len(text) < wanted and not final:
-                continue
-            batches = []
-            if seeking_title:
-                title = self._title(text, final)
-                if title is None:
-                    continue
-                seeking_title = False
-                if title.spellings:
-                    batches.append(title)
-                    begin = title.start(0) + len(title.spellings[0])
-            batch, resume = self._settled(text, begin, final)
-            for part in [*batches, batch]:
-                part.line, part.column = line, column
-                if seeking_foreign and not text.isascii():
-                    seeking_foreign = not _note_foreign_bytes(part)
-                yield part
-            keep = max(text.rfind("\n", 0, resume) + 1, resume - _CONTEXT)
-            line, column = batch.locate(keep)
-            text, begin = text[keep:], resume - keep
-            # What is unsettled is cut again, so a long item first gets more text than one chunk.
-            growth = min(len(text), _LONGEST_LOOKAHEAD_WAIT) if len(text) > _LONG_ITEM else 0
-            wanted = len(text) + growth
+            chunk = next(chunks, None)
+            final = chunk is None
+            if self._transcript is not None:
+                self._transcript.add(chunk or "")
+            self._text += newlines.decode(chunk or "", final).removeprefix(mark)
+            mark = "" if chunk else mark
+            if final or len(self._text) >= wanted:
+                scores, final = self._settled(final)
+                if scores:
+                    yield self._finished(scores)
+                # A long game is cut again only once there is twice as much of it.
+                wanted = 2 * len(self._text) if len(self._text) > _LONG_GAME else 0
 
-    def _settled(self, text: str, begin: int, final: bool) -> tuple[ir.Batch, int]:
-        """The items that no further text could change, and where the rest starts."""
+    def whole(self, text: str) -> list[Score]:
+        self._text = text
+        return self._finished(self._settled(True)[0])
+
+    def _settled(self, final: bool) -> tuple[list[Score], bool]:
+        """The scores that no further text could change, and whether they are the last."""
+        text, begin = self._text, self._begin
         end, margin = len(text), 0
         if not final:
             end = text.rfind("\n", max(begin, len(text) - MAX_TOKEN_CHARACTERS)) + 1
-            margin = 0 if self._by_line else _CONTEXT
+            margin = 0 if self._reader.by_line else _CONTEXT
             if not end:
                 end, margin = len(text), MAX_TOKEN_CHARACTERS
-        batch = self.scanner.cut(text, begin, end)
-        count, resume = len(batch.spellings), end
-        waits = self._looks_ahead and not final and end - begin < _LONGEST_LOOKAHEAD_WAIT
-        while count and (margin or waits):
-            spelling = batch.spellings[count - 1]
-            start = text.rfind(spelling, 0, resume)
-            ends_game = isinstance(
-                batch.instructions[count - 1], ir.Tag | ir.Count | ir.SetUp | ir.Result
-            )
-            if start + len(spelling) <= end - margin and (ends_game or not waits):
-                break
-            count, resume = count - 1, start
-        del batch.spellings[count:], batch.instructions[count:]
-        return batch, resume
+        titles_before = TITLE_CHARACTERS * self._at_top if self._is_live else end
+        batch = self._reader.scanner.cut(text, begin, end, titles_before)
+        batch.line, batch.column = self._line, self._column
+        last = batch.instructions[-1] if batch.instructions else None
+        final = final or (isinstance(last, ir.Fault) and last.fatal)
+        if not final:
+            count = min(bisect_right(batch.ends, end - margin), self._first_open_comment(batch))
+            end = batch.starts[count] if count < len(batch.starts) else end
+            batch.keep(count)
+        scores = Divider(batch, self._continues).scores(end)
+        if self._lacks_result_above and batch.instructions:
+            scores[0].problems.insert(0, (max(scores[0].opener, 0), MISSING_RESULT))
+        if final:
+            return scores, True
+        if self._is_live:
+            may_be_title = self._at_top and scores[-1].opener < 0 and end < TITLE_CHARACTERS
+            scores[-1].is_open = True
+            return [] if may_be_title else scores, False
+        if _is_too_long(scores[-1]) or scores[-1].continues:
+            scores[-1].is_open, self._lacks_result_above = True, False
+            return scores, False
+        # Stray text may yet turn out to be a title, unless there is too much of it for that.
+        starts = [index for index, score in enumerate(scores) if score.opener >= 0] or [0]
+        is_long = end - scores[starts[-1]].begin > _LONG_GAME
+        held = -1 if is_long else starts[-1]
+        self._lacks_result_above = scores[held].lacks_result_above()
+        return scores[:held], False
 
-    def _title(self, text: str, final: bool) -> ir.Batch | None:
-        """Unreadable lines above the first game, as a comment. None if more text is needed."""
-        head = text[:_TITLE_CHARACTERS]
-        complete = final or len(text) >= _TITLE_CHARACTERS
-        lines = list(islice(re.finditer(r"\S[^\n]*(\n)?", head), _TITLE_LINES + 1))
-        for line in lines if "\0" not in head else []:
-            if not (line[1] or complete):
-                return None
-            items = self.scanner.cut(head, line.start(), line.end()).instructions or [UNREADABLE]
-            if line is not lines[0] and _opens_game(items[0]):
-                return self._title_batch(text, lines[0].start(), line.start())
-            is_game = isinstance(items[0], ir.Move | ir.Command | ir.Tag | ir.Count | ir.SetUp)
-            is_faulty = isinstance(items[0], ir.Fault) and items[0].meant in ("tag", "set_up")
-            if (
-                is_game
-                or is_faulty
-                or not re.fullmatch(self.dialect.regex("title"), line[0].strip())
-            ):
-                break
-        else:
-            if not complete and len(lines) <= _TITLE_LINES and "\0" not in head:
-                return None
-        return ir.Batch(text, 0, [], [])
+    def _first_open_comment(self, batch: Batch) -> int:
+        openers = self._reader.open_ended
+        for index, instruction in enumerate(batch.instructions if openers else []):
+            if instruction.kind == ir.FAULT:
+                start = batch.starts[index]
+                is_near_end = len(batch.text) - start < MAX_COMMENT_CHARACTERS
+                if is_near_end and batch.text.startswith(openers, start):
+                    return index
+        return len(batch.instructions)
 
-    def _title_batch(self, text: str, start: int, end: int) -> ir.Batch:
-        above = self.scanner.cut(text, start, end).instructions
-        if not any(map(_could_be_prose, above)):
-            return ir.Batch(text, 0, [], [])
-        title = text[start:end].rstrip()
-        notice = ir.Notice("title-line", "this is read as a title, not as moves", (0, len(title)))
-        return ir.Batch(text, start, [title, ""], [ir.Comment(title), notice], [start, start])
+    def _finished(self, scores: list[Score]) -> list[Score]:
+        batch, resume = scores[-1].batch, scores[-1].end
+        for score in scores:
+            if score.continues and not self._is_live:
+                score.last, score.opener = score.first, -1  # The rest of a game past the limit.
+                score.problems.clear()
+            elif not self._is_live and _is_too_long(score):
+                score.last, score.is_cut_short = min(score.last, score.first + MAX_GAME_ITEMS), True
+                if score.last > score.first:
+                    score.problems.append((score.last - 1, _TOO_LONG))
+            goes_on = score.continues and self._is_live and self._is_in_game
+            self._is_in_game = goes_on or score.opener >= 0
+            self._games += self._is_in_game and not goes_on
+            score.number = self._games * self._is_in_game
+            if self._has_forfeits and score.tags:
+                self._read_forfeit(score)
+            if self._transcript is not None:
+                score.source = self._transcript.take(batch.text[score.begin : score.end])
+        if self._seeks_foreign_bytes and not batch.text.isascii():
+            self._seeks_foreign_bytes = not _note_foreign_bytes(scores)
+        self._at_top, self._continues = False, scores[-1].is_open
+        if not self._is_live:
+            scores[-1].is_open = scores[0].continues = False
+        keep = max(batch.text.rfind("\n", 0, resume) + 1, resume - _CONTEXT)
+        self._line, self._column = batch.locate(keep)
+        self._text, self._begin = batch.text[keep:], resume - keep
+        return scores
+
+    def _read_forfeit(self, score: Score) -> None:
+        """A sign that could be a move or a glyph is a result if the tags or its place say so."""
+        batch, index = score.batch, score.last - 1
+        while index > score.first and batch.instructions[index].kind == ir.COMMENT:
+            index -= 1
+        kind = batch.instructions[index].kind
+        if kind not in (ir.MOVE, ir.GLYPH, ir.FAULT):
+            return
+        text = batch.spelling(index)[:_LONGEST_FORFEIT]
+        if result := self._reader.lowering.outcome("forfeit_result", text):
+            before = batch.instructions[score.first : index]
+            tags = [one for one in before if isinstance(one, ir.Tag) and one.meaning]
+            is_tagged = any(tag.value.strip() == text for tag in tags)
+            is_set_up = any(isinstance(tag.meaning, ir.SetUp) for tag in tags)
+            is_alone = all(one.kind in (ir.TAG, ir.COMMENT, ir.TITLE) for one in before)
+            if (is_alone and not is_set_up) or (is_tagged and (is_alone or kind != ir.MOVE)):
+                batch.instructions[index] = result
 
 
-def _could_be_prose(instruction: ir.Instruction) -> bool:
-    if isinstance(instruction, ir.Fault):
-        return instruction is UNREADABLE or instruction.meant == "operation"
-    return isinstance(instruction, ir.Operation)
+def _is_too_long(score: Score) -> bool:
+    return (
+        score.last - score.first > MAX_GAME_ITEMS or score.end - score.begin > MAX_GAME_CHARACTERS
+    )
 
 
-def _opens_game(instruction: ir.Instruction) -> bool:
-    if isinstance(instruction, ir.Number):
-        return instruction.value == 1
-    return isinstance(instruction, ir.Tag | ir.Count | ir.SetUp)
-
-
-def _note_foreign_bytes(batch: ir.Batch) -> bool:
+def _note_foreign_bytes(scores: list[Score]) -> bool:
     """Warn of the first undecodable bytes that are passed through. Elsewhere they are errors."""
+    batch = scores[0].batch
     with suppress(UnicodeEncodeError):
-        batch.text.encode("utf-16")  # Much faster than a search.
+        batch.text.encode("utf-8")  # Much faster than a search.
         return False
-    for index, spelling in enumerate(batch.spellings):
-        found = _FOREIGN.search(spelling)
-        if found and not isinstance(batch.instructions[index], ir.Fault):
-            message = "these bytes are not valid in the file's encoding, and are kept as they are"
-            batch.start(len(batch.spellings) - 1)
-            batch.starts.insert(index + 1, batch.starts[index])
-            batch.spellings.insert(index + 1, "")
-            notice = ir.Notice(FOREIGN_BYTES, message, found.span(), ENCODING_ADVICE)
-            batch.instructions.insert(index + 1, notice)
-            return True
+    for score in scores:
+        for index in range(score.first, score.last):
+            found = _FOREIGN.search(batch.spelling(index))
+            if found and batch.instructions[index].kind != ir.FAULT:
+                message = "these bytes are not valid in the file's encoding"
+                notice = ir.Notice(FOREIGN_BYTES, message, found.span(), ENCODING_ADVICE)
+                score.problems.append((index, notice))
+                return True
     return False

@@ -1,19 +1,35 @@
-"""Input files as a stream of text."""
+"""Input files as a stream of text. Line ends and a byte order mark are left for the reader."""
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
+from typing import IO, Any
 
 from chesslang.compression import opener, read_errors
 from chesslang.diagnostics import ChesslangError
 
-CHUNK = 1 << 15  # Larger batches leave the processor's cache, and cost page faults.
+BYTE_ORDER_MARK = "\ufeff"
+
+_FIRST_CHUNK = 1 << 14  # The first game should not wait for many others.
+_CHUNK = 1 << 18
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def text_chunks(text: str) -> Iterator[str]:
-    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
-    text = text.removeprefix("\ufeff")
-    return (text[start : start + CHUNK] for start in range(0, len(text), CHUNK))
+    yield text[:_FIRST_CHUNK]
+    yield from (text[start : start + _CHUNK] for start in range(_FIRST_CHUNK, len(text), _CHUNK))
+
+
+def plain_text(text: str) -> str:
+    """A whole text as the reader sees it."""
+    return _LINE_END.sub("\n", text).removeprefix(BYTE_ORDER_MARK)
+
+
+def line_count(text: str) -> int:
+    """The line ends of any kind."""
+    feeds = text.count("\n")
+    return feeds + text.count("\r") - text.count("\r\n") if "\r" in text else feeds
 
 
 def open_file(path: str) -> io.BufferedIOBase:
@@ -23,18 +39,18 @@ def open_file(path: str) -> io.BufferedIOBase:
         raise ChesslangError(f"cannot read {path}: {error.strerror}") from None
 
 
-def file_chunks(path: str, stream: io.BufferedIOBase, encoding: str) -> Iterator[str]:
+def file_chunks(
+    path: str, stream: IO[Any] | io.IOBase, encoding: str, unpack: bool = True
+) -> Iterator[str]:
     """Text as it arrives. Bytes that cannot be decoded are kept, as lone surrogates."""
-    failures: tuple[type[Exception], ...] = (UnicodeError, *read_errors(path))
+    failures: tuple[type[Exception], ...] = (ValueError, *read_errors(path))
     try:
-        characters = codecs.getincrementaldecoder(encoding)("surrogateescape")
-        decoder = io.IncrementalNewlineDecoder(characters, translate=True)
-        mark = "\ufeff"
-        with opener(path)(stream, "rb") as file:
-            while data := file.read1(CHUNK):
-                if text := decoder.decode(data):
-                    yield text.removeprefix(mark)
-                    mark = ""
+        decoder, size = codecs.getincrementaldecoder(encoding)("surrogateescape"), _FIRST_CHUNK
+        with opener(path if unpack else "")(stream, "rb") as file:
+            read = getattr(file, "read1", file.read)
+            while data := read(size):
+                yield data if isinstance(data, str) else decoder.decode(data)
+                size = _CHUNK
         yield decoder.decode(b"", final=True)
     except failures as error:
         raise ChesslangError(
@@ -47,3 +63,32 @@ def check_encoding(encoding: str) -> None:
         "".encode(encoding), b"\0\0\0\0".decode(encoding, "ignore")
     except (LookupError, ValueError):
         raise ChesslangError(f"there is no text encoding named {encoding!r}") from None
+
+
+class Transcript:
+    """The input as it was saved, handed out piece by piece."""
+
+    def __init__(self) -> None:
+        self._saved, self._at = "", 0
+        self._is_at_top = True
+
+    def add(self, chunk: str) -> None:
+        self._saved, self._at = self._saved[self._at :] + chunk, 0
+
+    def take(self, plain: str) -> str:
+        """The next piece, which is `plain` once its line ends are made plain."""
+        saved, start = self._saved, self._at
+        at = start + (self._is_at_top and saved.startswith(BYTE_ORDER_MARK))
+        self._is_at_top = False
+        if saved.startswith(plain, at):
+            at += len(plain)
+        elif saved.startswith(windows := plain.replace("\n", "\r\n"), at):
+            at += len(windows)
+        else:
+            for _, found in zip(
+                range(plain.count("\n")), _LINE_END.finditer(saved, at), strict=False
+            ):
+                at = found.end()
+            at += len(plain) - plain.rfind("\n") - 1
+        self._at = at
+        return saved[start:at]

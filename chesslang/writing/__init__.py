@@ -1,1 +1,1 @@
-"""Played games to text and pictures."""
+"""From games to text."""

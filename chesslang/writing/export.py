@@ -1,23 +1,25 @@
 """Writes whole games, by a layout's `export` rule."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 
 from chesslang import ir
 from chesslang.diagnostics import Inexpressible
-from chesslang.grammar.dialect import Dialect
-from chesslang.grammar.expression import names
-from chesslang.grammar.tags import known_tags
-from chesslang.machine.explain import describe_move
-from chesslang.machine.findings import turn_name
-from chesslang.machine.game import Game, Line
-from chesslang.machine.geometry import EMPTY
-from chesslang.machine.position import NULL_MOVE, Position, is_standard_start
-from chesslang.writing.movetext import Movetext, wrapped
-from chesslang.writing.positions import final_position, is_chess, position_writer
+from chesslang.grammar.examples import shortest
+from chesslang.grammar.expression import find, names
+from chesslang.grammar.grammar import Grammar
+from chesslang.machine.game import Line, PlayedGame
+from chesslang.rules.board import is_standard_start
+from chesslang.writing.forms import Forms
+from chesslang.writing.movetext import Movetext
+from chesslang.writing.positions import PositionWriter
 from chesslang.writing.speller import Speller
+from chesslang.writing.tags import TagWriter
 from chesslang.writing.template import Template, template
 
-_NOTES = {ir.Comment: "comments", ir.Glyph: "glyphs", Line: "variations"}
+NOTE_NAMES = {ir.Comment: "comments", ir.Glyph: "glyphs", Line: "variations"}
+
+_ESSENTIAL = {"MOVE", "COMMAND", "movetext", "position", "final_position"}
 _Values = dict[str, str | Sequence[str]]
 
 
@@ -25,147 +27,149 @@ class Exporter:
     """`read` lowers the spelling of an item, so that what is written is known to read back."""
 
     def __init__(
-        self, dialect: Dialect, speller: Speller, read: Callable[[str], ir.Instruction]
+        self,
+        grammar: Grammar,
+        speller: Speller,
+        positions: Callable[[], PositionWriter],
+        read: Callable[[str], ir.Instruction],
     ) -> None:
-        self._dialect = dialect
+        self._grammar = grammar
         self._speller = speller
+        self._positions = positions
         self._read = read
-        self._holds = names(dialect.rule("export"))
-        self._tags = known_tags(dialect)
-        self._movetext = Movetext(dialect, read)
-        self._templates: dict[tuple[str, ...], Template] = {}
+        self._holds = names(grammar.rule("export"))
+        self.forms = Forms(grammar, read)
+        self._template = lru_cache(None)(self._find_template)
 
-    def game(self, game: Game, left_out: set[str], always_en_passant: bool = False) -> str:
+    @cached_property
+    def tags(self) -> TagWriter:
+        return TagWriter(
+            self._grammar, self._template("tag", ("tag_name", "tag_value")), self._read
+        )
+
+    def game(self, game: PlayedGame, left_out: set[str], always_en_passant: bool = False) -> str:
         """`left_out` gains the names of what the dialect cannot hold."""
         holds, values = self._holds, _Values()
         facts: tuple[str, ...] = ()
-        if game.is_script and "COMMAND" not in holds and not is_chess(game.line.position):
-            raise self._cannot("a board that holds symbols other than chess pieces")
         if "COMMAND" in holds:
             values["COMMAND"] = self._commands(game)
+        elif game.symbols:
+            raise self._cannot("a board that holds symbols other than chess pieces")
         elif "final_position" in holds:
-            writer = position_writer(self._dialect)
-            values["final_position"] = writer.final(game, always_en_passant, keep_bare=True)
+            values["final_position"] = self._positions().final(game, always_en_passant, True)
         else:
             facts = self._start(game, values)
         if "movetext" in holds:
-            values["movetext"] = self._moves_and_notes(game, left_out)
+            movetext = Movetext(self.forms, self._speller, left_out)
+            values["movetext"] = movetext.text(game.line, self._result(game))
         elif "MOVE" in holds and game.line.moves:
-            values["MOVE"] = self._moves(game.line)
+            values["MOVE"] = [self._speller.must_spell(*ply) for ply in game.line.plies()]
         if "count" in holds:
-            values["count"] = str(len(values.get("COMMAND", game.line.moves)))
+            count = self.forms.digits(len(values.get("COMMAND", game.line.moves)))
+            if count is None:
+                raise self._cannot("its count: `number` must be in decimal digits")
+            values["count"] = count
         if "tag" in holds:
             values["tag"] = self._header(game, left_out)
         if "operation" in holds:
-            values["operation"] = [self._operation(*pair) for pair in game.operations.items()]
-        left_out |= self._unheld(game)
-        return self._template("export", *values, facts=facts).fill(values)
+            values["operation"] = self._operations(game)
+        self._note_unheld(game, left_out)
+        return self._template("export", tuple(values), facts).fill(values)
 
     def _cannot(self, what: str) -> Inexpressible:
-        return Inexpressible(f"{self._dialect.name} cannot express {what}")
+        return Inexpressible(f"{self._grammar.name} cannot express {what}")
 
-    def _template(self, rule: str, *holes: str, facts: tuple[str, ...] = ()) -> Template:
-        key = (rule, *holes, *facts)
-        if key not in self._templates:
-            found = template(self._dialect.rule(rule), holes, facts)
-            if found is None:
-                raise self._cannot(f"this: its rule `{rule}` has no form for it")
-            self._templates[key] = found
-        return self._templates[key]
+    def _find_template(
+        self, rule: str, holes: tuple[str, ...], facts: tuple[str, ...] = ()
+    ) -> Template:
+        found = template(self._grammar.rule(rule), holes, facts)
+        if found is None or not found.used >= _ESSENTIAL.intersection(holes):
+            raise self._cannot(f"this: its rule `{rule}` has no form for it")
+        return found
 
-    def _unheld(self, game: Game) -> set[str]:
+    def _note_unheld(self, game: PlayedGame, left_out: set[str]) -> None:
         holds = self._holds
-        has = {
-            "tags": game.tags and "tag" not in holds,
-            "operations": game.operations and "operation" not in holds,
-            "escape lines": game.escape_lines,
-            "moves": game.line.moves and holds.isdisjoint({"MOVE", "movetext"}),
-            "comments": game.preamble and "tag" not in holds,
-            "results": game.result not in ("", ir.UNFINISHED) and "movetext" not in holds,
-        }
-        notes = [] if "movetext" in holds else [_NOTES[type(note)] for _, note in game.line.notes]
-        return {name for name, lost in has.items() if lost}.union(notes)
+        if game.tags and "tag" not in holds:
+            left_out.add("tags")
+        if game.operations and "operation" not in holds:
+            left_out.add("operations")
+        if game.escape_lines:
+            left_out.add("escape lines")
+        if "movetext" not in holds:
+            left_out.update(NOTE_NAMES[type(note)] for _, note in game.line.notes)
+            if game.line.moves and "MOVE" not in holds:
+                left_out.add("moves")
+            if game.result not in ("", ir.UNFINISHED):
+                left_out.add("results")
 
-    def _start(self, game: Game, values: _Values) -> tuple[str, ...]:
-        start = _start_of(game)
-        if is_standard_start(start) and not (game.placement_only and "position" in self._holds):
+    def _start(self, game: PlayedGame, values: _Values) -> tuple[str, ...]:
+        start = game.line.start
+        if "position" in self._holds and (game.placement_only or not is_standard_start(start)):
+            values["position"] = self._first_position(game, True)
+        elif is_standard_start(start):
             return ("start_position",)
-        if "position" in self._holds:
-            values["position"] = self._first_position(game)
-        elif "tag" not in self._holds or "position_tag" not in self._tags.names:
+        elif "tag" not in self._holds or "position_tag" not in self._grammar.tags.names:
             raise self._cannot("a game that starts from a set-up position")
         return ()
 
-    def _first_position(self, game: Game) -> str:
-        writer, start = position_writer(self._dialect), _start_of(game)
+    def _first_position(self, game: PlayedGame, stands_alone: bool) -> str:
+        writer, start = self._positions(), game.line.start
         # With all its fields, a position that no game could reach would be refused.
-        if start.odd and (game.placement_only or game.is_script):
+        if start.odd and game.placement_only:
             return writer.bare(start)
-        return writer.write(start, True)
+        return writer.write(start, True, writer.unmistakable_rights(start) if stands_alone else "")
 
-    def spell(self, line: Line, move: int) -> str:
-        text = self._speller.move(line, move)
-        if text is None:
-            what = "a null move" if move == NULL_MOVE else describe_move(line.position, move)
-            raise self._cannot(f"{turn_name(line.position)}, {what}")
-        return text
+    def _result(self, game: PlayedGame) -> str:
+        return self.forms.fixed("result", game.outcome() or ir.UNFINISHED) or ""
 
-    def _moves(self, line: Line) -> list[str]:
-        replay, texts = line.branch_at(0), []
-        for move in line.moves:
-            texts.append(self.spell(replay, move))
-            replay.play(move)
-        return texts
+    def _header(self, game: PlayedGame, left_out: set[str]) -> list[str]:
+        """The tags that have a meaning say what the game is, however its source put it."""
+        known, start = self._grammar.tags, game.line.start
+        meanings = {"result_tag": self._result(game)}
+        given = self.tags.by_role(game.tags)
+        if given.get("position_tag", "").strip() or not is_standard_start(start):
+            meanings["position_tag"] = self._first_position(game, "variant_tag" not in known.names)
+            meanings["set_up_tag"] = "".join(known.texts("set_up_tag")[-1:])
+        elif given.get("set_up_tag") not in known.texts("set_up_tag")[1:] and "set_up_tag" in given:
+            meanings["set_up_tag"] = given["set_up_tag"]
+        if start.chess960 or "variant_tag" in given:
+            rules = "chess960_rules" if start.chess960 else "standard_rules"
+            meanings["variant_tag"] = known.variant_name(rules, given.get("variant_tag", ""))
+        return self.tags.lines(game.tags, meanings, left_out)
 
-    def _result(self, game: Game) -> str:
-        outcome = game.result or game.tagged_result or ir.UNFINISHED
-        return self._movetext.fixed("result", outcome) or ""
-
-    def _moves_and_notes(self, game: Game, left_out: set[str]) -> str:
-        words = self._movetext.words(game.line, self.spell, left_out)
-        return wrapped([*words, *filter(None, [self._result(game)])])
-
-    def _header(self, game: Game, left_out: set[str]) -> list[str]:
-        known, tags = self._tags, dict(game.tags)
-        given = {known.role(name): name for name in tags}
-        start = _start_of(game)
-        if "result_tag" in known.names:
-            tagged = game.tagged_result and self._movetext.fixed("result", game.tagged_result)
-            name = given.get("result_tag", known.names["result_tag"])
-            value = tags.pop(name, None)
-            tags[known.names["result_tag"]] = tagged or value or self._result(game)
-        if not is_standard_start(start) and "position_tag" not in given:
-            tags[known.names["position_tag"]] = self._first_position(game)
-        has_position = any(known.role(name) == "position_tag" and tags[name] for name in tags)
-        if has_position and "set_up_tag" in known.names and "set_up_tag" not in given:
-            tags[known.names["set_up_tag"]] = known.texts("set_up_tag")[-1]
-        if start.chess960 and "variant_tag" in known.names and "variant_tag" not in given:
-            tags[known.names["variant_tag"]] = known.texts("chess960_rules")[0]
-        ordered = known.required | dict(sorted(tags.items()))
-        lines = [wrapped(self._movetext.comment(note.text, left_out)) for note in game.preamble]
-        return lines + [self.tag(name, value) for name, value in ordered.items()]
-
-    def tag(self, name: str, value: str) -> str:
-        values = {"tag_name": name, "tag_value": self._tags.escaped(value)}
-        return self._template("tag", *values).fill(values)
+    def _operations(self, game: PlayedGame) -> list[str]:
+        """In the order of their names, with the counters that the position's rule leaves out."""
+        position, operations = game.line.position, dict(game.operations)
+        for word, value, usual in (
+            ("sets_halfmove_clock", position.clock, 0),
+            ("sets_fullmove_number", position.number, 1),
+        ):
+            rule = find(self._grammar.layout, word)
+            if rule and (value != usual or shortest(rule) in operations):
+                operations[shortest(rule)] = str(value)
+        for name, (moves, sequential) in game.operands.items():
+            line = Line(game.line.start)
+            texts = []
+            for move in moves:
+                texts.append(self._speller.must_spell(line, move))
+                if sequential:
+                    line.play(move)
+            operations[name] = " ".join(texts if sequential else sorted(texts))
+        return [self._operation(*pair) for pair in sorted(operations.items())]
 
     def _operation(self, name: str, value: str) -> str:
         values = {"opcode": name} | ({"operands": value} if value else {})
-        return self._template("operation", *values).fill(values)
+        return self._template("operation", tuple(values)).fill(values)
 
-    def _commands(self, game: Game) -> list[str]:
-        cells = enumerate(game.line.position.cells)
+    def _commands(self, game: PlayedGame) -> list[str]:
+        cells = enumerate(game.cells())
         commands = [
-            ir.Command("place", target=at, symbol=chr(cell)) for at, cell in cells if cell != EMPTY
+            ir.Command("place", target=at, symbol=cell) for at, cell in cells if cell != "."
         ]
         texts = []
         for command in [*commands, ir.Command("display")]:
-            text = self._speller.command(command)
+            text = self._speller.phrasebook.command(command, self._read)
             if text is None:
                 raise self._cannot(f"the command `{command.action}`")
             texts.append(text)
         return texts
-
-
-def _start_of(game: Game) -> Position:
-    return final_position(game) if game.is_script else game.line.start

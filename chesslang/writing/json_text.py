@@ -3,10 +3,12 @@
 import json
 import re
 
-# What json.dumps leaves raw, although a terminal acts on it or UTF-8 cannot hold it.
-_UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from chesslang.diagnostics import valid_unicode
+
+# What json.dumps leaves raw, although a terminal acts on it.
+_UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
 def json_line(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False)
+    text = valid_unicode(json.dumps(value, ensure_ascii=False))
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

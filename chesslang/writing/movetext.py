@@ -1,119 +1,169 @@
 """Numbered moves with their annotations, as lines of text."""
 
-import re
-from collections.abc import Callable
+from __future__ import annotations
 
-from chesslang import ir
-from chesslang.grammar.dialect import Dialect
-from chesslang.grammar.expression import Named, walk
+from typing import TYPE_CHECKING, Final
+
+from chesslang.ir import WHITE, Comment, Glyph
 from chesslang.machine.game import Line
-from chesslang.machine.position import Position
-from chesslang.writing.template import Template, fixed_text, template
+from chesslang.writing.speller import Speller
 
-LINE_WIDTH = 79
-
-Spell = Callable[[Line, int], str]
+if TYPE_CHECKING:
+    from chesslang.writing.forms import Forms
 
 
 class Movetext:
-    def __init__(self, dialect: Dialect, read: Callable[[str], ir.Instruction]) -> None:
-        self._dialect = dialect
-        self._read = read
-        self._numbers = [
-            self._template(word, "number") for word in ("white_number", "black_number")
-        ]
-        self._glyph = self._template("glyph", "number")
-        self._comments = [
-            found
-            for rule in walk(dialect.layout)
-            if isinstance(rule, Named) and rule.name == "comment"
-            if (found := template(rule, ["comment_text"]))
-        ]
-        self._brackets = [self.fixed(word) for word in ("variation_start", "variation_end")]
-        lexicon = dialect.layout_lexicon
-        starters = [dialect.rule(word) for word in ("tag", "escape_line") if word in dialect.words]
-        self._line_starter = re.compile("|".join(map(lexicon.regex, starters)) or "(?!)")
+    """Sets one game. `left_out` gains the names of what the dialect cannot hold."""
 
-    def fixed(self, word: str, *facts: str) -> str | None:
-        return fixed_text(self._dialect.rule(word), *facts) if word in self._dialect.words else None
+    def __init__(self, forms: Forms, speller: Speller, left_out: set[str]) -> None:
+        self._forms: Final[Forms] = forms
+        self._speller: Final[Speller] = speller
+        self._left_out: Final[set[str]] = left_out
+        self._width: Final[int] = forms.width
+        self._numbers: Final[list[str]] = forms.numbers
+        self._quotes: Final[dict[object, tuple[str, str]]] = forms.quotes
+        self._starters: Final[str] = forms.line_starters
+        self._command_start: Final[str] = forms.command_start
+        self._command_end: Final[str] = forms.command_end
+        self._pieces: Final[list[str]] = []
+        self._column: int = 0
+        self._word: str = ""  # It is set only once it is known that no bracket is to be joined on.
+        self._brackets: str = ""  # To go before the next word.
 
-    def _template(self, word: str, hole: str) -> Template | None:
-        return template(self._dialect.rule(word), [hole]) if word in self._dialect.words else None
+    def text(self, line: Line, result: str) -> str:
+        self._line(line)
+        if result:
+            self._add(result)
+        self._add("")
+        return "".join(self._pieces).removesuffix("\n")
 
-    def number(self, position: Position) -> str:
-        form = self._numbers[position.turn]
-        return form.fill({"number": str(position.number)}) if form else ""
+    def _line(self, line: Line) -> None:
+        notes = line.notes
+        next_note: int = 0
+        needs_number: bool = True
+        replay: Line
+        move: int
+        for replay, move in line.plies():
+            while next_note < len(notes) and notes[next_note][0] == len(replay.moves):
+                needs_number = self._annotation(notes[next_note][1]) or needs_number
+                next_note += 1
+            position = replay.position
+            if needs_number or position.turn == WHITE:
+                turn = position.number * 2 + position.turn
+                known = turn < len(self._numbers)
+                number: str = self._numbers[turn] if known else self._forms.number(turn)
+                if number:
+                    self._add(number)
+            self._add(self._speller.must_spell(replay, move))
+            needs_number = False
+        for _, note in notes[next_note:]:
+            self._annotation(note)
 
-    def glyph(self, number: int) -> str:
-        return self._glyph.fill({"number": str(number)}) if self._glyph else ""
-
-    def words(self, line: Line, spell: Spell, left_out: set[str]) -> list[str]:
-        """A word that ends in a newline ends its line."""
-        words: list[str] = []
-        replay, notes, next_note, numbered = line.branch_at(0), line.notes, 0, False
-        for ply in range(len(line.moves) + 1):
-            while next_note < len(notes) and notes[next_note][0] == ply:
-                note = notes[next_note][1]
-                words += self._annotation(note, spell, left_out)
-                numbered, next_note = numbered and isinstance(note, ir.Glyph), next_note + 1
-            if ply < len(line.moves):
-                if (replay.position.turn == ir.WHITE or not numbered) and self._numbers[0]:
-                    words.append(self.number(replay.position))
-                words.append(spell(replay, line.moves[ply]))
-                replay.play(line.moves[ply])
-                numbered = True
-        return words
-
-    def _annotation(
-        self, note: ir.Comment | ir.Glyph | Line, spell: Spell, left_out: set[str]
-    ) -> list[str]:
-        if isinstance(note, ir.Comment):
-            return self.comment(note.text, left_out)
-        if isinstance(note, ir.Glyph):
-            if glyph := self.glyph(note.number):
-                return [glyph]
-            left_out.add("glyphs")
-            return []
-        start, end = self._brackets
-        if start is None or end is None:
-            left_out.add("variations")
-            return []
-        words = self.words(note, spell, left_out) or [""]
-        words[0] = start + words[0]
-        return [*words, end] if words[-1].endswith("\n") else [*words[:-1], words[-1] + end]
-
-    def comment(self, text: str, left_out: set[str]) -> list[str]:
-        """The first form of comment that reads back as the same text."""
-        text = " ".join(filter(None, re.split(r"[ \t\n]+", text)))
-        for form in self._comments:
-            whole = form.fill({"comment_text": text})
-            back = self._read(whole)
-            if isinstance(back, ir.Comment) and back.text == text:
-                is_closed = isinstance(form.parts[-1], str)
-                return self._breakable(whole) if is_closed else [whole + "\n"]
-        left_out.add("comments" if not self._comments else "a comment that it cannot quote")
-        return []
-
-    def _breakable(self, comment: str) -> list[str]:
-        """Cut at the spaces where a new line could not be taken for anything else."""
-        if len(comment) < LINE_WIDTH // 3:
-            return [comment]
-        words: list[str] = []
-        for found in re.finditer("[^ ]+", comment):
-            ahead = comment[found.start() : found.start() + LINE_WIDTH]
-            if words and self._line_starter.match(ahead):
-                words[-1] += " " + found[0]
+    def _annotation(self, note: Comment | Glyph | Line) -> bool:
+        """Returns whether the next move needs its number."""
+        if isinstance(note, Comment):
+            self._comment(note)
+        elif isinstance(note, Glyph):
+            glyph: str = self._forms.glyph(note.number)
+            if glyph:
+                self._add(glyph)
             else:
-                words.append(found[0])
-        return words
-
-
-def wrapped(words: list[str]) -> str:
-    lines, line = [], ""
-    for word in words:
-        if line and (line[-1] == "\n" or len(line) + len(word) >= LINE_WIDTH):
-            lines.append(line.removesuffix("\n"))
-            line = word
+                self._left_out.add("glyphs")
+            return False
+        elif self._forms.brackets is None:
+            self._left_out.add("variations")
         else:
-            line = f"{line} {word}" if line else word
-    return "\n".join([*lines, line.removesuffix("\n")])
+            start, end = self._forms.brackets
+            self._brackets += start
+            self._line(note)
+            if self._brackets or self._word.endswith("\n"):
+                self._add(end)
+            else:
+                self._word += end
+        return True
+
+    def _comment(self, comment: Comment) -> None:
+        text: str = comment.text
+        opener: str
+        closer: str
+        if "\n" in text or "\t" in text or _has_double_space(text):
+            text = _single_spaced(text)
+        quotes = self._quotes.get(comment.rule) or self._forms.quotes_for(text, self._left_out)
+        if quotes is None:
+            return
+        opener, closer = quotes
+        whole: str = f"{self._brackets}{opener}{text}{closer}"
+        self._brackets = ""
+        if len(whole) * 3 < self._width or closer == "\n":
+            self._add(whole)
+            return
+        self._add("")
+        start: int = 0
+        while True:
+            # The last word is kept apart, since a bracket may be joined to it.
+            room: int = self._width - (self._column + 1 if self._column else 0)
+            stop = self._last_break(whole, start, start + room)
+            if stop < 0 and self._column and len(whole) - start > room:
+                self._pieces.append("\n")
+                self._column = 0
+                continue
+            if stop < 0:
+                stop = self._next_break(whole, start + room)
+            if stop < 0:
+                break
+            self._set(whole[start:stop])
+            start = stop + 1
+        self._word = whole[start:]
+
+    def _last_break(self, text: str, start: int, stop: int) -> int:
+        at: int = text.rfind(" ", start, stop + 1)
+        while at >= 0 and not self._can_break(text, start, at):
+            at = text.rfind(" ", start, at)
+        return at
+
+    def _next_break(self, text: str, start: int) -> int:
+        at: int = text.find(" ", start)
+        while at >= 0 and not self._can_break(text, max(at - 2 * self._width, 0), at):
+            at = text.find(" ", at + 1)
+        return at
+
+    def _can_break(self, text: str, start: int, at: int) -> bool:
+        """Not where the new line could be taken for anything else, nor inside a short command."""
+        is_suspect: bool = at + 1 < len(text) and text[at + 1] in self._starters
+        if is_suspect and self._forms.starts_item(text[at + 1 : at + 500]):
+            return False
+        if not self._command_start or text.find(self._command_start[0], start, at) < 0:
+            return True
+        opened: int = text.rfind(self._command_start, start, at)
+        closed: int = text.find(self._command_end, opened, opened + self._width)
+        return opened < 0 or closed < at
+
+    def _add(self, word: str) -> None:
+        if self._word:
+            self._set(self._word)
+        self._word = word
+        if self._brackets and word:
+            self._word, self._brackets = self._brackets + word, ""
+
+    def _set(self, word: str) -> None:
+        """A word that ends in a newline ends its line."""
+        size: int = len(word)
+        if self._column and self._column + size >= self._width:
+            self._pieces.append("\n")
+            self._column = 0
+        elif self._column:
+            self._pieces.append(" ")
+            self._column += 1
+        self._pieces.append(word)
+        self._column = 0 if word[size - 1] == "\n" else self._column + size
+
+
+def _has_double_space(text: str) -> bool:
+    return "  " in text
+
+
+def _single_spaced(text: str) -> str:
+    text = text.replace("\n", " ").replace("\t", " ")
+    while _has_double_space(text):
+        text = text.replace("  ", " ")
+    return text

@@ -1,92 +1,96 @@
 """Writes positions, by a layout's `position` rule."""
 
-from functools import cache
 from typing import Final
 
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, Inexpressible
 from chesslang.grammar import vocabulary
-from chesslang.grammar.catalog import built_in
-from chesslang.grammar.dialect import Dialect
+from chesslang.grammar.grammar import Grammar
 from chesslang.ir import NO_SQUARE, ROLE_NAMES
-from chesslang.machine.game import Game
-from chesslang.machine.geometry import EMPTY, HOME_ROW, PIECES, ROLE_OF, SIDE_OF
-from chesslang.machine.position import Position
-from chesslang.machine.rules import legal_en_passant
-from chesslang.machine.setting_up import from_placement
+from chesslang.machine.game import PlayedGame
+from chesslang.machine.setting_up import hides_chess960
+from chesslang.rules.board import Board
+from chesslang.rules.geometry import EMPTY, HOME_ROW, PIECES, ROLE_OF, SIDE_OF
+from chesslang.rules.moves import legal_en_passant
+from chesslang.writing.placement import RowWriter
 from chesslang.writing.template import Template, fixed_text, template
 
 _COLOURS: Final = list(vocabulary.COLOURS)
 _FILES: Final = list(vocabulary.FILES)
 _EMPTY_RUNS: Final = {size: word for word, size in vocabulary.EMPTY_RUNS.items()}
-_MEMO_SIZE: Final = 20_000
 
 
 class PositionWriter:
-    def __init__(self, dialect: Dialect) -> None:
-        self._dialect = dialect
+    def __init__(self, grammar: Grammar) -> None:
+        self._grammar = grammar
         self._texts: dict[tuple[str, ...], str] = {}
-        self._rows: dict[bytes, str] = {}
         self._runs, self._pieces = [""] * 9, [""] * len(SIDE_OF)
         self._full = self._template(vocabulary.POSITION_FIELDS)
-        self._bare = template(dialect.rule("position"), ["placement"]) or self._full
-        self._longest_run = max(size for size, word in _EMPTY_RUNS.items() if word in dialect.words)
-        self._row_separator = self._text("row_separator")
+        self._bare = template(grammar.rule("position"), ["placement"]) or self._full
+        self._longest_run = max(size for size, word in _EMPTY_RUNS.items() if word in grammar.words)
+        self.placement = RowWriter(self._row, self._text("row_separator")).placement
+        self._states: dict[tuple[object, ...], str] = {}
 
-    def placement(self, position: Position) -> str:
-        cells, rows = bytes(position.cells), self._rows
-        if len(rows) > _MEMO_SIZE:
-            rows.clear()
-        spelt = [cells[start : start + 8] for start in range(0, 64, 8)]
-        return self._row_separator.join([rows.get(row) or self._row(row) for row in spelt])
-
-    def write(self, position: Position, always_en_passant: bool = False, rights: str = "") -> str:
+    def write(self, position: Board, always_en_passant: bool = False, rights: str = "") -> str:
         square = position.en_passant if always_en_passant else legal_en_passant(position)
+        rights = rights or (self.wings(position) if position.chess960 else "")
+        key = (position.turn, rights or position.rights, square)
+        form = self._states.get(key) or self._state(position, square, rights, key)
+        return form.format(self.placement(position), position.clock, position.number)
+
+    def _state(self, position: Board, square: int, rights: str, key: tuple[object, ...]) -> str:
+        """A format string that lacks only the placement and the counters."""
         passed = () if square == NO_SQUARE else ("target", *_coordinates(square))
-        return self._full.fill(
+        text = self._full.fill(
             {
-                "placement": self.placement(position),
+                "placement": "\0",
                 "side_to_move": self._text("side_to_move", _COLOURS[position.turn]),
-                "castling_rights": rights or self._rights(position),
+                "castling_rights": rights or self.wings(position),
                 "en_passant_square": self._text("en_passant_square", *passed),
-                "halfmove_clock": str(position.clock),
-                "fullmove_number": str(position.number),
+                "halfmove_clock": "\1",
+                "fullmove_number": "\2",
             }
         )
+        holes = {0: "{0}", 1: "{1}", 2: "{2}", ord("{"): "{{", ord("}"): "}}"}
+        form = self._states[key] = text.translate(holes)
+        return form
 
-    def final(self, game: Game, always_en_passant: bool = False, keep_bare: bool = False) -> str:
+    def final(
+        self, game: PlayedGame, always_en_passant: bool = False, to_read_back: bool = False
+    ) -> str:
         """A game's last position. One that was only read keeps what its source said."""
-        position, given = final_position(game), game.set_up
-        if keep_bare and (game.placement_only or game.is_script):
+        position, given = game.line.position, game.set_up
+        if to_read_back and game.placement_only:
             return self.bare(position)
         if given is None or game.line.moves:
-            return self.write(position, always_en_passant)
+            rights = self.unmistakable_rights(position) if to_read_back else ""
+            return self.write(position, always_en_passant, rights)
         as_given = "" if game.mended else "".join(map(self._right, given.rights))
         return self.write(position, True, as_given)
 
-    def bare(self, position: Position) -> str:
+    def bare(self, position: Board) -> str:
         if self._bare is self._full:
             if position.odd:
                 what = "a position that no game could reach"
-                raise Inexpressible(f"{self._dialect.name} cannot express {what}")
+                raise Inexpressible(f"{self._grammar.name} cannot express {what}")
             return self.write(position)
         return self._bare.fill({"placement": self.placement(position)})
 
     def _template(self, holes: tuple[str, ...]) -> Template:
-        found = template(self._dialect.rule("position"), holes)
+        found = template(self._grammar.rule("position"), holes)
         if found is None:
-            raise ChesslangError(f"the dialect {self._dialect.name} cannot write a position")
+            raise ChesslangError(f"the dialect {self._grammar.name} cannot write a position")
         return found
 
     def _text(self, *words: str) -> str:
         """The spelling under the rule `words[0]` that says the rest."""
         found = self._texts.get(words)
         if found is None:
-            known = words[0] in self._dialect.words
-            found = fixed_text(self._dialect.rule(words[0]), *words[1:]) if known else ""
+            known = words[0] in self._grammar.words
+            found = fixed_text(self._grammar.rule(words[0]), *words[1:]) if known else ""
             if found is None:
                 said = " ".join(words[1:]) or "nothing"
-                raise ChesslangError(f"`{words[0]}` in {self._dialect.name} cannot say {said}")
+                raise ChesslangError(f"`{words[0]}` in {self._grammar.name} cannot say {said}")
             self._texts[words] = found
         return found
 
@@ -102,8 +106,7 @@ class PositionWriter:
                 texts.append(self._piece(cell))
         if empty:
             texts.append(self._run(empty))
-        text = self._rows[row] = "".join(texts)
-        return text
+        return "".join(texts)
 
     def _run(self, size: int) -> str:
         if not self._runs[size]:
@@ -116,7 +119,14 @@ class PositionWriter:
             self._pieces[cell] = self._text("board_row", colour, role)
         return self._pieces[cell]
 
-    def _rights(self, position: Position) -> str:
+    def unmistakable_rights(self, position: Board) -> str:
+        """The rooks' files, if nothing else would show that a game is Chess960."""
+        is_hidden = position.chess960 and hides_chess960(position)
+        rooks = enumerate(position.castling.rooks if is_hidden else [])
+        held = [(index >> 1, rook & 7) for index, rook in rooks if position.rights >> index & 1]
+        return "".join(self._right(ir.CastlingRight(side, 0, file)) for side, file in held)
+
+    def wings(self, position: Board) -> str:
         """A right is named by its wing, unless another rook stands further out."""
         texts = []
         for index, rook in enumerate(position.castling.rooks if position.rights else []):
@@ -134,20 +144,3 @@ class PositionWriter:
 
 def _coordinates(square: int) -> tuple[str, str]:
     return _FILES[square & 7], f"rank_{8 - (square >> 3)}"
-
-
-@cache
-def position_writer(dialect: Dialect | None = None) -> PositionWriter:
-    """For a layout's own positions, or else for FEN."""
-    return PositionWriter(dialect if dialect and "position" in dialect.words else built_in("fen"))
-
-
-def final_position(game: Game) -> Position:
-    """A script leaves only pieces, which say as much as a bare placement does."""
-    position = game.line.position
-    return from_placement(position.cells) if game.is_script and is_chess(position) else position
-
-
-def is_chess(position: Position) -> bool:
-    """Whether every cell is empty or holds a chess piece, which a script does not ensure."""
-    return set(position.cells) <= {*PIECES[ir.WHITE], *PIECES[ir.BLACK]}

@@ -1,8 +1,9 @@
 """A layout's rule as text with holes in it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Final
+from dataclasses import dataclass
 
+from chesslang.diagnostics import Inexpressible
 from chesslang.grammar import expression as grammar
 from chesslang.grammar import vocabulary
 from chesslang.grammar.examples import example
@@ -11,29 +12,80 @@ from chesslang.grammar.examples import example
 _TELLING = (vocabulary.WORDS | {"MOVE", "COMMAND"}) - {"any_case"}
 
 
+@dataclass(frozen=True)
 class _Hole:
-    def __init__(self, word: str, before: str = "", after: str = "") -> None:
-        self.word: Final = word
-        self.before: Final = before
-        self.after: Final = after
+    word: str
 
 
+@dataclass(frozen=True)
+class _Rounds:
+    """Parts that are written again for as long as their holes have values."""
+
+    parts: tuple["str | _Hole | _Rounds", ...]
+    words: frozenset[str]
+
+
+_Values = Mapping[str, str | Sequence[str]]
+
+
+@dataclass(frozen=True)
 class Template:
-    def __init__(self, parts: tuple[str | _Hole, ...], used: frozenset[str]) -> None:
-        self.parts: Final = parts
-        self.used: Final = used
+    parts: tuple[str | _Hole | _Rounds, ...]
+    used: frozenset[str]
 
-    def fill(self, values: Mapping[str, str | Sequence[str]]) -> str:
-        """A list of values repeats its hole."""
-        texts = []
-        for part in self.parts:
-            if isinstance(part, str):
-                texts.append(part)
-            elif isinstance(value := values[part.word], str):
-                texts.append(part.before + value + part.after)
-            elif value:
-                texts += [part.before, (part.after + part.before).join(value), part.after]
-        return "".join(texts)
+    def fill(self, values: _Values) -> str:
+        """A list of values is dealt out to its holes in turn."""
+        taken = dict.fromkeys(values, 0)
+        text = _filled(self.parts, values, taken)
+        for word, count in taken.items():
+            if (
+                word in self.used
+                and not isinstance(values[word], str)
+                and count < len(values[word])
+            ):
+                raise Inexpressible(f"the rule `export` has no place for every `{word}`")
+        return text
+
+
+def _filled(
+    parts: tuple[str | _Hole | _Rounds, ...], values: _Values, taken: dict[str, int]
+) -> str:
+    texts = []
+    for index, part in enumerate(parts):
+        if isinstance(part, str):
+            texts.append(part)
+        elif isinstance(part, _Rounds):
+            texts.append(_rounds(part, values, taken, parts[index + 1 :]))
+        else:
+            value, taken[part.word] = values[part.word], taken[part.word] + 1
+            texts += (
+                [value]
+                if isinstance(value, str)
+                else value[taken[part.word] - 1 : taken[part.word]]
+            )
+    return "".join(texts)
+
+
+def _rounds(
+    rounds: _Rounds, values: _Values, taken: dict[str, int], later: tuple[object, ...]
+) -> str:
+    def left(word: str) -> int:
+        count = 1 if isinstance(values[word], str) else len(values[word])
+        return count - taken[word] - later.count(_Hole(word))
+
+    holes = [index for index, part in enumerate(rounds.parts) if not isinstance(part, str)]
+    hole = rounds.parts[holes[0]] if len(holes) == 1 else None
+    if isinstance(hole, _Hole) and not isinstance(value := values[hole.word], str):
+        before, after = (
+            "".join(map(str, p)) for p in (rounds.parts[: holes[0]], rounds.parts[holes[0] + 1 :])
+        )
+        dealt = value[taken[hole.word] : taken[hole.word] + max(left(hole.word), 0)]
+        taken[hole.word] += len(dealt)
+        return before + (after + before).join(dealt) + after if dealt else ""
+    texts: list[str] = []
+    while not texts or any(left(word) > 0 for word in rounds.words & values.keys()):
+        texts.append(_filled(rounds.parts, values, taken))
+    return "".join(texts)
 
 
 def template(
@@ -63,8 +115,7 @@ def _build(
             found = _build(body, holes, facts)
             return found and Template(found.parts, found.used | {name})
         case grammar.Named(name, body):
-            tells = name in _TELLING or vocabulary.glyph_number(name) is not None
-            return None if tells else _build(body, holes, facts)
+            return None if name in _TELLING else _build(body, holes, facts)
         case grammar.Choice(options):
             built = [found for option in options if (found := _build(option, holes, facts))]
             return max(built, key=lambda found: len(found.used), default=None)
@@ -74,7 +125,7 @@ def _build(
             found = _build(body, holes, facts)
             if found is None or not found.used:
                 return _joined([found] * least)
-            return found if most == 1 else _repeating(found)
+            return found if most == 1 else Template((_Rounds(found.parts, found.used),), found.used)
     return None
 
 
@@ -84,14 +135,3 @@ def _joined(templates: list[Template | None]) -> Template | None:
         return None
     parts = tuple(part for one in found for part in one.parts)
     return Template(parts, frozenset().union(*(one.used for one in found)))
-
-
-def _repeating(once: Template) -> Template:
-    holes = [(index, part) for index, part in enumerate(once.parts) if isinstance(part, _Hole)]
-    if len(holes) != 1:
-        return once
-    index, hole = holes[0]
-    before, after = (
-        "".join(map(str, parts)) for parts in (once.parts[:index], once.parts[index + 1 :])
-    )
-    return Template((_Hole(hole.word, before + hole.before, hole.after + after),), once.used)

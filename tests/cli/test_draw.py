@@ -124,7 +124,7 @@ def test_another_encoding(draw):
     assert drawn() == chesslang.draw(game(FOOLS_MATE).position)
 
 
-@pytest.mark.parametrize("dialect", ["german", "record", "fen", "commands"])
+@pytest.mark.parametrize("dialect", ["descriptive", "record", "fen", "commands"])
 def test_other_dialects_are_detected(draw, dialect):
     text = chesslang.convert(FOOLS_MATE, to=dialect)
     assert draw(text) == (0, "")

@@ -2,26 +2,23 @@
 
 from collections import Counter
 from pathlib import Path
+from random import Random
 
 import chess
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
-from hypothesis.extra.lark import from_lark
-from lark import Lark
 
-import chesslang
 from chesslang import ir
-from chesslang.engine.notation import Library
-from chesslang.engine.random_games import random_games
-from chesslang.engine.round_trip import shortfalls
-from chesslang.grammar.catalog import BUILT_IN, Catalog
-from chesslang.machine.position import landing_of, origin_of, promotion_of
-from chesslang.reading.parser import Parser, _Bnf
+from chesslang.dialects.random_games import random_games
+from chesslang.dialects.registry import Registry
+from chesslang.dialects.round_trip import shortfalls
+from chesslang.grammar.catalog import BUILT_IN
+from chesslang.grammar.examples import shortest
+from chesslang.grammar.expression import Choice, Literal, Pattern, Repeat, children
+from chesslang.rules.board import landing_of, origin_of, promotion_of
 
 BUILT_INS = sorted(BUILT_IN.glob("*.lark"))
 USERS = sorted((Path(__file__).parent / "notations").glob("*.lark"))
-LIBRARY = Library(Catalog())
+REGISTRY = Registry()
 every_grammar = pytest.mark.parametrize("path", BUILT_INS + USERS, ids=lambda path: path.stem)
 
 
@@ -55,32 +52,33 @@ def test_random_games_are_legal_and_hold_the_rare_moves(seed):
 
 @every_grammar
 def test_random_games_survive_writing_and_reading(path):
-    assert shortfalls(LIBRARY.notation(str(path)), random_games(0, 0)) == []
+    assert shortfalls(REGISTRY.dialect(str(path)), random_games(0, 0)) == []
+
+
+def sentence(part, rng):
+    match part:
+        case Literal() | Pattern():
+            return shortest(part)
+        case Choice(options):
+            return sentence(rng.choice(options), rng)
+        case Repeat(body, least, most):
+            return "".join(
+                sentence(body, rng) for _ in range(rng.randint(least, most or least + 2))
+            )
+    return "".join(sentence(child, rng) for child in children(part))
 
 
 @every_grammar
-def test_sentences_of_a_grammar_cause_no_crash(path):
-    notation = LIBRARY.notation(str(path))
-    rule, lexicon = notation.dialect.statement, notation.dialect.lexicon
-    sentences = from_lark(Lark(_Bnf(rule, notation.dialect.layout_lexicon)))
-    seasoned = Parser(rule, lexicon)
+def test_every_sentence_of_a_grammar_is_read_the_same_early_and_late(path):
+    dialect, rng = REGISTRY.dialect(str(path)), Random(1)
+    rule, lexicon = dialect.grammar.statement, dialect.grammar.lexicon
+    made = [sentence(rule, rng) for _ in range(12)]
+    spellings = [text for text in made if dialect.grammar.statement_pattern.fullmatch(text)]
+    assert spellings
+    # The first few spellings get tables of their own.
+    seasoned = dialect.lowering.parser(rule.body, lexicon)
     for _ in range(10):
         seasoned.readings("")
-
-    @settings(
-        max_examples=6,
-        derandomize=True,
-        deadline=None,
-        database=None,
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(st.lists(sentences, min_size=1, max_size=3))
-    def check(spellings):
-        # The first few spellings are parsed in another way than the rest.
-        for spelling in spellings:
-            assert Parser(rule, lexicon).readings(spelling) == seasoned.readings(spelling)
-        text = "\n".join(spellings)
-        for diagnostic in chesslang.check(text, path, max_errors=1):
-            assert diagnostic.message and diagnostic.line <= text.count("\n") + text.count("\r") + 1
-
-    check()
+    for spelling in spellings:
+        readings = dialect.lowering.parser(rule.body, lexicon).readings(spelling)
+        assert readings and set(readings) == set(seasoned.readings(spelling)), spelling

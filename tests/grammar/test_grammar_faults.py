@@ -177,5 +177,5 @@ def test_broken_files_break_no_other_dialect(tmp_path):
     (tmp_path / "san.lark").write_text("move: (\n")
     names = {dialect.name for dialect in chesslang.dialects(grammar_dirs=[tmp_path])}
     assert names == {dialect.name for dialect in chesslang.dialects()} - {"san"}
-    for text in ["1. e4 e5 2. Nf3", "1. e4 e5 2. Sf3\n", "1\nplace 0 0 K\n"]:
+    for text in ["1. e4 e5 2. Nf3", "1. e4 e5 2. Sf3 Sc6 3. Lb5\n", "1\nplace 0 0 K\n"]:
         assert chesslang.check(text, grammar_dirs=[tmp_path]) == []

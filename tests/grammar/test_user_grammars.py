@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 
 import chesslang
-from chesslang.engine.notation import Library
-from chesslang.engine.random_games import random_games
-from chesslang.engine.round_trip import shortfalls
-from chesslang.grammar.catalog import Catalog
+from chesslang.dialects.random_games import random_games
+from chesslang.dialects.registry import Registry
+from chesslang.dialects.round_trip import shortfalls
 
 NOTATIONS = Path(__file__).parent / "notations"
 GAME = "1. e4 d5 2. exd5 Nf6 3. Bb5+"
@@ -75,7 +74,8 @@ def test_lenient_forms_are_read(name):
     ],
 )
 def test_a_mistake_gets_a_suggestion_in_the_notation(text, column, suggestion):
-    [error] = chesslang.check(text, grammar_dirs=[NOTATIONS])
+    *_, error = found = chesslang.check(text, grammar_dirs=[NOTATIONS])
+    assert {one.code for one in found[:-1]} <= {"guessed-dialect"}
     assert error.column == column
     assert suggestion in error.suggestions
 
@@ -128,7 +128,7 @@ def test_an_odd_grammar_works(tmp_path, name):
     rules, sample = ODDITIES[name]
     path = tmp_path / "odd.lark"
     path.write_text(f"// Odd.\n{HEAD}{rules}", encoding="utf-8-sig", newline="\r\n")
-    assert shortfalls(Library(Catalog()).notation(str(path)), random_games(0, 0)) == []
+    assert shortfalls(Registry().dialect(str(path)), random_games(0, 0)) == []
     [odd] = [one for one in chesslang.dialects(grammar_dirs=[tmp_path]) if one.name == "odd"]
     assert (odd.description, odd.sample) == ("Odd.", sample)
     text = chesslang.convert(GAME, "pgn", to=path)

@@ -7,16 +7,16 @@ import chess
 
 from chesslang.ir import BLACK, NO_SQUARE, SQUARE_NAMES, WHITE, CastlingRight, SetUp
 from chesslang.machine.game import Line
-from chesslang.machine.position import Position, origin_of, promotion_of, target_of
-from chesslang.machine.rules import legal_moves
 from chesslang.machine.setting_up import set_up
+from chesslang.rules.board import Board, origin_of, promotion_of, target_of
+from chesslang.rules.moves import legal_moves
 
 
 def our_square(square: int | None) -> int:
     return NO_SQUARE if square is None else square ^ 56
 
 
-def position_of(board: chess.Board) -> Position:
+def position_of(board: chess.Board) -> Board:
     pieces = [
         (our_square(square), WHITE if piece.color else BLACK, int(piece.piece_type))
         for square, piece in board.piece_map().items()
@@ -43,7 +43,7 @@ def board_of(fen: str) -> chess.Board:
     return chess.Board(fen, chess960=True)
 
 
-def position_from(fen: str) -> Position:
+def position_from(fen: str) -> Board:
     return position_of(board_of(fen))
 
 
@@ -52,7 +52,7 @@ def uci(move: int) -> str:
     return SQUARE_NAMES[origin_of(move)] + SQUARE_NAMES[target_of(move)] + promotion
 
 
-def move_named(position: Position, name: str) -> int:
+def move_named(position: Board, name: str) -> int:
     return {uci(move): move for move in legal_moves(position)}[name]
 
 

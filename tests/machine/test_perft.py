@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from oracle import position_from
 
-from chesslang.machine.rules import perft
+from chesslang.rules.moves import perft
 
 KNOWN_COUNTS = [
     ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -", [20, 400, 8902]),

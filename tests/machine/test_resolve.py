@@ -16,15 +16,15 @@ from chesslang.ir import (
     PAWN,
     QUEEN,
     WHITE,
-    Move,
+    MovePattern,
     Region,
 )
 from chesslang.machine.game import Line
-from chesslang.machine.geometry import ROLE_OF
-from chesslang.machine.position import NO_MOVE, Position, origin_of, promotion_of, target_of
 from chesslang.machine.resolve import candidates, find_plain_move, identifies
-from chesslang.machine.rules import legal_moves
 from chesslang.machine.setting_up import from_placement
+from chesslang.rules.board import NO_MOVE, Board, origin_of, promotion_of, target_of
+from chesslang.rules.geometry import ROLE_OF
+from chesslang.rules.moves import legal_moves
 
 
 def region(name: str) -> Region:
@@ -38,13 +38,13 @@ def only(square: int) -> Region:
     return Region(1 << (square & 7), 1 << (square >> 3), 1 << (square >> 3))
 
 
-def random_pattern(rng: random.Random, position: Position, moves: list[int]) -> Move:
+def random_pattern(rng: random.Random, position: Board, moves: list[int]) -> MovePattern:
     """Claims that are mostly true of one legal move, so that near misses are common."""
     move = rng.choice(moves) if moves and rng.random() < 0.7 else rng.randrange(1 << 12)
     origin = origin_of(move)
     files = rng.choice([ANYWHERE, 1 << (origin & 7), 1 << (origin & 7), rng.randrange(1, 256)])
     rows = rng.choice([ANYWHERE, 1 << (origin >> 3), 1 << (origin >> 3), rng.randrange(1, 256)])
-    return Move(
+    return MovePattern(
         role=rng.choice([ROLE_OF[position.cells[origin]]] * 3 + [NO_ROLE, rng.randrange(7)]),
         side=rng.choice([NO_SIDE] * 6 + [WHITE, BLACK]),
         origin=Region(files, rows, rows),
@@ -62,7 +62,7 @@ def count_shortcuts(rng: random.Random, line: Line, patterns: int) -> int:
         pattern = random_pattern(rng, line.position, moves)
         found = find_plain_move(line.position, pattern)
         if found != NO_MOVE:
-            assert candidates(line, pattern) == [found], line.position.board.display()
+            assert candidates(line, pattern) == [found], line.position.cells
             answers += 1
     return answers
 
@@ -92,7 +92,7 @@ def test_origin_and_target_identify_every_legal_move(seed: int) -> None:
     for line, _ in random_game(seed, shuffled=seed >= 2, plies=100):
         for move in legal_moves(line.position):
             origin, target = only(origin_of(move)), only(target_of(move))
-            pattern = Move(origin=origin, target=target, promotion=promotion_of(move))
+            pattern = MovePattern(origin=origin, target=target, promotion=promotion_of(move))
             assert identifies(line, pattern, move), uci(move)
             if move < 1 << 12:
                 assert find_plain_move(line.position, pattern) == move
@@ -107,22 +107,22 @@ CASTLES = "k7/8/8/8/8/8/8/4K2R w K -"
 @pytest.mark.parametrize(
     ("fen", "pattern", "expected"),
     [
-        (TWO_KNIGHTS, Move(role=KNIGHT, target=region("d2")), "b1d2 f1d2"),
-        (TWO_KNIGHTS, Move(role=KNIGHT, origin=region("f"), target=region("d2")), "f1d2"),
-        (TWO_KNIGHTS, Move(target=region("a3")), "b1a3"),
-        (TWO_KNIGHTS, Move(role=BISHOP, target=region("d2")), ""),
-        (TWO_KNIGHTS, Move(castle=KING_WING), ""),
-        (PINNED_KNIGHT, Move(role=KNIGHT, target=region("d2")), "f1d2"),
-        (PAWNS, Move(role=PAWN, target=region("d5")), "c4d5 e4d5"),
-        (PAWNS, Move(role=PAWN, origin=region("d"), target=region("d5")), ""),
-        (PAWNS, Move(role=PAWN, origin=region("e"), target=region("d6")), "e5d6"),
-        (PAWNS, Move(role=PAWN, target=region("g8")), ""),
-        (PAWNS, Move(role=PAWN, target=region("g8"), promotion=QUEEN), "g7g8q"),
-        (PAWNS, Move(role=PAWN, target=region("g8"), promotion=KING), ""),
-        (CASTLES, Move(castle=KING_WING), "e1h1"),
-        (CASTLES, Move(origin=region("e1"), target=region("g1")), "e1h1"),
-        (CASTLES, Move(role=KING, target=region("g1")), ""),
+        (TWO_KNIGHTS, MovePattern(role=KNIGHT, target=region("d2")), "b1d2 f1d2"),
+        (TWO_KNIGHTS, MovePattern(role=KNIGHT, origin=region("f"), target=region("d2")), "f1d2"),
+        (TWO_KNIGHTS, MovePattern(target=region("a3")), "b1a3"),
+        (TWO_KNIGHTS, MovePattern(role=BISHOP, target=region("d2")), ""),
+        (TWO_KNIGHTS, MovePattern(castle=KING_WING), ""),
+        (PINNED_KNIGHT, MovePattern(role=KNIGHT, target=region("d2")), "f1d2"),
+        (PAWNS, MovePattern(role=PAWN, target=region("d5")), "c4d5 e4d5"),
+        (PAWNS, MovePattern(role=PAWN, origin=region("d"), target=region("d5")), ""),
+        (PAWNS, MovePattern(role=PAWN, origin=region("e"), target=region("d6")), "e5d6"),
+        (PAWNS, MovePattern(role=PAWN, target=region("g8")), ""),
+        (PAWNS, MovePattern(role=PAWN, target=region("g8"), promotion=QUEEN), "g7g8q"),
+        (PAWNS, MovePattern(role=PAWN, target=region("g8"), promotion=KING), ""),
+        (CASTLES, MovePattern(castle=KING_WING), "e1h1"),
+        (CASTLES, MovePattern(origin=region("e1"), target=region("g1")), "e1h1"),
+        (CASTLES, MovePattern(role=KING, target=region("g1")), ""),
     ],
 )
-def test_candidates(fen: str, pattern: Move, expected: str) -> None:
+def test_candidates(fen: str, pattern: MovePattern, expected: str) -> None:
     assert sorted(map(uci, candidates(Line(position_from(fen)), pattern))) == expected.split()

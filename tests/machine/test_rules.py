@@ -1,18 +1,20 @@
+from textwrap import wrap
+
 import chess
 import pytest
 from oracle import move_named, our_square, position_from, random_game, uci
 
 from chesslang.ir import BLACK, KING_WING, NO_SQUARE, QUEEN_WING, SQUARE_NAMES, WHITE
 from chesslang.machine.game import Line
-from chesslang.machine.position import NULL_MOVE, STANDARD_START, is_standard_start
-from chesslang.machine.rules import (
+from chesslang.rules.board import NULL_MOVE, STANDARD_START, is_standard_start
+from chesslang.rules.moves import (
     castling_move,
     castling_threat,
     is_checkmate,
     legal_en_passant,
     legal_moves,
 )
-from chesslang.machine.status import status
+from chesslang.rules.status import status
 
 
 def expected_status(board: chess.Board) -> str:
@@ -36,7 +38,7 @@ def test_random_games_agree_with_python_chess(seed: int, shuffled: bool) -> None
         rooks = position.castling.rooks
         ours = {
             "moves": sorted(map(uci, legal_moves(position))),
-            "board": position.board.display(),
+            "board": "\n".join(wrap(position.cells.decode(), 8)),
             "turn": position.turn,
             "rights": {rook for index, rook in enumerate(rooks) if position.rights >> index & 1},
             "clocks": (position.clock, position.number),
@@ -140,5 +142,5 @@ def test_a_copy_is_independent() -> None:
     assert is_standard_start(twin)
     for name in ("e2e4", "e7e5", "e1e2"):
         twin.make(move_named(twin, name))
-    assert (twin.board.piece(6, 4), STANDARD_START.board.piece(6, 4)) == ("K", "P")
-    assert (twin.kings, STANDARD_START.kings) == ([52, 4], [60, 4])
+    assert (twin.cells[52], STANDARD_START.cells[52]) == tuple(b"KP")
+    assert (twin.king_of(WHITE), STANDARD_START.king_of(WHITE)) == (52, 60)

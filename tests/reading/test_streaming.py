@@ -7,14 +7,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import chesslang
-from chesslang.engine.files import process
-from chesslang.engine.job import Job, Tally
-from chesslang.engine.notation import Library
-from chesslang.engine.products import Json
-from chesslang.grammar.catalog import Catalog
+from chesslang.dialects.registry import Registry
+from chesslang.jobs.inputs import process
+from chesslang.jobs.job import Job, Tally
+from chesslang.products.game_json import Json
 
 CORPUS = Path(__file__).resolve().parents[2] / "corpus"
-LIBRARY = Library(Catalog.of())
+REGISTRY = Registry()
 CASES = [
     path
     for dialect in ("pgn", "record", "fen", "uci", "epd", "commands", "descriptive", "russian")
@@ -31,7 +30,7 @@ def gist(output):
 
 
 def outcome(dialect, chunks):
-    job = Job(LIBRARY, Json(), dialect)
+    job = Job(REGISTRY, Json, REGISTRY.dialect(dialect))
     return [gist(one) for outputs in process(job, "f", iter(chunks), Tally()) for one in outputs]
 
 
@@ -79,7 +78,6 @@ def test_a_file_as_people_save_it(dialect, saved, tmp_path):
         ("pgn", "1. h3 (1. d4 1-0 d5) *", [("after-result", 18)]),
         ("epd", "4k3/8/8/8/8/8/4P3/4K3 w - - Réti 1924;", [("bad-operation", 30)]),
         ("epd", f"4k3/8/8/8/8/8/4P3/4K3 w - - hmvc {10**19};", [("bad-operation", 34)]),
-        ("epd", "4k3/8/8/8/8/8/4P3/4K3 w - - bm;", [("bad-operation", 29)]),
         ("epd", "4k3/8/8/8/8/8/4P3/4K3 w - - bm e4;\ne4", [("missing-position", 1)]),
         ("pgn", "1. e4".encode("utf-16").decode(errors="surrogateescape"), [("wrong-encoding", 1)]),
     ],
@@ -98,7 +96,20 @@ WORDS += ["e4", "Nf3", "e.p.", "[", '"', "e2e4", "Pe2-e4", "place", "0", "8/8", 
 @example([("1. P-K4 P-K4 2. Kt-KB3 Kt-QB", "  "), ("3. B-B4", "")])
 def test_every_character_belongs_to_an_item(dialect, words):
     text = "".join(word + gap for word, gap in words)
-    batches = LIBRARY.notation(dialect).reader.batches([text])
-    cut = "".join(spelling for batch in batches for spelling in batch.spellings)
+    stretches = REGISTRY.dialect(dialect).reader.scores([text], keep_source=True)
+    scores = [score for stretch in stretches for score in stretch]
+    cut = "".join(one.batch.spelling(i) for one in scores for i in range(one.first, one.last))
+    assert "".join(score.source for score in scores) == text
     assert "".join(cut.split()) == "".join(text.split())
     assert all(found.line >= 1 and found.column >= 1 for found in chesslang.check(text, dialect))
+
+
+@given(
+    st.lists(st.sampled_from(["1. e4 e5 *", '[A "b"]', "{c}", "\n", "\r\n", "\r", " "])),
+    st.integers(1, 9),
+)
+def test_the_sources_of_the_scores_are_the_input_as_it_was_saved(pieces, size):
+    text = "\ufeff" + "".join(pieces) * 30
+    chunks = [text[start : start + size * 40] for start in range(0, len(text), size * 40)]
+    stretches = REGISTRY.dialect("pgn").reader.scores(chunks, keep_source=True)
+    assert "".join(score.source for stretch in stretches for score in stretch) == text

@@ -1,0 +1,1 @@
+"""The library's functions. A `str` is the text itself, and a path names a file."""

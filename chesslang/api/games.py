@@ -1,0 +1,155 @@
+"""Running, checking and writing games."""
+
+import functools
+import io
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import IO, TYPE_CHECKING, Any, cast
+
+from chesslang.api.sources import (
+    Folders,
+    Listener,
+    Source,
+    job_of,
+    outputs,
+    registry_of,
+    source_name,
+    tell,
+)
+from chesslang.diagnostics import ChesslangError, Diagnostic, Inexpressible, left_out_message
+from chesslang.dialects.dialect import DEFAULT_DIALECT, Dialect
+from chesslang.jobs.job import Tally
+from chesslang.model.values import DialectName, Game, dialect_named
+from chesslang.products.product import Product
+from chesslang.products.values import Values
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+def run(
+    source: Source,
+    dialect: DialectName | None = None,
+    *,
+    rules: bool = True,
+    partial: bool = False,
+    encoding: str = "utf-8",
+    grammar_dirs: Folders = (),
+    executor: "Executor | None" = None,
+    on_diagnostic: Listener | None = None,
+) -> Iterator[Game]:
+    """Each game, as it is read.
+
+    The first error raises NotationError, unless `on_diagnostic` is given: that receives every
+    error and warning, and games with errors are passed over. With `partial`, nothing is raised
+    and such games are kept up to their first error.
+    """
+    job = replace(job_of(registry_of(grammar_dirs), Values, dialect, rules), partial=partial)
+    for output in outputs(job, source, encoding, executor, Tally()):
+        if isinstance(output, Game):
+            yield output
+        elif isinstance(output, Diagnostic):
+            tell(output, on_diagnostic, raises=not partial)
+
+
+def check(
+    source: Source,
+    dialect: DialectName | None = None,
+    *,
+    strict: bool = False,
+    rules: bool = True,
+    max_errors: int = 0,
+    encoding: str = "utf-8",
+    grammar_dirs: Folders = (),
+    executor: "Executor | None" = None,
+) -> list[Diagnostic]:
+    """Every error and warning or, if `max_errors` is not 0, that many of each."""
+    job = job_of(registry_of(grammar_dirs), Product, dialect, rules)
+    job = replace(job, strict=strict, max_errors=max_errors)
+    found = outputs(job, source, encoding, executor, Tally())
+    return [output for output in found if isinstance(output, Diagnostic)]
+
+
+def convert(
+    source: Source | Game | Iterable[Game],
+    dialect: DialectName | None = None,
+    *,
+    to: DialectName,
+    rules: bool = True,
+    partial: bool = False,
+    encoding: str = "utf-8",
+    grammar_dirs: Folders = (),
+    executor: "Executor | None" = None,
+    on_diagnostic: Listener | None = None,
+) -> str:
+    """The games of a source, or the games given, in another dialect. Errors are as in `run`.
+
+    What the target cannot hold is reported as one warning, `left-out`.
+    """
+    from chesslang.products.convert import Convert
+
+    registry, tally = registry_of(grammar_dirs), Tally()
+    target = dialect_named(to, registry)
+    if not isinstance(source, str | bytes | os.PathLike) and not hasattr(source, "read"):
+        return "".join(_texts(source, target, on_diagnostic))
+    job = job_of(registry, functools.partial(Convert, target=target), dialect, rules)
+    texts = []
+    for output in outputs(
+        replace(job, partial=partial), cast(Source, source), encoding, executor, tally
+    ):
+        if isinstance(output, str):
+            texts.append(output)
+        elif isinstance(output, Diagnostic):
+            tell(output, on_diagnostic, raises=not partial)
+    _tell_left_out(source_name(source), target, tally.left_out, on_diagnostic)
+    return "".join(texts)
+
+
+def write(
+    games: Game | Iterable[Game],
+    file: str | os.PathLike[str] | IO[str] | IO[bytes],
+    to: DialectName = DEFAULT_DIALECT,
+    *,
+    grammar_dirs: Folders = (),
+    on_diagnostic: Listener | None = None,
+) -> None:
+    """Write each game as it comes. A path is written whole or not at all."""
+    from chesslang.output_file import whole_file
+
+    texts = _texts(games, dialect_named(to, registry_of(grammar_dirs)), on_diagnostic)
+    encoded = (text.encode("utf-8", "surrogateescape") for text in texts)
+    if isinstance(file, str | os.PathLike):
+        with whole_file(os.fspath(file)) as opened:
+            opened.writelines(encoded)
+        return
+    takes_text = isinstance(file, io.TextIOBase) or hasattr(file, "encoding")
+    for piece in texts if takes_text else encoded:
+        cast(Any, file).write(piece)
+
+
+def _texts(
+    games: Game | Iterable[Game], target: Dialect, listener: Listener | None
+) -> Iterator[str]:
+    from chesslang.model.replaying import played_again
+
+    left_out: set[str] = set()
+    file = ""
+    for game in [games] if isinstance(games, Game) else games:
+        if not isinstance(game, Game):
+            raise ChesslangError(f"only games can be written, not {type(game).__name__}")
+        file = file or game.file
+        try:
+            yield target.exporter.game(played_again(game), left_out)
+        except Inexpressible as error:
+            place = (game.file, game.line, 1, game.line, 1)
+            tell(
+                Diagnostic(*place, "error", "inexpressible", str(error), game=game.number), listener
+            )
+    _tell_left_out(file, target, left_out, listener)
+
+
+def _tell_left_out(file: str, target: Dialect, kinds: set[str], listener: Listener | None) -> None:
+    if kinds:
+        message = left_out_message(target.name, kinds)
+        tell(Diagnostic(file, 1, 1, 1, 1, "warning", "left-out", message), listener)

@@ -1,0 +1,86 @@
+"""What the library reads from, and how it tells of problems."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import IO, TYPE_CHECKING
+
+from chesslang.diagnostics import ChesslangError, Diagnostic, NotationError
+from chesslang.dialects.registry import Registry
+from chesslang.jobs.inputs import process
+from chesslang.jobs.job import Job, Tally
+from chesslang.model.values import DialectName, dialect_named
+from chesslang.products.product import Output, Recipe
+from chesslang.reading.source import check_encoding, file_chunks, open_file, text_chunks
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Source = str | os.PathLike[str] | IO[str] | IO[bytes]
+Folders = Iterable[str | os.PathLike[str]]
+Listener = Callable[[Diagnostic], object]
+
+_LONGEST_PATH = 4_096
+
+
+def registry_of(folders: Folders) -> Registry:
+    return Registry([folders] if isinstance(folders, str | os.PathLike) else folders)
+
+
+def job_of(registry: Registry, product: Recipe, dialect: DialectName | None, rules: bool) -> Job:
+    named = None if dialect is None else dialect_named(dialect, registry)
+    return Job(registry, product, named, rules)
+
+
+def source_name(source: object) -> str:
+    if isinstance(source, os.PathLike):
+        return os.fsdecode(source)
+    name = getattr(source, "name", None)
+    return name if isinstance(name, str) else "<text>"
+
+
+@contextmanager
+def source_chunks(source: Source, encoding: str) -> Iterator[Iterator[str]]:
+    """An open file is read as it is, whatever its name, and is left open."""
+    if isinstance(source, str):
+        yield text_chunks(source)
+        return
+    check_encoding(encoding)
+    name = source_name(source)
+    if isinstance(source, os.PathLike):
+        with open_file(name) as stream:
+            yield file_chunks(name, stream, encoding)
+    elif hasattr(source, "read"):
+        yield file_chunks(name, source, encoding, unpack=False)
+    else:
+        kind = type(source).__name__
+        raise ChesslangError(f"a source is a str, a Path or an open file, not {kind}")
+
+
+def outputs(
+    job: Job, source: Source, encoding: str, executor: "Executor | None", tally: Tally
+) -> Iterator[Output]:
+    workers = None
+    if executor is not None:
+        from chesslang.jobs.parallel import Workers
+
+        workers = Workers(lambda: executor)
+    with source_chunks(source, encoding) as chunks:
+        for stretch in process(job, source_name(source), chunks, tally, workers):
+            for output in stretch:
+                yield with_hint(output, source) if isinstance(output, Diagnostic) else output
+
+
+def with_hint(diagnostic: Diagnostic, source: Source) -> Diagnostic:
+    if isinstance(source, str) and len(source) < _LONGEST_PATH and os.path.isfile(source):
+        advice = f"a str is the text itself; to read the file, pass Path({source!r})"
+        return replace(diagnostic, help=advice, message=f"{diagnostic.message}; {advice}")
+    return diagnostic
+
+
+def tell(diagnostic: Diagnostic, listener: Listener | None, raises: bool = True) -> None:
+    if listener is not None:
+        listener(diagnostic)
+    elif diagnostic.severity == "error" and raises:
+        raise NotationError([diagnostic])

@@ -1,0 +1,1 @@
+"""One object a dialect; finding, detecting and testing them."""

@@ -1,0 +1,1 @@
+"""The prompt's state and the language server."""

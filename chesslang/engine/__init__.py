@@ -1,1 +1,0 @@
-"""Where reading, the machine and writing meet."""

@@ -1,0 +1,1 @@
+"""Finding games in running text."""

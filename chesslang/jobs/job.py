@@ -1,0 +1,107 @@
+"""One pass over one text: read it, play it, and feed the product."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from chesslang.diagnostics import Diagnostic, Inexpressible
+from chesslang.dialects.dialect import Dialect
+from chesslang.dialects.registry import Registry
+from chesslang.grammar.expression import names
+from chesslang.machine.findings import Cause, Finding
+from chesslang.machine.game import PlayedGame
+from chesslang.products.product import Context, Output, Product, Recipe
+from chesslang.reading.reader import Resumption
+from chesslang.reading.scores import Score
+
+
+@dataclass(frozen=True)
+class Job:
+    registry: Registry
+    product: Recipe = Product
+    dialect: Dialect | None = None
+    """None is for each input's own to be detected."""
+    rules: bool = True
+    strict: bool = False
+    partial: bool = False
+    always_en_passant: bool = False
+    max_errors: int = 0
+    """How many errors, and how many warnings, are explained. 0 is all."""
+
+
+@dataclass
+class Tally:
+    """What has been seen so far, over all the files of a job."""
+
+    games: int = 0
+    moves: int = 0
+    errors: int = 0
+    warnings: int = 0
+    left_out: set[str] = field(default_factory=set)
+
+    def count(self, is_error: bool, limit: int) -> bool:
+        """Count a problem, and say whether it is to be shown."""
+        self.errors += is_error
+        self.warnings += not is_error
+        return not limit or (self.errors if is_error else self.warnings) <= limit
+
+
+class Pass:
+    def __init__(self, job: Job, dialect: Dialect, file: str, tally: Tally) -> None:
+        self._job = job
+        self._dialect = dialect
+        self._file = file
+        self._tally = tally
+        self.product = job.product(
+            Context(job.registry, dialect, file, job.rules, job.always_en_passant, tally.left_out)
+        )
+        self._review = None
+        if job.strict and not names(dialect.grammar.rule("export")).isdisjoint(
+            {"movetext", "operation"}
+        ):
+            from chesslang.explaining.strict import StrictReview
+
+            self._review = StrictReview(dialect)
+        steps = self.product.needs_steps or self._review is not None
+        self._interpreter = dialect.interpreter(
+            rules=job.rules, notes=self.product.needs_notes, steps=steps, partial=job.partial
+        )
+
+    def scores(self, chunks: Iterable[str], resumption: Resumption) -> Iterator[list[Score]]:
+        return self._dialect.reader.scores(chunks, resumption, self.product.needs_source)
+
+    def outputs(self, scores: Iterable[Score]) -> list[Output]:
+        outputs: list[Output] = []
+        for score in scores:
+            self._tally.games += score.number > 0 and not score.is_open
+            made = self.product.skim(score)
+            outputs += self._played(score) if made is None else made
+        return outputs
+
+    def _played(self, score: Score) -> list[Output]:
+        game = self._interpreter.play(score)
+        self._tally.moves += len(game.line.moves)
+        if self._review is not None and game.is_sound():
+            game.findings = sorted(game.findings + self._review.of(game), key=Finding.offset)
+        try:
+            made = self.product.make(game)
+        except Inexpressible as error:
+            made = []
+            game.findings.append(Finding(True, game.place, Cause("inexpressible", str(error))))
+        made = [one for one in made if not isinstance(one, Diagnostic) or self._is_shown(one)]
+        if not game.findings:
+            return made
+        # What came of a score line by line comes before the error that ended it.
+        said = self._diagnostics(game)
+        return made + said if game.answers or self.product.needs_steps else said + made
+
+    def _is_shown(self, diagnostic: Diagnostic) -> bool:
+        return self._tally.count(diagnostic.severity == "error", self._job.max_errors)
+
+    def _diagnostics(self, game: PlayedGame) -> list[Output]:
+        job = self._job
+        shown = [one for one in game.findings if self._tally.count(one.is_error, job.max_errors)]
+        if not shown:
+            return []
+        from chesslang.explaining.reporting import diagnose
+
+        return [diagnose(job.registry, self._dialect, self._file, one, game) for one in shown]

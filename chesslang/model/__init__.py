@@ -1,0 +1,6 @@
+"""The values that the library hands out. Pickles name them by this package."""
+
+from chesslang.model.values import DialectInfo, Game, Move, Position, Status, Variation
+from chesslang.rules.chessboard import Chessboard
+
+__all__ = ["Chessboard", "DialectInfo", "Game", "Move", "Position", "Status", "Variation"]

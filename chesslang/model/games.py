@@ -1,0 +1,81 @@
+"""From a played game to the library's value."""
+
+from dataclasses import dataclass
+
+from chesslang.dialects.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
+from chesslang.machine.game import PlayedGame
+from chesslang.model.facts import OwnText
+from chesslang.model.lazy import lazy_values
+from chesslang.model.values import Game, LineSource, Move, Position, final_position, position_value
+from chesslang.reading.batch import Batch
+from chesslang.reading.scores import Score
+from chesslang.rules.board import (
+    NO_MOVE,
+    Board,
+)
+from chesslang.rules.status import status
+
+
+@dataclass(slots=True)
+class _Played:
+    game: PlayedGame
+    main: LineSource
+    always_en_passant: bool
+
+    def comments(self, _: int) -> tuple[str, ...]:
+        return self.main.comments(-1)
+
+    def glyphs(self, _: int) -> tuple[int, ...]:
+        return self.main.glyphs(-1)
+
+    def moves(self, _: int) -> tuple[Move, ...]:
+        return self.main.all()
+
+    def result(self, _: int) -> str | None:
+        outcome = self.game.outcome()
+        forms = built_in_dialect(DEFAULT_DIALECT).exporter.forms
+        return forms.fixed("result", outcome) if outcome else None
+
+    def start(self, _: int) -> Position:
+        return position_value(
+            Board() if self.game.is_script else self.game.line.start, NO_MOVE, True
+        )
+
+    def position(self, _: int) -> Position:
+        game, writer = self.game, fen_writer()
+        position = final_position(game)
+        if game.is_script and not game.symbols:
+            vars(position)["fen"] = writer.placement(game.line.position)
+        elif not game.symbols:
+            vars(position)["fen"] = writer.final(game, self.always_en_passant)
+        return position
+
+    def status(self, _: int) -> str | None:
+        line = self.game.line
+        return status(line.position, line.start, line.moves) if self.game.has_rules else None
+
+
+_NO_SCORE = Score(Batch(""), 0, 0)
+
+
+def game_value(
+    game: PlayedGame, dialect: Dialect, file: str, always_en_passant: bool, answers: list[str]
+) -> Game:
+    score, batch = game.score, game.score.batch
+    starts, ends = batch.starts[score.first : score.last], batch.ends[score.first : score.last]
+    own, place = batch.text[score.begin : score.end], batch.locate(score.begin)
+    text = OwnText(own, *place, score.begin, score.first, starts, ends, dialect, always_en_passant)
+    kept = game.without(_NO_SCORE)
+    value: Game = lazy_values(
+        Game, _Played(kept, LineSource(game.line, text), always_en_passant), 0, 1
+    )[0]
+    vars(value).update(
+        file=file,
+        number=score.number,
+        line=game.first_line(),
+        dialect=dialect.name,
+        tags=game.tags,
+        operations=game.operations,
+        answers=tuple(answers),
+    )
+    return value

@@ -1,0 +1,63 @@
+"""A position or a move that a program gives as text."""
+
+from collections.abc import Iterable
+
+from chesslang import ir
+from chesslang.diagnostics import NotationError, counted
+from chesslang.dialects.dialect import Dialect, built_in_dialect
+from chesslang.dialects.registry import Registry
+from chesslang.machine.findings import Cause, Finding
+from chesslang.machine.game import PlayedGame
+from chesslang.machine.resolve import find_plain_move
+from chesslang.reading.batch import Place
+from chesslang.reading.scores import Score
+from chesslang.reading.source import plain_text
+from chesslang.rules.board import NO_MOVE, NULL_MOVE, Board
+
+_AROUND_A_MOVE = (ir.NUMBER, ir.GLYPH, ir.COMMENT, ir.PUNCTUATION)
+
+
+def board_of(fen: str, may_be_odd: bool = False, chess960: bool = False) -> Board:
+    dialect = built_in_dialect("fen")
+    game = dialect.set_up(fen.strip(), chess960=chess960)
+    errors = [one for one in game.findings if one.is_error and not (may_be_odd and one.cause)]
+    if errors:
+        raise _refusal(dialect, "<fen>", errors, game)
+    return game.line.start
+
+
+def one_move(state: Board, text: str, dialect: Dialect) -> tuple[int, str]:
+    """The move and its spelling. Its number, glyphs and comments may stand around it."""
+    pattern = dialect.read(text)
+    move = find_plain_move(state, pattern) if isinstance(pattern, ir.MovePattern) else NO_MOVE
+    if move != NO_MOVE:
+        return move, text
+    batch = dialect.reader.cut(plain_text(text))
+    if isinstance(pattern, ir.MovePattern) or not batch.instructions:
+        batch.keep(0)  # A layout such as EPD's has moves, but no place for one alone.
+        batch.add(pattern if text.strip() else ir.Instruction(ir.PUNCTUATION), 0, len(batch.text))
+    score = Score(batch, 0, 0)
+    score.last, kinds = len(batch.instructions), [one.kind for one in batch.instructions]
+    game = dialect.interpreter().play(score, state)
+    errors = [finding for finding in game.findings if finding.is_error]
+    own = [index for index, kind in enumerate(kinds) if kind not in _AROUND_A_MOVE]
+    if not errors and (len(own) != 1 or not game.line.moves or game.set_up or game.tags):
+        extra = own[1:] or own or [0]
+        label = f"there is {'more' if game.line.moves else 'none'} in this text"
+        cause = Cause("bad-move", f"expected exactly {counted(1, 'move')}", label)
+        errors = [Finding(True, Place(batch, extra[0]), cause)]
+    elif not errors and game.line.moves == [NULL_MOVE]:
+        cause = Cause("bad-move", "a null move is not a legal move")
+        errors = [Finding(True, Place(batch, own[0]), cause)]
+    if errors:
+        raise _refusal(dialect, "<move>", errors, game)
+    return game.line.moves[0], batch.spelling(own[0])
+
+
+def _refusal(
+    dialect: Dialect, file: str, errors: Iterable[Finding], game: PlayedGame
+) -> NotationError:
+    from chesslang.explaining.reporting import diagnose
+
+    game.score.number = 0
+    return NotationError([diagnose(Registry(), dialect, file, error, game) for error in errors])

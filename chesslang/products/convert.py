@@ -1,0 +1,30 @@
+"""Each game in another dialect."""
+
+from collections.abc import Collection
+
+from chesslang.dialects.dialect import Dialect
+from chesslang.machine.game import Line, PlayedGame
+from chesslang.products.product import Context, Output, Product
+from chesslang.writing.export import NOTE_NAMES
+
+
+class Convert(Product):
+    """`strip` names the kinds of annotation to leave out."""
+
+    needs_notes = True
+
+    def __init__(self, context: Context, target: Dialect, strip: Collection[str] = ()) -> None:
+        super().__init__(context)
+        self._exporter = target.exporter
+        self._stripped = tuple(kind for kind, name in NOTE_NAMES.items() if name in strip)
+
+    def of_sound(self, game: PlayedGame) -> list[Output]:
+        if self._stripped:
+            self._strip(game.line)
+        return [self._exporter.game(game, self.context.left_out, self.context.always_en_passant)]
+
+    def _strip(self, line: Line) -> None:
+        line.notes[:] = [pair for pair in line.notes if not isinstance(pair[1], self._stripped)]
+        for _, note in line.notes:
+            if isinstance(note, Line):
+                self._strip(note)

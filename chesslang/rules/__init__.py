@@ -1,0 +1,1 @@
+"""The board, moves and status: chess alone."""

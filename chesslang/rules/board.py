@@ -1,0 +1,286 @@
+"""A position, and what a move does to it.
+
+A move is an int: origin in bits 0-5, target in 6-11, promotion in 12-14, then one flag for its
+kind. Castling is the king moving to its rook's square, which also covers Chess960.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from chesslang.ir import (
+    KING,
+    KING_WING,
+    KNIGHT,
+    NO_ROLE,
+    NO_SQUARE,
+    PAWN,
+    QUEEN,
+    QUEEN_WING,
+    WHITE,
+)
+from chesslang.rules.geometry import (
+    ATTACKERS,
+    BIT_OF,
+    EMPTY,
+    FORWARD,
+    LINES,
+    NOWHERE,
+    PATHS,
+    PIECES,
+    RAYS,
+    REACH,
+    ROLE_OF,
+    SIDE_OF,
+)
+
+NO_MOVE: Final = -1
+PASSING: Final = 1 << 15
+CASTLING: Final = 1 << 16
+NULL_MOVE: Final = 1 << 17
+FIRST_SPECIAL: Final = 1 << 12
+
+
+def origin_of(move: int) -> int:
+    return move & 63
+
+
+def target_of(move: int) -> int:
+    return (move >> 6) & 63
+
+
+def promotion_of(move: int) -> int:
+    return (move >> 12) & 7
+
+
+def castling_wing(move: int) -> int:
+    return KING_WING if target_of(move) > origin_of(move) else QUEEN_WING
+
+
+def castled_squares(move: int) -> tuple[int, int]:
+    """Where the king and the rook end up."""
+    corner = move & 56
+    if castling_wing(move) == KING_WING:
+        return corner + 6, corner + 5
+    return corner + 2, corner + 3
+
+
+def landing_of(move: int) -> int:
+    """Where the moving piece ends up."""
+    return castled_squares(move)[0] if move & CASTLING else target_of(move)
+
+
+def right_index(side: int, wing: int) -> int:
+    return side * 2 + wing - 1
+
+
+class CastlingSquares:
+    """Where a game's castling kings and rooks start. Shared by all of its positions."""
+
+    def __init__(self, kings: list[int], rooks: list[int]) -> None:
+        self.kings: Final[list[int]] = kings  # By side.
+        self.rooks: Final[list[int]] = rooks  # By right_index.
+        # By square: the rights that survive a move from or to it.
+        self.survivors: Final[bytearray] = bytearray([15] * 64)
+        for index, rook in enumerate(rooks):
+            if rook != NO_SQUARE:
+                self.survivors[rook] &= ~(1 << index)
+                self.survivors[kings[index >> 1]] &= ~(1 << index)
+
+
+STANDARD_CASTLING: Final = CastlingSquares([60, 4], [63, 56, 7, 0])
+
+
+class Board:
+    """64 cells and the state that the rules need. Call `survey` after changing it by hand."""
+
+    def __init__(self, cells: bytes | bytearray = bytes([EMPTY] * 64)) -> None:
+        self.cells: bytearray = bytearray(cells)
+        self.turn: int = WHITE
+        self.rights: int = 0  # One bit for each right_index.
+        self.castling: CastlingSquares = STANDARD_CASTLING
+        self.en_passant: int = NO_SQUARE
+        self.clock: int = 0
+        self.number: int = 1
+        self.chess960: bool = False
+        # The squares of the kings of the side to move and of the other.
+        self.king: int = NOWHERE
+        self.enemy_king: int = NOWHERE
+        self.in_check: bool = False
+        # No game could reach it, so the shortcuts that assume a legal past are off.
+        self.odd: bool = False
+
+    def copy(self) -> Board:
+        twin: Board = Board.__new__(Board)
+        twin.cells = self.cells[:]
+        twin.turn = self.turn
+        twin.rights = self.rights
+        twin.castling = self.castling
+        twin.en_passant = self.en_passant
+        twin.clock = self.clock
+        twin.number = self.number
+        twin.chess960 = self.chess960
+        twin.king = self.king
+        twin.enemy_king = self.enemy_king
+        twin.in_check = self.in_check
+        twin.odd = self.odd
+        return twin
+
+    def after(self, move: int) -> Board:
+        twin = self.copy()
+        twin.make(move)
+        return twin
+
+    def king_of(self, side: int) -> int:
+        return self.king if side == self.turn else self.enemy_king
+
+    def survey(self) -> None:
+        """Work out where the kings are, and whether the side to move is in check."""
+        self.king = self._only(PIECES[self.turn][KING])
+        self.enemy_king = self._only(PIECES[1 - self.turn][KING])
+        self.in_check = self.attacker(self.king, 1 - self.turn) != NO_SQUARE
+
+    def _only(self, piece: int) -> int:
+        return self.cells.index(piece) if self.cells.count(piece) == 1 else NOWHERE
+
+    def attacker(self, square: int, side: int) -> int:
+        """The square of one piece of `side` that attacks `square`."""
+        if square == NOWHERE:
+            return NO_SQUARE
+        cells = self.cells
+        ray: bytes
+        other: int
+        for ray in RAYS[QUEEN][square]:
+            for other in ray:
+                cell: int = cells[other]
+                if cell != EMPTY:
+                    if SIDE_OF[cell] == side and ATTACKERS[square * 64 + other] & BIT_OF[cell]:
+                        return other
+                    break
+        knight: int = PIECES[side][KNIGHT]
+        ray = REACH[KNIGHT * 64 + square]
+        for other in ray:
+            if cells[other] == knight:
+                return other
+        return NO_SQUARE
+
+    def is_open(self, start: int, end: int) -> bool:
+        """Whether nothing stands between two squares."""
+        cells = self.cells
+        path: bytes = PATHS[start * 64 + end]
+        square: int
+        for square in path:  # noqa: SIM110 (a generator is slower)
+            if cells[square] != EMPTY:
+                return False
+        return True
+
+    def victim(self, move: int) -> int:
+        """The role that a move would capture."""
+        if move < PASSING:
+            return ROLE_OF[self.cells[(move >> 6) & 63]]
+        return PAWN if move & PASSING else NO_ROLE
+
+    def make(self, move: int) -> None:
+        """Play a move, which the caller knows to be legal."""
+        if move >= FIRST_SPECIAL or self.odd:
+            self._make_special(move)
+            return
+        cells = self.cells
+        side = self.turn
+        origin = move & 63
+        target = move >> 6
+        piece: int = cells[origin]
+        self.en_passant = NO_SQUARE
+        if ROLE_OF[piece] == PAWN:
+            self.clock = 0
+            if origin - target == 16 or target - origin == 16:
+                self.en_passant = (origin + target) >> 1
+        elif cells[target] == EMPTY:
+            self.clock += 1
+        else:
+            self.clock = 0
+        cells[target] = piece
+        cells[origin] = EMPTY
+        if self.rights:
+            survivors = self.castling.survivors
+            self.rights &= survivors[origin] & survivors[target]
+        self.number += side
+        self.turn = 1 - side
+        king = self.enemy_king
+        self.enemy_king = target if origin == self.king else self.king
+        self.king = king
+
+        # Only the piece that moved, or a line that it opened, can give check.
+        if ATTACKERS[king * 64 + target] & BIT_OF[piece] and self.is_open(king, target):
+            self.in_check = True
+            return
+        self.in_check = False
+        line: bytes = LINES[king * 64 + origin]
+        square: int
+        for square in line:
+            cell: int = cells[square]
+            if cell != EMPTY:
+                if SIDE_OF[cell] == side and ATTACKERS[king * 64 + square] & BIT_OF[cell]:
+                    self.in_check = True
+                return
+
+    def _make_special(self, move: int) -> None:
+        cells = self.cells
+        side: int = self.turn
+        self.clock += 1
+        self.en_passant = NO_SQUARE
+        if move != NULL_MOVE:
+            origin, target = origin_of(move), target_of(move)
+            piece, occupant = cells[origin], cells[target]
+            side = SIDE_OF[piece]  # Without the rules, either side may move at any time.
+            cells[origin] = EMPTY
+            if move & CASTLING:
+                king_square, rook_square = castled_squares(move)
+                cells[target] = EMPTY
+                cells[king_square], cells[rook_square] = piece, occupant
+                self.king = king_square
+            else:
+                cells[target] = PIECES[side][promotion_of(move)] if promotion_of(move) else piece
+                if move & PASSING:
+                    cells[target - FORWARD[side]] = EMPTY
+                if ROLE_OF[piece] == PAWN or occupant != EMPTY:
+                    self.clock = 0
+                if ROLE_OF[piece] == PAWN and target - origin == 2 * FORWARD[side]:
+                    self.en_passant = origin + FORWARD[side]
+            self.rights &= self.castling.survivors[origin] & self.castling.survivors[target]
+        self.number += side
+        self.turn = 1 - side
+        if self.odd:
+            self.survey()
+        else:
+            self.king, self.enemy_king = self.enemy_king, self.king
+            self.in_check = self.attacker(self.king, side) != NO_SQUARE
+
+
+def moved_squares(move: int) -> tuple[int, int] | None:
+    """Where a move starts and lands, for a picture."""
+    return None if move in (NO_MOVE, NULL_MOVE) else (origin_of(move), landing_of(move))
+
+
+def checked_square(position: Board) -> int | None:
+    return position.king if position.in_check else None
+
+
+def _standard_start() -> Board:
+    position = Board(b"rnbqkbnr" + b"p" * 8 + b"." * 32 + b"P" * 8 + b"RNBQKBNR")
+    position.rights = 15
+    position.survey()
+    return position
+
+
+STANDARD_START: Final = _standard_start()
+
+
+def is_standard_start(position: Board) -> bool:
+    return (
+        position.cells == STANDARD_START.cells
+        and position.rights == STANDARD_START.rights
+        and position.turn == WHITE
+        and position.clock == 0
+        and position.number == 1
+    )

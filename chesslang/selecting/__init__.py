@@ -1,0 +1,1 @@
+"""Choosing games, and making tables of them."""

@@ -1,0 +1,103 @@
+"""What a notation can truly say of a move or a command, best first."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Final
+
+from chesslang import ir
+from chesslang.grammar import vocabulary
+from chesslang.grammar.grammar import Grammar
+from chesslang.rules.board import (
+    CASTLING,
+    NULL_MOVE,
+    PASSING,
+    castling_wing,
+    origin_of,
+    promotion_of,
+)
+from chesslang.writing.expansion import SYMBOL, Expansion, bits
+
+_SQUARE_SCOPES: Final = ("origin", "target", "captured")
+_COLOURS: Final = list(vocabulary.COLOURS)
+
+_SQUARES: Final = bits(_SQUARE_SCOPES, [*vocabulary.FILES, *vocabulary.RANKS, *vocabulary.WINGS])
+_PIECES: Final = bits([""], [role for role in vocabulary.ROLES if role != "pawn"])
+_CASTLES: Final = bits([""], vocabulary.CASTLES)
+_MARKS: Final = bits([""], vocabulary.MARKS) | bits(["promotion", "captured"], vocabulary.ROLES)
+# A mate is also a check, and a capture en passant also takes a pawn: these say more.
+_STRONG_MARKS: Final = bits([""], ["checkmate", "en_passant"])
+# Whether a wing is the right one depends on the game so far, so only reading back can tell.
+_WINGS: Final = bits(["", *_SQUARE_SCOPES], vocabulary.WINGS)
+
+_OWN_RANKS: Final = [word for word, rows in vocabulary.RANKS.items() if rows[0] != rows[1]]
+_SIDES: Final = bits(["", *vocabulary.SCOPES], [*_COLOURS, *_OWN_RANKS])
+
+
+class Phrasebook:
+    def __init__(self, grammar: Grammar) -> None:
+        self.name = grammar.name
+        self._expansion = Expansion(grammar.statement)
+        self._shortest = "write_shortest" in grammar.statement_words
+        concerns = self._expansion.concerns
+        self.marks_check = concerns & bits([""], ["check", "checkmate"]) != 0
+        self.names_victim = concerns & bits(["captured"], vocabulary.ROLES) != 0
+        self.names_side = concerns & _SIDES != 0
+        self._ranked = lru_cache(4_096)(self._rank)
+
+    def move(
+        self, move: int, role: int, victim: int, side: int, check: int, target: int
+    ) -> list[str]:
+        """`check` is 2 for a mate."""
+        if move == NULL_MOVE:
+            return self._true(bits([""], ["null_move", _COLOURS[side]]))
+        wing = castling_wing(move) if move & CASTLING else 0
+        facts = _kind_facts(role, victim, side, check, promotion_of(move), move & PASSING, wing)
+        facts |= _square_facts("origin", origin_of(move), side)
+        facts |= _square_facts("target", target, side)
+        return self._true(facts | (_square_facts("captured", target, side) if victim else 0))
+
+    def command(self, command: ir.Command, read: Callable[[str], ir.Instruction]) -> str | None:
+        facts = bits([""], [command.action])
+        for scope, square in (("origin", command.origin), ("target", command.target)):
+            facts |= 0 if square == ir.NO_SQUARE else _square_facts(scope, square, ir.WHITE)
+        texts = (spelling.replace(SYMBOL, command.symbol) for spelling in self._true(facts))
+        return next((text for text in texts if isinstance(read(text), ir.Command)), None)
+
+    def _true(self, facts: int) -> list[str]:
+        return self._ranked(facts & self._expansion.concerns)
+
+    def _rank(self, facts: int) -> list[str]:
+        spellings = self._expansion.spellings(facts)
+        ranks = [
+            (
+                claims & _CASTLES == 0,
+                -(claims & _MARKS).bit_count() - (claims & _STRONG_MARKS).bit_count(),
+                claims & (_PIECES | _CASTLES) == 0,
+                len(text) if self._shortest else (claims & _SQUARES).bit_count(),
+                order,
+                text,
+            )
+            for order, (claims, text) in enumerate(spellings.items())
+        ]
+        return [rank[5] for rank in sorted(ranks)]
+
+
+@lru_cache(4_096)
+def _kind_facts(
+    role: int, victim: int, side: int, check: int, promotion: int, passing: int, wing: int
+) -> int:
+    words = ["capture" if victim else "no_capture", *["check", "checkmate"][:check]]
+    words += ["en_passant"] if passing else []
+    words += [word for word, wings in vocabulary.CASTLES.items() if wings & wing]
+    facts = _WINGS | bits([""], words)
+    pieces = [("", role, side), ("captured", victim, 1 - side), ("promotion", promotion, side)]
+    for scope, piece, owner in pieces:
+        facts |= bits([scope], [ir.ROLE_NAMES[piece], _COLOURS[owner]]) if piece else 0
+    return facts
+
+
+@lru_cache(3 * 64 * 2)
+def _square_facts(scope: str, square: int, side: int) -> int:
+    files = [word for word, mask in vocabulary.FILES.items() if mask >> (square & 7) & 1]
+    ranks = [word for word, rows in vocabulary.RANKS.items() if rows[side] >> (square >> 3) & 1]
+    return bits([scope], files + ranks)
