@@ -1,5 +1,7 @@
 """Run, check and convert chess notation."""
 
+from chesslang.api.extracting import extract
+from chesslang.api.fixing import fix
 from chesslang.api.games import check, convert, run, write
 from chesslang.api.reference import dialect, dialects, draw, perft
 from chesslang.build import VERSION
@@ -23,6 +25,8 @@ __all__ = [
     "dialect",
     "dialects",
     "draw",
+    "extract",
+    "fix",
     "perft",
     "run",
     "write",

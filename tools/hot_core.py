@@ -27,6 +27,7 @@ HOT_MODULES = [
     "chesslang.writing.speller",
     "chesslang.writing.placement",
     "chesslang.model.lazy",
+    "chesslang.machine.search",
 ]
 
 _C_TYPES = {"int": "long long", "bool": "bint", "float": "double"}

@@ -73,7 +73,9 @@ class Entry:
 
 @cache
 def entries() -> dict[str, Entry]:
-    text = files("chesslang.cli").joinpath("explanations.toml").read_text(encoding="utf-8")
+    text = "\n".join(
+        one.read_text("utf-8") for one in files("chesslang.cli").joinpath("codes").iterdir()
+    )
     return {code: Entry(**fields) for code, fields in sorted(tomllib.loads(text).items())}
 
 

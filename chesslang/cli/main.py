@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from chesslang import build
-from chesslang.cli import games, grammars, interactive, reference, terminal
+from chesslang.cli import extracting, fixing, games, grammars, interactive, reference, terminal
 from chesslang.diagnostics import ChesslangError
 
 app = typer.Typer(
@@ -23,6 +23,8 @@ for command in (
     games.run,
     games.check,
     games.convert,
+    fixing.fix,
+    extracting.extract,
     games.trace,
     interactive.draw,
     interactive.repl,

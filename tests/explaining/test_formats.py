@@ -132,9 +132,11 @@ def test_json():
 
 
 def test_json_escapes_only_what_is_unsafe():
-    text = "é♞\x7f\x9b\u2028\u202e\udcff"
-    assert json_line(text) == r'"é♞\u007f\u009b\u2028\u202e�"'
-    assert json.loads(json_line(text)) == text
+    assert json_line("é♞\x7f\x9b\u2028\u202e") == r'"é♞\u007f\u009b\u2028\u202e"'
+
+
+def test_json_is_valid_unicode_whatever_the_bytes_were():
+    assert json_line("Wei\udcdf").encode() == '"Wei\ufffd"'.encode()
 
 
 def test_github():

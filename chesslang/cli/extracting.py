@@ -1,0 +1,6 @@
+"""Find the games in running text."""
+
+
+def extract() -> None:
+    """Find the games in running text."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""Repair damaged games."""
+
+
+def fix() -> None:
+    """Repair damaged games."""
+    raise NotImplementedError

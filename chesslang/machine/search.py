@@ -1,0 +1,1 @@
+"""The search for the cheapest readings under which a line is legal."""
