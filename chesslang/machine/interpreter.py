@@ -496,7 +496,7 @@ class Interpreter:
 
 def _is_numbered_for_black(move: Place) -> bool:
     """By the form of its number, or by dots that stand for White's move."""
-    *_, earlier, last = [None, None, *move.batch.instructions[max(move.index - 2, 0) : move.index]]
-    if isinstance(last, Number):
-        return last.for_black
-    return isinstance(earlier, Number) and last is not None and last.kind == PUNCTUATION
+    before = move.batch.instructions[max(move.index - 2, 0) : move.index]
+    if before and isinstance(before[-1], Number):
+        return before[-1].for_black
+    return [one.kind for one in before] == [NUMBER, PUNCTUATION]
