@@ -11,78 +11,55 @@ from chesslang.ir import (
 )
 from chesslang.limits import LOOKAHEAD_PLIES, LOOKAHEAD_STEPS_PER_GAME
 from chesslang.machine.game import Line
-from chesslang.machine.resolve import candidates
+from chesslang.machine.search import NEVER, Search, Slot
 from chesslang.reading.scores import Score
 from chesslang.rules.board import Board
-from chesslang.rules.moves import is_checkmate
+from chesslang.rules.moves import gives_check
 
 
-def agreeing_with_check(position: Board, pattern: MovePattern, moves: list[int]) -> list[int]:
-    """The moves that give check just when the pattern says so; all of them if none does."""
-    if len(moves) < 2:
-        return moves
-    if pattern.marks & CHECKMATE:
-        return [move for move in moves if is_checkmate(position.after(move))] or moves
-    claimed = bool(pattern.marks & CHECK)
-    return [move for move in moves if position.after(move).in_check == claimed] or moves
+def agrees_with_check(position: Board, pattern: MovePattern, move: int) -> bool:
+    """Whether a move gives check just when the pattern says so."""
+    given = gives_check(position, move)
+    return given == 2 if pattern.marks & CHECKMATE else bool(given) == bool(pattern.marks & CHECK)
 
 
 class Lookahead:
-    """The search for one game, which may take a bounded number of steps in all."""
+    """The search for one game, with no edits, and a bounded number of steps in all."""
 
     def __init__(self, score: Score) -> None:
         self._score = score
         self.steps_left = LOOKAHEAD_STEPS_PER_GAME
 
-    def upcoming(self, index: int) -> list[MovePattern]:
+    def survivors(self, line: Line, pattern: MovePattern, moves: list[int], item: int) -> list[int]:
+        """The readings that stay legal the longest and, of those, best fit the check marks."""
+        slots, ranks = self._upcoming(item), []
+
+        def price(index: int, position: Board, move: int) -> int:
+            return not agrees_with_check(position, slots[index].patterns[0], move)
+
+        for move in moves:
+            start = Line(line.position, line, len(line.moves))
+            start.play(move)
+            search = Search(start, slots, price, self.steps_left)
+            ends = search.outcomes([search.as_written([])], NEVER, 0)
+            self.steps_left = search.steps_left
+            if self.steps_left <= 0:
+                return moves
+            own = not agrees_with_check(line.position, pattern, move)
+            ranks.append(min((-end.reach, own, end.cost) for end in ends))
+        return [move for move, rank in zip(moves, ranks, strict=True) if rank == min(ranks)]
+
+    def _upcoming(self, item: int) -> list[Slot]:
         """The moves after an item in the same line, as far as the lookahead goes."""
-        moves: list[MovePattern] = []
+        slots: list[Slot] = []
         depth = 0
-        for later in range(index + 1, self._score.last):
+        for later in range(item + 1, self._score.last):
             instruction = self._score.batch.instructions[later]
             depth += (instruction.kind == VARIATION_START) - (instruction.kind == VARIATION_END)
-            if depth < 0 or len(moves) == LOOKAHEAD_PLIES:
+            if depth < 0 or len(slots) == LOOKAHEAD_PLIES:
                 break
             if depth == 0 and isinstance(instruction, Result | Fault):
                 break
             if depth == 0 and isinstance(instruction, MovePattern):
-                moves.append(instruction)
-        return moves
-
-    def survivors(
-        self, line: Line, moves: list[int], preferred: list[int], upcoming: list[MovePattern]
-    ) -> list[int]:
-        """The readings that stay legal the longest. Check marks are trusted as far as they work."""
-        best, furthest = preferred, -1
-        for choices, trust_marks in ((preferred, True), (preferred, False), (moves, False)):
-            reaches = [self._reach(line, move, upcoming, trust_marks) for move in choices]
-            if self.steps_left <= 0:
-                return preferred
-            if max(reaches) > furthest:
-                furthest = max(reaches)
-                best = [move for move, far in zip(choices, reaches, strict=True) if far == furthest]
-            if furthest == len(upcoming):
-                break
-        return best
-
-    def _reach(self, line: Line, move: int, upcoming: list[MovePattern], trust_marks: bool) -> int:
-        """How many of the upcoming moves can be played after `move`, on their best reading."""
-        furthest = 0
-        pending = [(line, len(line.moves), line.position, move, 0)]
-        while pending and self.steps_left > 0 and furthest < len(upcoming):
-            parent, branch, start, move, played = pending.pop()
-            trial = Line(start, parent, branch)
-            trial.play(move)
-            while played < len(upcoming):
-                self.steps_left -= 1
-                found = candidates(trial, upcoming[played])
-                if trust_marks:
-                    found = agreeing_with_check(trial.position, upcoming[played], found)
-                if not found:
-                    break
-                played += 1
-                for other in found[1:]:
-                    pending.append((trial, len(trial.moves), trial.position.copy(), other, played))
-                trial.play(found[0])
-            furthest = max(furthest, played)
-        return furthest
+                slots.append(Slot([instruction]))
+        return slots

@@ -4,7 +4,7 @@ from chesslang.ir import MovePattern
 from chesslang.machine.claims import misnamed_piece
 from chesslang.machine.findings import Cause, ambiguity, describe_move
 from chesslang.machine.game import Line
-from chesslang.machine.lookahead import Lookahead, agreeing_with_check
+from chesslang.machine.lookahead import Lookahead, agrees_with_check
 from chesslang.machine.mechanical import mechanical_move
 from chesslang.machine.resolve import candidates, find_plain_move
 from chesslang.rules.board import NO_MOVE, origin_of
@@ -25,13 +25,15 @@ def choose(
     moves = candidates(line, pattern)
     if len(moves) < 2 or not pattern.lookahead:
         return moves[0] if len(moves) == 1 else NO_MOVE, None
-    preferred = agreeing_with_check(position, pattern, moves)
+    preferred = [move for move in moves if agrees_with_check(position, pattern, move)]
     if len(preferred) == 1:
         return preferred[0], None
-    survivors = lookahead.survivors(line, moves, preferred, lookahead.upcoming(index))
+    survivors = lookahead.survivors(line, pattern, moves, index)
     if len(survivors) > 1:
         cause = ambiguity(position, survivors)
         cause.notes = ("the moves that follow do not decide between them",)
+        if lookahead.steps_left <= 0:
+            cause.notes = ("the search through the moves that follow gave up at its limit",)
         return NO_MOVE, cause
     others = [describe_move(position, other) for other in moves if other != survivors[0]]
     return survivors[0], Cause(

@@ -1,1 +1,419 @@
-"""The search for the cheapest readings under which a line is legal."""
+"""The search for the cheapest readings under which a written line is legal.
+
+A reading follows the text until a slot stops it. If the slot can be read in several ways, the
+reading forks. If in none, each single edit up to there is tried, and those that get past are kept.
+Costs are in tenths of a nat: 23 more is ten times less likely. What a slip costs is told from
+above, since nothing here knows any text.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from heapq import heappop, heappush
+from typing import Final
+
+from chesslang.ir import (
+    CAPTURE,
+    CHECK,
+    CHECKMATE,
+    EN_PASSANT,
+    NO_ROLE,
+    NO_SQUARE,
+    WHITE,
+    MovePattern,
+)
+from chesslang.machine.game import Line
+from chesslang.machine.resolve import candidates, find_plain_move
+from chesslang.rules.board import (
+    CASTLING,
+    NO_MOVE,
+    NULL_MOVE,
+    PASSING,
+    Board,
+    landing_of,
+    origin_of,
+)
+from chesslang.rules.geometry import ROLE_OF, SIDE_OF
+from chesslang.rules.moves import gives_check, legal_moves, reachable_moves, threat
+
+NEVER: Final = 1 << 30
+
+_MISSING_MOVE: Final = 95
+_MISSING_ROW: Final = 140
+_INSERTION_SLOTS: Final = 9  # A lost move puts each later one on the wrong side, which soon shows.
+_SLOW_STEP: Final = 6
+
+
+class Slot:
+    """A move or a move number, as it is written."""
+
+    def __init__(self, patterns: list[MovePattern], number: int = -1) -> None:
+        self.patterns: list[MovePattern] = patterns  # One for each witness that can be read.
+        self.number: int = number
+        self.is_blank: bool = False  # Any move fits.
+        self.skip: int = NEVER  # The cost of passing over a slot that may be no move at all.
+        # Other ways to read on from here: the slots taken, the moves in their place, and the cost.
+        self.rewrites: list[tuple[int, list[MovePattern], int]] = []
+
+    def is_plain(self) -> bool:
+        return len(self.patterns) == 1 and self.skip == NEVER
+
+    def is_open(self) -> bool:
+        """Whether it is no fault of the text that this has several readings."""
+        if self.is_plain():
+            return self.patterns[0].lookahead
+        return self.is_blank or len(self.patterns) > 0
+
+
+class Edit:
+    """`moves` in the place of `taken` slots."""
+
+    def __init__(self, slot: int, taken: int, moves: list[int], cost: int, ply: int) -> None:
+        self.slot: int = slot
+        self.taken: int = taken
+        self.moves: list[int] = moves
+        self.cost: int = cost
+        self.ply: int = ply  # The moves before it in its reading.
+        self.is_forced: bool = False  # The slot could not be played as it is written.
+
+    def key(self) -> tuple[int, ...]:
+        return (self.slot, self.taken, *self.moves)
+
+
+class Reading:
+    """One way to read the slots before `reach`."""
+
+    def __init__(self, line: Line, kept: list[Edit]) -> None:
+        self.line: Line = line  # Its last stretch; the rest is in the line's parents.
+        self.reach: int = 0
+        self.plies: int = 0
+        self.cost: int = 0
+        self.edits: list[Edit] = []  # Shared between readings, so never changed.
+        self.drift: int = 0  # How far the move numbers are off, once that has been paid for.
+        self.kept: list[Edit] = kept  # Of another reading, to be made again where they still fit.
+        self.next_kept: int = 0
+
+    def branch(self) -> Reading:
+        twin = Reading(Line(self.line.position.copy(), self.line, len(self.line.moves)), self.kept)
+        twin.reach, twin.plies, twin.cost = self.reach, self.plies, self.cost
+        twin.edits, twin.drift, twin.next_kept = self.edits, self.drift, self.next_kept
+        return twin
+
+    def all_edits(self) -> list[Edit]:
+        return self.edits + self.kept[self.next_kept :]
+
+    def moves(self) -> list[int]:
+        played = self.line.history()[1]
+        return played[len(played) - self.plies :]
+
+
+class Search:
+    """`price` tells what it costs to read a slot, by its index, as a move in a position."""
+
+    def __init__(
+        self, start: Line, slots: list[Slot], price: Callable[[int, Board, int], int], steps: int
+    ) -> None:
+        self.start: Line = start
+        self.slots: list[Slot] = slots
+        self.steps_left: int = steps
+        # What it costs that a capture or a check is not marked, which depends on the writer.
+        self.unmarked_capture: int = 0
+        self.unmarked_check: int = 0
+        self._price: Callable[[int, Board, int], int] = price
+        self._prices: dict[tuple[int, int, int, int], int] = {}
+        # By slot and position: each move worth a try, with the slot where it is known to fail.
+        self._tried: dict[tuple[object, ...], dict[int, int]] = {}
+
+    def as_written(self, kept: list[Edit]) -> Reading:
+        """The reading with no other edits than these, as far as it goes."""
+        reading = self._first(kept)
+        self._advance(reading, len(self.slots), len(self.slots))
+        return reading
+
+    def outcomes(self, readings: list[Reading], width: int, bound: int) -> list[Reading]:
+        """Where readings end or fail, through every fork, cheapest first.
+
+        At most `width` fork at one slot. With a `bound` of 0, the first to reach the end is enough.
+        """
+        queue: list[tuple[int, int, int, Reading]] = []
+        found: list[Reading] = []
+        seen: dict[int, set[tuple[object, ...]]] = {}
+        reading: Reading
+        order: int = 0
+        limit: int = NEVER
+        while self.steps_left > 0:
+            for reading in readings:
+                order += 1
+                heappush(queue, (reading.cost, -reading.reach, order, reading))
+            if not queue or queue[0][0] >= limit:
+                break
+            reading, readings = heappop(queue)[3], []
+            if reading.reach == len(self.slots):
+                limit = min(limit, reading.cost + bound)
+                found.append(reading)
+                continue
+            forks = self._forks(reading)
+            here, key = seen.setdefault(reading.reach, set()), _key(reading.line.position)
+            if not forks:
+                found.append(reading)
+            elif key not in here and len(here) < width:
+                here.add(key)
+                readings = [self._tried_on(reading, edit, 0) for edit in forks]
+        return found
+
+    def past(self, failed: Reading, window: int, is_wide: bool) -> list[Reading]:
+        """The readings that one more edit, within `window` slots, takes past a failure.
+
+        Unless the search is wide, an earlier move is changed only in one of its claims.
+        """
+        goal: int = failed.reach
+        slot: Slot = self.slots[goal]
+        if slot.number < 0 and not slot.patterns:
+            window = min(window, _INSERTION_SLOTS)  # No other move will make it readable.
+        found: list[Reading] = []
+        base = self._first(failed.all_edits())
+        self._advance(base, max(goal - window, 0), 0)
+        while base.reach <= goal and self.steps_left > 0:
+            index: int = base.reach
+            for edit in self._rearrangements(base, goal):
+                edit.is_forced = index == goal and edit.taken > 0
+                trial = self._tried_on(base, edit, goal)
+                if self._gets_past(trial, goal):
+                    found.append(trial)
+            if self.slots[index].number < 0 and (index == goal or slot.number < 0):
+                self._replace(base, goal, is_wide or index == goal, found)
+            self._advance(base, index + 1, 0)
+            if base.reach == index:
+                break
+        return found
+
+    def _first(self, kept: list[Edit]) -> Reading:
+        return Reading(Line(self.start.position, self.start, len(self.start.moves)), kept)
+
+    def _gets_past(self, trial: Reading, goal: int) -> bool:
+        if trial.reach > goal:
+            return True
+        slot: Slot = self.slots[trial.reach]
+        return trial.reach == goal and slot.is_open() and len(self._fitting(trial.line, slot)) > 0
+
+    def _replace(self, base: Reading, goal: int, is_wide: bool, found: list[Reading]) -> None:
+        index: int = base.reach
+        position, slot = base.line.position, self.slots[index]
+        key = (index, is_wide, *_key(position))
+        tried: dict[int, int] | None = self._tried.get(key)
+        move: int
+        if tried is None:
+            self.steps_left -= 2 * _SLOW_STEP
+            tried = self._tried[key] = {}
+            for move in legal_moves(position):
+                if is_wide or _resembles(position, slot, move):
+                    tried[move] = NEVER
+        # What became of a move is known again only if no edit stands in its way.
+        clear: int = goal + 1
+        for edit in base.kept[base.next_kept :]:
+            if edit.slot > index:
+                clear = min(clear, edit.slot)
+        written = self._clean_move(base.line, slot, True) if slot.is_plain() else NO_MOVE
+        for move, failure in tried.items():
+            if failure >= min(clear, goal) and move != written:
+                edit = Edit(index, 1, [move], 0, base.plies)
+                trial = self._tried_on(base, edit, goal)
+                if self._gets_past(trial, goal):
+                    edit.cost = self._priced(index, position, move)
+                    edit.is_forced = written == NO_MOVE
+                    trial.cost += edit.cost
+                    found.append(trial)
+                elif trial.reach < clear:
+                    tried[move] = trial.reach
+
+    def _rearrangements(self, base: Reading, goal: int) -> list[Edit]:
+        """Edits that put in, leave out or reorder moves."""
+        index: int = base.reach
+        slot: Slot = self.slots[index]
+        position = base.line.position
+        edits = []
+        for taken, patterns, cost in slot.rewrites:
+            line = base.branch().line
+            for pattern in patterns:
+                move = self._clean_move(line, Slot([pattern]), True)
+                if move == NO_MOVE:
+                    break
+                line.play(move)
+            if len(line.moves) == len(patterns) and (slot.number < 0 or index == goal):
+                edits.append(Edit(index, taken, line.moves, cost, base.plies))
+        if goal - index < _INSERTION_SLOTS:
+            for move in legal_moves(position):
+                edits.append(Edit(index, 0, [move], _MISSING_MOVE, base.plies))
+        skips_a_row = slot.number == position.number + base.drift + 1 and position.turn == WHITE
+        if skips_a_row and index < goal:
+            for move in legal_moves(position):
+                for reply in legal_moves(position.after(move)):
+                    edits.append(Edit(index, 0, [move, reply], _MISSING_ROW, base.plies))
+        return edits
+
+    def _forks(self, reading: Reading) -> list[Edit]:
+        """The readings that a slot has as it stands."""
+        index: int = reading.reach
+        slot: Slot = self.slots[index]
+        position = reading.line.position
+        edits = []
+        for move in self._fitting(reading.line, slot):
+            edits.append(Edit(index, 1, [move], self._priced(index, position, move), reading.plies))
+            edits[-1].is_forced = True
+        if slot.skip != NEVER:
+            edits.append(Edit(index, 1, [], slot.skip, reading.plies))
+        return edits
+
+    def _fitting(self, line: Line, slot: Slot) -> list[int]:
+        self.steps_left -= _SLOW_STEP
+        if slot.is_blank:
+            return legal_moves(line.position)
+        moves: list[int] = []
+        for pattern in slot.patterns:
+            moves += [move for move in candidates(line, pattern) if move not in moves]
+        return moves
+
+    def _priced(self, index: int, position: Board, move: int) -> int:
+        effect: int = position.victim(move) * 4 + gives_check(position, move)
+        key = (index, move, position.cells[origin_of(move)], effect)
+        if key not in self._prices:
+            self.steps_left -= _SLOW_STEP
+            self._prices[key] = self._price(index, position, move)
+        return self._prices[key]
+
+    def _tried_on(self, base: Reading, edit: Edit, goal: int) -> Reading:
+        trial = base.branch()
+        self._make(trial, edit)
+        self._advance(trial, len(self.slots), goal)
+        return trial
+
+    def _make(self, reading: Reading, edit: Edit) -> None:
+        slot: Slot = self.slots[edit.slot]
+        if slot.number >= 0 and edit.taken == 1:
+            reading.drift = slot.number - reading.line.position.number
+        for move in edit.moves:
+            reading.line.play(move)
+        self.steps_left -= 2
+        reading.plies += len(edit.moves)
+        reading.reach += edit.taken
+        reading.cost += edit.cost
+        reading.edits = [*reading.edits, edit]
+
+    def _advance(self, reading: Reading, stop: int, goal: int) -> None:
+        """The hot loop: follow the text and the kept edits, as far as they are unmistakable."""
+        kept: Edit
+        while reading.reach < stop:
+            if reading.next_kept < len(reading.kept):
+                kept = reading.kept[reading.next_kept]
+                if kept.slot <= reading.reach:
+                    reading.next_kept += 1
+                    is_due = kept.slot == reading.reach
+                    if is_due and not (kept.is_forced and self._step(reading, goal)):
+                        self._make_again(reading, kept)
+                    continue
+            if not self._step(reading, goal):
+                return
+
+    def _make_again(self, reading: Reading, kept: Edit) -> None:
+        position = reading.line.position
+        after: Board = position
+        for move in kept.moves:
+            if not _is_legal(after, move):
+                return
+            after = after.after(move)
+        edit = Edit(kept.slot, kept.taken, kept.moves, kept.cost, reading.plies)
+        edit.is_forced = kept.is_forced
+        if kept.taken == 1 and len(kept.moves) == 1:
+            edit.cost = self._priced(kept.slot, position, kept.moves[0])
+        self._make(reading, edit)
+
+    def _step(self, reading: Reading, goal: int) -> bool:
+        """Take one slot as it is written, if all that it says is true of just one move."""
+        slot: Slot = self.slots[reading.reach]
+        line = reading.line
+        position = line.position
+        if slot.number >= 0:
+            if slot.number != position.number and slot.number != position.number + reading.drift:
+                return False
+            reading.reach += 1
+            return True
+        if not slot.is_plain():
+            return False
+        move = self._clean_move(line, slot, reading.reach > goal)
+        if move == NO_MOVE:
+            return False
+        pattern: MovePattern = slot.patterns[0]
+        if not pattern.marks & CAPTURE and position.victim(move):
+            reading.cost += self.unmarked_capture
+        position.make(move)
+        line.moves.append(move)
+        if position.in_check and not pattern.marks & (CHECK | CHECKMATE):
+            reading.cost += self.unmarked_check
+        reading.reach += 1
+        reading.plies += 1
+        return True
+
+    def _clean_move(self, line: Line, slot: Slot, is_thorough: bool) -> int:
+        pattern: MovePattern = slot.patterns[0]
+        position = line.position
+        self.steps_left -= 1
+        move = find_plain_move(position, pattern)
+        if move == NO_MOVE:
+            # Most trials end here, and only en passant or castling could save a plain move.
+            target = pattern.plain_target
+            is_plain = target != NO_SQUARE and target != position.en_passant
+            if is_plain and pattern.origin.square != position.king and not is_thorough:
+                return NO_MOVE
+            self.steps_left -= _SLOW_STEP
+            moves: list[int] = candidates(line, pattern)
+            if len(moves) != 1:
+                return NO_MOVE
+            move = moves[0]
+        return NO_MOVE if pattern.marks and has_false_mark(position, pattern, move) else move
+
+
+def has_false_mark(position: Board, pattern: MovePattern, move: int) -> bool:
+    marks = pattern.marks
+    if (marks & CAPTURE and not position.victim(move)) or (
+        marks & EN_PASSANT and not move & PASSING
+    ):
+        return True
+    claimed: int = 2 if marks & CHECKMATE else 1 if marks & CHECK else 0
+    return claimed > 0 and gives_check(position, move) < claimed
+
+
+def _key(position: Board) -> tuple[object, ...]:
+    return bytes(position.cells), position.turn, position.rights, position.en_passant
+
+
+def _is_legal(position: Board, move: int) -> bool:
+    if move == NULL_MOVE:
+        return not position.in_check
+    if move & CASTLING:
+        return move in legal_moves(position)
+    return (
+        SIDE_OF[position.cells[origin_of(move)]] == position.turn
+        and move in reachable_moves(position, origin_of(move))
+        and threat(position, move) == NO_SQUARE
+    )
+
+
+def _resembles(position: Board, slot: Slot, move: int) -> bool:
+    """Whether a slot is right about two of a move's piece, file and rank."""
+    pattern: MovePattern
+    target = landing_of(move)
+    role: int = ROLE_OF[position.cells[origin_of(move)]]
+    for pattern in slot.patterns:
+        if pattern.castle:
+            if origin_of(move) == position.king:
+                return True
+            continue
+        rows: int = pattern.target.rows[position.turn]
+        right: int = (pattern.target.files >> (target & 7) & 1) + (rows >> (target >> 3) & 1)
+        if pattern.role == role or (
+            pattern.role == NO_ROLE and pattern.origin.holds(origin_of(move), position.turn)
+        ):
+            right += 1
+        if right >= 2:
+            return True
+    return not slot.patterns

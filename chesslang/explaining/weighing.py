@@ -1,0 +1,201 @@
+"""Steering the search to the best reading of a line, and judging each edit against its rivals."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate
+from math import exp
+
+from chesslang.explaining.plausibility import Plausibility
+from chesslang.explaining.written import WrittenLine
+from chesslang.machine.search import NEVER, Edit, Reading
+
+_MARGIN = 45  # A reading that is bound to cost this much more than another is not pursued.
+_KEPT_MARGIN = 75  # Before plausibility has been weighed.
+_NEAR_EDIT, _FAR_EDIT = 55, 115  # About the least that one more edit costs.
+_REPEAT = 12  # For each other reading that has been taken past the same slot.
+_HORIZON = 14
+_NEAR_WINDOW, _FAR_WINDOW, _HURRIED_WINDOW = 240, 60, 6
+_FORK_WIDTH = 48
+_KEPT_PER_SLOT = 8
+_MOST_WEIGHED = 60
+_SURE = 0.93
+_RIVAL = 0.02
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An edit, with the best reading that makes it and the chance that it is right."""
+
+    edit: Edit
+    reading: Reading
+    chance: float
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """On one edit of the best reading."""
+
+    choices: list[Choice]
+    """The edit itself, and then what other readings do in its stead, likeliest first."""
+    is_sure: bool
+    is_alone: bool
+    """No other reading that was found does without it."""
+    following: int
+    """How many moves then are legal as they are written."""
+
+    @property
+    def edit(self) -> Edit:
+        return self.choices[0].edit
+
+
+class Weighing:
+    """`best` goes as far as the search got, which is to the end unless it gave up."""
+
+    def __init__(self, written: WrittenLine, hurries: bool = True) -> None:
+        self._written, self._search = written, written.search
+        self._size = len(written.slots)
+        self._plausibility = Plausibility(written.start.position)
+        self._failed: dict[int, list[tuple[Reading, bool]]] = {}
+        self._cheapest = [NEVER] * (self._size + 1)  # By reach.
+        self._furthest: list[Reading] = []
+        self._complete: dict[tuple[int, ...], Reading] = {}
+        self._weights: dict[tuple[int, ...], int] = {}
+        self._done: set[object] = set()
+        self._visits: Counter[int] = Counter()
+        self._challenged: set[tuple[int, ...]] = set()
+
+        steps = self._search.steps_left
+        self._furthest = [self._search.as_written([])]
+        self._take(self._furthest)
+        self._explore()
+        self.gave_up = self._search.steps_left <= 0 and not self._complete
+        if hurries:
+            self._hurry(steps)
+            self._search.steps_left = steps
+        while self._complete and self._challenge():
+            self._explore(until=steps // 2)
+        self.ranked = self._ranked()
+        self.best = self.ranked[0][0]
+        self.is_complete = self.best.reach == self._size
+
+    def verdicts(self) -> list[Verdict]:
+        edits = self.best.edits
+        keys = [{edit.key() for edit in reading.edits} for reading, _ in self.ranked]
+        found = []
+        for index, edit in enumerate(edits):
+            own, rivals = 0.0, dict[tuple[int, ...], Choice]()
+            for (reading, chance), made in zip(self.ranked, keys, strict=True):
+                others = [one for one in reading.edits if one.key() not in keys[0]]
+                if edit.key() in made:
+                    own += chance
+                elif others:
+                    other = min(others, key=lambda one: abs(one.slot - edit.slot))
+                    known = rivals.get(other.key(), Choice(other, reading, 0))
+                    rivals[other.key()] = Choice(known.edit, known.reading, known.chance + chance)
+            ranked = sorted(rivals.values(), key=lambda choice: -choice.chance)
+            choices = [
+                Choice(edit, self.best, own),
+                *(one for one in ranked if one.chance > _RIVAL * own),
+            ]
+            slips = [one for one in edits[index + 1 :] if one.cost >= _NEAR_EDIT + 10]
+            following = (slips[0].ply if slips else self.best.plies) - edit.ply - len(edit.moves)
+            is_sure = own >= _SURE and edit.key() in self._challenged and self._is_borne_out(edit)
+            found.append(Verdict(choices, is_sure, own > 1 - 1e-9, following))
+        return found
+
+    def _is_borne_out(self, edit: Edit) -> bool:
+        """Any line can be made legal, so the moves around an edit must speak for it."""
+        near = [one for one in self.best.edits if abs(one.ply - edit.ply) <= 8]
+        after = min(self.best.plies - edit.ply - len(edit.moves), 8)
+        dear = sum(max(one.cost - 65, 0) for one in near)
+        return self.is_complete and dear <= 30 + 10 * after
+
+    def _take(self, readings: list[Reading]) -> None:
+        for reading in self._search.outcomes(readings, _FORK_WIDTH, _KEPT_MARGIN):
+            reach = reading.reach
+            self._cheapest[reach] = min(self._cheapest[reach], reading.cost)
+            if reach == self._size:
+                key = tuple(reading.moves())
+                if key not in self._complete or reading.cost < self._complete[key].cost:
+                    self._complete[key] = reading
+                continue
+            if reach > self._furthest[0].reach:
+                self._furthest = []
+            if not self._furthest or reach == self._furthest[0].reach:
+                self._furthest.append(reading)
+            waiting = self._failed.setdefault(reach, [])
+            if len(waiting) < _KEPT_PER_SLOT:  # They come cheapest first.
+                waiting.append((reading, False))
+            elif reading.cost < waiting[-1][0].cost:
+                waiting[-1] = (reading, False)
+            waiting.sort(key=lambda pair: pair[0].cost)
+
+    def _extend(self, reading: Reading, window: int, is_wide: bool) -> None:
+        key = (tuple([edit.key() for edit in reading.all_edits()]), window)
+        if key not in self._done:
+            self._done.add(key)
+            self._take(self._search.past(reading, window, is_wide))
+
+    def _explore(self, until: int = 0) -> None:
+        """Take up the failed reading that is least behind those that got further."""
+        while self._search.steps_left > until:
+            ahead = list(accumulate(reversed(self._cheapest), min))[::-1]
+            beyond = max(cost for cost in [0, *ahead] if cost < NEVER) + _NEAR_EDIT
+            best, lowest = None, _MARGIN
+            for reach, waiting in self._failed.items():
+                rival = min(ahead[min(reach + _HORIZON, self._size)], beyond)
+                for pair in waiting:
+                    behind = pair[0].cost + (_FAR_EDIT if pair[1] else _NEAR_EDIT) - rival
+                    behind += 0 if pair[1] else _REPEAT * self._visits[reach]
+                    if behind < lowest:
+                        best, lowest = pair, behind
+            if best is None:
+                return
+            reading, is_wide = best
+            self._failed[reading.reach].remove(best)
+            if not is_wide:
+                self._visits[reading.reach] += 1
+                self._failed[reading.reach].append((reading, True))
+            self._extend(reading, _FAR_WINDOW if is_wide else _NEAR_WINDOW, is_wide)
+
+    def _hurry(self, steps: int) -> None:
+        """Get to the end somehow, looking only a little way back."""
+        self._search.steps_left, reach = steps, -1
+        while not self._complete and self._search.steps_left > 0:
+            reading = min(self._furthest, key=lambda one: one.cost)
+            if reading.reach == reach:
+                return
+            reach = reading.reach
+            self._take([reading])
+            if not self._complete and self._furthest[0].reach == reach:
+                self._extend(reading, _HURRIED_WINDOW, False)
+
+    def _challenge(self) -> bool:
+        """Look for the rivals of one more edit of the best reading, with the others in place."""
+        best = self._ranked()[0][0]
+        edit = next((one for one in best.edits if one.key() not in self._challenged), None)
+        if edit is None or self._search.steps_left <= 0:
+            return False
+        without = self._search.as_written([one for one in best.edits if one is not edit])
+        self._take([without])
+        if without.reach < self._size:
+            is_choice = without.reach == edit.slot and self._written.slots[edit.slot].is_open()
+            self._extend(
+                without, 0 if is_choice and edit.cost < _NEAR_EDIT else _NEAR_WINDOW, False
+            )
+        if self._search.steps_left > 0:
+            self._challenged.add(edit.key())
+        return True
+
+    def _ranked(self) -> list[tuple[Reading, float]]:
+        """The readings that get furthest, each with its chance."""
+        readings = self._complete or {tuple(one.moves()): one for one in self._furthest}
+        cheapest = sorted(readings.items(), key=lambda pair: pair[1].cost)[:_MOST_WEIGHED]
+        close = [pair for pair in cheapest if pair[1].cost < cheapest[0][1].cost + _KEPT_MARGIN]
+        for moves, _ in close if len(close) > 1 else []:
+            if moves not in self._weights:
+                self._weights[moves] = self._plausibility.cost(list(moves))
+        costs = [one.cost + self._weights.get(moves, 0) for moves, one in close]
+        odds = [exp((min(costs) - cost) / 10) for cost in costs]
+        ranked = [(one, own / sum(odds)) for (_, one), own in zip(close, odds, strict=True)]
+        return sorted(ranked, key=lambda pair: -pair[1])
