@@ -7,8 +7,10 @@ from pathlib import Path
 
 from setuptools import Distribution, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 
-WANTS_BINARIES = sys.implementation.name == "cpython" and os.environ.get("CHESSLANG_PURE") != "1"
+CAN_COMPILE = sys.implementation.name == "cpython" and sys.maxsize > 2**32
+WANTS_BINARIES = CAN_COMPILE and os.environ.get("CHESSLANG_PURE") != "1"
 
 
 def remove_binaries(root: Path) -> None:
@@ -22,6 +24,15 @@ class LateExtensions(Distribution):
 
     def has_ext_modules(self) -> bool:
         return True
+
+
+class WithLinkedGrammars(build_py):
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            from chesslang.grammar.catalog import LINKED, linked_built_ins
+
+            Path(self.build_lib, "chesslang", "grammars", LINKED).write_bytes(linked_built_ins())
 
 
 class CompileIfPossible(build_ext):
@@ -39,7 +50,6 @@ class CompileIfPossible(build_ext):
                 self.warn(f"chesslang will run as pure Python, as compiling failed: {error}")
 
     def compile_core(self) -> None:
-        sys.path.insert(0, str(Path(__file__).parent))
         from tools.hot_core import extensions
 
         self.distribution.ext_modules = extensions(Path(self.build_temp))
@@ -50,10 +60,11 @@ class CompileIfPossible(build_ext):
 
 
 if __name__ == "__main__":
+    sys.path.insert(0, str(Path(__file__).parent))
     # A new build folder each time, so that nothing from an earlier build reaches the wheel.
     with tempfile.TemporaryDirectory(prefix="chesslang-build-") as build_folder:
         setup(
             distclass=LateExtensions,
-            cmdclass={"build_ext": CompileIfPossible},
+            cmdclass={"build_py": WithLinkedGrammars, "build_ext": CompileIfPossible},
             options={"build": {"build_base": build_folder}},
         )

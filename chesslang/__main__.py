@@ -5,7 +5,7 @@ import gc
 
 def main() -> None:
     # Replaying makes many short-lived objects and few cycles, so frequent collections are waste.
-    gc.set_threshold(100_000)
+    gc.set_threshold(200_000, 50)
     from chesslang.cli.main import main as command_line
 
     try:

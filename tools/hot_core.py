@@ -27,12 +27,28 @@ HOT_MODULES = [
     "chesslang.writing.speller",
     "chesslang.writing.placement",
     "chesslang.model.lazy",
+    "chesslang.reading.parser",
     "chesslang.machine.search",
 ]
 
-_C_TYPES = {"int": "long long", "bool": "bint", "float": "double"}
+# These index only within bounds that they have tested, and never from the end.
+_UNCHECKED_MODULES = [
+    "chesslang.reading.tables",
+    "chesslang.writing.placement",
+    "chesslang.rules.board",
+    "chesslang.rules.moves",
+    "chesslang.machine.resolve",
+]
+_UNCHECKED = (
+    "# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False\n"
+)
+
+_C_TYPES = {"int": "Py_ssize_t", "bool": "bint", "float": "double", "memoryview": "int[::1]"}
+_TABLE_TYPES = {bytes: "const unsigned char*", list: "list"}
 _BUILT_IN_TYPES = ("str", "bytes", "bytearray", "list", "dict", "tuple")
 _DIRECTIVES = {"language_level": 3, "annotation_typing": False, "infer_types": True}
+# Most of what the hot loops do is index strings and lists through small helpers.
+_COMPILER_FLAGS = ["-O2", "-g0", "-fno-plt", "--param=max-inline-insns-single=400"]
 _CLOSURES = (ast.Yield, ast.YieldFrom, ast.GeneratorExp, ast.Lambda)
 
 
@@ -41,7 +57,7 @@ def extensions(folder: Path) -> list[Extension]:
 
     trees = {name: ast.parse(_path(name).read_text("utf-8")) for name in HOT_MODULES}
     native = {name: _native_definitions(tree) for name, tree in trees.items()}
-    flags = ["-O2", "-g0"] if os.name == "posix" else []
+    flags = _COMPILER_FLAGS if os.name == "posix" else []
     sources = []
     for name, tree in trees.items():
         copy = folder / _path(name)
@@ -50,7 +66,8 @@ def extensions(folder: Path) -> list[Extension]:
             (folder / package / "__init__.py").touch()
         module = _Module(name, tree, native)
         _update(copy.with_suffix(".pxd"), module.declarations())
-        _update(copy, ast.unparse(module.visit(tree)))
+        directives = _UNCHECKED if name in _UNCHECKED_MODULES else ""
+        _update(copy, directives + ast.unparse(module.visit(tree)))
         sources.append(Extension(name, [str(copy)], extra_compile_args=flags))
     found: list[Extension] = cythonize(
         sources,
@@ -105,9 +122,12 @@ class _Module(ast.NodeTransformer):
         is_constant = type(value) is int and node.id.isupper() and isinstance(node.ctx, ast.Load)
         return ast.Constant(value) if is_constant else node
 
-    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.stmt | None:
-        node.names = [alias for alias in node.names if alias.name not in self._linked]
-        return node if node.names else None
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> list[ast.stmt]:
+        words = [alias.name for alias in node.names if alias.name not in self._linked]
+        tables = [word for word in words if isinstance(self._values.get(word), bytes)]
+        node.names = [alias for alias in node.names if alias.name in set(words) - set(tables)]
+        literals = ast.parse("\n".join(f"{word} = {self._values[word]!r}" for word in tables))
+        return [node] * bool(node.names) + literals.body
 
     def declarations(self) -> str:
         lines = ["cimport cython"]
@@ -115,7 +135,7 @@ class _Module(ast.NodeTransformer):
         lines += [
             f"cdef {kind} {word}"
             for word in self._imports
-            if (kind := type(self._values[word]).__name__) in ("bytes", "list")
+            if (kind := _TABLE_TYPES.get(type(self._values.get(word))))
         ]
         for node in self._own.values():
             is_class = isinstance(node, ast.ClassDef)
@@ -143,12 +163,15 @@ class _Module(ast.NodeTransformer):
             for index, one in enumerate(node.args.args)
         ]
         variables = {
-            part.target.id: self._type(part.annotation).replace("long long", "cython.longlong")
+            part.target.id: self._type(part.annotation)
             for part in ast.walk(node)
             if isinstance(part, ast.AnnAssign) and isinstance(part.target, ast.Name)
         }
         typed = ", ".join(f"{word}={kind}" for word, kind in variables.items())
-        heading = f"cpdef {self._type(node.returns)} {node.name}({', '.join(parameters)})"
+        gives = self._type(node.returns)
+        heading = f"cpdef {gives} {node.name}({', '.join(parameters)})"
+        # Cython's own sign of an exception is -1, which here is a common answer.
+        heading += " except? -9" if gives == "Py_ssize_t" else ""
         return [f"@cython.locals({typed})", heading] if typed else [heading]
 
     def _type(self, annotation: ast.expr | None) -> str:

@@ -1,10 +1,11 @@
 """Finding grammar files, and loading one as a dialect."""
 
 import os
+import pickle
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -25,6 +26,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 BUILT_IN = (
     _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
 )
+LINKED = "linked.pickle"
 _LARK_LIBRARY = str(Path(lark.__file__).parent / "grammars")
 
 
@@ -138,7 +140,26 @@ class Catalog:
 
 @cache
 def built_in(name: str) -> Grammar:
-    return Catalog()._grammar(_built_in_files()[name])
+    return _linked().get(name) or Catalog()._grammar(_built_in_files()[name])
+
+
+def linked_built_ins() -> bytes:
+    """What a wheel holds as `LINKED`, which spares each start the parsing of grammar files."""
+    grammars = {name: replace(built_in(name)) for name in _built_in_files()}
+    return pickle.dumps((_shipped_texts(), grammars))
+
+
+@cache
+def _linked() -> dict[str, Grammar]:
+    with suppress(FileNotFoundError):
+        texts, grammars = pickle.loads((BUILT_IN / LINKED).read_bytes())
+        if texts == _shipped_texts():
+            return dict(grammars)
+    return {}
+
+
+def _shipped_texts() -> list[bytes]:
+    return sorted(path.read_bytes() for path in BUILT_IN.rglob(f"*{SUFFIX}"))
 
 
 def _is_shipped(path: str) -> bool:
@@ -156,6 +177,8 @@ def _built_in_files() -> dict[str, str]:
 
 @cache
 def default_layout() -> Named:
+    if "pgn" in _linked():
+        return _linked()["pgn"].layout
     layout = Catalog()._rules(str(BUILT_IN / "layouts" / "pgn.lark")).get("layout")
     assert layout is not None
     return layout

@@ -1,47 +1,52 @@
 """A grammar's rules as one tree, from which readers, writers and messages are derived."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import wraps
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
 
+class _Part:
+    def __reduce__(self) -> tuple[object, ...]:
+        return shared, (type(self), *(getattr(self, one.name) for one in fields(cast(Any, self))))
+
+
 @dataclass(frozen=True, eq=False)
-class Literal:
+class Literal(_Part):
     text: str
     any_case: bool = False
 
 
 @dataclass(frozen=True, eq=False)
-class Pattern:
+class Pattern(_Part):
     regex: str
 
 
 @dataclass(frozen=True, eq=False)
-class Slot:
+class Slot(_Part):
     """Where a layout takes the dialect's move or command."""
 
 
 @dataclass(frozen=True, eq=False)
-class Sequence:
+class Sequence(_Part):
     parts: tuple["Expression", ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class Choice(_Part):
     options: tuple["Expression", ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Repeat:
+class Repeat(_Part):
     body: "Expression"
     least: int
     most: int | None
 
 
 @dataclass(frozen=True, eq=False)
-class Named:
+class Named(_Part):
     """A rule, or an alternative with an alias."""
 
     name: str

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from chesslang.grammar.expression import Named, find, literals
 from chesslang.grammar.regex import Lexicon
@@ -13,6 +14,7 @@ _ROLES = ("position_tag", "set_up_tag", "result_tag", "variant_tag")
 class KnownTags:
     def __init__(self, layout: Named) -> None:
         self._layout = layout
+        self.texts = lru_cache(None)(self._texts)
         self.names = {role: texts[0] for role in _ROLES if (texts := self.texts(role))}
         self._roles = {name.lower(): role for role, name in self.names.items()}
         pairs = self.texts("required_tags")
@@ -24,7 +26,7 @@ class KnownTags:
         either = "|".join(map(re.escape, self._specials)) or "(?!)"
         self._escaped = re.compile(f"{re.escape(self.escape)}({either})")
 
-    def texts(self, word: str) -> list[str]:
+    def _texts(self, word: str) -> list[str]:
         """The literals in one of the layout's rules."""
         rule = find(self._layout, word)
         return list(literals(rule)) if rule else []

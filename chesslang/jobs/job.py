@@ -67,7 +67,9 @@ class Pass:
         )
 
     def scores(self, chunks: Iterable[str], resumption: Resumption) -> Iterator[list[Score]]:
-        return self._dialect.reader.scores(chunks, resumption, self.product.needs_source)
+        reader, product = self._dialect.reader, self.product
+        keeps_comments = product.needs_notes or product.needs_steps
+        return reader.scores(chunks, resumption, product.needs_source, keeps_comments)
 
     def outputs(self, scores: Iterable[Score]) -> list[Output]:
         outputs: list[Output] = []
@@ -87,7 +89,8 @@ class Pass:
         except Inexpressible as error:
             made = []
             game.findings.append(Finding(True, game.place, Cause("inexpressible", str(error))))
-        made = [one for one in made if not isinstance(one, Diagnostic) or self._is_shown(one)]
+        if Diagnostic in map(type, made):
+            made = [one for one in made if not isinstance(one, Diagnostic) or self._is_shown(one)]
         if not game.findings:
             return made
         # What came of a score line by line comes before the error that ended it.

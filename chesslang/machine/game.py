@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from chesslang.ir import NO_RESULT, UNFINISHED, Comment, Glyph, SetUp
 from chesslang.reading.batch import Place
 from chesslang.reading.scores import Score
-from chesslang.rules.board import Board
+from chesslang.rules.board import FIRST_SPECIAL, PLAIN_MOVES, Board
 
 if TYPE_CHECKING:
     from chesslang.machine.findings import Finding, Step
@@ -34,7 +34,7 @@ class Line:
 
     def play(self, move: int) -> None:
         self.position.make(move)
-        self.moves.append(move)
+        self.moves.append(PLAIN_MOVES[move] if move < FIRST_SPECIAL else move)
 
     def restart(self, start: Board) -> None:
         self.start = start

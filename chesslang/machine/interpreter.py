@@ -47,8 +47,16 @@ from chesslang.machine.resolve import find_plain_move
 from chesslang.machine.setting_up import settle_turn
 from chesslang.reading.batch import Batch, Place
 from chesslang.reading.scores import Score
-from chesslang.rules.board import NO_MOVE, NULL_MOVE, STANDARD_START, Board
+from chesslang.rules.board import (
+    FIRST_SPECIAL,
+    NO_MOVE,
+    NULL_MOVE,
+    PLAIN_MOVES,
+    STANDARD_START,
+    Board,
+)
 from chesslang.rules.chessboard import Chessboard
+from chesslang.rules.moves import can_move
 
 _NONE: Final = -1
 _ROUTINE_DEPTH: Final = MAX_VARIATION_DEPTH - 1
@@ -168,7 +176,7 @@ class Interpreter:
                 marks = pattern.marks
                 victim = position.victim(move) if marks else 0
                 position.make(move)
-                line.moves.append(move)
+                line.moves.append(PLAIN_MOVES[move] if move < FIRST_SPECIAL else move)
                 if is_counted:
                     self._seen += 1
                 if keeps_notes:
@@ -419,7 +427,9 @@ class Interpreter:
             self._check_result(place)
 
     def _check_result(self, place: Place) -> None:
-        if self._halt_depth == _NONE and self._rules:
+        game = self._game
+        is_plain = game.result == game.tagged_result and can_move(game.line.position)
+        if self._halt_depth == _NONE and self._rules and not is_plain:
             cause = false_result(self._game)
             if cause is not None:
                 self._report(Finding(False, place, cause))

@@ -126,8 +126,8 @@ def _pawn_origin(position: Board, target: int, pawn: int, files: int) -> int:
         if cells[behind] == EMPTY and (behind - forward) >> 3 == PAWN_ROW[side]:
             behind -= forward
         return behind if cells[behind] == pawn and files & file else NO_SQUARE
-    from_left = files & (file >> 1) != 0 and cells[behind - 1] == pawn
-    from_right = (files >> 1) & file != 0 and cells[behind + 1] == pawn
+    from_left: bool = files & (file >> 1) != 0 and cells[behind - 1] == pawn
+    from_right: bool = (files >> 1) & file != 0 and cells[behind + 1] == pawn
     if from_left == from_right:
         return NO_SQUARE
     return behind - 1 if from_left else behind + 1

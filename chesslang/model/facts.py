@@ -1,5 +1,6 @@
 """What there is to know of a played move. Each method takes the move's index in its line."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from chesslang import ir
@@ -24,8 +25,8 @@ class OwnText:
     column: int
     offset: int
     first: int
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
     dialect: Dialect
     always_en_passant: bool
 

@@ -1,12 +1,16 @@
 """Each game's final position as text."""
 
-from typing import Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
 
 from chesslang.diagnostics import Inexpressible
 from chesslang.dialects.dialect import fen_writer
 from chesslang.machine.game import PlayedGame
 from chesslang.products.product import Context, Output, Product
 from chesslang.rules.board import NO_MOVE, Board, checked_square, moved_squares
+
+if TYPE_CHECKING:
+    from chesslang.writing.positions import PositionWriter
 
 View = Literal["board", "placement", "fen", "unicode"]
 
@@ -28,14 +32,21 @@ class Show(Product):
         self._keeps_bare = view is None
         self._each_move = each_move
         self._colour = colour
+        self._is_plain = self._view == "fen" and not each_move
         is_apart = self._view == "unicode" or (self._view == "board" and each_move)
         self._ending = "\n\n" if is_apart else "\n"
+
+    @cached_property
+    def _fen(self) -> "PositionWriter":
+        return fen_writer()
 
     def make(self, game: PlayedGame) -> list[Output]:
         if self._answers_only:
             return [answer + "\n" for answer in game.answers]
         if not game.is_sound():
             return []
+        if self._is_plain and not game.placement_only:
+            return [self._fen.final(game, self.context.always_en_passant) + "\n"]
         line, texts = game.line, []
         if self._each_move:
             texts = [
@@ -52,10 +63,10 @@ class Show(Product):
                 "FEN cannot express a board that holds symbols other than chess pieces"
             )
         if self._view == "placement" or (self._keeps_bare and game.placement_only):
-            return fen_writer().placement(position)
+            return self._fen.placement(position)
         if position is game.line.position:
-            return fen_writer().final(game, self.context.always_en_passant)
-        return fen_writer().write(position, self.context.always_en_passant)
+            return self._fen.final(game, self.context.always_en_passant)
+        return self._fen.write(position, self.context.always_en_passant)
 
     def _diagram(self, cells: str, position: Board, move: int) -> str:
         if self._view == "board":

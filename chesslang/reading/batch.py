@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from typing import Final
 
 from chesslang.ir import Instruction
@@ -14,8 +15,8 @@ class Batch:
         self.text: Final[str] = text
         self.begin: Final[int] = begin  # What comes before is context from the batch before.
         self.instructions: Final[list[Instruction]] = []
-        self.starts: Final[list[int]] = []
-        self.ends: Final[list[int]] = []
+        self.starts: Final[array[int]] = array("i")
+        self.ends: Final[array[int]] = array("i")
         self.line: int = line  # Where text[0] stands in the input.
         self.column: int = column
         self._located: int = 0

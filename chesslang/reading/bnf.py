@@ -1,5 +1,7 @@
 """A rule in the form that Lark builds parser tables from."""
 
+from dataclasses import replace
+from functools import cache
 from itertools import product
 
 from lark.grammar import NonTerminal, Rule, Symbol, Terminal
@@ -96,3 +98,28 @@ class Bnf:
                 endings = [[self._nonterminal(Named("", part))]]
             joined = [start + ending for start, ending in product(joined, endings)]
         return joined
+
+
+def pruned(rule: Expression, lexicon: Lexicon, spelling: str) -> Expression | None:
+    """A rule without the alternatives that need text which a spelling does not hold."""
+
+    @cache
+    def prune(part: Expression) -> Expression | None:
+        match part:
+            case Literal() | Pattern():
+                return part if lexicon.compiled(part).search(spelling) else None
+            case Named("symbol"):
+                return part
+            case Choice(options):
+                kept = tuple(filter(None, map(prune, options)))
+                return Choice(kept) if kept else None
+            case Sequence(parts):
+                kept = tuple(filter(None, map(prune, parts)))
+                return Sequence(kept) if len(kept) == len(parts) else None
+            case Repeat(body) | Named(_, body) if inner := prune(body):
+                return replace(part, body=inner)
+            case Repeat(_, 0):
+                return Sequence(())
+        return None
+
+    return prune(rule)

@@ -6,7 +6,7 @@ level, whose tokens are its fields.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
@@ -79,16 +79,19 @@ def _span(token: Token) -> ir.Span:
     return token.start_pos or 0, token.end_pos or 0
 
 
-def _claims(node: _Node) -> Claims:
-    return tuple([claim for child in node.children if type(child) is tuple for claim in child])
+def _joined(children: Sequence[str | Claims]) -> Claims:
+    claims: Claims = ()
+    for child in children:
+        if not isinstance(child, str):
+            claims += child
+    return claims
 
 
 class Lowering(Transformer[Token, Any]):
     def __init__(self, grammar: Grammar) -> None:
         super().__init__(visit_tokens=False)
         self.grammar = grammar
-        # The parts of spellings, such as squares, repeat even more than spellings do.
-        self._node = lru_cache(8_192)(lambda word, children: self._lower(word, list(children)))
+        self._builder = lru_cache(None)(self._find_builder)
         self.statement = lru_cache(_MEMO_SIZE)(self._statement)
         """The move or command of a text that its rule is known to match."""
         self._parser = self.parser(grammar.statement.body, grammar.lexicon)
@@ -100,9 +103,15 @@ class Lowering(Transformer[Token, Any]):
         """Lark looks a method up by the rule's name; here the kind of word chooses it."""
         return getattr(self, _METHODS.get(word, "structure"))(Tree(word, children))
 
+    def _find_builder(self, word: str) -> Callable[[tuple[Any, ...]], Claims]:
+        if _METHODS.get(word) not in ("fact", "scope", "symbol"):
+            return _joined
+        # The parts of spellings, such as squares, repeat even more than spellings do.
+        return lru_cache(1_024)(lambda children: self._lower(word, list(children)))
+
     def parser(self, rule: Expression, lexicon: Lexicon) -> Parser:
         """Its readings are claims: each node is lowered as soon as it is parsed."""
-        return Parser(rule, lexicon, self._node)
+        return Parser(rule, lexicon, self._builder)
 
     def read(self, text: str) -> ir.Instruction:
         """Any text, as a move or a command."""
@@ -123,7 +132,7 @@ class Lowering(Transformer[Token, Any]):
     @cached_property
     def _tree_parser(self) -> Parser:
         body, lexicon = self.grammar.statement.body, self.grammar.lexicon
-        return Parser(body, lexicon, lambda word, children: Tree(word, list(children)))
+        return Parser(body, lexicon, lambda word: lambda children: Tree(word, list(children)))
 
     def lower_item(self, tree: Tree[Token]) -> ir.Instruction:
         instruction: ir.Instruction = self.transform(tree)
@@ -132,12 +141,12 @@ class Lowering(Transformer[Token, Any]):
     # The words inside a statement or a position.
 
     def structure(self, node: _Node) -> Claims:
-        return _claims(node)
+        return _joined(node.children)
 
     @_for(vocabulary.MOVE_CLAIMS, vocabulary.SWITCHES, vocabulary.ACTIONS)
     @_for(vocabulary.EMPTY_RUNS, ["castling_right"])
     def fact(self, node: _Node) -> Claims:
-        return (("", node.data), *_claims(node))
+        return (("", node.data), *_joined(node.children))
 
     @_for(vocabulary.SCOPES)
     def scope(self, node: _Node) -> Claims:
@@ -145,7 +154,7 @@ class Lowering(Transformer[Token, Any]):
             is_taken = not scope and vocabulary.takes_scope(word, node.data)
             return (node.data if is_taken else scope, word)
 
-        return tuple([scoped(*claim) for claim in _claims(node)])
+        return tuple([scoped(*claim) for claim in _joined(node.children)])
 
     @_for(["symbol"])
     def symbol(self, node: _Node) -> Claims:

@@ -3,30 +3,27 @@
 Lark's own drivers would settle a conflict or a choice between tokens, and lose the other reading.
 """
 
+from __future__ import annotations
+
 import re
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from typing import Any
+from collections.abc import Callable, Hashable
+from operator import attrgetter
+from typing import Any, Final
 
 from lark.common import ParserConf
 from lark.parsers.lalr_analysis import LALR_Analyzer
 
 from chesslang.grammar.expression import (
-    Choice,
     Expression,
     Literal,
-    Named,
     Pattern,
-    Repeat,
-    Sequence,
 )
 from chesslang.grammar.regex import Lexicon
-from chesslang.reading.bnf import START, Bnf
+from chesslang.reading.bnf import START, Bnf, pruned
 
-# Makes a node of the tree from its rule's name ("" for none) and its children, as Lark's own
-# parser does with a Transformer's methods. A token is a `str`.
-Build = Callable[[str, tuple[Any, ...]], Hashable]
+# For a rule's name ("" for none), what makes its node from its children, as Lark's own parser
+# finds a Transformer's method. A token is a `str`.
+Builders = Callable[[str], Callable[[tuple[Any, ...]], Hashable]]
 
 _END = "$END"
 # Detection, hints and short inputs ask for so few spellings that whole tables would not pay.
@@ -37,84 +34,86 @@ _MOST_STACKS = 256
 _MOST_REMEMBERED = 60_000
 
 
-@dataclass(eq=False)
-class _State:
-    shifts: dict[str, "_State"] = field(default_factory=dict)
-    # By lookahead: each rule's head, its length, and its names from the innermost out.
-    reductions: dict[str, list[tuple[str, int, list[str]]]] = field(default_factory=dict)
-    # By first character: the terminals that could come next.
-    tokens: dict[str, list[tuple[str, re.Pattern[str], bool]]] = field(default_factory=dict)
+class Reduction:
+    def __init__(self, head: str, length: int, builders: list[Any]) -> None:
+        self.head: Final[str] = head
+        self.length: Final[int] = length
+        self.builders: Final[list[Any]] = builders  # For its names, from the innermost out.
 
 
-@dataclass(eq=False, slots=True)
-class _Stack:
+class State:
+    def __init__(self) -> None:
+        self.shifts: dict[str, State] = {}
+        self.reductions: dict[str, list[Reduction]] = {}  # By lookahead.
+        # By first character: the terminals that could come next.
+        self.tokens: dict[str, list[tuple[str, re.Pattern[str], bool]]] = {}
+
+
+class Stack:
     """Equal stacks are one object, and remember what each token made of them."""
 
-    state: _State
-    value: Any
-    below: Any
-    next: dict[tuple[object, object], Any]
+    def __init__(self, state: State, value: object, below: Stack | None) -> None:
+        self.state: Final[State] = state
+        self.value: Final[object] = value
+        self.below: Final[Stack | None] = below
+        self.next: Final[dict[tuple[object, object], Any]] = {}
 
 
 class Parser:
     """Finds every reading of a spelling."""
 
-    def __init__(self, rule: Expression, lexicon: Lexicon, build: Build) -> None:
-        self._rule = rule
-        self._lexicon = lexicon
-        self._build = build
-        self._spellings = 0
+    def __init__(self, rule: Expression, lexicon: Lexicon, builders: Builders) -> None:
+        self._rule: Final[Expression] = rule
+        self._lexicon: Final[Lexicon] = lexicon
+        self._builders: Final[Builders] = builders
+        self._spellings: int = 0
+        self._has_tried_whole: bool = False
+        self._whole: Driver | None = None
 
     def readings(self, spelling: str) -> list[Any]:
         self._spellings += 1
-        if self._spellings > _ONE_OFF_SPELLINGS and len(self._bnf.rules) <= _MOST_RULES:
+        if self._spellings > _ONE_OFF_SPELLINGS and not self._has_tried_whole:
+            self._has_tried_whole = True
+            bnf = Bnf(self._rule, self._lexicon)
+            if len(bnf.rules) <= _MOST_RULES:
+                self._whole = Driver(bnf, self._lexicon, self._builders)
+        if self._whole is not None:
             return self._whole.readings(spelling)
-        rule = _pruned(self._rule, self._lexicon, spelling)
+        rule = pruned(self._rule, self._lexicon, spelling)
         if rule is None:
             return []
-        return _Driver(Bnf(rule, self._lexicon), self._lexicon, self._build).readings(spelling)
-
-    @cached_property
-    def _bnf(self) -> Bnf:
-        return Bnf(self._rule, self._lexicon)
-
-    @cached_property
-    def _whole(self) -> "_Driver":
-        return _Driver(self._bnf, self._lexicon, self._build)
+        return Driver(Bnf(rule, self._lexicon), self._lexicon, self._builders).readings(spelling)
 
 
-class _Driver:
-    def __init__(self, bnf: Bnf, lexicon: Lexicon, build: Build) -> None:
-        self._terminals = bnf.terminals
-        self._lexicon = lexicon
-        self._ignored = re.compile(lexicon.ignored[:-1]) if lexicon.ignored else None
-        self._build = build
-        self._bottom = _Stack(_first_state(bnf), None, None, {})
-        self._remembered = 0
+class Driver:
+    def __init__(self, bnf: Bnf, lexicon: Lexicon, builders: Builders) -> None:
+        self._terminals: Final[dict[str, Literal | Pattern]] = bnf.terminals
+        self._lexicon: Final[Lexicon] = lexicon
+        self._ignored: Final[Any] = re.compile(lexicon.ignored[:-1]) if lexicon.ignored else None
+        self._bottom: Stack = Stack(_first_state(bnf, builders), None, None)
+        self._remembered: int = 0
 
     def readings(self, spelling: str) -> list[Any]:
         if self._remembered > _MOST_REMEMBERED:
-            self._bottom, self._remembered = replace(self._bottom, next={}), 0
-        reached: dict[int, dict[_Stack, None]] = {0: {self._bottom: None}}
-        for at, character in enumerate(spelling):
-            stacks = reached.pop(at, None)
-            if not stacks:
-                continue
-            if len(stacks) > _MOST_STACKS:
-                stacks = dict.fromkeys(list(stacks)[:_MOST_STACKS])
-            if self._ignored and (gap := self._ignored.match(spelling, at)):
-                reached.setdefault(gap.end(), {}).update(stacks)
+            self._bottom, self._remembered = Stack(self._bottom.state, None, None), 0
+        reached: dict[int, dict[Stack, None]] = {0: {self._bottom: None}}
+        stack: Stack
+        for at in range(len(spelling)):
+            stacks = list(reached.pop(at, ()))[:_MOST_STACKS]
+            if stacks and self._ignored and (gap := self._ignored.match(spelling, at)):
+                reached.setdefault(gap.end(), {}).update(dict.fromkeys(stacks))
             for stack in stacks:
-                tokens = stack.state.tokens.get(character)
-                for name, regex, varies in tokens or self._tokens(stack.state, character):
+                for name, regex, varies in self._tokens(stack.state, spelling[at : at + 1]):
                     if found := regex.match(spelling, at):
-                        for token in _prefixes(found) if varies else (found[0],):
+                        for token in _prefixes(found) if varies else [found[0]]:
                             fed = self._fed(stack, name, token)
                             reached.setdefault(at + len(token), {}).update(fed)
-        ended = [top for stack in reached.get(len(spelling), ()) for top in self._ends(stack)]
-        return list(dict.fromkeys(ended))[:_MOST_READINGS]
+        finish, values = self._bottom.state.shifts[START], []
+        for stack in reached.get(len(spelling), ()):
+            values += [top.value for top in self._reduced(stack, _END) if top.state is finish]
+        return values if len(values) < 2 else list(dict.fromkeys(values))[:_MOST_READINGS]
 
-    def _tokens(self, state: _State, character: str) -> list[tuple[str, re.Pattern[str], bool]]:
+    def _tokens(self, state: State, character: str) -> list[tuple[str, re.Pattern[str], bool]]:
         if character not in state.tokens:
             state.tokens[character] = [
                 (name, self._lexicon.compiled(leaf), isinstance(leaf, Pattern) or " " in leaf.text)
@@ -124,91 +123,67 @@ class _Driver:
             ]
         return state.tokens[character]
 
-    def _fed(self, stack: _Stack, terminal: str, token: str) -> dict[_Stack, None]:
-        fed: dict[_Stack, None] | None = stack.next.get((terminal, token))
+    def _fed(self, stack: Stack, terminal: str, token: str) -> dict[Stack, None]:
+        fed: dict[Stack, None] | None = stack.next.get((terminal, token))
+        top: Stack
         if fed is None:
-            fed = stack.next[terminal, token] = {
-                self._pushed(top, top.state.shifts[terminal], token): None
-                for top in self._reduced(stack, terminal)
-                if terminal in top.state.shifts
-            }
+            fed = {}
+            for top in self._reduced(stack, terminal):
+                if terminal in top.state.shifts:
+                    fed[self._pushed(top, top.state.shifts[terminal], token)] = None
+            stack.next[terminal, token] = fed
         return fed
 
-    def _ends(self, stack: _Stack) -> list[Any]:
-        finish = self._bottom.state.shifts[START]
-        return [top.value for top in self._reduced(stack, _END) if top.state is finish]
-
-    def _reduced(self, stack: _Stack, lookahead: str) -> list[_Stack]:
+    def _reduced(self, stack: Stack, lookahead: str) -> list[Stack]:
         """A stack, and all that reductions can make of it before a token."""
         tops = [stack]
+        top: Stack
+        base: Any
+        reduction: Reduction
         for top in tops:
-            for head, length, words in top.state.reductions.get(lookahead, ()):
-                children: tuple[Any, ...] = ()
-                base = top
-                for _ in range(length):
-                    children, base = (base.value, *children), base.below
-                for word in words:
-                    children = (self._build(word, children),)
-                reduced = self._pushed(base, base.state.shifts[head], children[0])
+            for reduction in top.state.reductions.get(lookahead, ()):
+                values, base = [], top
+                for _ in range(reduction.length):
+                    values.append(base.value)
+                    base = base.below
+                children = tuple(values[::-1])
+                for build in reduction.builders:
+                    children = (build(children),)
+                reduced = self._pushed(base, base.state.shifts[reduction.head], children[0])
                 if len(tops) < _MOST_STACKS and reduced not in tops:
                     tops.append(reduced)
         return tops
 
-    def _pushed(self, below: _Stack, state: _State, value: object) -> _Stack:
-        stack: _Stack | None = below.next.get((state, value))
-        if stack is None:
-            stack = below.next[state, value] = _Stack(state, value, below, {})
-            self._remembered += 1
-        return stack
+    def _pushed(self, below: Stack, state: State, value: object) -> Stack:
+        stack: Stack = Stack(state, value, below)
+        self._remembered += 1
+        return below.next.setdefault((state, value), stack)  # type: ignore[no-any-return]
 
 
-def _prefixes(found: re.Match[str]) -> Iterator[str]:
+def _prefixes(found: re.Match[str]) -> list[str]:
     """A match, and each shorter text that its pattern matches at the same place."""
-    for stop in range(found.end(), found.start(), -1):
-        if stop == found.end() or found.re.fullmatch(found.string, found.start(), stop):
-            yield found.string[found.start() : stop]
+    return [
+        found.string[found.start() : stop]
+        for stop in range(found.end(), found.start(), -1)
+        if stop == found.end() or found.re.fullmatch(found.string, found.start(), stop)
+    ]
 
 
-def _first_state(bnf: Bnf) -> _State:
+def _first_state(bnf: Bnf, builders: Builders) -> State:
     analysis: Any = LALR_Analyzer(ParserConf(list(bnf.rules), {}, [START]))
     analysis.compute_lr0_states()
     analysis.compute_reads_relations()
     analysis.compute_includes_lookback()
     analysis.compute_lookaheads()
-    states = {items: _State() for items in analysis.lr0_itemsets}
-    actions = {
-        rule: (rule.origin.name, len(rule.expansion), (rule.alias or "").split()[::-1] or [""])
-        for rule in bnf.rules
-    }
+    states = {items: State() for items in analysis.lr0_itemsets}
+    reductions = {}
+    for rule in bnf.rules:
+        words = (rule.alias or "").split()[::-1] or [""]
+        reductions[rule] = Reduction(rule.origin.name, len(rule.expansion), [*map(builders, words)])
     for items, state in states.items():
         state.shifts = {symbol.name: states[to] for symbol, to in items.transitions.items()}
         state.reductions = {
-            symbol.name: [actions[rule] for rule in sorted(rules, key=lambda rule: rule.order)]
+            symbol.name: [reductions[rule] for rule in sorted(rules, key=attrgetter("order"))]
             for symbol, rules in items.lookaheads.items()
         }
     return states[analysis.lr0_start_states[START]]
-
-
-def _pruned(rule: Expression, lexicon: Lexicon, spelling: str) -> Expression | None:
-    """A rule without the alternatives that need text which a spelling does not hold."""
-
-    @cache
-    def prune(part: Expression) -> Expression | None:
-        match part:
-            case Literal() | Pattern():
-                return part if lexicon.compiled(part).search(spelling) else None
-            case Named("symbol"):
-                return part
-            case Choice(options):
-                kept = tuple(filter(None, map(prune, options)))
-                return Choice(kept) if kept else None
-            case Sequence(parts):
-                kept = tuple(filter(None, map(prune, parts)))
-                return Sequence(kept) if len(kept) == len(parts) else None
-            case Repeat(body) | Named(_, body) if inner := prune(body):
-                return replace(part, body=inner)
-            case Repeat(_, 0):
-                return Sequence(())
-        return None
-
-    return prune(rule)

@@ -25,7 +25,7 @@ from chesslang.reading.items import Items
 from chesslang.reading.lowering import Lowering
 from chesslang.reading.scanner import Scanner
 from chesslang.reading.scores import MISSING_RESULT, Divider, Score
-from chesslang.reading.source import BYTE_ORDER_MARK, Transcript
+from chesslang.reading.source import BYTE_ORDER_MARK, CHUNK, Transcript
 from chesslang.reading.titles import TITLE_CHARACTERS
 from chesslang.reading.unreadable import ENCODING_ADVICE
 
@@ -33,7 +33,7 @@ FOREIGN_BYTES = "foreign-bytes"
 
 _FOREIGN = re.compile("[\ud800-\udfff]+")
 _CONTEXT = 300  # Kept before a batch for excerpts, and held back after it in case more follows.
-_LONG_GAME = 100_000
+_LONG_GAME = 200_000
 _LONGEST_FORFEIT = 20
 _TOO_LONG = ir.Fault(
     "statement",
@@ -59,14 +59,18 @@ class Reader:
         self.by_line = not re.fullmatch(lowering.grammar.regex("space"), "\n")
 
     def scores(
-        self, chunks: Iterable[str], start: Resumption | None = None, keep_source: bool = False
+        self,
+        chunks: Iterable[str],
+        start: Resumption | None = None,
+        keep_source: bool = False,
+        keep_comments: bool = True,
     ) -> Iterator[list[Score]]:
         """A list for each stretch of input, so that nothing waits for text that is yet to come."""
-        return _Stream(self, start or Resumption(), keep_source).scores(iter(chunks))
+        return _Stream(self, start or Resumption(), keep_source, keep_comments).scores(iter(chunks))
 
     def whole(self, text: str, line: int = 1) -> list[Score]:
         """The scores of a text that is all there, and has its line ends made plain."""
-        return _Stream(self, Resumption(line), False).whole(text)
+        return _Stream(self, Resumption(line), False, True).whole(text)
 
     def cut(self, text: str) -> Batch:
         """Just the items of such a text, with no titles."""
@@ -84,7 +88,10 @@ class Reader:
 class _Stream:
     """The reading of one input."""
 
-    def __init__(self, reader: Reader, start: Resumption, keep_source: bool) -> None:
+    def __init__(
+        self, reader: Reader, start: Resumption, keep_source: bool, keep_comments: bool
+    ) -> None:
+        self._keeps_comments = keep_comments
         self._reader = reader
         self._is_live = reader.lowering.grammar.is_script  # Each line is answered at once.
         self._has_forfeits = "forfeit_result" in reader.lowering.grammar.words
@@ -99,20 +106,21 @@ class _Stream:
 
     def scores(self, chunks: Iterator[str]) -> Iterator[list[Score]]:
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        mark, wanted, final = BYTE_ORDER_MARK * (self._line == 1), 0, False
+        mark, final = BYTE_ORDER_MARK * (self._line == 1), False
+        pieces, size = [self._text], 0
         while not final:
             chunk = next(chunks, None)
             final = chunk is None
             if self._transcript is not None:
                 self._transcript.add(chunk or "")
-            self._text += newlines.decode(chunk or "", final).removeprefix(mark)
-            mark = "" if chunk else mark
-            if final or len(self._text) >= wanted:
+            pieces.append(newlines.decode(chunk or "", final).removeprefix(mark))
+            mark, size = "" if chunk else mark, size + len(pieces[-1])
+            if final or size >= _worth_cutting(len(self._text), len(pieces[-1])):
+                self._text = "".join(pieces)
                 scores, final = self._settled(final)
                 if scores:
                     yield self._finished(scores)
-                # A long game is cut again only once there is twice as much of it.
-                wanted = 2 * len(self._text) if len(self._text) > _LONG_GAME else 0
+                pieces, size = [self._text], 0
 
     def whole(self, text: str) -> list[Score]:
         self._text = text
@@ -128,7 +136,7 @@ class _Stream:
             if not end:
                 end, margin = len(text), MAX_TOKEN_CHARACTERS
         titles_before = TITLE_CHARACTERS * self._at_top if self._is_live else end
-        batch = self._reader.scanner.cut(text, begin, end, titles_before)
+        batch = self._reader.scanner.cut(text, begin, end, titles_before, self._keeps_comments)
         batch.line, batch.column = self._line, self._column
         last = batch.instructions[-1] if batch.instructions else None
         final = final or (isinstance(last, ir.Fault) and last.fatal)
@@ -167,11 +175,12 @@ class _Stream:
 
     def _finished(self, scores: list[Score]) -> list[Score]:
         batch, resume = scores[-1].batch, scores[-1].end
+        is_large = not self._is_live and len(batch.text) > MAX_GAME_ITEMS
         for score in scores:
             if score.continues and not self._is_live:
                 score.last, score.opener = score.first, -1  # The rest of a game past the limit.
                 score.problems.clear()
-            elif not self._is_live and _is_too_long(score):
+            elif is_large and _is_too_long(score):
                 score.last, score.is_cut_short = min(score.last, score.first + MAX_GAME_ITEMS), True
                 if score.last > score.first:
                     score.problems.append((score.last - 1, _TOO_LONG))
@@ -179,7 +188,7 @@ class _Stream:
             self._is_in_game = goes_on or score.opener >= 0
             self._games += self._is_in_game and not goes_on
             score.number = self._games * self._is_in_game
-            if self._has_forfeits and score.tags:
+            if not score.has_result and score.tags and self._has_forfeits:
                 self._read_forfeit(score)
             if self._transcript is not None:
                 score.source = self._transcript.take(batch.text[score.begin : score.end])
@@ -210,6 +219,14 @@ class _Stream:
             is_alone = all(one.kind in (ir.TAG, ir.COMMENT, ir.TITLE) for one in before)
             if (is_alone and not is_set_up) or (is_tagged and (is_alone or kind != ir.MOVE)):
                 batch.instructions[index] = result
+
+
+def _worth_cutting(unsettled: int, last_chunk: int) -> int:
+    """How much new text to wait for, since what is unsettled will be cut again with it."""
+    if unsettled > _LONG_GAME:
+        return unsettled
+    is_trickling = last_chunk < CHUNK // 2
+    return 0 if is_trickling else 16 * unsettled
 
 
 def _is_too_long(score: Score) -> bool:

@@ -11,7 +11,7 @@ from chesslang.reading.tables import TableCutter
 from chesslang.reading.titles import Titles
 
 # Tables pay for their making only on long input, and only compiled are they faster than `re`.
-_TABLES_AFTER = 100_000 if build.flavour() == "compiled" else math.inf
+_TABLES_AFTER = 30_000 if build.flavour() == "compiled" else math.inf
 
 
 class Scanner:
@@ -21,14 +21,19 @@ class Scanner:
         self._titles = Titles(items, self.recovery, self.cut)
         self.characters_before_tables = _TABLES_AFTER
 
-    def cut(self, text: str, begin: int, end: int, titles_before: int = 0) -> Batch:
-        """Lines that start before the offset `titles_before` may be taken for a title."""
+    def cut(
+        self, text: str, begin: int, end: int, titles_before: int = 0, with_texts: bool = True
+    ) -> Batch:
+        """Lines that start before the offset `titles_before` may be taken for a title.
+
+        Without `with_texts`, comments may be left empty.
+        """
         batch, position = Batch(text, begin), begin
         self.characters_before_tables -= end - begin
         quick_cut = self._tables.cut if self.characters_before_tables < 0 else self._regex_cut
         while position < end:
             count = len(batch.instructions)
-            position = quick_cut(batch, position, end)
+            position = quick_cut(batch, position, end, with_texts)
             took_odd_one = len(batch.starts) > count and batch.instructions[-1].kind >= ir.OPERATION
             if not took_odd_one and position == end:
                 break
@@ -46,7 +51,7 @@ class Scanner:
     def _tables(self) -> TableCutter:
         return TableCutter(self._items)
 
-    def _regex_cut(self, batch: Batch, position: int, end: int) -> int:
+    def _regex_cut(self, batch: Batch, position: int, end: int, _: bool) -> int:
         """Add items up to unreadable text, or through an irregular item; return how far that is."""
         text, kinds = batch.text, self._items.kinds
         instructions, starts, ends = batch.instructions, batch.starts, batch.ends

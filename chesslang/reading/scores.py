@@ -58,6 +58,7 @@ class Score:
         self.end: int = begin
         self.opener: int = -1  # The item that makes it a game, after any comments above it.
         self.number: int = 0  # Among the games of the input. Stray text has none.
+        self.has_result: bool = False
         self.tags: Final[dict[str, str]] = {}
         self.problems: Final[list[tuple[int, Notice | Fault]]] = []  # Each with its item.
         # A script is run as it arrives, and so can come in several scores.
@@ -276,4 +277,5 @@ class Divider:
 
     def _close(self, last: int, end: int) -> None:
         self._score.last, self._score.end = last, end
+        self._score.has_result = self._phase == _ENDED
         self._scores.append(self._score)

@@ -11,14 +11,12 @@ from chesslang.diagnostics import ChesslangError
 
 BYTE_ORDER_MARK = "\ufeff"
 
-_FIRST_CHUNK = 1 << 14  # The first game should not wait for many others.
-_CHUNK = 1 << 18
+CHUNK = 1 << 15  # Larger batches leave the processor's cache.
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
 def text_chunks(text: str) -> Iterator[str]:
-    yield text[:_FIRST_CHUNK]
-    yield from (text[start : start + _CHUNK] for start in range(_FIRST_CHUNK, len(text), _CHUNK))
+    return (text[start : start + CHUNK] for start in range(0, len(text), CHUNK))
 
 
 def plain_text(text: str) -> str:
@@ -45,12 +43,11 @@ def file_chunks(
     """Text as it arrives. Bytes that cannot be decoded are kept, as lone surrogates."""
     failures: tuple[type[Exception], ...] = (ValueError, *read_errors(path))
     try:
-        decoder, size = codecs.getincrementaldecoder(encoding)("surrogateescape"), _FIRST_CHUNK
+        decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
         with opener(path if unpack else "")(stream, "rb") as file:
             read = getattr(file, "read1", file.read)
-            while data := read(size):
+            while data := read(CHUNK):
                 yield data if isinstance(data, str) else decoder.decode(data)
-                size = _CHUNK
         yield decoder.decode(b"", final=True)
     except failures as error:
         raise ChesslangError(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from array import array
 from threading import Lock
 from typing import Any, Final
 
@@ -20,12 +20,11 @@ from chesslang.reading.regex_steps import (
 )
 
 _ROW: Final = 128
-_QUICK_STATES: Final = 256
-_MOST_STATES: Final = 1_000
 _MOST_STEPS: Final = 100_000
-_SLOTS: Final = 32_749
+_SLOTS: Final = 16_381
 _KEY_CHARACTERS: Final = 8
 _LONG_RUN: Final = 24
+_SCRATCH: Final = 4_096
 _MOST_EXITS: Final = 3
 _LONGEST_JUMP: Final = 1_000
 
@@ -34,32 +33,31 @@ _COMMENT_FIELDS: Final = 0b1100
 _TAG_FIELDS: Final = 0b1111
 
 
-class Step:
-    """What one character does in one state. State 0 is the dead end."""
-
-    def __init__(self, state: int, outcome: int, marks: int, recorded: int) -> None:
-        self.state: Final[int] = state
-        self.outcome: Final[int] = outcome
-        self.marks: Final[int] = marks
-        self.recorded: Final[int] = recorded
-        # If set, whether it matches here chooses between the two branches.
-        self.question: Callable[[str, int, int], object] | None = None
-        self.branches: list[Step] = []
+# A step is a number: the next state, where 0 is the dead end; the ends of fields that lie before
+# the character; and the marks and the outcome of any match that does. One that is not yet known,
+# or depends on a question, is 0 in the table.
+_STATE_BITS: Final = 0x3FF
+_RECORDED: Final = 10
+_MARKS: Final = 14
+_OUTCOME: Final = 20  # It is held as 3 more than it is, so that every step is above 0.
+_GOES_ON: Final = (NO_MATCH + 3) << _OUTCOME
+_GIVE_UP: Final = (UNDECIDED + 3) << _OUTCOME
+_MOST_REGEXES: Final = 2_000
 
 
 class Automaton:
     """The table is filled as the input needs it."""
 
     def __init__(self, regexes: list[str]) -> None:
-        self._program: Final[Program] = Program(regexes)
-        self._threads: Final[list[tuple[Thread, ...]]] = []
-        self._states: Final[dict[tuple[Thread, ...], int]] = {}
-        self._steps: Final[list[Step | None]] = []
-        self._quick: Final[bytearray] = bytearray()  # The next state, for steps that only go on.
-        self._learnt: Final[dict[tuple[int, int], Step]] = {}
+        self._program: Final[Program] = Program(regexes[:_MOST_REGEXES])
+        self._threads: Final[list[tuple[Thread, ...]]] = [(), self._program.start]
+        self._states: Final[dict[tuple[Thread, ...], int]] = {(): 0, self._program.start: 1}
+        self._steps: Final[memoryview] = memoryview(bytearray(4 * _ROW * _STATE_BITS)).cast("i")
+        # A step, or else a question with what follows from "no" and from "yes".
+        self._learnt: Final[dict[tuple[int, int], Any]] = {}
         self._likenesses: Final[dict[object, int]] = {}
         self._like: Final[dict[int, int]] = {}  # By character, the first one that acts the same.
-        self._exits: Final[list[str | None]] = []
+        self._exits: Final[list[str | None]] = [None] * _STATE_BITS
         # Of the last match: which regex it was, its marks, and the spans of its two fields.
         self.outcome: int = NO_MATCH
         self.marks: int = 0
@@ -67,53 +65,38 @@ class Automaton:
         self.name_end: int = 0
         self.value_start: int = 0
         self.value_end: int = 0
-        self._state(())
-        self._state(self._program.start)
 
     def match_end(self, text: str, start: int, end: int, is_ascii: bool) -> int:
         """Where the match at `start` ends, if `outcome` is not negative."""
-        quick = self._quick
-        step: Step | None
         state: int = 1
         found: int = start
         position: int = start
-        run: int = 0
         self.outcome = NO_MATCH
         while True:
             point: int = ord(text[position]) if position < end else END_OF_TEXT
-            step = None
-            if 0 <= point < _ROW:
-                following: int = quick[state * _ROW + point]
-                if following:
-                    position += 1
-                    run = run + 1 if following == state else 0
-                    state = following
-                    if run == _LONG_RUN and is_ascii:
-                        position, run = self._jump(state, text, position, end), 0
-                    continue
-                step = self._steps[state * _ROW + point]
-            if step is None:
-                step = self._step(state, point)
-            while step.question is not None:
-                step = step.branches[step.question(text, position, end) is not None]
-            if step.recorded:
-                self._record(step.recorded, position)
-                self.marks = 0  # An earlier match has lost its fields.
-            if step.outcome != NO_MATCH:
-                found, self.outcome, self.marks = position, step.outcome, step.marks
-            if step.state == 0:
+            step: int = self._steps[state * _ROW + point] if 0 <= point < _ROW else 0
+            if step == 0:
+                step = self._step(state, text, position, end)
+            if step == _GOES_ON + state:
+                position = self._past_loop(state, text, position + 1, end, is_ascii)
+                continue
+            if step >> _RECORDED != _GOES_ON >> _RECORDED:
+                if step >> _RECORDED & 15:
+                    self._record(step >> _RECORDED, position)
+                    self.marks = 0  # An earlier match has lost its fields.
+                if step >> _OUTCOME != _GOES_ON >> _OUTCOME:
+                    found, self.outcome = position, (step >> _OUTCOME) - 3
+                    self.marks = step >> _MARKS & 63
+            state = step & _STATE_BITS
+            if state == 0:
                 return found
-            state = step.state
             position += 1
 
     def reach(self, text: str) -> int:
         """How many characters at the start of a text could begin a match."""
         state: int = 1
-        for position, character in enumerate(text):
-            step: Step = self._step(state, ord(character))
-            while step.question is not None:
-                step = step.branches[step.question(text, position, len(text)) is not None]
-            state = step.state
+        for position in range(len(text)):
+            state = self._step(state, text, position, len(text)) & _STATE_BITS
             if state == 0:
                 return position
         return len(text)
@@ -128,14 +111,23 @@ class Automaton:
         if ends & 8:
             self.value_end = position
 
+    def _past_loop(self, state: int, text: str, position: int, end: int, is_ascii: bool) -> int:
+        """Pass the characters that leave a state as it is."""
+        stop: int = min(end, position + _LONG_RUN) if is_ascii else end
+        while position < stop:
+            point: int = ord(text[position])
+            if point >= _ROW or self._steps[state * _ROW + point] != _GOES_ON + state:
+                return position
+            position += 1
+        return self._jump(state, text, position, end) if is_ascii else position
+
     def _jump(self, state: int, text: str, position: int, end: int) -> int:
         """A state that loops on all but a few characters goes straight to the next of them."""
         exits: str | None = self._exits[state]
         if exits is None:
             exits = ""
             for point in range(_ROW):
-                self._step(state, point)
-                exits += "" if self._quick[state * _ROW + point] == state else chr(point)
+                exits += "" if self._known(state, point) == _GOES_ON + state else chr(point)
             self._exits[state] = exits
         if len(exits) > _MOST_EXITS:
             return position
@@ -146,39 +138,39 @@ class Automaton:
                 stop = found
         return stop
 
-    def _step(self, state: int, point: int) -> Step:
-        if len(self._threads) > _MOST_STATES or len(self._like) + len(self._learnt) > _MOST_STEPS:
-            return Step(0, UNDECIDED, 0, 0)
+    def _step(self, state: int, text: str, position: int, end: int) -> int:
+        known: Any = self._known(state, ord(text[position]) if position < end else END_OF_TEXT)
+        while isinstance(known, tuple):
+            known = known[1] if known[0](text, position, end) is None else known[2]
+        step: int = known
+        return step
+
+    def _known(self, state: int, point: int) -> Any:
+        if len(self._like) + len(self._learnt) > _MOST_STEPS:
+            return _GIVE_UP
         if point not in self._like:
             self._like[point] = self._likenesses.setdefault(self._program.signature(point), point)
         key = (state, self._like[point])
-        step: Step | None = self._learnt.get(key)
-        if step is None:
-            step = self._learnt[key] = self._worked_out(state, point, {})
-        if 0 <= point < _ROW:
-            self._steps[state * _ROW + point] = step
-            if step.outcome == NO_MATCH and not step.recorded and step.state < _QUICK_STATES:
-                self._quick[state * _ROW + point] = step.state
-        return step
+        known = self._learnt.get(key)
+        if known is None:
+            known = self._learnt[key] = self._worked_out(state, point, {})
+        if 0 <= point < _ROW and isinstance(known, int):
+            self._steps[state * _ROW + point] = known
+        return known
 
-    def _worked_out(self, state: int, point: int, answers: dict[Question, bool]) -> Step:
+    def _worked_out(self, state: int, point: int, answers: dict[Question, bool]) -> Any:
         found = advance(self._threads[state], point, answers if len(answers) < 4 else None)
-        step = Step(self._state(found.threads), found.outcome, found.marks, found.recorded)
         if found.question is not None:
-            step.question = found.question.regex.match
-            for holds in (False, True):
-                told = answers | {found.question: holds}
-                step.branches.append(self._worked_out(state, point, told))
-        return step
-
-    def _state(self, threads: tuple[Thread, ...]) -> int:
-        if threads not in self._states:
-            self._states[threads] = len(self._threads)
-            self._threads.append(threads)
-            self._steps.extend([None] * _ROW)
-            self._quick.extend(bytes(_ROW))
-            self._exits.append(None)
-        return self._states[threads]
+            no = self._worked_out(state, point, answers | {found.question: False})
+            yes = self._worked_out(state, point, answers | {found.question: True})
+            return found.question.regex.match, no, yes
+        if found.threads not in self._states:
+            if len(self._threads) == _STATE_BITS:
+                return _GIVE_UP
+            self._states[found.threads] = len(self._threads)
+            self._threads.append(found.threads)
+        fields = found.recorded << _RECORDED | found.marks << _MARKS
+        return self._states[found.threads] | fields | (found.outcome + 3) << _OUTCOME
 
 
 class Recent:
@@ -196,23 +188,42 @@ class TableCutter:
         self._table: Final[Automaton] = Automaton(items.table_regexes())
         self._kinds: Final[list[Any]] = [None, *items.kinds]
         self._comment_rules: Final[list[object]] = [None] + [k.comment_rule for k in items.kinds]
+        self._known_spellings: Final[list[Any]] = [None] + [kind.known for kind in items.kinds]
         self._plain_tags: Final[dict[str, str]] = items.plain_tags
-        self._escape: Final[str] = items.tag_escape
+        self._escape: Final[int] = ord(items.tag_escape[0])
         self._is_gap: Final[bytearray] = bytearray(items.lone_gaps(_ROW))
         self._recent: Final[list[Recent]] = [Recent(0, 0, Instruction(0))] * _SLOTS
+        # Offsets are gathered here, where compiled code stores them without making objects.
+        self._scratch: Final[Any] = (array("i", [0] * _SCRATCH), array("i", [0] * _SCRATCH))
+        self._starts: Final[memoryview] = memoryview(self._scratch[0])
+        self._ends: Final[memoryview] = memoryview(self._scratch[1])
+        self._blank: Final[Instruction] = new_comment("", None)
         self._lock: Final[Any] = Lock()  # Threads share all of this.
 
-    def cut(self, batch: Batch, position: int, end: int) -> int:
+    def cut(self, batch: Batch, position: int, end: int, with_texts: bool) -> int:
         """Add items up to unreadable text, or through an irregular item; return how far that is."""
         with self._lock:
-            return self._fill(batch, position, end)
+            while True:
+                before: int = len(batch.instructions)
+                position = self._fill(batch, position, min(end, len(batch.text)), with_texts)
+                count: int = len(batch.instructions) - before
+                batch.starts.extend(self._scratch[0][:count])
+                batch.ends.extend(self._scratch[1][:count])
+                if count < _SCRATCH or batch.instructions[before + count - 1].kind >= OPERATION:
+                    return position
 
-    def _fill(self, batch: Batch, position: int, end: int) -> int:
-        text, table, is_gap = batch.text, self._table, self._is_gap
+    def _fill(self, batch: Batch, position: int, end: int, with_texts: bool) -> int:
+        text, instructions, table, is_gap = (
+            batch.text,
+            batch.instructions,
+            self._table,
+            self._is_gap,
+        )
         is_ascii: bool = text.isascii()
         instruction: Instruction | None
         stop: int
-        while position < end:
+        count: int = 0
+        while position < end and count < _SCRATCH:
             point: int = ord(text[position])
             if point < _ROW and is_gap[point]:
                 position += 1
@@ -225,30 +236,47 @@ class TableCutter:
             elif table.outcome == 0:
                 instruction = None
             else:
-                instruction = self._instruction(text, position, stop, end)
+                instruction = (
+                    self._with_fields(text, position, stop, with_texts) if table.marks else None
+                )
+                if instruction is None:
+                    instruction = self._remembered(text, position, stop, end)
             if instruction is not None:
-                batch.add(instruction, position, stop)
+                instructions.append(instruction)
+                self._starts[count], self._ends[count] = position, stop
+                count += 1
                 if instruction.kind >= OPERATION:
                     return stop
             position = stop
         return position
 
-    def _instruction(self, text: str, start: int, stop: int, end: int) -> Instruction:
+    def _with_fields(
+        self, text: str, start: int, stop: int, with_texts: bool
+    ) -> Instruction | None:
+        """An ordinary comment or tag, straight from the table's spans."""
         table = self._table
-        kind, first, last = table.outcome, table.value_start, table.value_end
+        first, last = table.value_start, table.value_end
+        if stop - start > MAX_TOKEN_CHARACTERS:
+            return None
         if table.marks == _COMMENT_FIELDS and start < first and last < stop:
             # One that holds its own opening mark, or has no closing one, gets a closer look.
-            is_plain = text.find(text[start], first, last) < 0
-            if is_plain and stop - start <= MAX_TOKEN_CHARACTERS:
-                while first < last and text[first].isspace():
-                    first += 1
-                while first < last and text[last - 1].isspace():
-                    last -= 1
-                return new_comment(text[first:last], self._comment_rules[kind])
-        elif table.marks == _TAG_FIELDS and stop - start <= MAX_TOKEN_CHARACTERS:
+            if _holds(text, ord(text[start]), first, last):
+                return None
+            if not with_texts:
+                return self._blank
+            while first < last and text[first].isspace():
+                first += 1
+            while first < last and text[last - 1].isspace():
+                last -= 1
+            return new_comment(text[first:last], self._comment_rules[table.outcome])
+        if table.marks == _TAG_FIELDS:
             name: str | None = self._plain_tags.get(text[table.name_start : table.name_end])
-            if name is not None and text.find(self._escape, first, last) < 0:
+            if name is not None and not _holds(text, self._escape, first, last):
                 return new_tag(name, text[first:last], first - start, last - start)
+        return None
+
+    def _remembered(self, text: str, start: int, stop: int, end: int) -> Instruction:
+        kind = self._table.outcome
         # A short spelling in ASCII fits in a number, which is quicker to look up than a string.
         key: int = 0
         index: int
@@ -262,7 +290,20 @@ class TableCutter:
         recent: Recent = self._recent[key % _SLOTS]
         if recent.key == key and recent.kind == kind:
             return recent.instruction
-        instruction: Instruction = self._kinds[kind].lower(text, start, stop, end)
+        known: dict[str, Instruction] = self._known_spellings[kind]
+        instruction: Instruction | None = known.get(text[start:stop])
+        if instruction is None:
+            instruction = self._kinds[kind].lower(text, start, stop, end)
         if key:
             self._recent[key % _SLOTS] = Recent(key, kind, instruction)
         return instruction
+
+
+def _holds(text: str, point: int, start: int, stop: int) -> bool:
+    index: int
+    if stop - start > _KEY_CHARACTERS:
+        return text.find(chr(point), start, stop) >= 0
+    for index in range(start, stop):  # noqa: SIM110 (a generator is slower)
+        if ord(text[index]) == point:
+            return True
+    return False

@@ -15,7 +15,6 @@ from chesslang.ir import (
     NO_ROLE,
     NO_SQUARE,
     PAWN,
-    QUEEN,
     QUEEN_WING,
     WHITE,
 )
@@ -24,11 +23,12 @@ from chesslang.rules.geometry import (
     BIT_OF,
     EMPTY,
     FORWARD,
+    KNIGHTS,
     LINES,
     NOWHERE,
     PATHS,
     PIECES,
-    RAYS,
+    QUEEN_RAYS,
     REACH,
     ROLE_OF,
     SIDE_OF,
@@ -39,6 +39,8 @@ PASSING: Final = 1 << 15
 CASTLING: Final = 1 << 16
 NULL_MOVE: Final = 1 << 17
 FIRST_SPECIAL: Final = 1 << 12
+# Compiled code takes these from here, rather than make an object for each move that it stores.
+PLAIN_MOVES: Final = list(range(FIRST_SPECIAL))
 
 
 def origin_of(move: int) -> int:
@@ -59,15 +61,18 @@ def castling_wing(move: int) -> int:
 
 def castled_squares(move: int) -> tuple[int, int]:
     """Where the king and the rook end up."""
-    corner = move & 56
-    if castling_wing(move) == KING_WING:
-        return corner + 6, corner + 5
-    return corner + 2, corner + 3
+    return landing_of(move), rook_landing_of(move)
+
+
+def rook_landing_of(move: int) -> int:
+    return (move & 56) + (5 if castling_wing(move) == KING_WING else 3)
 
 
 def landing_of(move: int) -> int:
     """Where the moving piece ends up."""
-    return castled_squares(move)[0] if move & CASTLING else target_of(move)
+    if move & CASTLING:
+        return (move & 56) + (6 if castling_wing(move) == KING_WING else 2)
+    return target_of(move)
 
 
 def right_index(side: int, wing: int) -> int:
@@ -150,14 +155,15 @@ class Board:
         cells = self.cells
         ray: bytes
         other: int
-        for ray in RAYS[QUEEN][square]:
+        rays: list[bytes] = QUEEN_RAYS[square]
+        for ray in rays:
             for other in ray:
                 cell: int = cells[other]
                 if cell != EMPTY:
                     if SIDE_OF[cell] == side and ATTACKERS[square * 64 + other] & BIT_OF[cell]:
                         return other
                     break
-        knight: int = PIECES[side][KNIGHT]
+        knight: int = KNIGHTS[side]
         ray = REACH[KNIGHT * 64 + square]
         for other in ray:
             if cells[other] == knight:
@@ -188,7 +194,7 @@ class Board:
         cells = self.cells
         side = self.turn
         origin = move & 63
-        target = move >> 6
+        target = move >> 6 & 63
         piece: int = cells[origin]
         self.en_passant = NO_SQUARE
         if ROLE_OF[piece] == PAWN:
@@ -231,11 +237,12 @@ class Board:
         self.en_passant = NO_SQUARE
         if move != NULL_MOVE:
             origin, target = origin_of(move), target_of(move)
-            piece, occupant = cells[origin], cells[target]
+            piece: int = cells[origin]
+            occupant: int = cells[target]
             side = SIDE_OF[piece]  # Without the rules, either side may move at any time.
             cells[origin] = EMPTY
             if move & CASTLING:
-                king_square, rook_square = castled_squares(move)
+                king_square, rook_square = landing_of(move), rook_landing_of(move)
                 cells[target] = EMPTY
                 cells[king_square], cells[rook_square] = piece, occupant
                 self.king = king_square

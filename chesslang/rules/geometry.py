@@ -11,6 +11,7 @@ NOWHERE: Final = 64
 
 # The cell that holds a piece, by side and role.
 PIECES: Final = [b".PNBRQK", b".pnbrqk"]
+KNIGHTS: Final = bytes(cells[KNIGHT] for cells in PIECES)
 FORWARD: Final = [-8, 8]
 HOME_ROW: Final = bytes([7, 0])
 PAWN_ROW: Final = bytes([6, 1])
@@ -24,6 +25,7 @@ BIT_OF: Final = bytes(
 
 # By role and square: the lines of squares that the piece moves along.
 RAYS: Final[list[list[list[bytes]]]] = [[] for _ in range(7)]
+QUEEN_RAYS: Final = RAYS[QUEEN]
 # By `role * 64 + square`: the squares of all its rays.
 REACH: Final = [b""] * (7 * 64)
 # By `start * 64 + other`: the line from start through other to the edge, empty if there is none,

@@ -21,9 +21,10 @@ from chesslang.rules.board import (
     NO_MOVE,
     PASSING,
     Board,
-    castled_squares,
+    landing_of,
     origin_of,
     right_index,
+    rook_landing_of,
     target_of,
 )
 from chesslang.rules.geometry import (
@@ -69,7 +70,7 @@ def threat_after(position: Board, origin: int, target: int, passing: bool) -> in
                     return square
                 break
         return NO_SQUARE
-    taken: int = target - FORWARD[side] if passing else target
+    taken: int = target + 8 - 16 * side if passing else target
     piece, victim = cells[origin], cells[taken]
     cells[origin] = EMPTY
     cells[taken] = EMPTY
@@ -134,7 +135,7 @@ def castling_move(position: Board, wing: int) -> int:
 
 def castling_blockers(position: Board, move: int) -> list[int]:
     king, rook = origin_of(move), target_of(move)
-    king_end, rook_end = castled_squares(move)
+    king_end, rook_end = landing_of(move), rook_landing_of(move)
     # On either wing, the piece that starts on the left ends on the right.
     if king < rook:
         first, last = min(king, rook_end), max(rook, king_end)
@@ -150,13 +151,15 @@ def castling_blockers(position: Board, move: int) -> list[int]:
 
 def castling_threat(position: Board, move: int) -> tuple[int, int]:
     """The first attacked square on the king's way, and its attacker."""
-    king, rook, king_end = origin_of(move), target_of(move), castled_squares(move)[0]
+    king, rook, king_end = origin_of(move), target_of(move), landing_of(move)
     enemy = 1 - position.turn
     if position.in_check or position.odd:
         attacker = position.attacker(king, enemy)
         if attacker != NO_SQUARE:
             return king, attacker
-    for square in PATHS[king * 64 + king_end]:
+    path: bytes = PATHS[king * 64 + king_end]
+    square: int
+    for square in path:
         attacker = position.attacker(square, enemy)
         if attacker != NO_SQUARE:
             return square, attacker
@@ -207,12 +210,15 @@ def can_move(position: Board) -> bool:
                 return True
     # Any other answer to a check takes the checker or stands in its way.
     checker = position.attacker(king, 1 - side) if position.in_check else NO_SQUARE
-    answers = [] if checker == NO_SQUARE else [checker, *PATHS[king * 64 + checker]]
+    path: bytes = b"" if checker == NO_SQUARE else PATHS[king * 64 + checker]
+    move: int
     for origin in range(64):
         if SIDE_OF[cells[origin]] == side and origin != king:
             for move in reachable_moves(position, origin):
-                could_answer = not answers or move & PASSING != 0 or target_of(move) in answers
-                if could_answer and threat(position, move) == NO_SQUARE:
+                could_answer: bool = checker in (NO_SQUARE, target_of(move)) or move & PASSING != 0
+                if (could_answer or target_of(move) in path) and threat(
+                    position, move
+                ) == NO_SQUARE:
                     return True
     return len(legal_castling(position, KING_WING | QUEEN_WING)) > 0
 
@@ -238,13 +244,26 @@ def legal_en_passant(position: Board) -> int:
     return NO_SQUARE
 
 
+def _attacks_king(position: Board, move: int) -> bool:
+    """Whether a plain move gives check, by its own piece or by a line that it opens."""
+    cells = position.cells
+    origin, target, king = move & 63, move >> 6 & 63, position.enemy_king
+    if ATTACKERS[king * 64 + target] & BIT_OF[cells[origin]] and position.is_open(king, target):
+        return True
+    line: bytes = LINES[king * 64 + origin]
+    square: int
+    for square in line:
+        cell: int = cells[square]
+        if square == target or (cell != EMPTY and square != origin):
+            is_ours: bool = square != target and SIDE_OF[cell] == position.turn
+            return is_ours and ATTACKERS[king * 64 + square] & BIT_OF[cell] != 0
+    return False
+
+
 def gives_check(position: Board, move: int) -> int:
     """0, or 1 for a check, or 2 for a mate."""
-    if move < FIRST_SPECIAL and not position.odd:
-        origin, target, king = move & 63, move >> 6, position.enemy_king
-        attacks: int = ATTACKERS[king * 64 + target] & BIT_OF[position.cells[origin]]
-        if not attacks and not LINES[king * 64 + origin]:
-            return 0
+    if move < FIRST_SPECIAL and not position.odd and not _attacks_king(position, move):
+        return 0
     after = position.after(move)
     return 0 if not after.in_check else 1 if can_move(after) else 2
 

@@ -64,11 +64,20 @@ class Expansion:
                 parts = (body, Sequence(()))
             case Repeat(body, least):
                 parts, self._is_choice = (body,) * least, False
-        self._parts = [Expansion(part, scope) for part in parts]
+        self._parts = [Expansion(part, scope)._plain() for part in parts]
+        if self._is_choice:
+            self._parts = [part for part in self._parts if not part._is_never_written()]
         self.concerns: int = self._claim
         for part in self._parts:
             self.concerns |= part.concerns
         self._memo: dict[int, Spellings] = {}
+
+    def _plain(self) -> "Expansion":
+        """Without the layers that only hand on what their one part says."""
+        return self._parts[0] if len(self._parts) == 1 and not self._claim else self
+
+    def _is_never_written(self) -> bool:
+        return self._is_choice and self._text is None and not self._parts
 
     def spellings(self, facts: int) -> Spellings:
         """In the order of the grammar's alternatives."""

@@ -61,7 +61,7 @@ class Exporter:
             facts = self._start(game, values)
         if "movetext" in holds:
             movetext = Movetext(self.forms, self._speller, left_out)
-            values["movetext"] = movetext.text(game.line, self._result(game))
+            values["movetext"] = movetext.text(game, self._result(game))
         elif "MOVE" in holds and game.line.moves:
             values["MOVE"] = [self._speller.must_spell(*ply) for ply in game.line.plies()]
         if "count" in holds:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from chesslang.ir import WHITE, Comment, Glyph
-from chesslang.machine.game import Line
+from chesslang.ir import WHITE, Comment, Glyph, Instruction
+from chesslang.machine.game import Line, PlayedGame
 from chesslang.writing.speller import Speller
 
 if TYPE_CHECKING:
@@ -27,26 +27,33 @@ class Movetext:
         self._command_end: Final[str] = forms.command_end
         self._pieces: Final[list[str]] = []
         self._column: int = 0
+        self._read: list[Instruction] = []
         self._word: str = ""  # It is set only once it is known that no bracket is to be joined on.
         self._brackets: str = ""  # To go before the next word.
 
-    def text(self, line: Line, result: str) -> str:
-        self._line(line)
+    def text(self, game: PlayedGame, result: str) -> str:
+        if game.has_rules:
+            self._read = game.score.batch.instructions
+        self._line(game.line)
         if result:
             self._add(result)
         self._add("")
         return "".join(self._pieces).removesuffix("\n")
 
     def _line(self, line: Line) -> None:
-        notes = line.notes
+        notes, items = line.notes, line.items
+        is_as_read: bool = len(items) == len(line.moves) and len(self._read) > 0
         next_note: int = 0
+        due: int = notes[0][0] if notes else -1
         needs_number: bool = True
         replay: Line
         move: int
         for replay, move in line.plies():
-            while next_note < len(notes) and notes[next_note][0] == len(replay.moves):
+            ply: int = len(replay.moves)
+            while due == ply:
                 needs_number = self._annotation(notes[next_note][1]) or needs_number
                 next_note += 1
+                due = notes[next_note][0] if next_note < len(notes) else -1
             position = replay.position
             if needs_number or position.turn == WHITE:
                 turn = position.number * 2 + position.turn
@@ -54,7 +61,8 @@ class Movetext:
                 number: str = self._numbers[turn] if known else self._forms.number(turn)
                 if number:
                     self._add(number)
-            self._add(self._speller.must_spell(replay, move))
+            proved = self._read[items[ply]] if is_as_read else None
+            self._add(self._speller.must_spell(replay, move, proved))
             needs_number = False
         for _, note in notes[next_note:]:
             self._annotation(note)
@@ -86,7 +94,7 @@ class Movetext:
         text: str = comment.text
         opener: str
         closer: str
-        if "\n" in text or "\t" in text or _has_double_space(text):
+        if not _is_single_spaced(text):
             text = _single_spaced(text)
         quotes = self._quotes.get(comment.rule) or self._forms.quotes_for(text, self._left_out)
         if quotes is None:
@@ -158,12 +166,20 @@ class Movetext:
         self._column = 0 if word[size - 1] == "\n" else self._column + size
 
 
-def _has_double_space(text: str) -> bool:
-    return "  " in text
+def _is_single_spaced(text: str) -> bool:
+    after_space: bool = False
+    for character in text:
+        if character <= " ":
+            if character != " " or after_space:
+                return False
+            after_space = True
+        else:
+            after_space = False
+    return True
 
 
 def _single_spaced(text: str) -> str:
     text = text.replace("\n", " ").replace("\t", " ")
-    while _has_double_space(text):
+    while "  " in text:
         text = text.replace("  ", " ")
     return text

@@ -1,6 +1,6 @@
 """What a notation can truly say of a move or a command, best first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Final
 
@@ -29,6 +29,7 @@ _STRONG_MARKS: Final = bits([""], ["checkmate", "en_passant"])
 # Whether a wing is the right one depends on the game so far, so only reading back can tell.
 _WINGS: Final = bits(["", *_SQUARE_SCOPES], vocabulary.WINGS)
 
+_TRIAL_TARGET: Final = ir.SQUARE_NAMES.index("e5")
 _OWN_RANKS: Final = [word for word, rows in vocabulary.RANKS.items() if rows[0] != rows[1]]
 _SIDES: Final = bits(["", *vocabulary.SCOPES], [*_COLOURS, *_OWN_RANKS])
 
@@ -42,19 +43,28 @@ class Phrasebook:
         self.marks_check = concerns & bits([""], ["check", "checkmate"]) != 0
         self.names_victim = concerns & bits(["captured"], vocabulary.ROLES) != 0
         self.names_side = concerns & _SIDES != 0
+        self._needs_no_origin = lru_cache(None)(self._try_without_origin)
         self._ranked = lru_cache(4_096)(self._rank)
 
     def move(
         self, move: int, role: int, victim: int, side: int, check: int, target: int
-    ) -> list[str]:
-        """`check` is 2 for a mate."""
+    ) -> Iterator[str]:
+        """`check` is 2 for a mate. The best may come twice."""
         if move == NULL_MOVE:
-            return self._true(bits([""], ["null_move", _COLOURS[side]]))
+            yield from self._true(bits([""], ["null_move", _COLOURS[side]]))
+            return
         wing = castling_wing(move) if move & CASTLING else 0
-        facts = _kind_facts(role, victim, side, check, promotion_of(move), move & PASSING, wing)
-        facts |= _square_facts("origin", origin_of(move), side)
-        facts |= _square_facts("target", target, side)
-        return self._true(facts | (_square_facts("captured", target, side) if victim else 0))
+        kind = _kind_facts(role, victim, side, check, promotion_of(move), move & PASSING, wing)
+        facts = kind | _target_facts(target, side, victim)
+        if self._needs_no_origin(kind, side, victim):
+            yield from self._true(facts)[:1]  # Which is shared by the moves from every origin.
+        yield from self._true(facts | _square_facts("origin", origin_of(move), side))
+
+    def _try_without_origin(self, kind: int, side: int, victim: int) -> bool:
+        """Whether the best spelling of a kind of move says nothing of where it starts."""
+        facts = kind | _target_facts(_TRIAL_TARGET, side, victim)
+        origins = (_square_facts("origin", square, side) for square in range(0, 64, 9))
+        return all(self._true(facts | origin)[:1] == self._true(facts)[:1] for origin in origins)
 
     def command(self, command: ir.Command, read: Callable[[str], ir.Instruction]) -> str | None:
         facts = bits([""], [command.action])
@@ -94,6 +104,11 @@ def _kind_facts(
     for scope, piece, owner in pieces:
         facts |= bits([scope], [ir.ROLE_NAMES[piece], _COLOURS[owner]]) if piece else 0
     return facts
+
+
+def _target_facts(square: int, side: int, victim: int) -> int:
+    captured = _square_facts("captured", square, side) if victim else 0
+    return _square_facts("target", square, side) | captured
 
 
 @lru_cache(3 * 64 * 2)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from sys import intern
 from typing import TYPE_CHECKING, Final
 
 from chesslang.diagnostics import Inexpressible
@@ -18,6 +20,15 @@ if TYPE_CHECKING:
     from chesslang.writing.phrasebook import Phrasebook
 
 _MEMO_SIZE: Final = 100_000
+_SLOTS: Final = 16_381
+
+
+class Spelling:
+    def __init__(self, traits: int, text: str, read: Instruction) -> None:
+        self.traits: Final[int] = traits
+        self.text: Final[str] = intern(text)
+        self.pattern: Final[MovePattern | None] = read if isinstance(read, MovePattern) else None
+        self.next: Spelling | None = None
 
 
 class Speller:
@@ -29,31 +40,46 @@ class Speller:
         self._marks_check: Final[bool] = phrasebook.marks_check
         self._names_victim: Final[bool] = phrasebook.names_victim
         self._names_side: Final[bool] = phrasebook.names_side
-        # By traits: the spellings that have been needed so far, best first, with their patterns.
-        self._memo: Final[dict[int, list[tuple[str, Instruction]]]] = {}
+        # By traits: the spellings that have been needed so far, best first.
+        self._memo: Final[dict[int, Spelling]] = {}
+        self._recent: Final[list[Spelling]] = [Spelling(-1, "", Instruction(0))] * _SLOTS
 
-    def move(self, line: Line, move: int) -> str | None:
-        """A legal move at the end of `line`, or None if the notation cannot single it out."""
+    def move(self, line: Line, move: int, proved: object = None) -> str | None:
+        """A legal move at the end of `line`, or None if the notation cannot single it out.
+
+        `proved` is a pattern that is already known to single it out.
+        """
         traits = self._traits(line, move)
-        known: list[tuple[str, Instruction]] | None = self._memo.get(traits)
-        if known is None:
-            if len(self._memo) > _MEMO_SIZE:
-                self._memo.clear()
-            known = []
-        for text, pattern in known:
-            if isinstance(pattern, MovePattern) and identifies(line, pattern, move):
-                return text
-        known = known[:]
-        for text in self._spellings(traits)[len(known) :]:
-            pattern = self._read(text)
-            known.append((text, pattern))
-            if isinstance(pattern, MovePattern) and identifies(line, pattern, move):
-                self._memo[traits] = known
+        first: Spelling | None = self._recent[traits % _SLOTS]
+        if first is None or first.traits != traits:
+            first = self._memo.get(traits)
+            if first is not None:
+                self._recent[traits % _SLOTS] = first
+        known = first
+        while known is not None:
+            pattern = known.pattern
+            if pattern is not None and (
+                (pattern is proved and not pattern.lookahead) or identifies(line, pattern, move)
+            ):
+                return known.text
+            known = known.next
+        return self._learn(line, move, traits)
+
+    def _learn(self, line: Line, move: int, traits: int) -> str | None:
+        tried = []
+        for text in self._spellings(traits):
+            tried.append(Spelling(traits, text, self._read(text)))
+            if tried[-1].pattern is not None and identifies(line, tried[-1].pattern, move):
+                for earlier, later in pairwise(tried):
+                    earlier.next = later
+                if len(self._memo) > _MEMO_SIZE:
+                    self._memo.clear()
+                self._recent[traits % _SLOTS] = self._memo[traits] = tried[0]
                 return text
         return None
 
-    def must_spell(self, line: Line, move: int) -> str:
-        text = self.move(line, move)
+    def must_spell(self, line: Line, move: int, proved: object = None) -> str:
+        text = self.move(line, move, proved)
         if text is None:
             what = "a null move" if move == NULL_MOVE else describe_move(line.position, move)
             turn = turn_name(line.position)
@@ -62,7 +88,7 @@ class Speller:
 
     def spellings(self, line: Line, move: int) -> list[str]:
         """Everything true that the notation can say of a move, best first."""
-        return self._spellings(self._traits(line, move))
+        return list(dict.fromkeys(self._spellings(self._traits(line, move))))
 
     def _traits(self, line: Line, move: int) -> int:
         """All that a move's spellings depend on, packed into a number."""
@@ -76,6 +102,6 @@ class Speller:
         target = target_of(move) if position.chess960 else landing_of(move)
         return move << 15 | role << 12 | victim << 9 | side << 8 | check << 6 | target
 
-    def _spellings(self, traits: int) -> list[str]:
+    def _spellings(self, traits: int) -> Iterator[str]:
         role, victim, side = traits >> 12 & 7, traits >> 9 & 7, traits >> 8 & 1
         return self.phrasebook.move(traits >> 15, role, victim, side, traits >> 6 & 3, traits & 63)

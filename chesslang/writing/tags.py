@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from chesslang import ir
 from chesslang.grammar.catalog import default_layout
@@ -10,6 +11,16 @@ from chesslang.grammar.grammar import Grammar
 from chesslang.writing.template import Template
 
 _BLANKS = str.maketrans("\t\n\r", "   ")
+
+
+class _Plan(NamedTuple):
+    """How to write the tags of every game that has the same names."""
+
+    roles: list[str]
+    keys: list[str]
+    """For each line, where its value comes from."""
+    ends: list[tuple[str, str]]
+    loses_some: bool
 
 
 class TagWriter:
@@ -42,17 +53,20 @@ class TagWriter:
         self, tags: Mapping[str, str], meanings: dict[str, str], left_out: set[str]
     ) -> list[str]:
         """`meanings` are the values, by role, that replace those of the tags with a meaning."""
-        plan, loses_some = self._plan(tuple(tags), tuple(meanings))
-        values = [
-            meanings[key] if is_role else tags.get(key, default)
-            for key, is_role, default, _, _ in plan
-        ]
+        plan = self._plan(tuple(tags), tuple(meanings))
+        # No tag's name holds a space, so none can be taken for a role.
+        given = (
+            self._known.required
+            | dict(tags)
+            | dict(zip(plan.roles, meanings.values(), strict=True))
+        )
+        values = list(map(given.__getitem__, plan.keys))
         together = "".join(values)
         if not together.isprintable() or self._known.escaped(together) != together:
             values = [self._known.escaped(value.translate(_BLANKS)) for value in values]
-        lines = [f"{step[3]}{value}{step[4]}" for step, value in zip(plan, values, strict=True)]
+        lines = list(map(str.join, values, plan.ends))
         kept = lines if self._takes_any_value else list(filter(self._reads_back, lines))
-        if loses_some or len(kept) < len(lines):
+        if plan.loses_some or len(kept) < len(lines):
             left_out.add("a tag that it cannot quote")
         return kept
 
@@ -64,23 +78,18 @@ class TagWriter:
             and self.line(back.name, back.value) == line
         )
 
-    def _make_plan(
-        self, names: tuple[str, ...], roles: tuple[str, ...]
-    ) -> tuple[list[tuple[str, bool, str, str, str]], bool]:
-        """For each line: its value's key, whether that is a role, its default, and its two ends."""
+    def _make_plan(self, names: tuple[str, ...], roles: tuple[str, ...]) -> _Plan:
         known = self._known
-        sources = {name: (name, False) for name in known.required}
+        sources = {name: name for name in known.required}
         for name in sorted(names):
             canonical = self._canonical.get(name.lower(), name)
             if not known.role(name):
-                sources[name if canonical in names else canonical] = (name, False)
-        sources |= {known.names[role]: (role, True) for role in roles if role in known.names}
+                sources[name if canonical in names else canonical] = name
+        sources |= {known.names[role]: f" {role}" for role in roles if role in known.names}
         order = [*known.required, *sorted(sources.keys() - known.required.keys())]
         written = [
             n for n in order if not self._takes_any_value or self._reads_back(self.line(n, "?"))
         ]
-        plan = []
-        for name in written:
-            before, _, after = self.line(name, "\0").partition("\0")
-            plan.append((*sources[name], known.required.get(name, ""), before, after))
-        return plan, len(written) < len(order)
+        ends = [self.line(name, "\0").partition("\0")[::2] for name in written]
+        keys = [sources[name] for name in written]
+        return _Plan([f" {role}" for role in roles], keys, ends, len(written) < len(order))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from chesslang.diagnostics import Inexpressible
 from chesslang.grammar import expression as grammar
@@ -23,6 +24,16 @@ class _Rounds:
 
     parts: tuple["str | _Hole | _Rounds", ...]
     words: frozenset[str]
+
+    @cached_property
+    def around(self) -> tuple[str, str, str] | None:
+        """If there is just one hole: the text before it, its word, and the text after it."""
+        holes = [part for part in self.parts if not isinstance(part, str)]
+        if len(holes) != 1 or not isinstance(holes[0], _Hole):
+            return None
+        at = self.parts.index(holes[0])
+        before, after = ("".join(map(str, one)) for one in (self.parts[:at], self.parts[at + 1 :]))
+        return before, holes[0].word, after
 
 
 _Values = Mapping[str, str | Sequence[str]]
@@ -55,7 +66,8 @@ def _filled(
         if isinstance(part, str):
             texts.append(part)
         elif isinstance(part, _Rounds):
-            texts.append(_rounds(part, values, taken, parts[index + 1 :]))
+            later = [one.word for one in parts[index + 1 :] if isinstance(one, _Hole)]
+            texts.append(_rounds(part, values, taken, later))
         else:
             value, taken[part.word] = values[part.word], taken[part.word] + 1
             texts += (
@@ -66,22 +78,17 @@ def _filled(
     return "".join(texts)
 
 
-def _rounds(
-    rounds: _Rounds, values: _Values, taken: dict[str, int], later: tuple[object, ...]
-) -> str:
+def _rounds(rounds: _Rounds, values: _Values, taken: dict[str, int], later: list[str]) -> str:
     def left(word: str) -> int:
         count = 1 if isinstance(values[word], str) else len(values[word])
-        return count - taken[word] - later.count(_Hole(word))
+        return count - taken[word] - later.count(word)
 
-    holes = [index for index, part in enumerate(rounds.parts) if not isinstance(part, str)]
-    hole = rounds.parts[holes[0]] if len(holes) == 1 else None
-    if isinstance(hole, _Hole) and not isinstance(value := values[hole.word], str):
-        before, after = (
-            "".join(map(str, p)) for p in (rounds.parts[: holes[0]], rounds.parts[holes[0] + 1 :])
-        )
-        dealt = value[taken[hole.word] : taken[hole.word] + max(left(hole.word), 0)]
-        taken[hole.word] += len(dealt)
-        return before + (after + before).join(dealt) + after if dealt else ""
+    if rounds.around is not None:
+        before, word, after = rounds.around
+        if not isinstance(value := values[word], str):
+            dealt = value[taken[word] : taken[word] + max(left(word), 0)]
+            taken[word] += len(dealt)
+            return before + (after + before).join(dealt) + after if dealt else ""
     texts: list[str] = []
     while not texts or any(left(word) > 0 for word in rounds.words & values.keys()):
         texts.append(_filled(rounds.parts, values, taken))
