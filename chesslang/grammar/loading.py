@@ -106,7 +106,8 @@ class Rules:
             raise outer.namespace.file.error(use, "bad-grammar", message)
         if not rule.bodies and (word not in _SLOTS or outer.entry != "layout"):
             raise file.error(rule.token, "bad-grammar", f"`{word}` is declared but has no spelling")
-        if word in vocabulary.WORDS and word not in _ENTRY_WORDS.get(outer.entry, vocabulary.WORDS):
+        meant = _ENTRY_WORDS.get(outer.entry, vocabulary.WORDS)
+        if word in vocabulary.ALIAS_ONLY or (word in vocabulary.WORDS and word not in meant):
             word = f"plain_{word}"  # Such as `symbol`, which means nothing in a move.
         bound = dict(zip(rule.parameters, arguments, strict=True))
         any_case = outer.any_case or word == "any_case"

@@ -189,12 +189,12 @@ def _shapes(expression: Expression, scope: str) -> frozenset[Shape]:
 
 
 def _facets(word: str, scope: str) -> set[str]:
-    if word in vocabulary.FILES or word in vocabulary.RANKS:
-        axis = "file" if word in vocabulary.FILES else "rank"
+    if word in vocabulary.FILES or word in vocabulary.RANKS or word == "home_file":
+        axis = "rank" if word in vocabulary.RANKS else "file"
         square = {"captured": "target", "promotion": ""}.get(scope, scope)
         return {f"{square} {axis}".strip()}
     if word in vocabulary.ROLES:
         return {f"{scope} piece" if vocabulary.takes_scope(word, scope) else "mover"}
-    if word in vocabulary.CASTLES or word == "null_move":
+    if word in vocabulary.CASTLES or word in ("null_move", "open_target"):
         return {"whole move"}
     return {word} & {"promotion", "symbol", *vocabulary.ACTIONS}

@@ -36,9 +36,13 @@ GLYPHS: Final = {f"glyph_{number}": number for number in range(1_000)}
 # What an error calls a coordinate, in place of "file" and "rank". They claim nothing.
 NOUNS: Final = frozenset({"row", "column"})
 
+# By role: the files on which such a piece starts.
+HOME_FILES: Final = (0, ir.ANYWHERE, 0x42, 0x24, 0x81, 0x08, 0x10)
+
 SWITCHES: Final = frozenset({"also", "any_case", "resolve_by_lookahead", "write_shortest"})
 MOVE_CLAIMS: Final = frozenset(
-    {*ROLES, *COLOURS, *FILES, *RANKS, *WINGS, *MARKS, *CASTLES, "no_capture", "null_move"}
+    {*ROLES, *COLOURS, *FILES, *RANKS, *WINGS, *MARKS, *CASTLES}
+    | {"no_capture", "null_move", "open_target", "home_file"}
 )
 MOVE_WORDS: Final = MOVE_CLAIMS | SWITCHES | {"move", *SCOPES}
 COMMAND_WORDS: Final = SWITCHES | {
@@ -74,7 +78,7 @@ ITEM_WORDS: Final = frozenset(
 )
 LAYOUT_WORDS: Final = ITEM_WORDS | {
     *("layout", "item", "gap", "space", "separator", "title", "between_moves"),
-    *("export", "movetext", "white_number", "black_number", "final_position"),
+    *("export", "movetext", "white_number", "black_number", "every_move", "final_position"),
     *("position_tag", "set_up_tag", "result_tag", "variant_tag", "required_tags"),
     *("standard_rules", "chess960_rules", "tag_escape", "tag_quote", "forfeit_result"),
     *(
@@ -89,6 +93,9 @@ LAYOUT_WORDS: Final = ITEM_WORDS | {
     *("evaluation_reading", "evaluation_pawns", "evaluation_mate"),
 }
 WORDS: Final = MOVE_WORDS | COMMAND_WORDS | POSITION_WORDS | LAYOUT_WORDS
+# These have a meaning only after `->`. A rule of such a name is structure, as it was in the
+# grammars that were written before the word was added.
+ALIAS_ONLY: Final = frozenset({"open_target", "home_file", "every_move"})
 
 
 def is_item_word(word: str) -> bool:
@@ -99,4 +106,4 @@ def takes_scope(word: str, scope: str) -> bool:
     """Whether a word inside `scope` describes it, rather than the move as a whole."""
     if word in ROLES or word in COLOURS:
         return scope in ("promotion", "captured")
-    return word in FILES or word in RANKS or word in WINGS
+    return word in FILES or word in RANKS or word in WINGS or word == "home_file"

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from chesslang.ir import (
     CAPTURE,
+    CHECK,
+    CHECKMATE,
     EN_PASSANT,
     KING,
     KING_WING,
@@ -39,7 +41,7 @@ from chesslang.rules.geometry import (
     ROLE_OF,
     SIDE_OF,
 )
-from chesslang.rules.moves import legal_castling, reachable_moves, threat, threat_after
+from chesslang.rules.moves import gives_check, legal_castling, reachable_moves, threat, threat_after
 
 
 def find_plain_move(position: Board, pattern: MovePattern) -> int:
@@ -175,6 +177,14 @@ def _fitting_moves(line: Line, pattern: MovePattern) -> list[int]:
         wings = pattern.castle or implied_castling(position, pattern)
         castlings = legal_castling(position, wings)
         return [move for move in castlings if fits_castling(move, pattern, side)]
+    if (
+        pattern.marks & (CHECK | CHECKMATE)
+        and pattern.target.is_everywhere
+        and not pattern.captured
+    ):
+        # With the target left open, the mark is all that says which move this is.
+        least = 2 if pattern.marks & CHECKMATE else 1
+        moves = [move for move in moves if gives_check(position, move) >= least]
     if pattern.wing:
         moves = _on_wing(line, moves, [origin_of(move) for move in moves], pattern.wing)
     if pattern.captured_wing:

@@ -13,6 +13,7 @@ Claims = tuple[Claim, ...]
 
 # Readings that differ only in these mean the same.
 _WORDING = {("", "also"), ("", "any_case")}
+_WING_FILES = {0: ir.ANYWHERE, ir.KING_WING: 0xF0, ir.QUEEN_WING: 0x0F}
 _TABLES: list[tuple[str, list[str], Mapping[str, int]]] = [
     ("role", [""], vocabulary.ROLES),
     ("side", [""], vocabulary.COLOURS),
@@ -41,7 +42,8 @@ def _shared_region(files: int, white_rows: int, black_rows: int) -> ir.Region:
     return ir.Region(files, white_rows, black_rows)
 
 
-def region(claims: Iterable[Claim], *scopes: str) -> ir.Region:
+def region(claims: Iterable[Claim], *scopes: str, home: int = ir.ANYWHERE) -> ir.Region:
+    """`home` is the files that `home_file` stands for."""
     files = white_rows = black_rows = ir.ANYWHERE
     for scope, word in claims:
         if scope not in scopes:
@@ -51,6 +53,8 @@ def region(claims: Iterable[Claim], *scopes: str) -> ir.Region:
         elif word in vocabulary.RANKS:
             white, black = vocabulary.RANKS[word]
             white_rows, black_rows = white_rows & white, black_rows & black
+        elif word == "home_file":
+            files &= home
     return _shared_region(files, white_rows, black_rows)
 
 
@@ -77,7 +81,10 @@ def _move_fields(claims: Iterable[Claim]) -> dict[str, Any]:
             field, value = _FIELDS[claim]
             known = fields.get(field, value)
             fields[field] = known | value if field == "marks" else max(known, value)
-    origin, target = region(claims, "origin"), region(claims, "target", "captured")
+    role = fields.get("role", ir.PAWN)
+    home = vocabulary.HOME_FILES[role] & _WING_FILES[fields.get("wing", 0)]
+    origin = region(claims, "origin", home=home)
+    target = region(claims, "target", "captured", home=origin.files if role == ir.PAWN else home)
     whole_origin = origin.files.bit_count() == origin.rows[ir.WHITE].bit_count() == 1
     if not (whole_origin or "role" in fields or "castle" in fields or "null" in fields):
         fields["role"] = ir.PAWN

@@ -26,6 +26,7 @@ class Forms:
         width = find(grammar.layout, "export_width") or find(default_layout(), "export_width")
         self.width = max(int("0" + re.sub(r"\D", "", shortest(width) if width else "")[:9]), 1)
         self._turns = [self._numbering(word) for word in ("white_number", "black_number")]
+        self.numbers_every_move = "every_move" in grammar.words
         self.numbers: list[str] = []
         """By turn, which is twice the move's number, plus one for Black."""
         start, end = self.fixed("variation_start"), self.fixed("variation_end")

@@ -20,7 +20,9 @@ from chesslang.writing.expansion import SYMBOL, Expansion, bits
 _SQUARE_SCOPES: Final = ("origin", "target", "captured")
 _COLOURS: Final = list(vocabulary.COLOURS)
 
-_SQUARES: Final = bits(_SQUARE_SCOPES, [*vocabulary.FILES, *vocabulary.RANKS, *vocabulary.WINGS])
+_SQUARES: Final = bits(
+    _SQUARE_SCOPES, [*vocabulary.FILES, *vocabulary.RANKS, *vocabulary.WINGS, "home_file"]
+)
 _PIECES: Final = bits([""], [role for role in vocabulary.ROLES if role != "pawn"])
 _CASTLES: Final = bits([""], vocabulary.CASTLES)
 _MARKS: Final = bits([""], vocabulary.MARKS) | bits(["promotion", "captured"], vocabulary.ROLES)
@@ -28,6 +30,7 @@ _MARKS: Final = bits([""], vocabulary.MARKS) | bits(["promotion", "captured"], v
 _STRONG_MARKS: Final = bits([""], ["checkmate", "en_passant"])
 # Whether a wing is the right one depends on the game so far, so only reading back can tell.
 _WINGS: Final = bits(["", *_SQUARE_SCOPES], vocabulary.WINGS)
+_HOME: Final = {scope: bits([scope], ["home_file"]) for scope in ("origin", "target")}
 
 _TRIAL_TARGET: Final = ir.SQUARE_NAMES.index("e5")
 _OWN_RANKS: Final = [word for word, rows in vocabulary.RANKS.items() if rows[0] != rows[1]]
@@ -55,10 +58,12 @@ class Phrasebook:
             return
         wing = castling_wing(move) if move & CASTLING else 0
         kind = _kind_facts(role, victim, side, check, promotion_of(move), move & PASSING, wing)
-        facts = kind | _target_facts(target, side, victim)
+        facts = kind | _target_facts(target, side, victim) | _home_facts("target", target, role)
         if self._needs_no_origin(kind, side, victim):
             yield from self._true(facts)[:1]  # Which is shared by the moves from every origin.
-        yield from self._true(facts | _square_facts("origin", origin_of(move), side))
+        origin = origin_of(move)
+        facts |= _square_facts("origin", origin, side) | _home_facts("origin", origin, role)
+        yield from self._true(facts)
 
     def _try_without_origin(self, kind: int, side: int, victim: int) -> bool:
         """Whether the best spelling of a kind of move says nothing of where it starts."""
@@ -109,6 +114,10 @@ def _kind_facts(
 def _target_facts(square: int, side: int, victim: int) -> int:
     captured = _square_facts("captured", square, side) if victim else 0
     return _square_facts("target", square, side) | captured
+
+
+def _home_facts(scope: str, square: int, role: int) -> int:
+    return _HOME[scope] * (vocabulary.HOME_FILES[role] >> (square & 7) & 1)
 
 
 @lru_cache(3 * 64 * 2)
