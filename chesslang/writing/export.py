@@ -39,6 +39,9 @@ class Exporter:
         self._read = read
         self._holds = names(grammar.rule("export"))
         self.forms = Forms(grammar, read)
+        self.opening = self.forms.fixed("file_header") or ""
+        """What a file starts with, before its first game."""
+        self.opening += "\n" * bool(self.opening)
         self._template = lru_cache(None)(self._find_template)
 
     @cached_property

@@ -21,6 +21,7 @@ class Movetext:
         self._left_out: Final[set[str]] = left_out
         self._width: Final[int] = forms.width
         self._numbers: Final[list[str]] = forms.numbers
+        self._numbers_every_move: Final[bool] = forms.numbers_every_move
         self._quotes: Final[dict[object, tuple[str, str]]] = forms.quotes
         self._starters: Final[str] = forms.line_starters
         self._command_start: Final[str] = forms.command_start
@@ -63,7 +64,7 @@ class Movetext:
                     self._add(number)
             proved = self._read[items[ply]] if is_as_read else None
             self._add(self._speller.must_spell(replay, move, proved))
-            needs_number = False
+            needs_number = self._numbers_every_move
         for _, note in notes[next_note:]:
             self._annotation(note)
 

@@ -32,14 +32,17 @@ class PositionWriter:
         self._states: dict[tuple[object, ...], str] = {}
 
     def write(self, position: Board, always_en_passant: bool = False, rights: str = "") -> str:
+        form = self.form(position, always_en_passant, rights)
+        return form.format(self.placement(position), position.clock, position.number)
+
+    def form(self, position: Board, always_en_passant: bool = False, rights: str = "") -> str:
+        """A format string that lacks only the placement and the two counters."""
         square = position.en_passant if always_en_passant else legal_en_passant(position)
         rights = rights or (self.wings(position) if position.chess960 else "")
         key = (position.turn, rights or position.rights, square)
-        form = self._states.get(key) or self._state(position, square, rights, key)
-        return form.format(self.placement(position), position.clock, position.number)
+        return self._states.get(key) or self._state(position, square, rights, key)
 
     def _state(self, position: Board, square: int, rights: str, key: tuple[object, ...]) -> str:
-        """A format string that lacks only the placement and the counters."""
         passed = () if square == NO_SQUARE else ("target", *_coordinates(square))
         text = self._full.fill(
             {
