@@ -4,6 +4,7 @@ from chesslang.api.extracting import extract
 from chesslang.api.fixing import fix
 from chesslang.api.games import check, convert, run, write
 from chesslang.api.reference import dialect, dialects, draw, perft
+from chesslang.api.tables import table
 from chesslang.build import VERSION
 from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, NotationError
 from chesslang.model import Chessboard, DialectInfo, Game, Move, Position, Variation
@@ -29,5 +30,6 @@ __all__ = [
     "fix",
     "perft",
     "run",
+    "table",
     "write",
 ]

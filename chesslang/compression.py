@@ -20,6 +20,10 @@ def _format(path: str) -> tuple[str, str, str] | None:
     return _FORMATS.get(os.path.splitext(path)[1].lower())
 
 
+def is_compressed(path: str) -> bool:
+    return _format(path) is not None
+
+
 def opener(path: str) -> Callable[[Any, str], Any]:
     """A function that wraps the open file at `path`, given "rb" or "wb"."""
     found = _format(path)

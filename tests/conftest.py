@@ -1,3 +1,5 @@
+import io
+import sys
 from pathlib import Path
 
 import pytest
@@ -27,3 +29,23 @@ def shared() -> Path:
     if not folder.is_dir():
         pytest.skip("../shared/data is absent")
     return folder
+
+
+@pytest.fixture
+def command(monkeypatch, capsysbinary, tmp_path):
+    """Runs the command line in this process and a scratch folder: its status, stdout and stderr."""
+    from chesslang.cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CHESSLANG_GRAMMARS", raising=False)
+
+    def run(*arguments, stdin=""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
+        monkeypatch.setattr(sys, "argv", ["chesslang", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        printed = (text.decode("utf-8", "surrogateescape") for text in capsysbinary.readouterr())
+        return ending.value.code, *printed
+
+    return run

@@ -25,10 +25,11 @@ def public_fields(cls):
 def test_the_public_surface():
     """Names may be added here, but never changed or removed."""
     common = "encoding grammar_dirs executor"
-    assert parameters(chesslang.run) == f"source dialect rules partial {common} on_diagnostic"
+    assert parameters(chesslang.run) == f"source dialect where rules partial {common} on_diagnostic"
     assert parameters(chesslang.check) == f"source dialect strict rules max_errors {common}"
     assert (
-        parameters(chesslang.convert) == f"source dialect to rules partial {common} on_diagnostic"
+        parameters(chesslang.convert)
+        == f"source dialect to where rules partial {common} on_diagnostic"
     )
     assert parameters(chesslang.dialects) == "grammar_dirs"
     assert parameters(chesslang.perft) == "fen depth"

@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 NOT_RUN = ("sh", "text", "lua", "toml", "yaml", "json")
+NEEDS = {"selecting.md": ["arro3.io", "duckdb"]}
 WITHOUT_EXAMPLES = ("architecture.md", "performance.md")
 
 
@@ -43,6 +44,8 @@ def run_console(block):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
+    for module in NEEDS.get(page.name, []):
+        pytest.importorskip(module)
     shutil.copytree(ROOT / "corpus", tmp_path / "corpus")
     monkeypatch.chdir(tmp_path)
     names, examples = {}, 0

@@ -27,6 +27,7 @@ HOT_MODULES = [
     "chesslang.writing.speller",
     "chesslang.writing.placement",
     "chesslang.model.lazy",
+    "chesslang.selecting.plies",
     "chesslang.reading.parser",
     "chesslang.machine.search",
 ]

@@ -32,6 +32,7 @@ def run(
     source: Source,
     dialect: DialectName | None = None,
     *,
+    where: str | None = None,
     rules: bool = True,
     partial: bool = False,
     encoding: str = "utf-8",
@@ -45,7 +46,7 @@ def run(
     error and warning, and games with errors are passed over. With `partial`, nothing is raised
     and such games are kept up to their first error.
     """
-    job = replace(job_of(registry_of(grammar_dirs), Values, dialect, rules), partial=partial)
+    job = replace(job_of(registry_of(grammar_dirs), Values, dialect, rules, where), partial=partial)
     for output in outputs(job, source, encoding, executor, Tally()):
         if isinstance(output, Game):
             yield output
@@ -76,6 +77,7 @@ def convert(
     dialect: DialectName | None = None,
     *,
     to: DialectName,
+    where: str | None = None,
     rules: bool = True,
     partial: bool = False,
     encoding: str = "utf-8",
@@ -92,8 +94,10 @@ def convert(
     registry, tally = registry_of(grammar_dirs), Tally()
     target = dialect_named(to, registry)
     if not isinstance(source, str | bytes | os.PathLike) and not hasattr(source, "read"):
+        if where is not None:
+            raise ChesslangError("`where` selects from a source; filter given games yourself")
         return "".join(_texts(source, target, on_diagnostic))
-    job = job_of(registry, functools.partial(Convert, target=target), dialect, rules)
+    job = job_of(registry, functools.partial(Convert, target=target), dialect, rules, where)
     texts = []
     for output in outputs(
         replace(job, partial=partial), cast(Source, source), encoding, executor, tally

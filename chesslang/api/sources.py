@@ -28,9 +28,15 @@ def registry_of(folders: Folders) -> Registry:
     return Registry([folders] if isinstance(folders, str | os.PathLike) else folders)
 
 
-def job_of(registry: Registry, product: Recipe, dialect: DialectName | None, rules: bool) -> Job:
+def job_of(
+    registry: Registry,
+    product: Recipe,
+    dialect: DialectName | None,
+    rules: bool,
+    where: str | None = None,
+) -> Job:
     named = None if dialect is None else dialect_named(dialect, registry)
-    return Job(registry, product, named, rules)
+    return Job(registry, product, named, rules).where(where)
 
 
 def source_name(source: object) -> str:
@@ -68,8 +74,11 @@ def outputs(
         workers = Workers(lambda: executor)
     with source_chunks(source, encoding) as chunks:
         for stretch in process(job, source_name(source), chunks, tally, workers):
-            for output in stretch:
+            stretch.reverse()
+            while stretch:
+                output = stretch.pop()  # What the caller lets go of is freed at once.
                 yield with_hint(output, source) if isinstance(output, Diagnostic) else output
+    yield from tally.closing_warnings(job)
 
 
 def with_hint(diagnostic: Diagnostic, source: Source) -> Diagnostic:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -35,29 +35,40 @@ class Driver:
     scheduler: str | None = None
     format: terminal.Format = "full"
     problems_to_stdout: bool = False
+    where: str | None = None
     tally: Tally = field(default_factory=Tally)
     unreadable: bool = False
+    _errors_shown: int = 0
 
-    def print(self, trusted: bool = False) -> None:
-        """Print the job's text. `trusted` text may hold escape codes."""
+    def __post_init__(self) -> None:
+        self.job = self.job.where(self.where)
+
+    def print(self, trusted: bool = False, texts: Iterable[str] | None = None) -> None:
+        """Print the job's text, or `texts` that are made of it. `trusted` text may hold escapes."""
         on_terminal = sys.stdout.isatty()
 
         def write(text: str) -> None:
             sys.stdout.write(terminal.harmless(text) if on_terminal and not trusted else text)
             sys.stdout.flush()
 
-        self.send(write, show_progress=self.job.product is Product or not on_terminal)
+        self.send(write, self.job.product is Product or not on_terminal, texts)
 
-    def write(self, path: str | None, even_with_errors: bool = False) -> None:
-        """Write the job's text to a file, whole or not at all, or else print it."""
+    def write(
+        self, path: str | None, even_with_errors: bool = False, texts: Iterable[str] | None = None
+    ) -> None:
+        """Write the same to a file, whole or not at all, or else print it."""
         if path is None or path == "-":
-            self.print()
+            self.print(texts=texts)
             return
         from chesslang.output_file import whole_file
 
         with whole_file(path) as file:
-            self.send(lambda text: file.write(text.encode("utf-8", "surrogateescape")))
+            self.send(lambda text: file.write(text.encode("utf-8", "surrogateescape")), True, texts)
             self.refuse_if_unfit(path, even_with_errors)
+
+    def stop_early(self) -> None:
+        """What has been read ahead but not reported does not count."""
+        self.tally.errors = self._errors_shown
 
     def refuse_if_unfit(self, path: str, even_with_errors: bool = False) -> None:
         """Leave with a note, unless what has been made deserves to be kept in a file."""
@@ -70,11 +81,18 @@ class Driver:
             terminal.say("note", f"{path} was not written, because {reason}")
             raise typer.Exit(self.status or terminal.HAS_ERRORS)
 
-    def send(self, write: Callable[[str], object], show_progress: bool = True) -> None:
+    def send(
+        self,
+        write: Callable[[str], object],
+        show_progress: bool = True,
+        texts: Iterable[str] | None = None,
+    ) -> None:
         try:
             with closing(self.outputs(show_progress)) as runs:
-                for outputs in runs:
-                    write("".join(cast(list[str], outputs)))
+                for text in (
+                    ("".join(cast(list[str], run)) for run in runs) if texts is None else texts
+                ):
+                    write(text)
         except BrokenPipeError:
             terminal.end_on_closed_pipe()
 
@@ -100,6 +118,9 @@ class Driver:
                     terminal.print_failure(error)
                     self.unreadable = True
         self._note_held_back()
+        terminal.print_diagnostics(
+            self.tally.closing_warnings(self.job), self._problems, self.format
+        )
 
     @property
     def status(self) -> int:
@@ -139,9 +160,9 @@ class Driver:
                 ):
                     if are_problems:
                         progress.clear()
-                        terminal.print_diagnostics(
-                            cast(Iterator[Diagnostic], run), self._problems, self.format
-                        )
+                        problems = cast(list[Diagnostic], list(run))
+                        self._errors_shown += sum(one.severity == "error" for one in problems)
+                        terminal.print_diagnostics(problems, self._problems, self.format)
                         self._problems.flush()
                     else:
                         yield list(run)

@@ -8,7 +8,7 @@ import typer
 
 from chesslang.cli import options, terminal
 from chesslang.cli.driver import Driver
-from chesslang.diagnostics import counted, left_out_message
+from chesslang.diagnostics import ChesslangError, counted, left_out_message, listed, quoted
 from chesslang.jobs.job import Job
 from chesslang.products.product import Recipe
 from chesslang.products.show import Show
@@ -32,6 +32,7 @@ def run(
         bool, typer.Option("--each-move", help="Print the position after every move.")
     ] = False,
     en_passant: EnPassant = "legal",
+    where: options.Where = None,
     partial: options.Partial = False,
     no_rules: options.NoRules = False,
     encoding: options.Encoding = "utf-8",
@@ -57,7 +58,7 @@ def run(
         always_en_passant=en_passant == "always",
         max_errors=max_errors,
     )
-    driver = Driver(job, dialect, files, encoding, jobs, scheduler)
+    driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
     driver.print(trusted=show == "unicode")
     raise typer.Exit(driver.status)
 
@@ -93,12 +94,16 @@ def convert(
     to: options.TargetName,
     files: options.Files = None,
     dialect: options.DialectName = None,
-    output: Annotated[
-        str | None,
+    output: options.Output = None,
+    where: options.Where = None,
+    strip: Annotated[
+        str,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="Write here, and only if no game has an error."
+            metavar="KINDS",
+            help="Leave out any of: comments,variations,glyphs.",
+            show_default=False,
         ),
-    ] = None,
+    ] = "",
     en_passant: EnPassant = "legal",
     partial: options.Partial = False,
     no_rules: options.NoRules = False,
@@ -110,18 +115,23 @@ def convert(
 ) -> None:
     """Write games in another dialect."""
     from chesslang.products.convert import Convert
+    from chesslang.writing.export import NOTE_NAMES
 
+    kinds = {kind.strip().lower() for kind in strip.split(",")} - {""}
+    if unknown := kinds - set(NOTE_NAMES.values()):
+        choices = listed(sorted(NOTE_NAMES.values()), "and")
+        raise ChesslangError(f"--strip takes {choices}, not {quoted(min(unknown))}")
     registry = options.registry(grammar_dirs)
     target = registry.dialect(to)
     job = Job(
         registry,
-        functools.partial(Convert, target=target),
+        functools.partial(Convert, target=target, strip=kinds),
         rules=not no_rules,
         partial=partial,
         always_en_passant=en_passant == "always",
         max_errors=max_errors,
     )
-    driver = Driver(job, dialect, files, encoding, jobs, scheduler)
+    driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
     driver.write(output, even_with_errors=partial)
     if driver.tally.left_out:
         terminal.say("note", left_out_message(target.name, driver.tally.left_out))

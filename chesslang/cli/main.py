@@ -9,7 +9,16 @@ from typing import Annotated
 import typer
 
 from chesslang import build
-from chesslang.cli import extracting, fixing, games, grammars, interactive, reference, terminal
+from chesslang.cli import (
+    extracting,
+    fixing,
+    games,
+    grammars,
+    interactive,
+    reference,
+    selecting,
+    terminal,
+)
 from chesslang.diagnostics import ChesslangError
 
 app = typer.Typer(
@@ -25,6 +34,8 @@ for command in (
     games.convert,
     fixing.fix,
     extracting.extract,
+    selecting.select,
+    selecting.table,
     games.trace,
     interactive.draw,
     interactive.repl,

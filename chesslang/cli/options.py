@@ -58,6 +58,18 @@ Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")
 ]
 
+Where = Annotated[
+    str | None,
+    typer.Option(
+        metavar="QUERY", help='Only the games that match, as in WhiteElo >= 2400 and ECO ~ "B9".'
+    ),
+]
+Output = Annotated[
+    str | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Write here, and only if no game has an error."
+    ),
+]
 Partial = Annotated[
     bool, typer.Option("--partial", help="Keep a game with an error, as far as that error.")
 ]

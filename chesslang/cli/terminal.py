@@ -19,7 +19,7 @@ def has_colour(stream: TextIO) -> bool:
 
 def harmless(text: str) -> str:
     """Text for a terminal, with its lines kept."""
-    return "\n".join(map(printable, text.split("\n")))
+    return "\n".join(map(printable, text.replace("\r\n", "\n").split("\n")))
 
 
 def say(kind: str, message: str) -> None:

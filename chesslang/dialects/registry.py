@@ -9,6 +9,8 @@ from chesslang.diagnostics import ChesslangError
 from chesslang.dialects.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, users_dialect
 from chesslang.grammar.catalog import Catalog
 
+_BUILT_IN_NAMES = frozenset(Catalog().names())
+
 
 class Registry:
     """The dialects that one job can use. It sees each grammar file as it was at first sight."""
@@ -38,3 +40,10 @@ class Registry:
             with suppress(ChesslangError):
                 found.append(self.dialect(name))
         return found
+
+
+def lone_dialect(name: str) -> Dialect:
+    """For a call that is too small to pay for a registry, such as playing one move."""
+    if name in _BUILT_IN_NAMES and not os.environ.get("CHESSLANG_GRAMMARS"):
+        return built_in_dialect(name)
+    return Registry().dialect(name)

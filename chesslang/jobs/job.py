@@ -1,7 +1,9 @@
 """One pass over one text: read it, play it, and feed the product."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from chesslang.diagnostics import Diagnostic, Inexpressible
 from chesslang.dialects.dialect import Dialect
@@ -10,8 +12,12 @@ from chesslang.grammar.expression import names
 from chesslang.machine.findings import Cause, Finding
 from chesslang.machine.game import PlayedGame
 from chesslang.products.product import Context, Output, Product, Recipe
+from chesslang.reading.batch import EVERYTHING, MOVES, OUTLINE
 from chesslang.reading.reader import Resumption
 from chesslang.reading.scores import Score
+
+if TYPE_CHECKING:
+    from chesslang.selecting.query import Query
 
 
 @dataclass(frozen=True)
@@ -24,8 +30,17 @@ class Job:
     strict: bool = False
     partial: bool = False
     always_en_passant: bool = False
+    query: "Query | None" = None
     max_errors: int = 0
     """How many errors, and how many warnings, are explained. 0 is all."""
+
+    def where(self, query: str | None) -> "Job":
+        """This job, for just the games that a query holds for."""
+        if query is None:
+            return self
+        from chesslang.selecting.query import parse_query
+
+        return replace(self, query=parse_query(query, self.registry))
 
 
 @dataclass
@@ -37,6 +52,11 @@ class Tally:
     errors: int = 0
     warnings: int = 0
     left_out: set[str] = field(default_factory=set)
+    tag_names: set[str] = field(default_factory=set)
+
+    def closing_warnings(self, job: Job) -> list[Diagnostic]:
+        found = job.query.warnings(self.tag_names) if job.query and self.games else []
+        return [warning for warning in found if self.count(False, 0)]
 
     def count(self, is_error: bool, limit: int) -> bool:
         """Count a problem, and say whether it is to be shown."""
@@ -51,9 +71,22 @@ class Pass:
         self._dialect = dialect
         self._file = file
         self._tally = tally
-        self.product = job.product(
-            Context(job.registry, dialect, file, job.rules, job.always_en_passant, tally.left_out)
+        recipe = job.product
+        if job.query is not None:
+            from chesslang.selecting.where import Where
+
+            recipe = partial(Where, query=job.query, inner=recipe)
+        context = Context(
+            job.registry,
+            dialect,
+            file,
+            job.rules,
+            job.always_en_passant,
+            tally.left_out,
+            tally.tag_names,
+            tally.games,
         )
+        self.product = recipe(context)
         self._review = None
         if job.strict and not names(dialect.grammar.rule("export")).isdisjoint(
             {"movetext", "operation"}
@@ -68,8 +101,9 @@ class Pass:
 
     def scores(self, chunks: Iterable[str], resumption: Resumption) -> Iterator[list[Score]]:
         reader, product = self._dialect.reader, self.product
-        keeps_comments = product.needs_notes or product.needs_steps
-        return reader.scores(chunks, resumption, product.needs_source, keeps_comments)
+        detail = MOVES if product.needs_moves else OUTLINE
+        detail = EVERYTHING if product.needs_notes or product.needs_steps else detail
+        return reader.scores(chunks, resumption, product.needs_source, detail)
 
     def outputs(self, scores: Iterable[Score]) -> list[Output]:
         outputs: list[Output] = []

@@ -64,7 +64,7 @@ def _work(job: Job, file: str, part: _Part, seen: tuple[int, int]) -> _Done | No
     done = _Done(Tally(errors=seen[0], warnings=seen[1]))
     one_pass, seam = Pass(job, job.dialect, file, done.tally), (part.line + part.lines, 1)
     # The input does not end after this text, so the reader must not be told that it does.
-    chunks = _then_failing([*text_chunks(part.text), part.following], [ChesslangError()])
+    chunks = _then_failing([*text_chunks(part.text), part.following, ""], [ChesslangError()])
     with suppress(ChesslangError):
         for scores in one_pass.scores(chunks, Resumption(part.line)):
             places = [score.batch.locate(score.begin) for score in scores]
@@ -176,6 +176,7 @@ class Spread:
         tally.errors += done.tally.errors
         tally.warnings += done.tally.warnings - repeats
         tally.left_out |= done.tally.left_out
+        tally.tag_names |= done.tally.tag_names
         outputs: list[Output] = []
         for output in done.outputs:
             if not isinstance(output, Diagnostic):
@@ -204,16 +205,15 @@ def _then_failing(texts: list[str], failure: list[ChesslangError]) -> Iterator[s
 
 def game_start(dialect: Dialect, text: str) -> int:
     """The offset of a late line that seems to start a game, with another game after it, or 0."""
-    size = 4 * _FOLLOWING
-    while size < 2 * len(text):
-        first = _LINE_END.search(text, max(len(text) - size, 0))
-        ends = [found.end() for found in _LINE_END.finditer(text, first.start())] if first else []
+    size, stop = 4 * _FOLLOWING, len(text) - _FOLLOWING
+    while size < 4 * stop:
+        ends = [found.end() for found in _LINE_END.finditer(text, max(stop - size, 0), stop)]
         if len(ends) > 2:
             scores = dialect.reader.whole(plain_text(text[ends[0] : ends[-2]]))
             starts = [score.batch.locate(score.begin) for score in scores if _is_seam(score)]
             # The first two may be misread, for want of what came before them.
             for line, column in reversed(starts[2:-1]):
-                if column == 1 and len(text) - ends[line - 1] > _FOLLOWING:
+                if column == 1:
                     return ends[line - 1]
         size *= 4
     return 0

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, TypeVar, cast
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, quoted
 from chesslang.dialects.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
-from chesslang.dialects.registry import Registry
+from chesslang.dialects.registry import Registry, lone_dialect
 from chesslang.machine.game import Line, PlayedGame
 from chesslang.model.facts import MoveFacts, OwnText
 from chesslang.model.lazy import Lazy, lazy_values
@@ -60,7 +60,7 @@ def info_of(dialect: Dialect) -> DialectInfo:
 def dialect_named(name: DialectName, registry: Registry | None = None) -> Dialect:
     if isinstance(name, DialectInfo):
         return vars(name).get("_dialect") or dialect_named(name.path, registry)
-    return (registry or Registry()).dialect(os.fspath(name))
+    return registry.dialect(os.fspath(name)) if registry else lone_dialect(os.fspath(name))
 
 
 class _Field:
@@ -350,4 +350,6 @@ class LineSource(MoveFacts):
 def _lone_move(state: Board, move: int, text: str | None) -> Move:
     line = Line(state)
     line.play(move)
-    return LineSource(line, text).all()[0]
+    played: Move = lazy_values(Move, LineSource(line, text), 0, 1)[0]
+    vars(played)["position"] = position_value(line.position, move)
+    return played

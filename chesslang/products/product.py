@@ -23,11 +23,17 @@ class Context:
     always_en_passant: bool = False
     left_out: set[str] = field(default_factory=set)
     """Gains the names of what the product cannot hold."""
+    tag_names: set[str] = field(default_factory=set)
+    """Gains the names of tags, from a product that is to warn of one that no game has."""
+    games_before: int = 0
+    """In the job's earlier inputs."""
 
 
 class Product:
     """This one makes nothing, which is what `check` wants. The pass does only what is asked for."""
 
+    needs_moves = True
+    """If not, `skim` must decide every game, since its moves are not even lowered."""
     needs_notes = False
     """Comments, glyphs, variations and each move's item, in a game's lines."""
     needs_steps = False

@@ -7,6 +7,11 @@ from typing import Final
 
 from chesslang.ir import Instruction
 
+# How much of a text is wanted. Below the whole, a comment or a move may be a blank of its kind.
+OUTLINE: Final = 0
+MOVES: Final = 1
+EVERYTHING: Final = 2
+
 
 class Batch:
     """Each instruction has its offsets. Lines and columns are worked out only on demand."""

@@ -20,7 +20,7 @@ from chesslang.limits import (
     MAX_GAME_ITEMS,
     MAX_TOKEN_CHARACTERS,
 )
-from chesslang.reading.batch import Batch
+from chesslang.reading.batch import EVERYTHING, Batch
 from chesslang.reading.items import Items
 from chesslang.reading.lowering import Lowering
 from chesslang.reading.scanner import Scanner
@@ -63,14 +63,14 @@ class Reader:
         chunks: Iterable[str],
         start: Resumption | None = None,
         keep_source: bool = False,
-        keep_comments: bool = True,
+        detail: int = EVERYTHING,
     ) -> Iterator[list[Score]]:
         """A list for each stretch of input, so that nothing waits for text that is yet to come."""
-        return _Stream(self, start or Resumption(), keep_source, keep_comments).scores(iter(chunks))
+        return _Stream(self, start or Resumption(), keep_source, detail).scores(iter(chunks))
 
     def whole(self, text: str, line: int = 1) -> list[Score]:
         """The scores of a text that is all there, and has its line ends made plain."""
-        return _Stream(self, Resumption(line), False, True).whole(text)
+        return _Stream(self, Resumption(line), False, EVERYTHING).whole(text)
 
     def cut(self, text: str) -> Batch:
         """Just the items of such a text, with no titles."""
@@ -88,10 +88,8 @@ class Reader:
 class _Stream:
     """The reading of one input."""
 
-    def __init__(
-        self, reader: Reader, start: Resumption, keep_source: bool, keep_comments: bool
-    ) -> None:
-        self._keeps_comments = keep_comments
+    def __init__(self, reader: Reader, start: Resumption, keep_source: bool, detail: int) -> None:
+        self._detail = detail
         self._reader = reader
         self._is_live = reader.lowering.grammar.is_script  # Each line is answered at once.
         self._has_forfeits = "forfeit_result" in reader.lowering.grammar.words
@@ -136,7 +134,7 @@ class _Stream:
             if not end:
                 end, margin = len(text), MAX_TOKEN_CHARACTERS
         titles_before = TITLE_CHARACTERS * self._at_top if self._is_live else end
-        batch = self._reader.scanner.cut(text, begin, end, titles_before, self._keeps_comments)
+        batch = self._reader.scanner.cut(text, begin, end, titles_before, self._detail)
         batch.line, batch.column = self._line, self._column
         last = batch.instructions[-1] if batch.instructions else None
         final = final or (isinstance(last, ir.Fault) and last.fatal)

@@ -1,10 +1,14 @@
 """Cuts text into items, with patterns that are generated from the grammar."""
 
 import math
+import re
 from functools import cached_property
+from itertools import compress, islice, takewhile
+from operator import attrgetter, not_
+from typing import Any
 
 from chesslang import build, ir
-from chesslang.reading.batch import Batch
+from chesslang.reading.batch import EVERYTHING, Batch
 from chesslang.reading.items import Items
 from chesslang.reading.recovery import Recovery
 from chesslang.reading.tables import TableCutter
@@ -12,28 +16,28 @@ from chesslang.reading.titles import Titles
 
 # Tables pay for their making only on long input, and only compiled are they faster than `re`.
 _TABLES_AFTER = 30_000 if build.flavour() == "compiled" else math.inf
+_KIND_GROUP, _KIND, _IS_ODD = attrgetter("lastindex"), attrgetter("kind"), ir.OPERATION.__le__
 
 
 class Scanner:
     def __init__(self, items: Items) -> None:
         self._items = items
+        self._kinds = dict(enumerate(items.kinds, 1))  # By the number of its group.
+        self._known = {number: kind.known for number, kind in self._kinds.items()}
         self.recovery = Recovery(items)
         self._titles = Titles(items, self.recovery, self.cut)
         self.characters_before_tables = _TABLES_AFTER
 
     def cut(
-        self, text: str, begin: int, end: int, titles_before: int = 0, with_texts: bool = True
+        self, text: str, begin: int, end: int, titles_before: int = 0, detail: int = EVERYTHING
     ) -> Batch:
-        """Lines that start before the offset `titles_before` may be taken for a title.
-
-        Without `with_texts`, comments may be left empty.
-        """
+        """Lines that start before the offset `titles_before` may be taken for a title."""
         batch, position = Batch(text, begin), begin
         self.characters_before_tables -= end - begin
         quick_cut = self._tables.cut if self.characters_before_tables < 0 else self._regex_cut
         while position < end:
             count = len(batch.instructions)
-            position = quick_cut(batch, position, end, with_texts)
+            position = quick_cut(batch, position, end, detail)
             took_odd_one = len(batch.starts) > count and batch.instructions[-1].kind >= ir.OPERATION
             if not took_odd_one and position == end:
                 break
@@ -51,29 +55,42 @@ class Scanner:
     def _tables(self) -> TableCutter:
         return TableCutter(self._items)
 
-    def _regex_cut(self, batch: Batch, position: int, end: int, _: bool) -> int:
+    def _regex_cut(self, batch: Batch, position: int, end: int, _: int) -> int:
         """Add items up to unreadable text, or through an irregular item; return how far that is."""
-        text, kinds = batch.text, self._items.kinds
-        instructions, starts, ends = batch.instructions, batch.starts, batch.ends
-        while (position := self._items.skip_gaps(text, position, end)) < end:
-            for found in self._items.token.finditer(text, position, end):
-                index, position = found.lastindex, found.start()
-                if index is None or (stop := found.end(index)) == position:
-                    break
-                kind = kinds[index - 1]
-                item = kind.known.get(text[position:stop]) or kind.lower(text, position, stop, end)
-                instructions.append(item)
-                starts.append(position)
-                ends.append(stop)
-                if item.kind >= ir.OPERATION:
-                    return stop
-            else:
-                break
-            rare, stop = self._items.at(text, position, end)
-            if rare is None:
+        text, items, size = batch.text, self._items, 1
+        while (position := items.skip_gaps(text, position, end)) < end:
+            # Trouble tends to come soon after trouble, so the runs of matches start short.
+            found, size = list(islice(items.token.finditer(text, position, end), size)), 4 * size
+            before = len(batch.instructions)
+            self._add_matches(batch, found, end)
+            added = len(batch.instructions) - before
+            if added < len(found) and not (added and batch.instructions[-1].kind >= ir.OPERATION):
+                start = found[added].start()
+                rare, stop = items.at(text, start, end)
+                if rare is None:
+                    return start
+                batch.add(rare, start, stop)
+                size = 1
+            position = batch.ends[-1]
+            if batch.instructions[-1].kind >= ir.OPERATION:
                 return position
-            batch.add(rare, position, stop)
-            if rare.kind >= ir.OPERATION:
-                return stop
-            position = stop
         return end
+
+    def _add_matches(self, batch: Batch, found: list[re.Match[str]], end: int) -> None:
+        """Up to one that is no common item. Uncompiled, `map` is much faster than a loop."""
+        text, kinds = batch.text, self._kinds
+        indexes = list(takewhile(bool, map(_KIND_GROUP, found)))
+        starts, ends = list(map(re.Match.start, found)), list(map(re.Match.end, found, indexes))
+        spellings = map(text.__getitem__, map(slice, starts, ends))
+        items: list[Any] = list(map(dict.get, map(self._known.__getitem__, indexes), spellings))
+        count = len(items)
+        for at in compress(range(count), map(not_, items)):
+            if starts[at] == ends[at]:
+                count = at
+                break
+            items[at] = kinds[indexes[at]].lower(text, starts[at], ends[at], end)
+        odd = compress(range(1, count + 1), map(_IS_ODD, map(_KIND, items)))
+        count = next(odd, count)
+        batch.instructions.extend(items[:count])
+        batch.starts.fromlist(starts[:count])
+        batch.ends.fromlist(ends[:count])

@@ -6,9 +6,9 @@ from array import array
 from threading import Lock
 from typing import Any, Final
 
-from chesslang.ir import OPERATION, Instruction, new_comment, new_tag
+from chesslang.ir import OPERATION, Instruction, MovePattern, new_comment, new_tag
 from chesslang.limits import MAX_TOKEN_CHARACTERS
-from chesslang.reading.batch import Batch
+from chesslang.reading.batch import EVERYTHING, OUTLINE, Batch
 from chesslang.reading.regex_steps import (
     END_OF_TEXT,
     NO_MATCH,
@@ -198,21 +198,25 @@ class TableCutter:
         self._starts: Final[memoryview] = memoryview(self._scratch[0])
         self._ends: Final[memoryview] = memoryview(self._scratch[1])
         self._blank: Final[Instruction] = new_comment("", None)
+        self._blank_move: Final[Instruction] = MovePattern()
+        self._move_kind: Final[int] = [False, *[k.is_statement for k in items.kinds], True].index(
+            True
+        )
         self._lock: Final[Any] = Lock()  # Threads share all of this.
 
-    def cut(self, batch: Batch, position: int, end: int, with_texts: bool) -> int:
+    def cut(self, batch: Batch, position: int, end: int, detail: int) -> int:
         """Add items up to unreadable text, or through an irregular item; return how far that is."""
         with self._lock:
             while True:
                 before: int = len(batch.instructions)
-                position = self._fill(batch, position, min(end, len(batch.text)), with_texts)
+                position = self._fill(batch, position, min(end, len(batch.text)), detail)
                 count: int = len(batch.instructions) - before
                 batch.starts.extend(self._scratch[0][:count])
                 batch.ends.extend(self._scratch[1][:count])
                 if count < _SCRATCH or batch.instructions[before + count - 1].kind >= OPERATION:
                     return position
 
-    def _fill(self, batch: Batch, position: int, end: int, with_texts: bool) -> int:
+    def _fill(self, batch: Batch, position: int, end: int, detail: int) -> int:
         text, instructions, table, is_gap = (
             batch.text,
             batch.instructions,
@@ -235,9 +239,11 @@ class TableCutter:
                     break
             elif table.outcome == 0:
                 instruction = None
+            elif detail == OUTLINE and table.outcome == self._move_kind:
+                instruction = self._blank_move
             else:
                 instruction = (
-                    self._with_fields(text, position, stop, with_texts) if table.marks else None
+                    self._with_fields(text, position, stop, detail) if table.marks else None
                 )
                 if instruction is None:
                     instruction = self._remembered(text, position, stop, end)
@@ -250,9 +256,7 @@ class TableCutter:
             position = stop
         return position
 
-    def _with_fields(
-        self, text: str, start: int, stop: int, with_texts: bool
-    ) -> Instruction | None:
+    def _with_fields(self, text: str, start: int, stop: int, detail: int) -> Instruction | None:
         """An ordinary comment or tag, straight from the table's spans."""
         table = self._table
         first, last = table.value_start, table.value_end
@@ -262,7 +266,7 @@ class TableCutter:
             # One that holds its own opening mark, or has no closing one, gets a closer look.
             if _holds(text, ord(text[start]), first, last):
                 return None
-            if not with_texts:
+            if detail < EVERYTHING:
                 return self._blank
             while first < last and text[first].isspace():
                 first += 1

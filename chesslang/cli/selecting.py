@@ -1,0 +1,171 @@
+"""The commands that choose games and make tables of them: select and table."""
+
+import functools
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Annotated, Literal, cast
+
+import typer
+
+from chesslang.cli import options, terminal
+from chesslang.cli.driver import Driver
+from chesslang.cli.input_file import is_same_file
+from chesslang.diagnostics import ChesslangError, counted, left_out_message, quoted
+from chesslang.jobs.job import Job
+
+if TYPE_CHECKING:
+    from chesslang.selecting.selection import Selected, Sifter
+
+
+def select(
+    files: options.Files = None,
+    where: options.Where = None,
+    unique: Annotated[
+        bool, typer.Option("--unique", help="Keep only the first of games with the same moves.")
+    ] = False,
+    count: Annotated[
+        bool, typer.Option("--count", help="Print only how many games match.")
+    ] = False,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Stop after N games.")
+    ] = None,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Convert them to this dialect.",
+            autocompletion=options.dialect_names,
+        ),
+    ] = None,
+    split_by: Annotated[
+        str | None,
+        typer.Option(metavar="TAG", help="Write a file for each value, in the folder -o."),
+    ] = None,
+    output: options.Output = None,
+    dialect: options.DialectName = None,
+    no_rules: options.NoRules = False,
+    encoding: options.Encoding = "utf-8",
+    grammar_dirs: options.GrammarDirs = None,
+    max_errors: options.MaxErrors = options.MAX_ERRORS,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Print the games that match a query, as they are written."""
+    from chesslang.selecting.selection import Selection, Sifter, set_off
+
+    if split_by is not None and (count or output in (None, "-")):
+        raise ChesslangError("--split-by needs a folder as -o, and does not go with --count")
+    registry = options.registry(grammar_dirs)
+    target = None if to is None else registry.dialect(to)
+    product = functools.partial(Selection, target=target, unique=unique, split_by=split_by)
+    job = Job(registry, product, rules=not no_rules, max_errors=max_errors)
+    driver, sifter = (
+        Driver(job, dialect, files, encoding, jobs, scheduler, where=where),
+        Sifter(unique),
+    )
+    stretches = _sifted(driver, sifter, limit, count or output is not None)
+    with closing(stretches):
+        if split_by is not None and output is not None:
+            _split(driver, stretches, output, split_by)
+        elif count:
+            driver.write(output, texts=(f"{sum(map(len, stretches))}\n" for _ in range(1)))
+        else:
+            driver.write(output, texts=("".join(map(set_off, games)) for games in stretches))
+    if unique:
+        terminal.say("note", f"dropped {counted(sifter.dropped, 'duplicate')}")
+    if target is not None and driver.tally.left_out:
+        terminal.say("note", left_out_message(target.name, driver.tally.left_out))
+    raise typer.Exit(driver.status)
+
+
+def _sifted(
+    driver: Driver, sifter: "Sifter", limit: int | None, is_quiet: bool
+) -> "Generator[list[Selected], None, None]":
+    with closing(driver.outputs(is_quiet or not sys.stdout.isatty())) as stretches:
+        for stretch in stretches:
+            kept = filter(sifter.keeps, cast("list[Selected]", stretch))
+            yield list(islice(kept, limit and limit - sifter.kept))
+            if sifter.kept == limit:
+                driver.stop_early()
+                return
+
+
+def _split(driver: Driver, stretches: "Iterator[list[Selected]]", folder: str, tag: str) -> None:
+    from chesslang.selecting.selection import set_off
+    from chesslang.selecting.splitting import split_into
+
+    def is_input(path: str) -> bool:
+        return any(is_same_file(path, one) for one in driver.files or ["-"])
+
+    with split_into(folder, is_input) as parts:
+        for game in (game for stretch in stretches for game in stretch):
+            parts.add(game.part, ".pgn" if game.has_tags else ".txt", set_off(game))
+        driver.refuse_if_unfit(folder)
+    _warn_of_missing(driver, [tag] if parts.names else [])
+    terminal.say("note", f"wrote {counted(len(parts.names), 'file')} to {folder}")
+
+
+def _warn_of_missing(driver: Driver, tags: list[str]) -> None:
+    from chesslang.selecting.facts import unseen
+
+    for name, advice in unseen(tags, driver.tally.tag_names):
+        terminal.say(
+            "warning", "; ".join(filter(None, [f"no game has the tag {quoted(name)}", advice]))
+        )
+
+
+def table(
+    files: options.Files = None,
+    per: Annotated[Literal["game", "move"], typer.Option(help="What a row is for.")] = "game",
+    tags: Annotated[
+        str | None,
+        typer.Option(metavar="NAMES", help="The tags to have columns, with commas between."),
+    ] = None,
+    where: options.Where = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="A .csv, .jsonl or .parquet file to write."
+        ),
+    ] = None,
+    partial: options.Partial = False,
+    dialect: options.DialectName = None,
+    no_rules: options.NoRules = False,
+    encoding: options.Encoding = "utf-8",
+    grammar_dirs: options.GrammarDirs = None,
+    max_errors: options.MaxErrors = options.MAX_ERRORS,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Write a row for each game or for each move, as CSV, JSON Lines or Parquet."""
+    from chesslang.output_file import whole_file
+    from chesslang.selecting.arrow import write_parquet
+    from chesslang.selecting.encoding import TextEncoding, encoding_for
+    from chesslang.selecting.table import Rows, Table, columns_of, tag_names
+
+    names = tag_names(per, None if tags is None else tags.split(","))
+    format = encoding_for(output, columns_of(per, names))
+    product = functools.partial(Table, per=per, tags=names, encoding=format)
+    job = Job(
+        options.registry(grammar_dirs),
+        product,
+        rules=not no_rules,
+        partial=partial,
+        max_errors=max_errors,
+    )
+    driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
+    with closing(driver.outputs(output is not None or not sys.stdout.isatty())) as outputs:
+        stretches = cast("Iterator[list[Rows]]", outputs)
+        if isinstance(format, TextEncoding):
+            texts = (
+                "".join([format.text(rows.game, rows.body) for rows in some]) for some in stretches
+            )
+            driver.write(output, partial, chain([format.heading()], texts))
+        elif output is not None:
+            with whole_file(output) as file:
+                write_parquet(format.columns, chain.from_iterable(stretches), file)
+                driver.refuse_if_unfit(output, partial)
+    _warn_of_missing(driver, names if tags and driver.tally.tag_names else [])
+    raise typer.Exit(driver.status)

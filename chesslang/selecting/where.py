@@ -1,0 +1,42 @@
+"""Any product, of just the games that a query holds for."""
+
+from chesslang.machine.game import PlayedGame
+from chesslang.products.product import Context, Output, Product, Recipe
+from chesslang.reading.scores import Score
+from chesslang.selecting.facts import TagReader
+from chesslang.selecting.query import Query
+
+_MOST_NAMES = 1_000
+
+
+class Where(Product):
+    def __init__(self, context: Context, query: Query, inner: Recipe) -> None:
+        super().__init__(context)
+        self._condition = query.condition
+        self._unseen = {name.lower() for name in query.tags}
+        self._tags = TagReader(context.dialect)
+        self._inner = product = inner(context)
+        self.needs_notes, self.needs_steps = product.needs_notes, product.needs_steps
+        self.needs_source = product.needs_source
+        self.needs_moves = product.needs_moves or self._condition.needs_moves()
+
+    def skim(self, score: Score) -> list[Output] | None:
+        if not score.number or score.is_open or score.continues:
+            return self._inner.skim(score)
+        tags, seen = self._tags.of(score), self.context.tag_names
+        if self._unseen and not seen.issuperset(tags):
+            names = [
+                name for name in tags if len(seen) < _MOST_NAMES or name.lower() in self._unseen
+            ]
+            seen.update(names)
+            self._unseen -= {name.lower() for name in names}
+        verdict = self._condition.verdict(tags, None)
+        return None if verdict is None else self._inner.skim(score) if verdict else []
+
+    def make(self, game: PlayedGame) -> list[Output]:
+        if game.is_sound() and not self._condition.verdict(self._tags.of(game.score), game):
+            return []
+        return self._inner.make(game)
+
+    def renumbered(self, output: Output, games: int) -> Output:
+        return self._inner.renumbered(output, games)
