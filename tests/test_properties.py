@@ -6,7 +6,7 @@ import re
 
 import chess
 import chess.pgn
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import chesslang
@@ -171,3 +171,66 @@ def test_every_suggestion_is_a_legal_move_in_its_standard_spelling(board, data):
         replay = board.copy()
         for word in [] if re.fullmatch("1-0|0-1", suggestion) else suggestion.split():
             assert replay.san_and_push(replay.parse_san(word)) == word
+
+
+LOOSE_TAGS = [
+    *[
+        '[white "A \\"b\\""]',
+        '[Black "B\tc"]',
+        '[Result "?"]',
+        '[result "½-½"]',
+        '[Variant "Normal"]',
+    ],
+    *['[Date "2024.02.29"]', '[SetUp "1"]', '[ZTag "x"]', "{above}", "; above"],
+]
+LOOSE_NOTES = [
+    "{[%clk 0:01:02] [%eval 0.25]}",
+    "{" + "% [long] " * 15 + "}",
+    "; a } b\n",
+    "!?",
+    "$14",
+    "(=)",
+]
+
+
+def loosely_written(board, generator):
+    """The last moves of a game as an untidy source has them, and the board that they start from."""
+    start = board.copy()
+    moves = [start.pop() for _ in range(generator.randint(1, len(board.move_stack)))][::-1]
+    lines = generator.sample(LOOSE_TAGS, generator.randrange(5))
+    if start.move_stack:
+        lines.append(f'[{generator.choice(["FEN", "fen"])} "{start.epd()}"]')
+    words, replay = [], start.copy()
+    for move in moves:
+        words += [
+            generator.choice([replay.san, replay.lan])(move),
+            generator.choice(["", *LOOSE_NOTES]),
+        ]
+        replay.push(move)
+    return "\n".join([*lines, " ".join(words), generator.choice(["", "*", "1-0"])]), start, moves
+
+
+@settings(max_examples=40)
+@given(games(40), st.integers(0, 2**32))
+def test_python_chess_and_a_strict_check_accept_what_we_write(board, seed):
+    assume(not board.is_game_over())
+    text, start, moves = loosely_written(board, random.Random(seed))
+    written = chesslang.convert(text, "pgn", to="pgn", on_diagnostic=lambda _: None)
+    stream = io.StringIO(written * 2)
+    for theirs in (chess.pgn.read_game(stream), chess.pgn.read_game(stream)):
+        assert (theirs.errors, theirs.board().epd()) == ([], start.epd())
+        assert list(theirs.mainline_moves()) == moves
+        assert sum(node.clock() == 62 for node in theirs.mainline()) == text.count("%clk")
+        assert written.split()[-1] == theirs.headers["Result"]
+    assert chess.pgn.read_game(stream) is None
+    assert chesslang.check(written, "pgn", strict=True) == []
+
+
+@settings(max_examples=40)
+@given(games(14), st.sampled_from([one.name for one in chesslang.dialects()]), st.booleans())
+def test_detection_agrees_with_the_named_dialect_or_says_that_it_is_unsure(board, name, bare):
+    text = chesslang.convert(chess.Board().variation_san(board.move_stack), "pgn", to=name)
+    text = text.rpartition("]\n")[2] if bare else text
+    [named], _ = outcome(text, name)
+    played, found = outcome(text, None)
+    assert found or [game.position for game in played] == [named.position]
