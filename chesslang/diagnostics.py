@@ -25,6 +25,24 @@ class Excerpt:
     marked: tuple[int, ...] = ()
 
 
+Extent = tuple[int, int, int, int]  # The line and column of a start, and of an end.
+
+
+@dataclass(frozen=True)
+class Related:
+    """Another place that may hold the cause of a problem."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    message: str
+    _excerpt: Excerpt = field(default=Excerpt(), repr=False)
+    _change: str = field(default="", repr=False)
+    """What would be done there, in words."""
+    _splices: tuple[tuple[Extent, str], ...] = field(default=(), repr=False)
+
+
 @dataclass(frozen=True)
 class Diagnostic:
     """A problem and its place. Places count characters from 1, and the end is exclusive."""
@@ -47,8 +65,10 @@ class Diagnostic:
     _turn: str = field(default="", repr=False)
     _players: str = field(default="", repr=False)
     _excerpt: Excerpt = field(default=Excerpt(), repr=False)
-    _item: tuple[int, int, int, int] | None = field(default=None, repr=False)
+    _item: Extent | None = field(default=None, repr=False)
     """The place of the whole item, which is what a suggestion replaces."""
+    related: tuple[Related, ...] = ()
+    """Where else the cause may lie, the likeliest first."""
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -60,6 +80,21 @@ class Diagnostic:
     def __str__(self) -> str:
         heading = f"{self.severity}[{self.code}]: {self.message}"
         return printable(f"{self.file}:{self.line}:{self.column}: {heading}")
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A change that was made. Its place is in the input, and counts as a diagnostic's does."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    old: str
+    new: str
+    evidence: str
+    is_sure: bool
+    """False for a guess."""
 
 
 class ChesslangError(Exception):

@@ -10,7 +10,16 @@ from tempfile import TemporaryDirectory
 from textwrap import fill, indent
 
 from chesslang.api import games as api
-from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, listed, quoted
+from chesslang.api.extracting import extract
+from chesslang.api.fixing import fix
+from chesslang.diagnostics import (
+    ChesslangError,
+    Diagnostic,
+    GrammarError,
+    NotationError,
+    listed,
+    quoted,
+)
 from chesslang.explaining import formats
 
 _WIDTH = 79
@@ -31,6 +40,13 @@ class Entry:
     rules: bool = True
     saved_as: str = "utf-8"
     times: int = 1
+    where: str = ""
+    """A query to run the example with."""
+    extract: bool = False
+    fix: list[str] | None = None
+    """The options, for an example that is to be repaired."""
+    other: str | None = None
+    """The opponent's sheet."""
 
     @property
     def file(self) -> str:
@@ -40,8 +56,12 @@ class Entry:
     def command(self) -> str:
         if self.grammar:
             return f"chesslang grammar test {self.file}"
+        if self.extract:
+            return f"chesslang extract {self.file}"
+        verb = "check" if self.fix is None else " ".join(["fix", *self.fix])
+        verb = f"select --where '{self.where}'" if self.where else verb
         words = [
-            f"chesslang convert --to {self.to}" if self.to else "chesslang check",
+            f"chesslang convert --to {self.to}" if self.to else f"chesslang {verb}",
             self.dialect and f"--dialect {self.dialect}",
             self.strict and "--strict",
             not self.rules and "--no-rules",
@@ -54,11 +74,21 @@ class Entry:
         text = (self.example * self.times).encode(self.saved_as).decode("utf-8", "surrogateescape")
         if self.grammar:
             found += self._grammar_errors()
+        elif self.extract:
+            list(extract(text, on_diagnostic=found.append))  # type: ignore
+        elif self.where:
+            try:
+                list(api.run(text, self.dialect, where=self.where, on_diagnostic=found.append))
+            except NotationError as error:
+                return list(error.diagnostics)
+        elif self.fix is not None:
+            guess = "--guess" in self.fix
+            fix(text, self.dialect, guess=guess, other=self.other, on_diagnostic=found.append)
         elif self.to:
             api.convert(text, self.dialect, to=self.to, on_diagnostic=found.append)
         else:
             found += api.check(text, self.dialect or None, strict=self.strict, rules=self.rules)
-        return [replace(diagnostic, file=self.file) for diagnostic in found]
+        return [one if one.file == "<query>" else replace(one, file=self.file) for one in found]
 
     def _grammar_errors(self) -> tuple[Diagnostic, ...]:
         with TemporaryDirectory() as folder:
@@ -104,6 +134,7 @@ def explanation(code: str, colour: bool) -> str:
             fill(" ".join(entry.explanation.split()), _WIDTH, break_on_hyphens=False),
             f"Example. With this in {entry.file}{''.join(remarks)}:",
             indent((entry.grammar or entry.example).rstrip() or "(nothing)", "    "),
+            *(["And this in other.txt:", indent(entry.other, "    ")] if entry.other else []),
             f"`{entry.command}` reports:",
             *(indent(text, "    ") for text in shown),
         ]

@@ -8,7 +8,7 @@ from pygls.exceptions import FeatureNotificationError
 from pygls.lsp.server import LanguageServer
 
 from chesslang import build
-from chesslang.diagnostics import Diagnostic, counted, printable, quoted
+from chesslang.diagnostics import Diagnostic, Extent, Related, counted, printable, quoted
 from chesslang.dialects.dialect import Dialect
 from chesslang.dialects.registry import Registry
 from chesslang.editor.document import Document, Point
@@ -28,6 +28,7 @@ class _Buffer:
 
     def __init__(self, server: "_Server", uri: str) -> None:
         source = server.workspace.get_text_document(uri).source
+        self.uri = uri
         self.document = Document(server.registry, server.dialect, uri, source)
         # UTF-16 code units, unless the editor has asked for others.
         self._codec = server.workspace.position_codec
@@ -57,12 +58,50 @@ class _Buffer:
         if problem.help:
             lines.append(f"help: {problem.help}")
         return types.Diagnostic(
-            self.range((problem.line, problem.column), (problem.end_line, problem.end_column)),
+            self._span(problem),
             "\n".join(map(printable, lines)),
             _SEVERITIES[problem.severity],
             code=problem.code,
             source=_NAME,
+            related_information=[
+                types.DiagnosticRelatedInformation(
+                    types.Location(self.uri, self._span(related)), printable(related.message)
+                )
+                for related in problem.related
+            ]
+            or None,
         )
+
+    def _span(self, place: Diagnostic | Related) -> types.Range:
+        return self.range(*_ends(place))
+
+    def quick_fixes(self, problem: Diagnostic, first: Point, last: Point) -> list[types.CodeAction]:
+        """Those of a problem whose own item, or whose cause, is between two points."""
+        item = problem._item
+        is_here = item is not None and item[:2] <= last and first <= item[2:]
+        fixes: list[tuple[str, tuple[tuple[Extent, str], ...]]] = [
+            (f"Line {related.line}: {related._change}", related._splices)
+            for related in problem.related
+            if is_here or (_ends(related)[0] <= last and first <= _ends(related)[1])
+        ]
+        if item is not None and is_here:
+            fixes += [(f"Replace with {quoted(x, 80)}", ((item, x),)) for x in problem.suggestions]
+        return [
+            types.CodeAction(
+                title,
+                types.CodeActionKind.QuickFix,
+                [self.diagnostic(problem)],
+                is_preferred=len(problem.related) + len(problem.suggestions) == 1,
+                edit=types.WorkspaceEdit(
+                    {self.uri: [types.TextEdit(self.range(at[:2], at[2:]), x) for at, x in splices]}
+                ),
+            )
+            for title, splices in fixes
+        ]
+
+
+def _ends(place: Diagnostic | Related) -> tuple[Point, Point]:
+    return (place.line, place.column), (place.end_line, place.end_column)
 
 
 class _Server(LanguageServer):
@@ -127,26 +166,13 @@ def _closed(ls: _Server, params: types.DidCloseTextDocumentParams) -> None:
 
 
 def _quick_fixes(ls: _Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    uri = params.text_document.uri
-    buffer = ls.buffer(uri)
+    buffer = ls.buffer(params.text_document.uri)
     if buffer is None:
         return []
     first, last = buffer.point(params.range.start), buffer.point(params.range.end)
     buffer.document.read_past(last[0])
-    return [
-        types.CodeAction(
-            f"Replace with {quoted(text, 80)}",
-            types.CodeActionKind.QuickFix,
-            [buffer.diagnostic(problem)],
-            is_preferred=len(problem.suggestions) == 1,
-            edit=types.WorkspaceEdit(
-                {uri: [types.TextEdit(buffer.range(item[:2], item[2:]), text)]}
-            ),
-        )
-        for problem in buffer.document.diagnostics
-        if (item := problem._item) and item[:2] <= last and first <= item[2:]
-        for text in problem.suggestions
-    ]
+    problems = buffer.document.diagnostics
+    return [fix for problem in problems for fix in buffer.quick_fixes(problem, first, last)]
 
 
 def _hover(ls: _Server, params: types.HoverParams) -> types.Hover | None:

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from chesslang.diagnostics import Diagnostic, printable
+from chesslang.diagnostics import Diagnostic, Related, printable
 from chesslang.pictures.text_board import marked_board
 from chesslang.writing.json_text import json_line
 
@@ -14,30 +14,29 @@ _SEVERITY_STYLES: Final = {"error": "1;31", "warning": "1;33"}
 _GUTTER_STYLE: Final = "1;34"
 _BOLD: Final = "1"
 
-_JSON_KEYS: Final = (
-    *("file", "line", "column", "end_line", "end_column"),
-    *("severity", "code", "message", "notes", "help"),
-)
+_PLACE_KEYS: Final = ("line", "column", "end_line", "end_column")
+_JSON_KEYS: Final = ("file", *_PLACE_KEYS, "severity", "code", "message", "notes", "help")
 
 
 def full(diagnostic: Diagnostic, colour: bool) -> str:
-    """The heading, the source line with its span underlined, the board, the notes and the help."""
+    """The heading, the span underlined, the board, related spans, the notes and the help."""
     excerpt, label = diagnostic._excerpt, diagnostic._label
-    indent = " " * len(str(diagnostic.line))
+    indent = " " * len(str(max([diagnostic.line, *(one.line for one in diagnostic.related)])))
     bar = _paint(f"{indent} |", _GUTTER_STYLE, colour)
     blocks = []
     notes = diagnostic.notes
     if excerpt.source:
-        before, span, after = _visible_parts(diagnostic)
-        carets = "^" * max(1, _cells(span))
-        underline = f"{carets} {printable(label)}" if label else carets
-        underline = _paint(underline, _SEVERITY_STYLES[diagnostic.severity], colour)
-        number = _paint(f"{diagnostic.line} |", _GUTTER_STYLE, colour)
-        source = f"{number} {before}{span}{after}".rstrip(" ")
-        blocks.append([source, f"{bar} {' ' * _cells(before)}{underline}"])
+        style = _SEVERITY_STYLES[diagnostic.severity]
+        blocks.append(_underlined(diagnostic, "^", label, len(indent), style, colour))
         notes = notes[1:] if label else notes
     if excerpt.board:
         blocks.append([f"{bar} {row}" for row in marked_board(excerpt.board, excerpt.marked)])
+    for related in diagnostic.related:
+        where = f"{printable(diagnostic.file)}:{related.line}:{related.column}"
+        blocks.append([f"{_paint(f'{indent}:::', _GUTTER_STYLE, colour)} {where}"])
+        blocks.append(
+            _underlined(related, "-", related.message, len(indent), _GUTTER_STYLE, colour)
+        )
     remarks = [("note:", note) for note in notes]
     if diagnostic.help:
         remarks.append(("help:", diagnostic.help))
@@ -53,30 +52,56 @@ def full(diagnostic: Diagnostic, colour: bool) -> str:
     return "\n".join(lines)
 
 
+def _underlined(
+    place: Diagnostic | Related, sign: str, label: str, width: int, style: str, colour: bool
+) -> list[str]:
+    before, span, after = _visible_parts(place)
+    underline = f"{sign * max(1, _cells(span))} {printable(label)}".rstrip(" ")
+    number, bar = (_paint(f"{text:>{width}} |", _GUTTER_STYLE, colour) for text in (place.line, ""))
+    return [
+        f"{number} {before}{span}{after}".rstrip(" "),
+        f"{bar} {' ' * _cells(before)}{_paint(underline, style, colour)}",
+    ]
+
+
 def concise(diagnostic: Diagnostic, colour: bool) -> str:
     line = f"{_place(diagnostic)}: {_heading(diagnostic, colour)}"
     return f"{line}: {printable(diagnostic._label)}" if diagnostic._label else line
 
 
 def as_json(diagnostic: Diagnostic) -> str:
-    return json_line({key: getattr(diagnostic, key) for key in _JSON_KEYS})
+    fields = {key: getattr(diagnostic, key) for key in _JSON_KEYS}
+    fields["related"] = [
+        {key: getattr(one, key) for key in (*_PLACE_KEYS, "message")} for one in diagnostic.related
+    ]
+    return json_line(fields)
 
 
 def github(diagnostic: Diagnostic) -> str:
-    """A workflow command, which GitHub Actions shows as an annotation."""
-    properties = {
-        "file": diagnostic.file,
-        "line": diagnostic.line,
-        "col": diagnostic.column,
-        "endLine": diagnostic.end_line,
-        "endColumn": diagnostic.end_column,
-        "title": diagnostic.code,
-    }
+    """Workflow commands, which GitHub Actions shows as annotations: a line for each span."""
     lines = [diagnostic.message, *(f"note: {note}" for note in diagnostic.notes)]
     if diagnostic.help:
         lines.append(f"help: {diagnostic.help}")
+    commands = [_annotation(diagnostic.severity, diagnostic, diagnostic, lines)]
+    for related in diagnostic.related:
+        lines = [related.message, f"note: line {diagnostic.line}: {diagnostic.message}"]
+        commands.append(_annotation("notice", diagnostic, related, lines))
+    return "\n".join(commands)
+
+
+def _annotation(
+    kind: str, diagnostic: Diagnostic, place: Diagnostic | Related, lines: list[str]
+) -> str:
+    properties = {
+        "file": diagnostic.file,
+        "line": place.line,
+        "col": place.column,
+        "endLine": place.end_line,
+        "endColumn": place.end_column,
+        "title": diagnostic.code,
+    }
     settings = ",".join(f"{key}={_github_property(str(v))}" for key, v in properties.items())
-    return f"::{diagnostic.severity} {settings}::{'%0A'.join(map(_github_data, lines))}"
+    return f"::{kind} {settings}::{'%0A'.join(map(_github_data, lines))}"
 
 
 def _github_data(text: str) -> str:
@@ -101,7 +126,7 @@ def _heading(diagnostic: Diagnostic, colour: bool) -> str:
     return f"{_paint(kind, _SEVERITY_STYLES[diagnostic.severity], colour)}: {message}"
 
 
-def _visible_parts(diagnostic: Diagnostic) -> tuple[str, str, str]:
+def _visible_parts(diagnostic: Diagnostic | Related) -> tuple[str, str, str]:
     """The source line before, within and after the span, escaped and cut to fit."""
     excerpt = diagnostic._excerpt
     source = excerpt.source.removesuffix("\n").removesuffix("\r")

@@ -5,6 +5,8 @@ from chesslang.explaining.castling import explain_castling, not_castling
 from chesslang.ir import (
     ANYWHERE,
     CAPTURE,
+    CHECK,
+    CHECKMATE,
     KING,
     KING_WING,
     NO_ROLE,
@@ -95,6 +97,8 @@ def explain(line: Line, pattern: MovePattern) -> Cause:
     origins = movers(position, pattern)
     if not origins:
         return _no_mover(position, pattern, legal)
+    if pattern.target.is_everywhere and not pattern.captured:
+        return _no_such_move(position, pattern, origins)
     obstacles = [
         obstacle
         for origin in origins
@@ -104,6 +108,16 @@ def explain(line: Line, pattern: MovePattern) -> Cause:
     if obstacles:
         return min(obstacles, key=lambda cause: _NEAREST_FIRST.index(cause.code))
     return _out_of_reach(line, pattern, origins, legal)
+
+
+def _no_such_move(position: Board, pattern: MovePattern, origins: list[int]) -> Cause:
+    """For a pattern that names no square to go to."""
+    deed = "checkmate" if pattern.marks & CHECKMATE else "check" if pattern.marks & CHECK else ""
+    what = f"move that gives {deed}" if deed else "legal move of that kind"
+    message = f"no {SIDE_NAMES[position.turn]} {ROLE_NAMES[pattern.role]} has a {what}"
+    if len(origins) == 1:
+        message = f"{piece_on(position, origins[0])} has no {what}"
+    return Cause("unreachable-square", message, squares=origins)
 
 
 def _game_over(position: Board) -> Cause:

@@ -1,7 +1,7 @@
 """How unlike real play a line is, in tenths of a nat.
 
 A wrong reading puts a piece on the wrong square, where both players then seem to overlook that
-it can be taken, or what it could take. That is nearly all that is judged here.
+it can be taken, or what it could take. And some squares suit a piece better than others.
 """
 
 from chesslang import ir
@@ -14,6 +14,20 @@ _WORTH = (0, 1, 3, 3, 5, 9, 50)
 _OVERLOOKED = (0, 9, 16, 22, 26)
 _GIVEN_AWAY = (0, 8, 14, 18, 22)
 _UNDERPROMOTION = 30
+_FORCEFUL = 10  # Castling, or a capture that loses nothing, is likelier than most moves.
+
+# How seldom a quiet move goes to a square, from pawn to king, as White sees the board. Each step
+# is 0.4 nats. tests/bench/quiet_moves.py counts it.
+NEUTRAL = 3
+_SELDOM = (
+    "33333333 00000011 00000000 00110110 42100345 44211434 33333333 33333333 "
+    "44332234 42111133 31000012 12001042 31000015 61000007 53212124 57344285 "
+    "63222245 53221234 42101121 31112124 21211121 21111214 30231203 54543359 "
+    "22121222 11112212 21112122 22121222 32222222 32322323 53323335 44212553 "
+    "11101110 21011021 21110000 11100112 32100121 23232212 42233223 35545455 "
+    "44343433 33323234 32223213 42212123 43221224 52221235 42354324 52564557 "
+).replace(" ", "")
+_PER_STEP = 4
 
 
 class Plausibility:
@@ -21,32 +35,48 @@ class Plausibility:
 
     def __init__(self, start: Board) -> None:
         self._start = start
-        self._costs: dict[tuple[bytes, int], int] = {}
+        self._costs: dict[tuple[bytes, int], tuple[int, int, int]] = {}
 
     def cost(self, moves: list[int]) -> int:
         position, total = self._start.copy(), 0
+        # What is passed up again and again may be so for a reason that is not seen here.
+        times = [0] * 64
         for move in moves:
             key = (bytes(position.cells), move)
             if key not in self._costs:
                 self._costs[key] = _move_cost(position, move)
-            total += self._costs[key]
+            own, overlooked, square = self._costs[key]
+            times[square] += overlooked > 0
+            total += own + overlooked // max(times[square], 1)
             position.make(move)
         return total
 
 
-def _move_cost(position: Board, move: int) -> int:
+def _move_cost(position: Board, move: int) -> tuple[int, int, int]:
+    """The move's own cost, that of the best capture that it passes up, and where that is."""
     if move >= FIRST_SPECIAL:
-        return _UNDERPROMOTION * (promotion_of(move) not in (ir.NO_ROLE, ir.QUEEN))
-    gain = _exchange(position.cells, origin_of(move), target_of(move))
-    passed_up = _best_capture(position) - max(gain, 0)
-    return _OVERLOOKED[min(max(passed_up, 0), 4)] + _GIVEN_AWAY[min(max(-gain, 0), 4)]
+        is_odd = promotion_of(move) not in (ir.NO_ROLE, ir.QUEEN)
+        return _UNDERPROMOTION if is_odd else -_FORCEFUL, 0, 0
+    gain = exchange(position.cells, origin_of(move), target_of(move))
+    best, square = _best_capture(position)
+    cost = _GIVEN_AWAY[min(max(-gain, 0), 4)]
+    if position.victim(move):
+        cost -= _FORCEFUL * (gain >= 0)
+    elif not position.in_check:
+        cost += _PER_STEP * (int(_SELDOM[table_index(position, move)]) - NEUTRAL)
+    return cost, _OVERLOOKED[min(max(best - max(gain, 0), 0), 4)], square
 
 
-def _best_capture(position: Board) -> int:
-    cells, side, best = position.cells, position.turn, 0
+def table_index(position: Board, move: int) -> int:
+    role = ROLE_OF[position.cells[origin_of(move)]]
+    return (role - 1) * 64 + (target_of(move) ^ 56 * position.turn)
+
+
+def _best_capture(position: Board) -> tuple[int, int]:
+    cells, side, best = position.cells, position.turn, (0, 0)
     own = [square for square, cell in enumerate(cells) if SIDE_OF[cell] == side]
     for target in [square for square, cell in enumerate(cells) if SIDE_OF[cell] == 1 - side]:
-        if _WORTH[ROLE_OF[cells[target]]] > best:
+        if _WORTH[ROLE_OF[cells[target]]] > best[0]:
             row = target * 64
             for origin in own:
                 if (
@@ -54,11 +84,11 @@ def _best_capture(position: Board) -> int:
                     and position.is_open(target, origin)
                     and threat(position, origin | target << 6) == ir.NO_SQUARE
                 ):
-                    best = max(best, _exchange(cells, origin, target))
+                    best = max(best, (exchange(cells, origin, target), target))
     return best
 
 
-def _exchange(cells: bytearray, origin: int, target: int) -> int:
+def exchange(cells: bytearray, origin: int, target: int) -> int:
     """What a move wins if both sides go on capturing on its square for as long as that pays."""
     board = Board(cells)
     cells, gain = board.cells, _WORTH[ROLE_OF[cells[target]]]
@@ -71,4 +101,4 @@ def _exchange(cells: bytearray, origin: int, target: int) -> int:
         and ATTACKERS[target * 64 + square] & BIT_OF[cells[square]]
         and board.is_open(target, square)
     ]
-    return gain - max(_exchange(cells, min(takers)[1], target), 0) if takers else gain
+    return gain - max(exchange(cells, min(takers)[1], target), 0) if takers else gain

@@ -3,10 +3,12 @@
 import re
 
 from chesslang import ir
-from chesslang.diagnostics import Diagnostic, Excerpt, listed, quoted, shortened
+from chesslang.diagnostics import Diagnostic, Excerpt, Related, listed, quoted, shortened
 from chesslang.dialects.dialect import Dialect
 from chesslang.dialects.registry import Registry
+from chesslang.explaining.hindsight import hindsight
 from chesslang.explaining.illegal_moves import explain
+from chesslang.explaining.proposals import Proposal
 from chesslang.explaining.suggestions import (
     LONGEST_REPAIRED,
     MOST_SUGGESTED,
@@ -39,6 +41,13 @@ def diagnose(
     if in_play is not None and cause.fixes and not replacements:
         spelt = (dialect.speller.move(in_play, move) for move in cause.fixes[: MOST_SUGGESTED * 2])
         replacements = [text for text in dict.fromkeys(spelt) if text and text != place.text()]
+    causes: list[tuple[Proposal, str]] = []
+    is_of_move = finding.is_error and finding.cause is None and cause.code != "wrong-encoding"
+    if in_play is not None and is_of_move and game.has_rules:
+        seen = hindsight(dialect, game, finding, in_play, replacements)
+        replacements, causes = seen.suggestions, seen.causes
+        if cause.advice and causes and causes[0][0].span[0] == place.offsets()[0]:
+            causes = []  # It has been said.
 
     # Causes that come from the machine have already narrowed their place.
     narrowed = place.within(cause.span) if finding.cause is None else place
@@ -67,7 +76,15 @@ def diagnose(
         _players(dialect, game),
         _excerpt(batch, start, first[1], line if finding.is_error else None, cause),
         place.extent(),
+        tuple(_related(batch, *pair) for pair in causes),
     )
+
+
+def _related(batch: Batch, change: Proposal, message: str) -> Related:
+    first, last = map(batch.locate, change.span)
+    splices = [(batch.locate(start) + batch.locate(end), new) for start, end, new in change.splices]
+    excerpt = _excerpt(batch, change.span[0], first[1], None, Cause("", ""))
+    return Related(*first, *last, message, excerpt, str(change), tuple(splices))
 
 
 def _players(dialect: Dialect, game: PlayedGame) -> str:

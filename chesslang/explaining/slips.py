@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from chesslang import ir
 from chesslang.dialects.dialect import Dialect
+from chesslang.explaining.entries import UNREADABLE_SIGN
 from chesslang.explaining.suggestions import written_literals
 from chesslang.rules.board import (
     CASTLING,
@@ -22,10 +23,9 @@ from chesslang.rules.board import (
 )
 from chesslang.rules.geometry import ROLE_OF
 
-UNREADABLE_SIGN = "?"
-
 SLIP = 40  # That there is one at all. The costs below come on top of it.
 UNRELATED = 100
+SECOND_SLIP = 18  # In the same move.
 
 _NEIGHBOUR, _MIRRORED, _ELSEWHERE = 28, 30, 50
 _BOARD_TURNED = 48
@@ -33,7 +33,8 @@ _OTHER_PIECE = 36
 _OTHER_ORIGIN = 18
 _OTHER_WING = 24
 _QUEEN_IMPLIED = 1
-_CASE, _LOOKALIKE, _LOST, _SWAPPED, _STRAY, _MISTYPED = 18, 29, 40, 40, 46, 52
+_CASE, _LOOKALIKE, _LOST, _SWAPPED, _STRAY, _MISTYPED = 18, 29, 38, 40, 48, 62
+_NEXT_KEY = 42
 _LONGEST_VARIED = 24
 
 # What handwriting, typists and scanners confuse. Letters that look alike in two scripts, too.
@@ -66,35 +67,38 @@ def _own_claims_cost(position: Board, pattern: ir.MovePattern, move: int) -> int
             return UNRELATED
         return 0 if pattern.castle & castling_wing(move) else _OTHER_WING
     role, victim = ROLE_OF[position.cells[origin]], position.victim(move)
-    cost = _region_cost(pattern.target, landing_of(move), side)
+    costs = _region_costs(pattern.target, landing_of(move), side)
+    is_whole = pattern.origin.square != ir.NO_SQUARE
     if move & CASTLING and pattern.origin.square != origin:
-        cost += _OTHER_PIECE
-    if pattern.role not in (ir.NO_ROLE, role):
-        cost += _OTHER_PIECE
+        costs.append(_OTHER_PIECE)
+    if pattern.role not in (ir.NO_ROLE, role) and ir.PAWN in (role, pattern.role) and not is_whole:
         # A piece's letter and a pawn's file take each other's place.
-        if ir.PAWN in (role, pattern.role) and pattern.origin.square == ir.NO_SQUARE:
-            cost += _ELSEWHERE - _OTHER_PIECE if victim else 0
-        else:
-            cost += _region_cost(pattern.origin, origin, side)
-    elif role == ir.PAWN and pattern.origin.files == pattern.target.files:
+        costs.append(_ELSEWHERE if victim and role == ir.PAWN else _OTHER_PIECE)
+    elif pattern.role not in (ir.NO_ROLE, role):
+        costs += [_OTHER_PIECE, *_region_costs(pattern.origin, origin, side)]
+    elif role == ir.PAWN and pattern.origin.files == pattern.target.files and not is_whole:
         # One file is written for both squares.
-        cost += _LOST if (origin ^ landing_of(move)) & 7 else 0
-        cost += _line_cost(pattern.origin.rows[side], origin >> 3)
-    elif role == ir.PAWN or pattern.origin.square != ir.NO_SQUARE:
-        cost += _region_cost(pattern.origin, origin, side)
+        costs.append(_LOST if (origin ^ landing_of(move)) & 7 else 0)
+        costs.append(_line_cost(pattern.origin.rows[side], origin >> 3))
+    elif role == ir.PAWN or is_whole:
+        costs += _region_costs(pattern.origin, origin, side)
     elif not pattern.origin.holds(origin, side):
-        cost += _OTHER_ORIGIN
+        costs.append(_OTHER_ORIGIN)
     if pattern.promotion != promotion_of(move):
         is_implied = not pattern.promotion and promotion_of(move) == ir.QUEEN
-        cost += _QUEEN_IMPLIED if is_implied else _OTHER_PIECE
+        costs.append(_QUEEN_IMPLIED if is_implied else _OTHER_PIECE)
     if (pattern.no_capture and victim) or pattern.captured not in (ir.NO_ROLE, victim):
-        cost += _OTHER_PIECE
-    return cost + _CASE * (pattern.side == 1 - side)
+        costs.append(_OTHER_PIECE)
+    if pattern.side == 1 - side:
+        costs.append(_CASE)
+    return sum(costs) + SECOND_SLIP * max(len(costs) - costs.count(0) - 1, 0)
 
 
-def _region_cost(region: ir.Region, square: int, side: int) -> int:
+def _region_costs(region: ir.Region, square: int, side: int) -> list[int]:
     across, down = _line_cost(region.files, square & 7), _line_cost(region.rows[side], square >> 3)
-    return _BOARD_TURNED if across and down and region.holds(63 - square, side) else across + down
+    return (
+        [_BOARD_TURNED] if across and down and region.holds(63 - square, side) else [across, down]
+    )
 
 
 def _line_cost(mask: int, index: int) -> int:
@@ -115,7 +119,11 @@ def variants(dialect: Dialect, text: str, is_thorough: bool) -> tuple[Variant, .
         return ()
     found = list(_misreadings(text))
     if is_thorough:
-        found += [(again, cost + more) for one, cost in found for again, more in _misreadings(one)]
+        found += [
+            (again, cost + more + SECOND_SLIP // 2)
+            for one, cost in found
+            for again, more in _misreadings(one)
+        ]
         found += _mistypings(text, _alphabet(dialect))
     cheapest: dict[str, Variant] = {}
     fits = dialect.grammar.statement_pattern.fullmatch
@@ -137,6 +145,9 @@ def _misreadings(text: str) -> Iterator[tuple[str, int]]:
         for alike in _ALIKE.get(character, ""):
             yield before + alike + after, _LOOKALIKE
             yield text.replace(character, alike), _LOOKALIKE + 1
+        if character.isalnum():  # The next key, or the next in the count.
+            for step in (-1, 1):
+                yield before + chr(ord(character) + step) + after, _NEXT_KEY
         if character.isspace() or before.endswith(character):
             yield before + after, _LOOKALIKE
 

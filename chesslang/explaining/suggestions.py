@@ -29,6 +29,10 @@ def lookalikes(text: str) -> Iterator[str]:
             yield text[:at] + _LOOKALIKES[character] + text[at + 1 :]
 
 
+def as_digits(text: str) -> str:
+    return "".join(_LOOKALIKES[one] if one in _LOOKALIKES and one != "0" else one for one in text)
+
+
 def read(dialect: Dialect, text: str) -> ir.Instruction | None:
     """The move or command that a text spells, if any."""
     found = dialect.read(text)

@@ -1,11 +1,13 @@
 """Steering the search to the best reading of a line, and judging each edit against its rivals."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from math import exp
 
 from chesslang.explaining.plausibility import Plausibility
+from chesslang.explaining.slips import SLIP
 from chesslang.explaining.written import WrittenLine
 from chesslang.machine.search import NEVER, Edit, Reading
 
@@ -18,6 +20,7 @@ _NEAR_WINDOW, _FAR_WINDOW, _HURRIED_WINDOW = 240, 60, 6
 _FORK_WIDTH = 48
 _KEPT_PER_SLOT = 8
 _MOST_WEIGHED = 60
+_SMALL_SLIP, _FREE = 65, 30  # The cost of one, and what more it costs to supply a whole move.
 _SURE = 0.93
 _RIVAL = 0.02
 
@@ -30,6 +33,12 @@ class Choice:
     reading: Reading
     chance: float
 
+    def following(self) -> int:
+        """How many moves then are legal, up to the next slip."""
+        edit = self.edit
+        later = (one for one in self.reading.edits if one.slot > edit.slot and one.cost >= SLIP)
+        return next((one.ply for one in later), self.reading.plies) - edit.ply - len(edit.moves)
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -38,10 +47,10 @@ class Verdict:
     choices: list[Choice]
     """The edit itself, and then what other readings do in its stead, likeliest first."""
     is_sure: bool
+    is_challenged: bool
+    """The search for its rivals was finished."""
     is_alone: bool
     """No other reading that was found does without it."""
-    following: int
-    """How many moves then are legal as they are written."""
 
     @property
     def edit(self) -> Edit:
@@ -51,7 +60,11 @@ class Verdict:
 class Weighing:
     """`best` goes as far as the search got, which is to the end unless it gave up."""
 
-    def __init__(self, written: WrittenLine, hurries: bool = True) -> None:
+    def __init__(
+        self, written: WrittenLine, required: Sequence[Edit] = (), is_quick: bool = False
+    ) -> None:
+        """Every reading makes the `required` edits. A quick search stops at its first limit."""
+        self._required = sorted(required, key=lambda edit: (edit.slot, edit.taken))
         self._written, self._search = written, written.search
         self._size = len(written.slots)
         self._plausibility = Plausibility(written.start.position)
@@ -63,17 +76,22 @@ class Weighing:
         self._done: set[object] = set()
         self._visits: Counter[int] = Counter()
         self._challenged: set[tuple[int, ...]] = set()
+        self._champion: Reading | None = None
 
-        steps = self._search.steps_left
-        self._furthest = [self._search.as_written([])]
+        steps = self._search.steps_left = written.steps
+        self._furthest = [self._search.as_written(self._required)]
         self._take(self._furthest)
         self._explore()
         self.gave_up = self._search.steps_left <= 0 and not self._complete
-        if hurries:
+        self.steps_taken = steps - self._search.steps_left
+        if not is_quick:
             self._hurry(steps)
+            self.steps_taken += steps - self._search.steps_left
             self._search.steps_left = steps
+        left = self._search.steps_left
         while self._complete and self._challenge():
             self._explore(until=steps // 2)
+        self.steps_taken += left - self._search.steps_left
         self.ranked = self._ranked()
         self.best = self.ranked[0][0]
         self.is_complete = self.best.reach == self._size
@@ -82,7 +100,7 @@ class Weighing:
         edits = self.best.edits
         keys = [{edit.key() for edit in reading.edits} for reading, _ in self.ranked]
         found = []
-        for index, edit in enumerate(edits):
+        for edit in edits:
             own, rivals = 0.0, dict[tuple[int, ...], Choice]()
             for (reading, chance), made in zip(self.ranked, keys, strict=True):
                 others = [one for one in reading.edits if one.key() not in keys[0]]
@@ -97,22 +115,34 @@ class Weighing:
                 Choice(edit, self.best, own),
                 *(one for one in ranked if one.chance > _RIVAL * own),
             ]
-            slips = [one for one in edits[index + 1 :] if one.cost >= _NEAR_EDIT + 10]
-            following = (slips[0].ply if slips else self.best.plies) - edit.ply - len(edit.moves)
-            is_sure = own >= _SURE and edit.key() in self._challenged and self._is_borne_out(edit)
-            found.append(Verdict(choices, is_sure, own > 1 - 1e-9, following))
+            is_challenged = edit.key() in self._challenged
+            is_sure = own >= _SURE and is_challenged and self._is_borne_out(edit)
+            found.append(Verdict(choices, is_sure, is_challenged, own > 1 - 1e-9))
         return found
 
     def _is_borne_out(self, edit: Edit) -> bool:
         """Any line can be made legal, so the moves around an edit must speak for it."""
-        near = [one for one in self.best.edits if abs(one.ply - edit.ply) <= 8]
-        after = min(self.best.plies - edit.ply - len(edit.moves), 8)
-        dear = sum(max(one.cost - 65, 0) for one in near)
-        return self.is_complete and dear <= 30 + 10 * after
+        edits, after = self.best.edits, min(self.best.plies - edit.ply - len(edit.moves), 8)
+        excess = {one: self._excess(one) for one in edits if abs(one.ply - edit.ply) <= 8}
+        # Rivals are sought for one edit at a time, which misses those of two free choices together.
+        free = [
+            one for one, cost in excess.items() if cost >= _FREE and abs(one.ply - edit.ply) < 4
+        ]
+        is_unsearched = self.gave_up or (len(free) > 1 and len(edits) > len(free))
+        if not self.is_complete or (is_unsearched and excess[edit] > 0):
+            return False
+        return sum(excess.values()) <= _FREE + 10 * after
+
+    def _excess(self, edit: Edit) -> int:
+        """How much less of the text an edit keeps than the mending of a small slip does."""
+        is_blank = edit.moves and edit.taken and self._written.slots[edit.slot].is_blank
+        return _FREE if is_blank else max(edit.cost - _SMALL_SLIP, 0)
 
     def _take(self, readings: list[Reading]) -> None:
         for reading in self._search.outcomes(readings, _FORK_WIDTH, _KEPT_MARGIN):
             reach = reading.reach
+            if self._required and not self._obeys(reading):
+                continue
             self._cheapest[reach] = min(self._cheapest[reach], reading.cost)
             if reach == self._size:
                 key = tuple(reading.moves())
@@ -129,6 +159,10 @@ class Weighing:
             elif reading.cost < waiting[-1][0].cost:
                 waiting[-1] = (reading, False)
             waiting.sort(key=lambda pair: pair[0].cost)
+
+    def _obeys(self, reading: Reading) -> bool:
+        made = {edit.key() for edit in reading.edits}
+        return all(edit.key() in made for edit in self._required if edit.slot < reading.reach)
 
     def _extend(self, reading: Reading, window: int, is_wide: bool) -> None:
         key = (tuple([edit.key() for edit in reading.all_edits()]), window)
@@ -173,6 +207,8 @@ class Weighing:
     def _challenge(self) -> bool:
         """Look for the rivals of one more edit of the best reading, with the others in place."""
         best = self._ranked()[0][0]
+        if best is not self._champion:  # An edit has other rivals beside other edits.
+            self._champion, self._challenged = best, {edit.key() for edit in self._required}
         edit = next((one for one in best.edits if one.key() not in self._challenged), None)
         if edit is None or self._search.steps_left <= 0:
             return False

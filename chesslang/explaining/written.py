@@ -1,15 +1,17 @@
 """A line as it is written, made into slots for the search, with the price of each reading."""
 
-from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from itertools import pairwise
 from math import log
 
 from chesslang import ir
 from chesslang.dialects.dialect import Dialect
-from chesslang.explaining.slips import SLIP, UNREADABLE_SIGN, UNRELATED, claims_cost, variants
-from chesslang.machine.game import Line
+from chesslang.explaining.entries import Entry
+from chesslang.explaining.slips import SECOND_SLIP, SLIP, UNRELATED, claims_cost, variants
+from chesslang.machine.game import Line, PlayedGame
 from chesslang.machine.resolve import candidates, find_plain_move, identifies
 from chesslang.machine.search import NEVER, Edit, Reading, Search, Slot, has_false_mark
-from chesslang.rules.board import Board, origin_of, target_of
+from chesslang.rules.board import Board, is_standard_start, origin_of, target_of
 from chesslang.rules.geometry import ROLE_OF
 from chesslang.rules.moves import gives_check
 
@@ -17,30 +19,24 @@ _FALSE_MARK = 62
 _ORIGIN_LEFT_OUT = 30
 _WRONG_NUMBER = 65
 _DOUBLED = 55
-_RUN_TOGETHER = 50
+_WRONG_SPACING = 50
 _SWAPPED, _SWAPPED_WITH_OWN = 72, 85
-_STRAY_NUMBER, _STRAY_WORD, _STRAY_MOVE = 75, 110, 125
+_STRAY_NUMBER, _STRAY_WORD, _STRAY_MOVE = 75, 120, 140
 _UNREAD_MOVE = 10
 _ON_ONE_SHEET, _SKIPPED_ON_ONE_SHEET = 20, 55
+_SHARED_TEXT = 50  # What is taken off for an unreadable text that has all of a move in it.
 _LONGEST_SPLIT = 30
 
+Rewrite = tuple[int, list[ir.MovePattern], int]
 
-@dataclass
-class Entry:
-    """A move or a move number of a line."""
 
-    text: str
-    number: int = -1
-    span: ir.Span = (0, 0)
-    second: str | None = None
-    """What another sheet has here. Either text is empty if its sheet has no such entry."""
-    may_be_glyph: bool = False
-    is_trusted: bool = False
-    hints: list[int] = field(default_factory=list)
-    """Moves that there is other reason to think were meant."""
-
-    def witnesses(self) -> list[str]:
-        return [text for text in (self.text, self.second) if text and text.strip(UNREADABLE_SIGN)]
+def line_start(game: PlayedGame, entries: list[Entry], played: Line) -> Line:
+    """The start of a played line. A game from a position may count from any number."""
+    start = Line(played.start, played.parent, played.branch)
+    start.drift = 0
+    if entries and entries[0].number >= 0 and not is_standard_start(game.line.start):
+        start.drift = entries[0].number - start.position.number
+    return start
 
 
 class WrittenLine:
@@ -48,9 +44,10 @@ class WrittenLine:
         self.dialect = dialect
         self.start = start
         self.entries = entries
+        self.steps = steps
         self.slots = [self._slot(entry) for entry in entries]
         for index, slot in enumerate(self.slots):
-            slot.rewrites = [] if entries[index].is_trusted else self._rewrites(index)
+            slot.rewrites = self._on_both_sheets(index, self._rewrites(index))
         self.search = Search(start, self.slots, self._price, steps)
         self.search.unmarked_capture, self.search.unmarked_check = self._habits()
 
@@ -72,39 +69,36 @@ class WrittenLine:
             line.play(move)
         return line
 
-    def spellings(self, edit: Edit, reading: Reading) -> list[str]:
-        """The moves of an edit. A text that was only out of place stays as it is."""
-        line, found = self.before(edit, reading), []
-        entries = [one for one in self.entries[edit.slot :][: edit.taken] if one.number < 0]
-        texts = [text for entry in entries for text in entry.witnesses()] or [""]
-        if len(edit.moves) > len(entries) == 1:
-            texts = [part for at in range(len(texts[0])) for part in (texts[0][:at], texts[0][at:])]
-            texts = sorted(map(str.strip, texts), key=len, reverse=True)
-        for move in edit.moves:
-            kept = next((text for text in texts if self.says(text, line, move)), None)
-            found.append(kept or self._spelling(texts[0], line, move) or UNREADABLE_SIGN)
-            line.play(move)
-        return found
+    def is_tolerated(self, edit: Edit, reading: Reading) -> bool:
+        """Whether the interpreter too would get past what an edit changes."""
+        entry, line = self.entries[edit.slot], self.before(edit, reading)
+        if edit.taken != 1 or len(edit.moves) != 1:
+            is_skip = edit.taken == 1 and not edit.moves
+            return is_skip and (entry.number >= 0 or entry.may_be_glyph or not entry.text)
+        pattern = self.pattern(entry.text)
+        moves = candidates(line, pattern) if pattern else []
+        return moves == edit.moves or bool(pattern and pattern.lookahead and edit.moves[0] in moves)
 
-    def is_as_written(self, edit: Edit) -> bool:
-        """Whether an edit only chooses a reading, as the dialect's own lookahead would."""
-        patterns = self.slots[edit.slot].patterns
-        is_one = edit.taken == len(edit.moves) == len(patterns) == 1
-        return is_one and patterns[0].lookahead and edit.is_forced and edit.cost < SLIP
+    def is_short(self, entry: Entry) -> bool:
+        """Whether one of two sheets leaves out a square that the dialect would write."""
+        pattern = self.pattern(entry.text) if entry.second is not None else None
+        if pattern is None or pattern.castle or pattern.null or pattern.lookahead:
+            return False
+        is_written = self.dialect.reader.scanner.recovery.is_written
+        return len(pattern.target.squares(ir.WHITE)) > 1 and not is_written(entry.text)
 
-    def _spelling(self, text: str, line: Line, move: int) -> str | None:
-        """A move in the place of a text, which keeps the writer's style where it can."""
-        usual = self.dialect.speller.move(line, move)
-        model = self.pattern(usual or "")
-        near = [
-            other
-            for other, pattern, _ in variants(self.dialect, text, True)
-            if model and pattern.marks == model.marks and self.says(other, line, move)
-        ]
-        is_usual = self.dialect.reader.scanner.recovery.is_written
-        if usual in near or not near or (usual and len(near[0]) < len(usual)):
-            return usual
-        return near[0] if is_usual(near[0]) or self.pattern(text) else usual
+    def is_ambiguous(self, edit: Edit, reading: Reading) -> bool:
+        pattern = self.pattern(self.entries[edit.slot].text)
+        return pattern is not None and len(candidates(self.before(edit, reading), pattern)) > 1
+
+    def changes_text(self, edit: Edit, reading: Reading) -> bool:
+        """If not, an edit only chooses among the readings of the text as it stands."""
+        pattern = self.pattern(self.entries[edit.slot].text)
+        if not self.is_tolerated(edit, reading) or self.is_short(self.entries[edit.slot]):
+            return True
+        if pattern is None or not edit.moves:
+            return self.entries[edit.slot].number >= 0
+        return has_false_mark(self.before(edit, reading).position, pattern, edit.moves[0])
 
     def _slot(self, entry: Entry) -> Slot:
         if entry.number >= 0:
@@ -116,11 +110,13 @@ class WrittenLine:
             slot.skip = 0
         elif "" in (entry.text, entry.second):
             slot.skip = _SKIPPED_ON_ONE_SHEET
+        if slot.skip != NEVER or entry.second not in (None, entry.text) or self.is_short(entry):
+            slot.is_plain = False
         return slot
 
-    def _rewrites(self, index: int) -> list[tuple[int, list[ir.MovePattern], int]]:
+    def _rewrites(self, index: int) -> list[Rewrite]:
         entry, slot = self.entries[index], self.slots[index]
-        found: list[tuple[int, list[ir.MovePattern], int]] = []
+        found: list[Rewrite] = []
         for length in (1, 2, 3):
             before, here = (self.entries[at : at + length] for at in (index - length, index))
             if index >= length and [one.text for one in before] == [one.text for one in here]:
@@ -132,14 +128,27 @@ class WrittenLine:
         for at in range(1, min(len(entry.text), _LONGEST_SPLIT)):
             first = self.pattern(entry.text[:at])
             if first and (second := self.pattern(entry.text[at:].lstrip())):
-                found.append((1, [first, second], _RUN_TOGETHER))
+                found.append((1, [first, second], _WRONG_SPACING))
+        if index + 1 < len(self.entries) and not slot.patterns:
+            whole = self.pattern(entry.text + self.entries[index + 1].text)
+            found += [(2, [whole], _WRONG_SPACING)] if whole else []
         row = [at for at in range(index, len(self.slots))[:5] if self.slots[at].number < 0][:3]
-        patterns = [self.slots[at].patterns[0] for at in row if self.slots[at].patterns]
-        if len(patterns) == len(row) > 1:
+        # A swap passes over the number between its moves, so that must be the next one.
+        numbers = [one.number for one in self.slots[max(index - 3, 0) : row[-1]] if one.number >= 0]
+        if any(later - earlier not in (0, 1) for earlier, later in pairwise(numbers)):
+            return found
+        patterns = [self.slots[at].patterns[0] for at in row if self.slots[at].is_plain]
+        if len(patterns) == len(row) > 1 and patterns[0] is not patterns[1]:
             found.append((row[1] + 1 - index, [patterns[1], patterns[0]], _SWAPPED))
-        if len(patterns) == 3:
+        if len(patterns) == 3 and patterns[0] is not patterns[2]:
             found.append((row[2] + 1 - index, patterns[::-1], _SWAPPED_WITH_OWN))
         return found
+
+    def _on_both_sheets(self, index: int, rewrites: list[Rewrite]) -> list[Rewrite]:
+        """Two sheets that have a move in one place were seldom both put out of order."""
+        if not self.entries[index].second:
+            return rewrites
+        return [(taken, patterns, cost * 2) for taken, patterns, cost in rewrites]
 
     def _habits(self) -> tuple[int, int]:
         """The more captures or checks the writer marks, the more an unmarked one counts."""
@@ -159,35 +168,42 @@ class WrittenLine:
         )
         return captures, checks
 
-    def _price(self, index: int, position: Board, move: int) -> int:
+    def _price(self, index: int, line: Line, move: int) -> int:
         entry = self.entries[index]
-        costs = [self._text_price(text, position, move, entry) for text in entry.witnesses()]
-        if entry.is_trusted and any(cost >= SLIP for cost in costs):
-            return NEVER // 1024
+        costs = [self._text_price(text, line, move, entry) for text in entry.witnesses()]
         if not costs:
             return _UNREAD_MOVE
         if len(costs) == 1:
             return costs[0] + _ON_ONE_SHEET * ("" in (entry.text, entry.second))
-        return max(costs) + min(costs) // 2  # Players copy from each other.
+        # Players copy from each other. In a tie, the text stays as it is.
+        return max(costs) + min(costs) // 2 + (costs[0] > costs[1])
 
-    def _text_price(self, text: str, position: Board, move: int, entry: Entry) -> int:
-        pattern, line = self.pattern(text), Line(position)
+    def _text_price(self, text: str, line: Line, move: int, entry: Entry) -> int:
+        pattern, position = self.pattern(text), line.position
         best = SLIP + (20 if move in entry.hints else UNRELATED)
         if pattern is not None:
             wrong, marks = (
                 claims_cost(position, pattern, move),
                 self._marks(position, pattern, move),
             )
+            is_open = pattern.target.is_everywhere and not (pattern.castle or pattern.captured)
+            if is_open and has_false_mark(position, pattern, move):
+                wrong += UNRELATED  # The mark is all that it says.
             if not wrong and (pattern.wing or pattern.captured_wing):
                 wrong = 25 * (move not in candidates(line, pattern))
             if not wrong:
                 is_loose = not pattern.lookahead and not identifies(line, pattern, move)
                 return marks + _ORIGIN_LEFT_OUT * is_loose
             best = min(best, SLIP + wrong + marks + self._looseness(line, pattern, move))
+        else:
+            spelt = self.dialect.speller.move(line, move) or ""
+            shared = SequenceMatcher(None, text[:_LONGEST_SPLIT], spelt).ratio()
+            best = min(best, SLIP + UNRELATED - round(_SHARED_TEXT * shared))
         for _, other, cost in variants(self.dialect, text, pattern is None):
             if SLIP + cost >= best:
                 break
-            cost += SLIP + claims_cost(position, other, move)
+            wrong = claims_cost(position, other, move)
+            cost += SLIP + wrong + SECOND_SLIP * (wrong > 1)
             if cost < best:
                 cost += self._marks(position, other, move) + self._looseness(line, other, move)
                 best = min(best, cost)

@@ -34,8 +34,8 @@ class Lookahead:
         """The readings that stay legal the longest and, of those, best fit the check marks."""
         slots, ranks = self._upcoming(item), []
 
-        def price(index: int, position: Board, move: int) -> int:
-            return not agrees_with_check(position, slots[index].patterns[0], move)
+        def price(index: int, before: Line, move: int) -> int:
+            return not agrees_with_check(before.position, slots[index].patterns[0], move)
 
         for move in moves:
             start = Line(line.position, line, len(line.moves))

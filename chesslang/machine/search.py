@@ -50,17 +50,15 @@ class Slot:
     def __init__(self, patterns: list[MovePattern], number: int = -1) -> None:
         self.patterns: list[MovePattern] = patterns  # One for each witness that can be read.
         self.number: int = number
+        self.is_plain: bool = len(patterns) == 1  # If not, each reading of it is an edit.
         self.is_blank: bool = False  # Any move fits.
         self.skip: int = NEVER  # The cost of passing over a slot that may be no move at all.
         # Other ways to read on from here: the slots taken, the moves in their place, and the cost.
         self.rewrites: list[tuple[int, list[MovePattern], int]] = []
 
-    def is_plain(self) -> bool:
-        return len(self.patterns) == 1 and self.skip == NEVER
-
     def is_open(self) -> bool:
         """Whether it is no fault of the text that this has several readings."""
-        if self.is_plain():
+        if self.is_plain:
             return self.patterns[0].lookahead
         return self.is_blank or len(self.patterns) > 0
 
@@ -89,7 +87,9 @@ class Reading:
         self.plies: int = 0
         self.cost: int = 0
         self.edits: list[Edit] = []  # Shared between readings, so never changed.
-        self.drift: int = 0  # How far the move numbers are off, once that has been paid for.
+        self.drift: int = (
+            line.drift
+        )  # How far the move numbers are off, once that has been paid for.
         self.kept: list[Edit] = kept  # Of another reading, to be made again where they still fit.
         self.next_kept: int = 0
 
@@ -108,10 +108,10 @@ class Reading:
 
 
 class Search:
-    """`price` tells what it costs to read a slot, by its index, as a move in a position."""
+    """`price` tells what it costs to read a slot, by its index, as the next move of a line."""
 
     def __init__(
-        self, start: Line, slots: list[Slot], price: Callable[[int, Board, int], int], steps: int
+        self, start: Line, slots: list[Slot], price: Callable[[int, Line, int], int], steps: int
     ) -> None:
         self.start: Line = start
         self.slots: list[Slot] = slots
@@ -119,7 +119,7 @@ class Search:
         # What it costs that a capture or a check is not marked, which depends on the writer.
         self.unmarked_capture: int = 0
         self.unmarked_check: int = 0
-        self._price: Callable[[int, Board, int], int] = price
+        self._price: Callable[[int, Line, int], int] = price
         self._prices: dict[tuple[int, int, int, int], int] = {}
         # By slot and position: each move worth a try, with the slot where it is known to fail.
         self._tried: dict[tuple[object, ...], dict[int, int]] = {}
@@ -213,13 +213,13 @@ class Search:
         for edit in base.kept[base.next_kept :]:
             if edit.slot > index:
                 clear = min(clear, edit.slot)
-        written = self._clean_move(base.line, slot, True) if slot.is_plain() else NO_MOVE
+        written = self._clean_move(base.line, slot, True) if slot.is_plain else NO_MOVE
         for move, failure in tried.items():
             if failure >= min(clear, goal) and move != written:
                 edit = Edit(index, 1, [move], 0, base.plies)
                 trial = self._tried_on(base, edit, goal)
                 if self._gets_past(trial, goal):
-                    edit.cost = self._priced(index, position, move)
+                    edit.cost = self._priced(index, base.line, move)
                     edit.is_forced = written == NO_MOVE
                     trial.cost += edit.cost
                     found.append(trial)
@@ -241,7 +241,7 @@ class Search:
                 line.play(move)
             if len(line.moves) == len(patterns) and (slot.number < 0 or index == goal):
                 edits.append(Edit(index, taken, line.moves, cost, base.plies))
-        if goal - index < _INSERTION_SLOTS:
+        if goal - index < _INSERTION_SLOTS and slot.number != position.number + base.drift:
             for move in legal_moves(position):
                 edits.append(Edit(index, 0, [move], _MISSING_MOVE, base.plies))
         skips_a_row = slot.number == position.number + base.drift + 1 and position.turn == WHITE
@@ -255,10 +255,11 @@ class Search:
         """The readings that a slot has as it stands."""
         index: int = reading.reach
         slot: Slot = self.slots[index]
-        position = reading.line.position
         edits = []
         for move in self._fitting(reading.line, slot):
-            edits.append(Edit(index, 1, [move], self._priced(index, position, move), reading.plies))
+            edits.append(
+                Edit(index, 1, [move], self._priced(index, reading.line, move), reading.plies)
+            )
             edits[-1].is_forced = True
         if slot.skip != NEVER:
             edits.append(Edit(index, 1, [], slot.skip, reading.plies))
@@ -273,12 +274,13 @@ class Search:
             moves += [move for move in candidates(line, pattern) if move not in moves]
         return moves
 
-    def _priced(self, index: int, position: Board, move: int) -> int:
+    def _priced(self, index: int, line: Line, move: int) -> int:
+        position = line.position
         effect: int = position.victim(move) * 4 + gives_check(position, move)
         key = (index, move, position.cells[origin_of(move)], effect)
         if key not in self._prices:
             self.steps_left -= _SLOW_STEP
-            self._prices[key] = self._price(index, position, move)
+            self._prices[key] = self._price(index, line, move)
         return self._prices[key]
 
     def _tried_on(self, base: Reading, edit: Edit, goal: int) -> Reading:
@@ -315,8 +317,7 @@ class Search:
                 return
 
     def _make_again(self, reading: Reading, kept: Edit) -> None:
-        position = reading.line.position
-        after: Board = position
+        after: Board = reading.line.position
         for move in kept.moves:
             if not _is_legal(after, move):
                 return
@@ -324,7 +325,7 @@ class Search:
         edit = Edit(kept.slot, kept.taken, kept.moves, kept.cost, reading.plies)
         edit.is_forced = kept.is_forced
         if kept.taken == 1 and len(kept.moves) == 1:
-            edit.cost = self._priced(kept.slot, position, kept.moves[0])
+            edit.cost = self._priced(kept.slot, reading.line, kept.moves[0])
         self._make(reading, edit)
 
     def _step(self, reading: Reading, goal: int) -> bool:
@@ -337,7 +338,7 @@ class Search:
                 return False
             reading.reach += 1
             return True
-        if not slot.is_plain():
+        if not slot.is_plain:
             return False
         move = self._clean_move(line, slot, reading.reach > goal)
         if move == NO_MOVE:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from chesslang.dialects.dialect import Dialect
+from chesslang.explaining.entries import Entry
+from chesslang.explaining.proposals import spellings, then_legal
 from chesslang.explaining.weighing import Weighing
-from chesslang.explaining.written import Entry, WrittenLine
+from chesslang.explaining.written import WrittenLine
 from chesslang.limits import REPAIR_STEPS_PER_LINE
 from chesslang.machine.game import Line
 
@@ -48,10 +50,8 @@ def mend(
     for verdict in weighing.verdicts():
         edit = verdict.edit
         old = [one.text for one in entries[edit.slot : edit.slot + edit.taken] if one.number < 0]
-        new = line.spellings(edit, weighing.best)
-        if old != new and not (verdict.is_sure and line.is_as_written(edit)):
+        new = spellings(line, edit, weighing.best)
+        if (old or new) and (line.changes_text(edit, weighing.best) or not verdict.is_sure):
             change = (counts[edit.slot], tuple(old), tuple(new), edit.ply, verdict.is_sure)
-            changes.append(
-                MoveChange(*change, f"the next {verdict.following} moves are then legal")
-            )
+            changes.append(MoveChange(*change, then_legal(verdict.choices[0].following())))
     return MendedLine(weighing.best.moves(), changes, [*counts, len(written)][weighing.best.reach])

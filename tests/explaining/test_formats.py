@@ -128,6 +128,7 @@ def test_json():
         "message": "the knight on d2 is pinned",
         "notes": [LABEL, "game 1, White's move 3"],
         "help": None,
+        "related": [],
     }
 
 
