@@ -71,5 +71,19 @@ class MoveColumns:
         if around is None:
             around = self._around[state] = self._form(position).format(*"\0\0\0").split("\0")
         clock, number = self._digits[position.clock], self._digits[position.number]
-        placement = self._placement(position)
+        placement: str = self._placement(position)
         return "".join([around[0], placement, around[1], clock, around[2], number, around[3]])
+
+
+def joined_rows(columns: list[list[Any]], separator: str) -> list[str]:
+    """None is an empty cell."""
+    rows, cells = [], [""] * len(columns)
+    column: list[Any]
+    row: int
+    at: int
+    for row in range(len(columns[0])):
+        for at in range(len(columns)):
+            column = columns[at]
+            cells[at] = "" if column[row] is None else column[row]
+        rows.append(separator.join(cells))
+    return rows

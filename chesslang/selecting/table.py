@@ -10,9 +10,8 @@ from chesslang.diagnostics import ChesslangError, quoted
 from chesslang.dialects.dialect import DEFAULT_DIALECT, built_in_dialect, fen_writer
 from chesslang.machine.game import PlayedGame
 from chesslang.products.product import Context, Output, Product
-from chesslang.reading.readings import Values
 from chesslang.rules.status import status
-from chesslang.selecting.encoding import Column, Encoding
+from chesslang.selecting.encoding import Column, Encoding, Lookup, Values
 from chesslang.selecting.facts import TagReader, known_value
 from chesslang.selecting.plies import MoveColumns
 
@@ -21,7 +20,6 @@ Per = Literal["game", "move"]
 _FURTHER_TAGS = ("WhiteElo", "BlackElo", "ECO", "TimeControl", "Termination")
 _RATING = re.compile(r"(?i).*(?:elo|uscf|rating(?:diff|deviation)?)")
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
-_NO_READINGS = (None, None, None)
 _MOVE_COLUMNS = [
     Column("ply", int),
     *(
@@ -74,7 +72,7 @@ class Table(Product):
         if per == "move":
             san, uci = built_in_dialect(DEFAULT_DIALECT).speller, built_in_dialect("uci").speller
             self._moves = MoveColumns(san, uci, fen_writer())
-            self._readings = lru_cache(50_000)(self._read)
+            self._readings = lru_cache(20_000)(self._read)
 
     def of_sound(self, game: PlayedGame) -> list[Output]:
         tags = self._tags.of(game.score) if self._tag_columns else {}
@@ -83,34 +81,33 @@ class Table(Product):
         values = [_typed(known_value(tags, one.name), one) for one in self._tag_columns]
         columns = self._per_move(game, values) if self.needs_notes else self._per_game(game, values)
         number = self.context.games_before + game.score.number
-        return [Rows(number, self._encoding.body(columns))] if columns[0] else []
+        is_empty = self.needs_notes and not game.line.moves
+        return [] if is_empty else [Rows(number, self._encoding.body(columns))]
 
-    def _per_game(self, game: PlayedGame, tags: list[object]) -> list[list[Any]]:
+    def _per_game(self, game: PlayedGame, tags: list[object]) -> Values:
         line = game.line
         ending = status(line.position, line.start, line.moves) if game.has_rules else None
         fen = None if game.symbols else fen_writer().final(game)
         row = [self.context.file, game.first_line(), *tags, len(line.moves), ending, fen]
         return [[value] for value in row]
 
-    def _per_move(self, game: PlayedGame, tags: list[object]) -> list[list[Any]]:
+    def _per_move(self, game: PlayedGame, tags: list[object]) -> Values:
         *facts, comments = self._moves.of(game)
-        count = len(comments)
-        readings = map(self._readings, comments) if any(comments) else [_NO_READINGS] * count
-        return [
-            list(range(1, count + 1)),
-            *facts,
-            *map(list, zip(*readings, strict=True)),
-            comments,
-            *([value] * count for value in tags),
-        ]
+        plies = Lookup(range(1, len(comments) + 1), _alone, 1)
+        of_tags = [Lookup([tuple(tags)] * len(comments), tuple, len(tags))] if tags else []
+        return [plies, *facts, Lookup(comments, self._readings, 4), *of_tags]
 
-    def _read(self, comment: str | None) -> Values:
-        return self.context.dialect.readings.of([comment]) if comment else _NO_READINGS
+    def _read(self, comment: str | None) -> tuple[object, ...]:
+        return (*self.context.dialect.readings.of([comment or ""]), comment)
 
     def renumbered(self, output: Output, games: int) -> Output:
         if not isinstance(output, Rows):
             return output
         return replace(output, game=self.context.games_before + games + output.game)
+
+
+def _alone(value: object) -> tuple[object]:
+    return (value,)
 
 
 def _typed(value: str | None, column: Column) -> object:

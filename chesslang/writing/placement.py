@@ -6,18 +6,25 @@ from collections.abc import Callable
 from typing import Final
 
 from chesslang.rules.board import Board
+from chesslang.rules.geometry import EMPTY
 
-_MEMO_SIZE: Final = 40_000
+_TRIAL_ROWS: Final = (b"K..k....", b"..KKk..k", b"........")
 
 
 class RowWriter:
-    """Remembers how each row is spelt, and the last placement, of which a move changes little."""
+    """Most grammars spell a row piece by piece, each with the empty squares before it.
+
+    Those few spellings are remembered, and so is the last placement, which a move changes little.
+    """
 
     def __init__(self, spell: Callable[[bytes], str], separator: str) -> None:
         self._spell: Final[Callable[[bytes], str]] = spell
         self._separator: Final[str] = separator
-        self._rows: Final[dict[bytes, str]] = {}
+        self._pieces: Final[list[str | None]] = [None] * (9 * 128)
         self._last: tuple[bytes, list[str]] = (bytes(64), [""] * 8)
+        self._is_piecewise: bool = True
+        for row in _TRIAL_ROWS:
+            self._is_piecewise = self._is_piecewise and self._row(row, 0) == spell(row)
 
     def placement(self, position: Board) -> str:
         cells: bytes = bytes(position.cells)
@@ -30,15 +37,24 @@ class RowWriter:
         for start in range(0, 64, 8):
             for square in range(start, start + 8):
                 if cells[square] != before[square]:
-                    rows[start >> 3] = self._row(cells[start : start + 8])
+                    rows[start >> 3] = self._row(cells, start)
                     break
         self._last = (cells, rows)
         return self._separator.join(rows)
 
-    def _row(self, cells: bytes) -> str:
-        text: str | None = self._rows.get(cells)
-        if text is None:
-            if len(self._rows) > _MEMO_SIZE:
-                self._rows.clear()
-            text = self._rows[cells] = self._spell(cells)
+    def _row(self, cells: bytes, start: int) -> str:
+        if not self._is_piecewise:
+            return self._spell(cells[start : start + 8])
+        text: str = ""
+        first: int = start
+        square: int
+        for square in range(start, start + 8):
+            cell: int = cells[square]
+            if cell != EMPTY or square == start + 7:
+                key = (square - first) * 128 + cell
+                piece: str | None = self._pieces[key]
+                if piece is None:
+                    piece = self._pieces[key] = self._spell(cells[first : square + 1])
+                text += piece
+                first = square + 1
         return text
