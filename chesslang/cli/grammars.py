@@ -3,13 +3,18 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from chesslang.cli import options, terminal
-from chesslang.diagnostics import ChesslangError, counted, printable, quoted
+from chesslang.diagnostics import ChesslangError, Diagnostic, counted, printable, quoted
 from chesslang.grammar.linking import SUFFIX
+
+if TYPE_CHECKING:
+    from chesslang.dialects.dialect import Dialect
+    from chesslang.machine.findings import Finding
+    from chesslang.machine.game import PlayedGame
 
 app = typer.Typer(help="Start and test a grammar of your own.", no_args_is_help=True)
 
@@ -58,17 +63,34 @@ def test(
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed plays other games.")] = 0,
     grammar_dirs: options.GrammarDirs = None,
 ) -> None:
-    """Write random legal games, read them back, and report what does not survive."""
+    """Run the grammar's examples; write random games, read them back, and report what is lost."""
+    from chesslang.dialects.examples import examples, flaw
     from chesslang.dialects.random_games import random_games
     from chesslang.dialects.round_trip import shortfalls
+    from chesslang.explaining.reporting import diagnose
 
-    dialect = options.registry(grammar_dirs).dialect(file)
-    played = random_games(games, seed)
-    found = shortfalls(dialect, played)
+    registry = options.registry(grammar_dirs)
+    dialect, played = registry.dialect(file), random_games(games, seed)
+
+    def explain(own: "Dialect", finding: "Finding", game: "PlayedGame") -> Diagnostic:
+        return diagnose(registry, own, file, finding, game)
+
+    tests, unmet = 0, 0
+    for example in examples(dialect.catalog.text(dialect.path)):
+        if example.is_prose():
+            wrong = "note: this example is not run, as no `means:` or `fails:` follows it"
+            wrong *= "example" in example.parts
+        else:
+            wrong = flaw(dialect, example, explain)
+            tests, unmet = tests + 1, unmet + bool(wrong)
+        if wrong:
+            print(printable(f"{file}:{example.line}: {wrong}"))
+    found = shortfalls(dialect, played, explain)
     for shortfall in found:
         print(f"{shortfall.summary} ({counted(shortfall.times, 'time')})")
         if shortfall.example:
             print(f"  for example: {printable(shortfall.example)}")
     tried = f"{counted(len(played), 'game')}, {counted(sum(map(len, played)), 'move')}"
-    print(f"{printable(file)}: {tried}, {counted(len(found), 'problem')}")
-    raise typer.Exit(terminal.HAS_ERRORS if found else terminal.CLEAN)
+    tried = f"{counted(tests, 'example')}, {tried}" if tests else tried
+    print(f"{printable(file)}: {tried}, {counted(len(found) + unmet, 'problem')}")
+    raise typer.Exit(terminal.HAS_ERRORS if found or unmet else terminal.CLEAN)

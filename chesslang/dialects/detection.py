@@ -51,7 +51,16 @@ class _Trial:
 
     def rank(self) -> tuple[int, ...]:
         passed_over = self.kinds.count(ir.TITLE)
-        return not self.claims, len(self.errors), passed_over, -self.played, self.warnings
+        # Of readings that fail alike, that of a dialect whose sign is in the text says why.
+        is_unmarked = bool(self.errors) and not self._is_marked()
+        faults = len(self.errors), passed_over, -self.played, is_unmarked, self.warnings
+        return not self.has_evidence(), *faults
+
+    def has_evidence(self) -> bool:
+        return bool(self.claims) or self._is_marked()
+
+    def _is_marked(self) -> bool:
+        return "telltale" in self.dialect.grammar.words
 
     def is_all_in_standard_form(self) -> bool:
         """Whether its errors are all of chess, in moves that are spelt as the dialect writes."""
@@ -122,7 +131,7 @@ def _choose(
     ranked = sorted([*trials, default], key=_Trial.rank)
     ranked = [trial for trial in ranked if default.errors or not trial.errors]
     best = ranked[0]
-    if not (best.claims or best.has_only_misspelt_positions()):
+    if not (best.has_evidence() or best.has_only_misspelt_positions()):
         best = next((one for one in ranked if one.has_only_misspelt_positions()), default)
     is_alike = best.dialect.grammar.layout is default.dialect.grammar.layout
     if is_alike and default.claims and default.is_all_in_standard_form():
@@ -151,7 +160,11 @@ def _is_close(best: _Trial, rival: _Trial) -> bool:
     words = [
         best.spellings[at] for at, claim in best.claims.items() if rival.claims.get(at) != claim
     ]
-    if len(words) > _A_WORD_OR_TWO or "movetext" not in rival.dialect.grammar.words:
+    if (
+        not best.claims
+        or len(words) > _A_WORD_OR_TWO
+        or "movetext" not in rival.dialect.grammar.words
+    ):
         return False
     return all(map(rival.dialect.reader.scanner.recovery.is_near_statement, words))
 
@@ -192,13 +205,12 @@ def _gist(statement: ir.Instruction) -> object:
 
 def _contenders(registry: Registry, sample: str) -> Iterator[list[Dialect]]:
     """The dialects that leave the fewest words unread, and then those that come close."""
-    from chesslang.dialects.survey import survey
+    from chesslang.dialects.survey import could_hold, survey
 
     # Of dialects that agree, the first is named: a user's own, or else the one that allows least.
     own = registry.catalog.user_files()
-    ordered = sorted(
-        registry.working(), key=lambda one: (one.name not in own, size(one.grammar.layout))
-    )
+    possible = [one for one in registry.working() if could_hold(one.grammar, sample)]
+    ordered = sorted(possible, key=lambda one: (one.name not in own, size(one.grammar.layout)))
     surveys = {dialect: survey(dialect.grammar, sample) for dialect in ordered}
     strays = {
         dialect: found.strays

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from chesslang.grammar.expression import Named, derived, names
 from chesslang.grammar.grammar import Grammar
+from chesslang.grammar.named_fields import holds_moves
 from chesslang.grammar.regex import Lexicon
 
 _ENOUGH_WORDS = 200
@@ -17,11 +18,17 @@ class Survey:
     """Words that belong neither to a statement nor to the layout."""
 
 
+def could_hold(grammar: Grammar, text: str) -> bool:
+    """Whether a text has the dialect's telltale sign, if it names one."""
+    return "telltale" not in grammar.words or re.search(grammar.regex("telltale"), text) is not None
+
+
 def survey(grammar: Grammar, text: str) -> Survey:
     gaps, ends, word, item = _patterns(
         grammar.rule("item"), grammar.layout_lexicon, *map(grammar.regex, ("gap", "separator"))
     )
     takes_statements = not names(grammar.rule("item")).isdisjoint({"MOVE", "COMMAND"})
+    are_games = holds_moves(grammar.rule("item")) and not takes_statements
     statement, found, at = grammar.statement_pattern, Survey(), 0
     while found.statements + found.strays < _ENOUGH_WORDS:
         skipped = gaps.match(text, at)
@@ -37,6 +44,8 @@ def survey(grammar: Grammar, text: str) -> Survey:
         elif not (read := item.match(text, at)) or read.end() == at:
             found.strays += 1
             read = first_word
+        elif are_games:
+            found.statements += 1
         at = read.end()
     return found
 

@@ -1,6 +1,6 @@
 """A grammar's rules as one tree, from which readers, writers and messages are derived."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -91,6 +91,18 @@ def children(expression: Expression) -> tuple[Expression, ...]:
         case Repeat(body) | Named(_, body):
             return (body,)
     return ()
+
+
+def with_children(expression: Expression, new: Iterable[Expression]) -> Expression:
+    parts = tuple(new)
+    match expression:
+        case Sequence() | Choice():
+            return shared(type(expression), parts)
+        case Repeat(_, least, most):
+            return shared(Repeat, parts[0], least, most)
+        case Named(name, _, is_alias):
+            return shared(Named, name, parts[0], is_alias)
+    return expression
 
 
 def walk(expression: Expression, skipping: str = "") -> Iterator[Expression]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from chesslang.grammar.examples import example
 from chesslang.grammar.expression import Expression, Literal, Named, Pattern, find, names, walk
+from chesslang.grammar.named_fields import kind_of
 from chesslang.grammar.regex import Lexicon
 from chesslang.grammar.tags import KnownTags
 
@@ -34,7 +35,14 @@ class Grammar:
     @cached_property
     def needs_position(self) -> bool:
         """Whether moves mean nothing until a position is given."""
+        if self.has_named_fields and "MOVE" not in names(self.rule("item")):
+            return True  # Each row gives one.
         return "set_up" in self.words and self.words.isdisjoint({"start_position", "movetext"})
+
+    @cached_property
+    def has_named_fields(self) -> bool:
+        """Whether some items are rows, or the header above them."""
+        return "file_header" in self.words or any(map(kind_of, self.words))
 
     @property
     def is_script(self) -> bool:

@@ -16,6 +16,8 @@ from chesslang.grammar.files import GrammarFile, Node, statements
 SUFFIX = ".lark"
 
 _MOST_IMPORTS = 100
+_EVERYTHING = "all"
+_ENTRIES = ("move", "command", "layout")
 
 # The files that an import could mean, best first. It is given the importer, a relative path,
 # and whether the import starts with a dot.
@@ -39,40 +41,46 @@ class Namespace:
 
     def __init__(self, file: GrammarFile, search: Search, importer: "Namespace | None") -> None:
         self.file = file
-        self.tokens: dict[str, Token] = {}
-        """Where each name is defined or imported."""
-        self.ignored: list[Node] = []
+        self._tokens: dict[str, Token] = {}
+        self.ignored: list[tuple[Namespace, Node]] = []
+        """Its own, and those of the files that it takes all of."""
         self._search = search
         self._chain: list[GrammarFile] = [*(importer._chain if importer else []), file]
         self.linked: list[Namespace] = importer.linked if importer else []
         """Every namespace of the dialect."""
         self.linked.append(self)
         self._definitions: dict[str, Definition] = {}
+        self._inherited: dict[str, Definition] = {}
         self._imports: dict[str, Namespace] = {}
         for statement in sorted(statements(file), key=lambda node: node.data != "import"):
             self._run(statement)
+        self._check_shadows()
 
     def own(self, name: str) -> Definition | None:
-        return self._definitions.get(name)
+        return self._definitions.get(name) or self._inherited.get(name)
+
+    def token(self, name: str) -> Token:
+        """Where one of its names is defined or imported."""
+        return self._tokens[name]
 
     def resolve(self, token: Token) -> Definition:
-        if token not in self._definitions:
-            raise self._unknown(token, f"`{token}` is used but not defined")
-        return self._definitions[token]
+        if found := self.own(token):
+            return found
+        raise self._unknown(token, f"`{token}` is used but not defined")
 
     def _offered(self) -> dict[str, Definition]:
         """What can be imported from here: its own names, and those of the files it builds on."""
         offered: dict[str, Definition] = {}
         for imported in reversed(self._imports.values()):
             offered |= imported._offered()
-        return offered | self._definitions
+        return offered | self._inherited | self._definitions
 
     def _run(self, statement: Node) -> None:
         match statement.data:
             case "import":
                 self._import(*statement.children)
             case "ignore":
-                self.ignored += statement.children
+                self.ignored += [(self, node) for node in statement.children]
             case "declare":
                 for token in statement.scan_values(bool):
                     self._add(token, Definition(str(token), self, token, (), []))
@@ -91,9 +99,23 @@ class Namespace:
     def _add(self, token: Token, definition: Definition) -> None:
         known = self._definitions.setdefault(str(token), definition)
         if known is not definition:
-            advice = "`%override` replaces a definition, and `%extend` adds alternatives to it"
-            raise self.file.error(token, "bad-grammar", f"`{token}` is defined twice", advice)
-        self.tokens[str(token)] = token
+            raise self._defined_twice(token)
+        self._tokens[str(token)] = token
+
+    def _defined_twice(self, token: Token) -> GrammarError:
+        advice = "`%override` replaces a definition, and `%extend` adds alternatives to it"
+        return self.file.error(token, "bad-grammar", f"`{token}` is defined twice", advice)
+
+    def _check_shadows(self) -> None:
+        """A file may use an inherited name for a rule of its own. Unused, it lacks %override."""
+        shadows = [one for name, one in self._definitions.items() if name in self._inherited]
+        shadows = [one for one in shadows if one.namespace is self and one.name not in _ENTRIES]
+        nodes = [node for one in statements(self.file) if shadows for node in one.iter_subtrees()]
+        uses = [node.children[0] for node in nodes if node.data in ("value", "template_usage")]
+        used = {use.children[0] for use in uses if use.data in ("terminal", "nonterminal")}
+        for shadow in shadows:
+            if shadow.name not in used and shadow is not self._inherited[shadow.name]:
+                raise self._defined_twice(shadow.token)
 
     def _change(self, verb: str, change: Definition) -> None:
         known, token = self.own(change.name), change.token
@@ -111,7 +133,7 @@ class Namespace:
         parts: list[Any] = list(path.children)
         wanted: list[Any] = names.children if isinstance(names, Tree) else [parts.pop()]
         if not parts:
-            advice = f"name the rules to take, as in %import .{wanted[0]}.move"
+            advice = f"name the rules to take, as in %import .{wanted[0]}.move, or `all`"
             raise self.file.error(path, "missing-import", "this imports nothing", advice)
         relative = os.path.join(*parts) + SUFFIX
         if relative not in self._imports:
@@ -119,12 +141,23 @@ class Namespace:
             self._imports[relative] = Namespace(file, self._search, self)
         offered = self._imports[relative]._offered()
         for token in wanted:
+            if token == _EVERYTHING and token not in offered:
+                self._inherit(self._imports[relative], offered, token)
+                continue
             if token not in offered:
                 message = f"there is no `{token}` in {relative}"
                 raise self.file.error(token, "missing-import", message, guess(token, offered))
             if isinstance(names, Token):
                 offered[token].name = str(names)
             self._add(names if isinstance(names, Token) else token, offered[token])
+
+    def _inherit(self, base: "Namespace", offered: dict[str, Definition], token: Token) -> None:
+        """A name that is imported on its own, or by an earlier line, comes first."""
+        for name, definition in offered.items():
+            if name not in _ENTRIES or base.own(name):
+                self._inherited.setdefault(name, definition)
+                self._tokens.setdefault(name, token)
+        self.ignored += base.ignored
 
     def _imported_file(self, where: Node, relative: str, dotted: bool) -> GrammarFile:
         if len(self.linked) > _MOST_IMPORTS:
@@ -153,7 +186,7 @@ class Namespace:
         if token in self._offered():
             advice = "name it in the `%import` line as well"
         else:
-            advice = guess(token, self._definitions)
+            advice = guess(token, self._definitions | self._inherited)
         return self.file.error(token, "bad-grammar", message, advice)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from lark import Token
 
 from chesslang.diagnostics import GrammarError, counted
-from chesslang.grammar import terminals, vocabulary
+from chesslang.grammar import named_fields, terminals, vocabulary
 from chesslang.grammar.expression import (
     Choice,
     Expression,
@@ -63,22 +63,24 @@ class Rules:
         definition = self._root.own(name)
         if definition is None:
             return None
-        rule = self._rule(definition, self._root.tokens[name], _Context(name, self._root), ())
+        rule = self._rule(definition, self._root.token(name), _Context(name, self._root), ())
         assert isinstance(rule, Named)
         if _height(rule) > _DEEPEST:
-            raise self._too_deep(self._root.file, self._root.tokens[name])
+            raise self._too_deep(self._root.file, self._root.token(name))
         return rule
 
     def ignored(self) -> tuple[Expression, ...]:
-        context = _Context("", self._root)
-        found = [(node, self._convert(node, context)) for node in self._root.ignored]
-        for node, expression in found:
+        found = [
+            (space.file, node, self._convert(node, _Context("", space)))
+            for space, node in self._root.ignored
+        ]
+        for file, node, expression in found:
             if _is_unwieldy(expression):
-                raise self._root.file.error(node, "limit-exceeded", "this is too large to ignore")
+                raise file.error(node, "limit-exceeded", "this is too large to ignore")
             if widths(expression)[0] == 0:
                 message, advice = "this can match nothing at all", "write `+` in place of `*`"
-                raise self._root.file.error(node, "bad-grammar", message, advice)
-        return tuple(expression for _, expression in found)
+                raise file.error(node, "bad-grammar", message, advice)
+        return tuple(expression for _, _, expression in found)
 
     def error(self, entry: str, parts: Iterable[Part], *said: str) -> GrammarError:
         """An error at the first of `parts` that the user wrote, or else where `entry` is named."""
@@ -86,7 +88,9 @@ class Rules:
             if part in self._places:
                 file, where = self._places[part]
                 return file.error(where, *said)
-        return self._root.file.error(self._root.tokens.get(entry, (0, 0)), *said)
+        return self._root.file.error(
+            self._root.token(entry) if self._root.own(entry) else (0, 0), *said
+        )
 
     def _note(self, part: Part, file: GrammarFile, where: Node | Token) -> None:
         if not file.is_shipped:
@@ -154,9 +158,7 @@ class Rules:
             case "literal" | "range":
                 return _leaf(context.namespace.file, node, context.any_case)
             case "alias":
-                word = _alias(context.namespace.file, rest[0].children[0], context.entry)
-                inner = replace(context, rule=word, any_case=context.any_case or word == "any_case")
-                return shared(Named, word, self._convert(first, inner), True)
+                return self._aliased(first, rest[0].children[0], context)
             case "expr" | "maybe":
                 bounds = _bounds(context.namespace.file, rest) if rest else (0, 1)
                 return shared(Repeat, self._convert(first, context), *bounds)
@@ -164,6 +166,22 @@ class Rules:
         if len(parts) == 1:
             return parts[0]
         return shared(Choice, parts) if node.data == "expansions" else shared(Sequence, parts)
+
+    def _aliased(self, node: Node, alias: Token, context: _Context) -> Expression:
+        file = context.namespace.file
+        word = _alias(file, alias, context.entry)
+        inner = replace(context, rule=word, any_case=context.any_case or word == "any_case")
+        body = self._convert(node, inner)
+        if word in named_fields.KINDS:
+            if found := named_fields.field(word, body):
+                return found
+            message = f"a `{word}` starts with its name in quotes, and then its text"
+            raise file.error(alias, "incomplete-rule", message, f'write: "Name" text -> {word}')
+        if word == "telltale" and context.namespace is not self._root:
+            word = "plain_telltale"  # A dialect that builds on another may look quite different.
+        return shared(
+            Named, word, named_fields.as_header(body) if word == "file_header" else body, True
+        )
 
     def _use(self, name: Token, context: _Context, arguments: tuple[Expression, ...]) -> Expression:
         if name in context.arguments:

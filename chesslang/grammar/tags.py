@@ -22,7 +22,7 @@ class KnownTags:
         self.escape = "".join(self.texts("tag_escape"))
         # An escape before anything but itself or the closing quote is an ordinary character.
         quotes = [text for text in self.texts("tag_quote")[:1] if self.escape]
-        self._specials = [self.escape, *quotes] if quotes else []
+        self._specials = list(dict.fromkeys([self.escape, *quotes])) if quotes else []
         either = "|".join(map(re.escape, self._specials)) or "(?!)"
         self._escaped = re.compile(f"{re.escape(self.escape)}({either})")
 

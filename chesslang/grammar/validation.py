@@ -18,6 +18,7 @@ from chesslang.grammar.expression import (
     walk,
 )
 from chesslang.grammar.loading import Part, Rules, size
+from chesslang.grammar.named_fields import holds_moves
 from chesslang.grammar.regex import widths
 from chesslang.limits import MAX_GRAMMAR_PARTS
 
@@ -30,7 +31,10 @@ _SQUARE = {"file", "rank"}
 # The rules of a layout that mean nothing without one of some others in them.
 _PARTS = {
     "position": (["placement"], "put the pieces in a rule of that name"),
-    "placement": (["board_row"], "put each row of the board in a rule of that name"),
+    "placement": (
+        ["board_row", "listed_piece"],
+        "put each row of the board in a rule of that name, or each piece under `-> listed_piece`",
+    ),
     "set_up": (
         ["position", "start_position", "placement"],
         "it needs one, or else `start_position`",
@@ -78,10 +82,26 @@ def check_layout(rules: Rules, layout: Named, statement: Named) -> None:
             if rule.name == word and names(rule).isdisjoint(needed):
                 message = f"`{word}` has no `{needed[0]}` in it"
                 raise rules.error("layout", [("", rule)], "incomplete-rule", message, advice)
+    for rule in readable:
+        if rule.name == "listed_piece" and not all(shape >= _SQUARE for shape in _squares(rule)):
+            message, advice = (
+                "a `listed_piece` can be spelt with no whole square",
+                "it needs a file and a rank",
+            )
+            raise rules.error("layout", [("", rule)], "incomplete-rule", message, advice)
+    if holds_moves(item) and "MOVE" not in names(find(layout, "field_item") or Sequence(())):
+        message = "the layout does not say that a `move_field` holds moves"
+        advice = "list what it holds in `layout`, as in `| MOVE -> field_item`"
+        raise rules.error("layout", [("", layout)], "incomplete-rule", message, advice)
     if ("COMMAND" in names(layout)) != (statement.name == "command"):
         message = f"the layout has no place for a {statement.name}"
         advice = "commands go with `%import .layouts.script.layout`, and moves with any other"
         raise rules.error(statement.name, [("", statement)], "bad-grammar", message, advice)
+
+
+def _squares(rule: Named) -> Iterator[set[str]]:
+    """For each way through a rule, the coordinates that it gives."""
+    return ({facet.rpartition(" ")[2] for facet in shape} for shape in _shapes(rule, ""))
 
 
 def check_size(rules: Rules, rule: Named) -> None:

@@ -65,6 +65,10 @@ POSITION_FIELDS: Final = (
 )
 POSITION_WORDS: Final = frozenset(
     {"position", "board_row", "row_separator", "castling_right", *POSITION_FIELDS, *EMPTY_RUNS}
+    | {"listed_piece", "upside_down", "implied_state"}
+)
+ROW_WORDS: Final = frozenset(
+    {"named_tag", "move_field", "field_value", "field_item", "file_header"}
 )
 ITEM_WORDS: Final = frozenset(
     {
@@ -73,11 +77,12 @@ ITEM_WORDS: Final = frozenset(
         *("tag", "tag_name", "tag_value", "unescaped_value", "variation_start", "variation_end"),
         *("set_up", "start_position", "position", *POSITION_FIELDS, "operation", "opcode"),
         *("operands", "move_choices", "move_sequence", "sets_halfmove_clock"),
-        *("sets_fullmove_number", "doubtful_comment", "unless_move", *GLYPHS),
+        *("sets_fullmove_number", "doubtful_comment", "unless_move", "upside_down", *GLYPHS),
     }
 )
 LAYOUT_WORDS: Final = ITEM_WORDS | {
-    *("layout", "item", "gap", "space", "separator", "title", "between_moves"),
+    *("layout", "item", "gap", "space", "separator", "title", "between_moves", "telltale"),
+    *ROW_WORDS,
     *("export", "movetext", "white_number", "black_number", "every_move", "final_position"),
     *("position_tag", "set_up_tag", "result_tag", "variant_tag", "required_tags"),
     *("standard_rules", "chess960_rules", "tag_escape", "tag_quote", "forfeit_result"),
@@ -95,7 +100,10 @@ LAYOUT_WORDS: Final = ITEM_WORDS | {
 WORDS: Final = MOVE_WORDS | COMMAND_WORDS | POSITION_WORDS | LAYOUT_WORDS
 # These have a meaning only after `->`. A rule of such a name is structure, as it was in the
 # grammars that were written before the word was added.
-ALIAS_ONLY: Final = frozenset({"open_target", "home_file", "every_move"})
+ALIAS_ONLY: Final = ROW_WORDS | {
+    *("open_target", "home_file", "every_move", "listed_piece", "upside_down", "implied_state"),
+    "telltale",
+}
 
 
 def is_item_word(word: str) -> bool:

@@ -11,6 +11,8 @@ from chesslang.grammar import vocabulary
 Claim = tuple[str, str]
 Claims = tuple[Claim, ...]
 
+END_OF_ENTRY = "end of listed_piece"
+
 # Readings that differ only in these mean the same.
 _WORDING = {("", "also"), ("", "any_case")}
 _WING_FILES = {0: ir.ANYWHERE, ir.KING_WING: 0xF0, ir.QUEEN_WING: 0x0F}

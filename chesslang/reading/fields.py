@@ -35,6 +35,16 @@ class FieldMatcher:
         found = self._regex.match(text, start, end)
         return {} if found is None else self._spans(found)
 
+    def every_span_at(self, text: str, start: int, end: int) -> list[tuple[str, int, int]]:
+        """The same for words that stand several times: in the rule's order, outer before inner."""
+        found = self._regex.match(text, start, end)
+        spans = found.regs if found else ()
+        return [
+            (word, spans[index][0] - start, spans[index][1] - start)
+            for index, word in (self._groups if found else ())
+            if spans[index][0] >= 0
+        ]
+
     def search(self, text: str) -> list[tuple[str, str]]:
         """The words of the first match anywhere in a text, each with what it matched."""
         found = self._regex.search(text)

@@ -9,17 +9,20 @@ from lark import Token, Tree
 from chesslang import ir
 from chesslang.diagnostics import quoted
 from chesslang.grammar import vocabulary
-from chesslang.grammar.expression import Expression, Named, Slot, names
+from chesslang.grammar.expression import Expression, Named, Pattern, Slot, names
+from chesslang.grammar.named_fields import fields_in
 from chesslang.grammar.regex import ordered_alternatives
 from chesslang.limits import MAX_COMMENT_CHARACTERS, MAX_TOKEN_CHARACTERS
 from chesslang.reading.fields import FieldMatcher
 from chesslang.reading.lowering import Lowering, item_tree
 from chesslang.reading.regex_steps import Program, advance
+from chesslang.reading.rows import Row, RowReader
 from chesslang.reading.unreadable import UNREADABLE, junk, oversized
 
 _MEMO_CHARACTERS = 400_000  # An instruction takes room in step with its spelling.
 _LONGEST_REMEMBERED = 100
 _TABLE_FIELDS = {"tag_name": "f0", "tag_value": "f1", "comment_text": "f1"}
+_REST_OF_LINE = Pattern(r"[^\n]++")
 
 
 class Kind:
@@ -35,6 +38,8 @@ class Kind:
         self.is_last_resort = "malformed" in words
         self.is_rare = self.is_last_resort or "also" in words
         self.comment_rule = body
+        has_fields = items.has_rows and fields_in(self.rule)
+        self.row = RowReader(self.rule, items.lowering) if has_fields else None
         self.known: dict[str, ir.Instruction] = {}
         self._characters = 0
 
@@ -58,10 +63,16 @@ class Kind:
 
 
 class Items:
-    def __init__(self, lowering: Lowering) -> None:
+    """`rule` lists the kinds."""
+
+    def __init__(self, lowering: Lowering, rule: str = "item") -> None:
         grammar = self.grammar = lowering.grammar
         self.lowering = lowering
-        kinds = [Kind(self, *option) for option in ordered_alternatives(grammar.rule("item"))]
+        self.has_rows = rule == "item" and grammar.has_named_fields
+        kinds = [Kind(self, *option) for option in ordered_alternatives(grammar.rule(rule))]
+        self._game_row = next((kind.row for kind in kinds if kind.row and kind.row.is_game), None)
+        if self._game_row and not any(kind.is_statement for kind in kinds):
+            kinds.append(Kind(self, ("malformed",), _REST_OF_LINE))
         self.kinds = sorted(kinds, key=lambda kind: kind.is_last_resort)
         # The kinds at the end that are never written are tried only when no other fits.
         self._rare_kinds: list[Kind] = []
@@ -107,10 +118,18 @@ class Items:
 
     def lower(self, spelling: str) -> ir.Instruction:
         """A text that is one item on its own."""
+        if self.of_moves is not None and (inner := self.of_moves.lower(spelling)) is not UNREADABLE:
+            return inner
         instruction, stop = self.at(spelling, 0, len(spelling))
         if instruction is not None and stop == len(spelling):
             return instruction
         return self.lowering.read(spelling) if self.has_statements else UNREADABLE
+
+    @cached_property
+    def of_moves(self) -> "Items | None":
+        """The kinds inside a row's field of moves."""
+        has_own = self.has_rows and "field_item" in self.grammar.words
+        return Items(self.lowering, "field_item") if has_own else None
 
     @cached_property
     def has_statements(self) -> bool:
@@ -118,6 +137,8 @@ class Items:
 
     def tree(self, text: str, start: int, stop: int) -> Tree[Token] | None:
         """The parse tree of an item that has been cut."""
+        if self.of_moves is not None:
+            return self.of_moves.tree(text[:stop], start, stop)
         kind, found = self._kind_at(text, start, len(text))
         if kind is None or kind.is_statement or found != stop:
             return self.lowering.statement_tree(text[start:stop])
@@ -127,6 +148,8 @@ class Items:
         if kind.is_statement:
             is_long = len(spelling) > MAX_TOKEN_CHARACTERS
             return junk(spelling) if is_long else self.lowering.statement(spelling)
+        if self.has_rows and (row := self._row(kind, spelling, text, start, end)):
+            return row
         spans = kind.fields.spans_at(text, start, end)
         is_prose = "comment_text" in spans or "escape_line" in spans
         if len(spelling) > (MAX_COMMENT_CHARACTERS if is_prose else MAX_TOKEN_CHARACTERS):
@@ -146,6 +169,19 @@ class Items:
             if is_as_written and len(self.plain_tags) < 10_000:
                 self.plain_tags[instruction.name] = instruction.name
         return instruction
+
+    def _row(
+        self, kind: Kind, spelling: str, text: str, start: int, end: int
+    ) -> ir.Instruction | None:
+        if "file_header" in kind.words:
+            return Row([(ir.Instruction(ir.PUNCTUATION), 0, len(spelling))], [])
+        if len(spelling) > MAX_COMMENT_CHARACTERS:
+            return oversized(spelling, True, "set_up")
+        if kind.row is not None:
+            return kind.row.lower(spelling, text, start, end)
+        if self._game_row and kind.is_last_resort and not junk(spelling).fatal:
+            return self._game_row.fault(spelling)
+        return None
 
     def _starts_with_moves(self, text: str) -> bool:
         """Whether a text starts with a numbered move, or holds moves and no other words."""
@@ -176,7 +212,7 @@ class Items:
             groups.append(f"{_TABLE_FIELDS.get(word, 'other')}_{len(groups)}")
             return groups[-1]
 
-        has_fields = with_fields and not kind.words.isdisjoint(_TABLE_FIELDS)
+        has_fields = with_fields and not kind.row and not kind.words.isdisjoint(_TABLE_FIELDS)
         named = group if has_fields else lambda _: None
         regex = self.grammar.layout_lexicon.ordered_regex(kind.rule, self._statement, named)
         if "unless_move" in kind.words:

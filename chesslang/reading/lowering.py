@@ -19,7 +19,7 @@ from chesslang.grammar.catalog import built_in
 from chesslang.grammar.expression import Expression
 from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.regex import Lexicon
-from chesslang.reading.claims import Claim, Claims, command_of, pattern_of
+from chesslang.reading.claims import END_OF_ENTRY, Claim, Claims, command_of, pattern_of
 from chesslang.reading.fields import FieldMatcher, Spans
 from chesslang.reading.parser import Parser
 from chesslang.reading.positions import PositionReader, whole_number
@@ -64,6 +64,8 @@ def _for(*groups: Iterable[str]) -> Callable[[_Method], _Method]:
 def item_tree(text: str, spans: Spans) -> Tree[Token]:
     """The item's whole text comes first, and then its fields."""
     name = next((tree for word, tree in _ITEM_TREES.items() if word in spans), None)
+    if name == "comment" and "set_up" in spans and "placement" in spans:
+        name = "set_up"  # A remark beside a position must not make a comment of it.
     if name is None and "glyph" in spans and "number" in spans:
         name = "glyph"
     name = name or next((word for word in reversed(spans) if word in _METHODS), "malformed")
@@ -104,7 +106,7 @@ class Lowering(Transformer[Token, Any]):
         return getattr(self, _METHODS.get(word, "structure"))(Tree(word, children))
 
     def _find_builder(self, word: str) -> Callable[[tuple[Any, ...]], Claims]:
-        if _METHODS.get(word) not in ("fact", "scope", "symbol"):
+        if _METHODS.get(word) not in ("fact", "scope", "symbol", "entry"):
             return _joined
         # The parts of spellings, such as squares, repeat even more than spellings do.
         return lru_cache(1_024)(lambda children: self._lower(word, list(children)))
@@ -155,6 +157,10 @@ class Lowering(Transformer[Token, Any]):
             return (node.data if is_taken else scope, word)
 
         return tuple([scoped(*claim) for claim in _joined(node.children)])
+
+    @_for(["listed_piece"])
+    def entry(self, node: _Node) -> Claims:
+        return (("", node.data), *_joined(node.children), ("", END_OF_ENTRY))
 
     @_for(["symbol"])
     def symbol(self, node: _Node) -> Claims:
@@ -243,12 +249,16 @@ class Lowering(Transformer[Token, Any]):
         written = fields.get("tag_value", fields.get("unescaped_value"))
         span = (len(fields["item"]),) * 2 if written is None else _span(written)
         value = "" if written is None else known.unescaped(written.value)
-        tag = ir.Tag(fields["tag_name"].value, value, *span)
+        tag = self.tag_of(fields["tag_name"].value, value, span)
         if "unescaped_value" in fields:
             message = "this tag's value holds a quote or a backslash that is not escaped"
             advice = f"write {quoted(known.escaped(value), 80)}"
             tag.notice = ir.Notice("unescaped-quote", message, span, advice)
-        match known.role(tag.name):
+        return tag
+
+    def tag_of(self, name: str, value: str, span: ir.Span) -> ir.Tag:
+        tag, known = ir.Tag(name, value, *span), self.grammar.tags
+        match known.role(name):
             case "position_tag" if value.strip():
                 tag.meaning = self.positions.read(value)
             case "variant_tag":

@@ -11,6 +11,7 @@ from chesslang import build, ir
 from chesslang.reading.batch import EVERYTHING, Batch
 from chesslang.reading.items import Items
 from chesslang.reading.recovery import Recovery
+from chesslang.reading.rows import unfolded
 from chesslang.reading.tables import TableCutter
 from chesslang.reading.titles import Titles
 
@@ -26,6 +27,7 @@ class Scanner:
         self._known = {number: kind.known for number, kind in self._kinds.items()}
         self.recovery = Recovery(items)
         self._titles = Titles(items, self.recovery, self.cut)
+        self._moves = Scanner(items.of_moves) if items.of_moves else self
         self.characters_before_tables = _TABLES_AFTER
 
     def cut(
@@ -49,6 +51,8 @@ class Scanner:
             last = batch.instructions[-1]
             if isinstance(last, ir.Fault) and last.fatal:
                 break
+        if self._items.has_rows:
+            return unfolded(batch, self._moves.cut, self._items.grammar.tags)
         return batch
 
     @cached_property

@@ -11,6 +11,7 @@ from chesslang.grammar.expression import find, literals
 from chesslang.reading.batch import Batch
 from chesslang.reading.items import Items
 from chesslang.reading.recovery import Recovery
+from chesslang.reading.rows import BAD_ROW
 from chesslang.reading.unreadable import UNREADABLE
 
 TITLE_CHARACTERS = 2_000
@@ -42,12 +43,15 @@ class Titles:
             return 0
         found = _LINE.finditer(text, line_start, min(end, line_start + TITLE_CHARACTERS))
         lines = list(islice(found, _TITLE_LINES + 1))
-        for number, line in enumerate(lines):
-            alone = self._cut(text, *line.span())
-            if number and self._opens_game(alone):
-                return self._add(batch, kept, lines[0].start(), lines[number - 1].end())
-            if not self._is_prose(line[0].strip(), alone):
-                break
+        # Telling prose from damaged moves is slow, so it waits until there is a game to head.
+        openers = (
+            at for at in range(1, len(lines)) if self._opens_game(text, lines[at].start(), end)
+        )
+        above = lines[: next(openers, 0)]
+        if above and all(
+            self._is_prose(one[0].strip(), self._cut(text, *one.span())) for one in above
+        ):
+            return self._add(batch, kept, above[0].start(), above[-1].end())
         return 0
 
     def _add(self, batch: Batch, kept: int, start: int, end: int) -> int:
@@ -62,7 +66,8 @@ class Titles:
         """Whether a line that starts with this item, if there is one, belongs to a game."""
         first = batch.instructions[index] if index < len(batch.instructions) else UNREADABLE
         if isinstance(first, ir.Fault):
-            return first.fatal or first.meant not in ("statement", "operation")
+            is_loose = first.meant in ("statement", "operation") or first.code == BAD_ROW
+            return first.fatal or not is_loose
         return first.kind in _OF_A_GAME
 
     def _is_set_off(self, batch: Batch, before: int, line_start: int) -> bool:
@@ -72,8 +77,8 @@ class Titles:
             return False
         return gap.count("\n") > 1 or kind not in (ir.MOVE, ir.NUMBER, ir.FAULT, ir.COMMAND)
 
-    def _opens_game(self, line: Batch) -> bool:
-        first = line.instructions[0] if line.instructions else UNREADABLE
+    def _opens_game(self, text: str, start: int, end: int) -> bool:
+        first = self._items.at(text, self._items.skip_gaps(text, start, end), end)[0] or UNREADABLE
         if isinstance(first, ir.Number):
             return first.value == 1
         return first.kind in _OPENERS

@@ -4,15 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 
 from chesslang import ir
-from chesslang.diagnostics import Inexpressible
+from chesslang.diagnostics import Inexpressible, quoted
+from chesslang.grammar.catalog import default_layout
 from chesslang.grammar.examples import shortest
-from chesslang.grammar.expression import find, names
+from chesslang.grammar.expression import find, names, without
 from chesslang.grammar.grammar import Grammar
+from chesslang.grammar.named_fields import fields_in, holds_moves, kind_of, name_of
+from chesslang.grammar.tags import KnownTags
 from chesslang.machine.game import Line, PlayedGame
 from chesslang.rules.board import is_standard_start
 from chesslang.writing.forms import Forms
 from chesslang.writing.movetext import Movetext
 from chesslang.writing.positions import PositionWriter
+from chesslang.writing.rows import FieldWriter
 from chesslang.writing.speller import Speller
 from chesslang.writing.tags import TagWriter
 from chesslang.writing.template import Template, template
@@ -39,10 +43,19 @@ class Exporter:
         self._read = read
         self._holds = names(grammar.rule("export"))
         self.forms = Forms(grammar, read)
-        self.opening = self.forms.fixed("file_header") or ""
-        """What a file starts with, before its first game."""
-        self.opening += "\n" * bool(self.opening)
+        written = without(grammar.rule("export"), "also") if grammar.has_named_fields else None
+        fields = fields_in(written) if written else []
+        self.fields = {field.name: FieldWriter(field, grammar) for field in fields}
+        self._roles = {grammar.tags.role(name_of(word)) for word in self.fields}
+        self._has_move_field = any(map(holds_moves, fields))
         self._template = lru_cache(None)(self._find_template)
+
+    @cached_property
+    def opening(self) -> str:
+        """What a file starts with, before its first game."""
+        header = find(self._grammar.layout, "file_header")
+        form = header and template(header, (), list(filter(kind_of, names(header))))
+        return form.fill({}).removesuffix("\n") + "\n" if form else ""
 
     @cached_property
     def tags(self) -> TagWriter:
@@ -74,6 +87,8 @@ class Exporter:
             values["count"] = count
         if "tag" in holds:
             values["tag"] = self._header(game, left_out)
+        if self.fields:
+            values |= self._row(game, left_out)
         if "operation" in holds:
             values["operation"] = self._operations(game)
         self._note_unheld(game, left_out)
@@ -92,28 +107,81 @@ class Exporter:
 
     def _note_unheld(self, game: PlayedGame, left_out: set[str]) -> None:
         holds = self._holds
-        if game.tags and "tag" not in holds:
+        if game.tags and "tag" not in holds and not self.fields:
             left_out.add("tags")
         if game.operations and "operation" not in holds:
             left_out.add("operations")
         if game.escape_lines:
             left_out.add("escape lines")
-        if "movetext" not in holds:
+        if "implied_state" in holds and (game.line.position.clock or game.line.position.number > 1):
+            left_out.add("move counters")
+        if "movetext" not in holds and not self._has_move_field:
             left_out.update(NOTE_NAMES[type(note)] for _, note in game.line.notes)
             if game.line.moves and "MOVE" not in holds:
                 left_out.add("moves")
-            if game.result not in ("", ir.UNFINISHED):
-                left_out.add("results")
+        if game.result not in ("", ir.UNFINISHED) and "movetext" not in holds:
+            has_place = self._has_move_field or "result_tag" in self._roles
+            left_out.update([] if has_place and self._result(game) else ["results"])
 
     def _start(self, game: PlayedGame, values: _Values) -> tuple[str, ...]:
         start = game.line.start
-        if "position" in self._holds and (game.placement_only or not is_standard_start(start)):
+        if "position" in self._holds and (
+            game.placement_only or not is_standard_start(start) or self._needs_position
+        ):
             values["position"] = self._first_position(game, True)
         elif is_standard_start(start):
             return ("start_position",)
-        elif "tag" not in self._holds or "position_tag" not in self._grammar.tags.names:
+        elif "position_tag" not in (
+            self._grammar.tags.names if "tag" in self._holds else self._roles
+        ):
             raise self._cannot("a game that starts from a set-up position")
         return ()
+
+    @cached_property
+    def _needs_position(self) -> bool:
+        """Whether even a game from the standard start is written with its position."""
+        return without(self._grammar.rule("export"), "position") is None
+
+    def _row(self, game: PlayedGame, left_out: set[str]) -> dict[str, str]:
+        known, texts = self._grammar.tags, {}
+        unwritten = {name.lower(): value for name, value in game.tags.items()}
+        for word, field in self.fields.items():
+            name = name_of(word)
+            given = unwritten.pop(name.lower(), "") if kind_of(word) == "named_tag" else ""
+            values = self._field_values(word, given or known.required.get(name, ""), game, left_out)
+            text = next((text for text in map(field.text, values) if text is not None), None)
+            if text is None:
+                raise self._cannot(
+                    f"this: the field {quoted(name)} cannot hold {quoted(values[0])}"
+                )
+            texts[word] = text
+        usual = self._usual_tags
+        is_lost = (not usual.role(name) and usual.given(game.tags, name) for name in unwritten)
+        if "tag" not in self._holds and any(is_lost):
+            left_out.add("tags that have no field")
+        return texts
+
+    @cached_property
+    def _usual_tags(self) -> KnownTags:
+        return KnownTags(default_layout())
+
+    def _field_values(
+        self, word: str, given: str, game: PlayedGame, left_out: set[str]
+    ) -> list[str]:
+        """What a field could hold, best first."""
+        start = game.line.start
+        if kind_of(word) == "move_field":
+            result = "" if "result_tag" in self._roles else self._result(game)
+            return [Movetext(self.forms, self._speller, left_out).text(game, result)]
+        match self._grammar.tags.role(name_of(word)):
+            case "result_tag":
+                return [self._result(game) or given]
+            case "position_tag":
+                position = self._first_position(game, "variant_tag" not in self._roles)
+                return ["", position] if is_standard_start(start) and not given else [position]
+            case "variant_tag" if start.chess960:
+                return [self._grammar.tags.variant_name("chess960_rules", given)]
+        return [given]
 
     def _first_position(self, game: PlayedGame, stands_alone: bool) -> str:
         writer, start = self._positions(), game.line.start

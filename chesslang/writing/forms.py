@@ -9,6 +9,8 @@ from chesslang.grammar.catalog import default_layout
 from chesslang.grammar.examples import shortest
 from chesslang.grammar.expression import Named, alternatives, find, literals, walk, without
 from chesslang.grammar.grammar import Grammar
+from chesslang.grammar.named_fields import holds_moves
+from chesslang.limits import MAX_GAME_CHARACTERS
 from chesslang.writing.template import Template, fixed_text, template
 
 _NUMBERS_REMEMBERED = 2_000
@@ -25,6 +27,8 @@ class Forms:
         self.glyph = lru_cache(1_024)(self._glyph)
         width = find(grammar.layout, "export_width") or find(default_layout(), "export_width")
         self.width = max(int("0" + re.sub(r"\D", "", shortest(width) if width else "")[:9]), 1)
+        if grammar.has_named_fields and holds_moves(grammar.rule("export")):
+            self.width = MAX_GAME_CHARACTERS  # A field is one line.
         self._turns = [self._numbering(word) for word in ("white_number", "black_number")]
         self.numbers_every_move = "every_move" in grammar.words
         self.numbers: list[str] = []

@@ -5,30 +5,30 @@ from typing import Final
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, Inexpressible
 from chesslang.grammar import vocabulary
+from chesslang.grammar.expression import find, without
 from chesslang.grammar.grammar import Grammar
-from chesslang.ir import NO_SQUARE, ROLE_NAMES
+from chesslang.ir import NO_SQUARE
 from chesslang.machine.game import PlayedGame
-from chesslang.machine.setting_up import hides_chess960
+from chesslang.machine.setting_up import from_placement, hides_chess960
 from chesslang.rules.board import Board
-from chesslang.rules.geometry import EMPTY, HOME_ROW, PIECES, ROLE_OF, SIDE_OF
+from chesslang.rules.geometry import HOME_ROW, PIECES
 from chesslang.rules.moves import legal_en_passant
-from chesslang.writing.placement import RowWriter
+from chesslang.writing.boards import COLOURS, FILES, cannot_say, coordinates, placement_writer
 from chesslang.writing.template import Template, fixed_text, template
 
-_COLOURS: Final = list(vocabulary.COLOURS)
-_FILES: Final = list(vocabulary.FILES)
-_EMPTY_RUNS: Final = {size: word for word, size in vocabulary.EMPTY_RUNS.items()}
+_ALWAYS: Final = ("placement", "side_to_move")
 
 
 class PositionWriter:
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
+        rule = grammar.rule("position")
+        self._written = without(rule, "also") or rule
         self._texts: dict[tuple[str, ...], str] = {}
-        self._runs, self._pieces = [""] * 9, [""] * len(SIDE_OF)
         self._full = self._template(vocabulary.POSITION_FIELDS)
         self._bare = template(grammar.rule("position"), ["placement"]) or self._full
-        self._longest_run = max(size for size, word in _EMPTY_RUNS.items() if word in grammar.words)
-        self.placement = RowWriter(self._row, self._text("row_separator")).placement
+        self._implies = "implied_state" in grammar.words
+        self.placement = placement_writer(grammar)
         self._states: dict[tuple[object, ...], str] = {}
 
     def write(self, position: Board, always_en_passant: bool = False, rights: str = "") -> str:
@@ -39,15 +39,29 @@ class PositionWriter:
         """A format string that lacks only the placement and the two counters."""
         square = position.en_passant if always_en_passant else legal_en_passant(position)
         rights = rights or (self.wings(position) if position.chess960 else "")
-        key = (position.turn, rights or position.rights, square)
+        key: tuple[object, ...] = (position.turn, rights or position.rights, square)
+        if self._implies:
+            key += (self._unimplied(position, square),)
         return self._states.get(key) or self._state(position, square, rights, key)
 
+    def _unimplied(self, position: Board, square: int) -> tuple[str, ...]:
+        """The fields that a reader could not tell from the pieces."""
+        implied = from_placement(position.cells)
+        fields = ("castling_rights",) * (position.chess960 or position.rights != implied.rights)
+        fields += ("en_passant_square",) * (square != NO_SQUARE)
+        return (*_ALWAYS, *fields) if fields or position.turn != implied.turn else _ALWAYS[:1]
+
     def _state(self, position: Board, square: int, rights: str, key: tuple[object, ...]) -> str:
-        passed = () if square == NO_SQUARE else ("target", *_coordinates(square))
-        text = self._full.fill(
+        passed = () if square == NO_SQUARE else ("target", *coordinates(square))
+        form = self._full
+        if self._implies:
+            form = (
+                template(self._grammar.rule("position"), self._unimplied(position, square)) or form
+            )
+        text = form.fill(
             {
                 "placement": "\0",
-                "side_to_move": self._text("side_to_move", _COLOURS[position.turn]),
+                "side_to_move": self._text("side_to_move", COLOURS[position.turn]),
                 "castling_rights": rights or self.wings(position),
                 "en_passant_square": self._text("en_passant_square", *passed),
                 "halfmove_clock": "\1",
@@ -55,17 +69,17 @@ class PositionWriter:
             }
         )
         holes = {0: "{0}", 1: "{1}", 2: "{2}", ord("{"): "{{", ord("}"): "}}"}
-        form = self._states[key] = text.translate(holes)
-        return form
+        self._states[key] = text.translate(holes)
+        return self._states[key]
 
     def final(
         self, game: PlayedGame, always_en_passant: bool = False, to_read_back: bool = False
     ) -> str:
         """A game's last position. One that was only read keeps what its source said."""
         position, given = game.line.position, game.set_up
-        if to_read_back and game.placement_only:
+        if to_read_back and game.placement_only and (position.odd or not self._implies):
             return self.bare(position)
-        if given is None or game.line.moves:
+        if given is None or game.line.moves or self._implies:
             rights = self.unmistakable_rights(position) if to_read_back else ""
             return self.write(position, always_en_passant, rights)
         as_given = "" if game.mended else "".join(map(self._right, given.rights))
@@ -89,38 +103,12 @@ class PositionWriter:
         """The spelling under the rule `words[0]` that says the rest."""
         found = self._texts.get(words)
         if found is None:
-            known = words[0] in self._grammar.words
-            found = fixed_text(self._grammar.rule(words[0]), *words[1:]) if known else ""
+            rule = find(self._written, words[0]) or find(self._grammar.layout, words[0])
+            found = fixed_text(rule, *words[1:]) if rule else ""
             if found is None:
-                said = " ".join(words[1:]) or "nothing"
-                raise ChesslangError(f"`{words[0]}` in {self._grammar.name} cannot say {said}")
+                raise cannot_say(self._grammar, *words)
             self._texts[words] = found
         return found
-
-    def _row(self, row: bytes) -> str:
-        texts, empty = [], 0
-        for cell in row:
-            if empty and (cell != EMPTY or empty == self._longest_run):
-                texts.append(self._run(empty))
-                empty = 0
-            if cell == EMPTY:
-                empty += 1
-            else:
-                texts.append(self._piece(cell))
-        if empty:
-            texts.append(self._run(empty))
-        return "".join(texts)
-
-    def _run(self, size: int) -> str:
-        if not self._runs[size]:
-            self._runs[size] = self._text("board_row", _EMPTY_RUNS[size])
-        return self._runs[size]
-
-    def _piece(self, cell: int) -> str:
-        if not self._pieces[cell]:
-            colour, role = _COLOURS[SIDE_OF[cell]], ROLE_NAMES[ROLE_OF[cell]]
-            self._pieces[cell] = self._text("board_row", colour, role)
-        return self._pieces[cell]
 
     def unmistakable_rights(self, position: Board) -> str:
         """The rooks' files, if nothing else would show that a game is Chess960."""
@@ -141,9 +129,5 @@ class PositionWriter:
         return "".join(texts) or self._text("castling_rights")
 
     def _right(self, right: ir.CastlingRight) -> str:
-        word = [_FILES[right.file], "castle_short", "castle_long"][right.wing]
-        return self._text("castling_right", _COLOURS[right.side], word)
-
-
-def _coordinates(square: int) -> tuple[str, str]:
-    return _FILES[square & 7], f"rank_{8 - (square >> 3)}"
+        word = [FILES[right.file], "castle_short", "castle_long"][right.wing]
+        return self._text("castling_right", COLOURS[right.side], word)

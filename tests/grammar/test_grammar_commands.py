@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from chesslang.grammar.vocabulary import GLYPHS, NOUNS, WORDS
+from chesslang.grammar.vocabulary import ALIAS_ONLY, GLYPHS, NOUNS, WORDS
 
 HEAD = """%import .shared.squares (square, file, capital_piece)
 target: square
@@ -86,8 +86,11 @@ def test_test_of_a_faulty_grammar_is_misuse(cli, tmp_path):
 
 
 def test_every_word_of_the_vocabulary_is_documented():
-    page = (Path(__file__).parents[2] / "docs" / "writing-a-grammar.md").read_text("utf-8")
-    cells = "".join(re.findall(r"(?m)^\| (`.*?) \|", page.partition("## The vocabulary")[2]))
+    docs = Path(__file__).parents[2] / "docs"
+    pages = [(docs / name).read_text("utf-8") for name in ("writing-a-grammar.md", "layouts.md")]
+    tables = "".join(page.partition("## The vocabulary")[2] for page in pages)
+    cells = "".join(re.findall(r"(?m)^\| (`.*?) \|", tables))
+    assert set(re.findall(r"`(\w+)` °", cells)) == ALIAS_ONLY
     documented = set(re.findall(r"`(\w+)`", cells))
     for stem, first, last in re.findall(r"`(\w+_)(\w)` … `\1(\w)`", cells):
         documented |= {stem + chr(point) for point in range(ord(first), ord(last) + 1)}

@@ -1,0 +1,51 @@
+"""A placement that is given as pieces on squares."""
+
+from itertools import pairwise
+
+from chesslang import ir
+from chesslang.grammar import vocabulary
+from chesslang.reading.claims import END_OF_ENTRY, Claims
+
+# Square, side, role.
+Pieces = list[tuple[int, int, int]]
+
+
+def listed_pieces(readings: list[Claims], span: ir.Span) -> Pieces | ir.Fault:
+    meanings = {tuple(sorted(_pieces(claims))) for claims in readings}
+    if len(meanings) != 1:
+        message = f"these pieces {'can be read in several ways' if meanings else 'cannot be read'}"
+        return ir.Fault("position", "bad-position", message, span)
+    pieces = list(meanings.pop())
+    for (square, *one), (other_square, *other) in pairwise(pieces):
+        if square == other_square:
+            both = f"{_described(*one)} and {_described(*other)}"
+            message = f"{ir.SQUARE_NAMES[square]} is given twice, for {both}"
+            return ir.Fault("position", "bad-position", message, span)
+    return pieces
+
+
+def _described(side: int, role: int) -> str:
+    return f"a {ir.SIDE_NAMES[side]} {ir.ROLE_NAMES[role]}"
+
+
+def _pieces(claims: Claims) -> Pieces:
+    """A colour or a piece outside an entry holds until the next. With no piece, it is a pawn."""
+    pieces: Pieces = []
+    side, role = outer = ir.WHITE, ir.PAWN
+    files: list[str] = []
+    ranks: list[str] = []
+    for _, word in claims:
+        if word == "listed_piece":
+            outer, files, ranks = (side, role), [], []
+        elif word == END_OF_ENTRY:
+            for file, rank in zip(files, ranks, strict=False):
+                row = vocabulary.RANKS[rank][side].bit_length() - 1
+                pieces.append((row * 8 + vocabulary.FILES[file].bit_length() - 1, side, role))
+            side, role = outer
+        elif word in vocabulary.FILES:
+            files.append(word)
+        elif word in vocabulary.RANKS:
+            ranks.append(word)
+        else:
+            side, role = vocabulary.COLOURS.get(word, side), vocabulary.ROLES.get(word, role)
+    return pieces
