@@ -75,7 +75,7 @@ class Entry:
         if self.grammar:
             found += self._grammar_errors()
         elif self.extract:
-            list(extract(text, on_diagnostic=found.append))  # type: ignore
+            list(extract(text, on_diagnostic=found.append))
         elif self.where:
             try:
                 list(api.run(text, self.dialect, where=self.where, on_diagnostic=found.append))
