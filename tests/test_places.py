@@ -111,7 +111,7 @@ RULES = [
     ),
     ("pgn", "1. f3 e5 2. g4 Qh4# 3. «a3»", "game-over", "mated by the queen on h4", ""),
     ("pgn", from_fen("7K/5q2/8/8/8/8/8/k7 w - -", "Kh7"), "game-over", "stalemate", ""),
-    ("pgn", from_fen("k7/8/8/8/8/8/8/r3K3 w - -", "Kf1"), "king-into-check", "a1 would still", ""),
+    ("pgn", from_fen("k7/8/8/8/8/8/8/r3K3 w - -", "Kf1"), "king-into-check", "a1 would still", "Kf2"),
     ("pgn", from_fen("k3r3/8/8/8/8/8/4n3/4K3 w - -", "Kxe2"), "king-into-check", "e8 defends", ""),
     ("pgn", "1. e4 a6 2. e5 d5 3. a3 a5 4. «exd6»", "illegal-en-passant", "too late", ""),
     ("pgn", "1. e4 d6 2. e5 d5 3. «exd6»", "illegal-en-passant", "did not arrive by", ""),

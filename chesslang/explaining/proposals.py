@@ -69,6 +69,8 @@ def spellings(written: WrittenLine, edit: Edit, reading: Reading) -> list[str]:
 def _spelling(written: WrittenLine, text: str, line: Line, move: int) -> str | None:
     """The dialect's own, unless the text is in another of its styles and can stay in that."""
     usual = written.dialect.speller.move(line, move)
+    if usual and len(usual) == len(text) and sum(map(str.__ne__, usual, text)) < 2:
+        return usual
     model = written.pattern(usual or "")
     near = [
         other

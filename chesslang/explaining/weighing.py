@@ -66,6 +66,7 @@ class Weighing:
         """Every reading makes the `required` edits. A quick search stops at its first limit."""
         self._required = sorted(required, key=lambda edit: (edit.slot, edit.taken))
         self._written, self._search = written, written.search
+        self._margin = _MARGIN if is_quick else _KEPT_MARGIN
         self._size = len(written.slots)
         self._plausibility = Plausibility(written.start.position)
         self._failed: dict[int, list[tuple[Reading, bool]]] = {}
@@ -139,7 +140,7 @@ class Weighing:
         return _FREE if is_blank else max(edit.cost - _SMALL_SLIP, 0)
 
     def _take(self, readings: list[Reading]) -> None:
-        for reading in self._search.outcomes(readings, _FORK_WIDTH, _KEPT_MARGIN):
+        for reading in self._search.outcomes(readings, _FORK_WIDTH, self._margin):
             reach = reading.reach
             if self._required and not self._obeys(reading):
                 continue
@@ -227,7 +228,7 @@ class Weighing:
         """The readings that get furthest, each with its chance."""
         readings = self._complete or {tuple(one.moves()): one for one in self._furthest}
         cheapest = sorted(readings.items(), key=lambda pair: pair[1].cost)[:_MOST_WEIGHED]
-        close = [pair for pair in cheapest if pair[1].cost < cheapest[0][1].cost + _KEPT_MARGIN]
+        close = [pair for pair in cheapest if pair[1].cost < cheapest[0][1].cost + self._margin]
         for moves, _ in close if len(close) > 1 else []:
             if moves not in self._weights:
                 self._weights[moves] = self._plausibility.cost(list(moves))

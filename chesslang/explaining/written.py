@@ -117,7 +117,8 @@ class WrittenLine:
     def _rewrites(self, index: int) -> list[Rewrite]:
         entry, slot = self.entries[index], self.slots[index]
         found: list[Rewrite] = []
-        for length in (1, 2, 3):
+        # A move or a row. Any more may be a repetition that was played.
+        for length in (1, 2, 3) if entry.number >= 0 else (1, 2):
             before, here = (self.entries[at : at + length] for at in (index - length, index))
             if index >= length and [one.text for one in before] == [one.text for one in here]:
                 found.append((length, [], _DOUBLED))
@@ -125,7 +126,7 @@ class WrittenLine:
             return [*found, (1, [], _WRONG_NUMBER)]
         stray = _STRAY_NUMBER if entry.text.isdecimal() else _STRAY_WORD
         found.append((1, [], _STRAY_MOVE if slot.patterns else stray))
-        for at in range(1, min(len(entry.text), _LONGEST_SPLIT)):
+        for at in range(2, min(len(entry.text) - 1, _LONGEST_SPLIT)):
             first = self.pattern(entry.text[:at])
             if first and (second := self.pattern(entry.text[at:].lstrip())):
                 found.append((1, [first, second], _WRONG_SPACING))
