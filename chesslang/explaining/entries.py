@@ -16,7 +16,7 @@ _SEVERAL_MOVES = re.compile(r"(?:(?=\S*\d)\S{1,8}(?: +|\Z)){2,}")
 
 
 @dataclass
-class Entry:
+class LineEntry:
     """A move or a move number."""
 
     text: str
@@ -36,7 +36,7 @@ class Entry:
 
 @dataclass
 class EntryLine:
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[LineEntry] = field(default_factory=list)
     variations: list[tuple[int, "EntryLine"]] = field(default_factory=list)
     """Each with the number of entries before it."""
     is_balanced: bool = True
@@ -76,10 +76,12 @@ def main_line(grammar: Grammar, score: Score) -> EntryLine:
     return open_lines[0]
 
 
-def _take(entries: list[Entry], score: Score, index: int, lacks_dots: bool, is_wordy: bool) -> None:
+def _take(
+    entries: list[LineEntry], score: Score, index: int, lacks_dots: bool, is_wordy: bool
+) -> None:
     batch = score.batch
     instruction, span = batch.instructions[index], (batch.starts[index], batch.ends[index])
-    entry = Entry(batch.spelling(index), span=span, item=index)
+    entry = LineEntry(batch.spelling(index), span=span, item=index)
     last = entries[-1] if entries and entries[-1].number < 0 else None
     joined = last if last and last.span[1] == span[0] else None
     if isinstance(instruction, ir.Fault):
@@ -103,13 +105,13 @@ def _take(entries: list[Entry], score: Score, index: int, lacks_dots: bool, is_w
     ):
         for word in re.finditer(r"\S+", entry.text):
             entries.append(
-                Entry(word[0], -1, (span[0] + word.start(), span[0] + word.end()), index)
+                LineEntry(word[0], -1, (span[0] + word.start(), span[0] + word.end()), index)
             )
     else:
         entries.append(entry)
 
 
-def _is_due(value: int, entries: list[Entry], lacks_dots: bool) -> bool:
+def _is_due(value: int, entries: list[LineEntry], lacks_dots: bool) -> bool:
     """Whether bare digits are a move number, rather than a garbled move."""
     for row, entry in enumerate(reversed(entries[-8:])):
         if entry.number >= 0:
@@ -118,7 +120,7 @@ def _is_due(value: int, entries: list[Entry], lacks_dots: bool) -> bool:
     return lacks_dots or (value == 1 and not entries)
 
 
-def _settle_signs(entries: list[Entry]) -> None:
+def _settle_signs(entries: list[LineEntry]) -> None:
     """A lone sign is a move where the numbers show that one is due, and a glyph where none is."""
     numbers = [at for at, entry in enumerate(entries) if entry.number >= 0]
     for start, stop in reversed(list(zip(numbers, [*numbers[1:], len(entries)], strict=False))):

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from chesslang import ir
 from chesslang.diagnostics import quoted
 from chesslang.dialects.dialect import Dialect
-from chesslang.explaining.entries import Entry, main_line
+from chesslang.explaining.entries import LineEntry, main_line
 from chesslang.explaining.proposals import Proposal, proposal, spellings, then_legal
 from chesslang.explaining.suggestions import MOST_SUGGESTED
-from chesslang.explaining.weighing import Choice, Weighing
+from chesslang.explaining.weighing import Alternative, Weighing
 from chesslang.explaining.written import WrittenLine, line_start
 from chesslang.limits import EXPLAINING_STEPS_PER_ERROR
 from chesslang.machine.findings import Finding
@@ -82,7 +82,7 @@ def hindsight(
 
 def _entries_around(
     dialect: Dialect, game: PlayedGame, finding: Finding
-) -> tuple[list[Entry], int]:
+) -> tuple[list[LineEntry], int]:
     """Those of the error's line, and the index of its own."""
     place = finding.place
     if place.batch is game.score.batch and place.span is None:
@@ -93,14 +93,14 @@ def _entries_around(
     return [], 0
 
 
-def _is_mostly_unreadable(dialect: Dialect, entries: list[Entry]) -> bool:
+def _is_mostly_unreadable(dialect: Dialect, entries: list[LineEntry]) -> bool:
     texts = [entry.text for entry in entries if entry.number < 0]
     return sum(dialect.read(text).kind != ir.MOVE for text in texts) > 1 + len(texts) // 4
 
 
-def _explanations(written: WrittenLine, weighing: Weighing, at: int) -> list[Choice]:
+def _explanations(written: WrittenLine, weighing: Weighing, at: int) -> list[Alternative]:
     """The edit by which each reading gets past an entry, likeliest first."""
-    found: dict[tuple[int, ...], Choice] = {}
+    found: dict[tuple[int, ...], Alternative] = {}
     for reading, chance in weighing.ranked:
         edits = [
             edit
@@ -109,12 +109,12 @@ def _explanations(written: WrittenLine, weighing: Weighing, at: int) -> list[Cho
         ]
         if edits:
             edit = max(edits, key=lambda one: one.cost)
-            known = found.get(edit.key(), Choice(edit, reading, 0))
-            found[edit.key()] = Choice(known.edit, known.reading, known.chance + chance)
+            known = found.get(edit.key(), Alternative(edit, reading, 0))
+            found[edit.key()] = Alternative(known.edit, known.reading, known.chance + chance)
     return sorted(found.values(), key=lambda choice: -choice.chance)
 
 
-def _is_credible(written: WrittenLine, choice: Choice, at: int) -> bool:
+def _is_credible(written: WrittenLine, choice: Alternative, at: int) -> bool:
     """A small slip is believed as it is. Anything more needs the moves after it to bear it out."""
     edit, following = choice.edit, choice.following()
     if not edit.taken:
@@ -125,13 +125,13 @@ def _is_credible(written: WrittenLine, choice: Choice, at: int) -> bool:
     )
 
 
-def _is_before_number(written: WrittenLine, slot: int, choice: Choice) -> bool:
+def _is_before_number(written: WrittenLine, slot: int, choice: Alternative) -> bool:
     """Whether a move number shows that a move is missing, as no other change would explain."""
     is_alone = sum(not edit.taken for edit in choice.reading.edits) == 1
     return is_alone and any(entry.number >= 0 for entry in written.entries[slot : slot + 2])
 
 
-def _message(change: Proposal, choice: Choice) -> str:
+def _message(change: Proposal, choice: Alternative) -> str:
     legal = then_legal(choice.following())
     if not change.old:
         guess = f", such as {quoted(change.new)}" if choice.chance >= _LIKELY else ""

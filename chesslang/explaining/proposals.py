@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from chesslang import ir
 from chesslang.diagnostics import counted, quoted
-from chesslang.explaining.entries import UNREADABLE_SIGN, Entry
+from chesslang.explaining.entries import UNREADABLE_SIGN, LineEntry
 from chesslang.explaining.slips import variants
 from chesslang.explaining.written import WrittenLine
 from chesslang.machine.game import Line
-from chesslang.machine.search import Edit, Reading
+from chesslang.machine.slots import Edit, Reading
 from chesslang.reading.batch import Batch
 
 Splice = tuple[int, int, str]  # A span, and the text for it.
@@ -24,6 +24,8 @@ class Proposal:
     splices: tuple[Splice, ...]
 
     def __str__(self) -> str:
+        if self.old == self.new:
+            return f"{quoted(self.old)} stays"
         if self.old and self.new:
             return f"{quoted(self.old, 60)} → {quoted(self.new, 60)}"
         return f"{quoted(self.old)} is taken out" if self.old else f"{quoted(self.new)} is put in"
@@ -53,9 +55,9 @@ def spellings(written: WrittenLine, edit: Edit, reading: Reading) -> list[str]:
     """The moves of an edit. A text that was only out of place stays as it is."""
     line, found = written.before(edit, reading), []
     entries = [one for one in written.entries[edit.slot :][: edit.taken] if one.number < 0]
-    texts = [text for entry in entries for text in entry.witnesses()] or [""]
-    if any(map(written.is_short, entries)):
-        texts = [""]
+    texts = [
+        text for one in entries for text in one.witnesses() if not written.is_short(one, text)
+    ] or [""]
     if len(edit.moves) > len(entries) == 1:
         texts = [part for at in range(len(texts[0])) for part in (texts[0][:at], texts[0][at:])]
         texts = sorted(map(str.strip, texts), key=len, reverse=True)
@@ -114,7 +116,7 @@ def _is_remark(written: WrittenLine, edit: Edit) -> bool:
     return edit.taken == 1 and not written.pattern(text) and sum(map(str.isalpha, text)) > 2
 
 
-def _removals(text: str, entries: list[Entry]) -> tuple[Splice, ...]:
+def _removals(text: str, entries: list[LineEntry]) -> tuple[Splice, ...]:
     """Comments between the entries stay."""
     spans = [entries[0].span]
     for start, end in (entry.span for entry in entries[1:]):

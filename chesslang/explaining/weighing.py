@@ -1,15 +1,15 @@
 """Steering the search to the best reading of a line, and judging each edit against its rivals."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from math import exp
+from math import exp, prod
 
 from chesslang.explaining.plausibility import Plausibility
 from chesslang.explaining.slips import SLIP
 from chesslang.explaining.written import WrittenLine
-from chesslang.machine.search import NEVER, Edit, Reading
+from chesslang.machine.slots import NEVER, Edit, Reading
 
 _MARGIN = 45  # A reading that is bound to cost this much more than another is not pursued.
 _KEPT_MARGIN = 75  # Before plausibility has been weighed.
@@ -26,7 +26,7 @@ _RIVAL = 0.02
 
 
 @dataclass(frozen=True)
-class Choice:
+class Alternative:
     """An edit, with the best reading that makes it and the chance that it is right."""
 
     edit: Edit
@@ -44,7 +44,7 @@ class Choice:
 class Verdict:
     """On one edit of the best reading."""
 
-    choices: list[Choice]
+    choices: list[Alternative]
     """The edit itself, and then what other readings do in its stead, likeliest first."""
     is_sure: bool
     is_challenged: bool
@@ -102,18 +102,20 @@ class Weighing:
         keys = [{edit.key() for edit in reading.edits} for reading, _ in self.ranked]
         found = []
         for edit in edits:
-            own, rivals = 0.0, dict[tuple[int, ...], Choice]()
+            own, rivals = 0.0, dict[tuple[int, ...], Alternative]()
             for (reading, chance), made in zip(self.ranked, keys, strict=True):
                 others = [one for one in reading.edits if one.key() not in keys[0]]
                 if edit.key() in made:
                     own += chance
                 elif others:
                     other = min(others, key=lambda one: abs(one.slot - edit.slot))
-                    known = rivals.get(other.key(), Choice(other, reading, 0))
-                    rivals[other.key()] = Choice(known.edit, known.reading, known.chance + chance)
+                    known = rivals.get(other.key(), Alternative(other, reading, 0))
+                    rivals[other.key()] = Alternative(
+                        known.edit, known.reading, known.chance + chance
+                    )
             ranked = sorted(rivals.values(), key=lambda choice: -choice.chance)
             choices = [
-                Choice(edit, self.best, own),
+                Alternative(edit, self.best, own),
                 *(one for one in ranked if one.chance > _RIVAL * own),
             ]
             is_challenged = edit.key() in self._challenged
@@ -235,4 +237,13 @@ class Weighing:
         costs = [one.cost + self._weights.get(moves, 0) for moves, one in close]
         odds = [exp((min(costs) - cost) / 10) for cost in costs]
         ranked = [(one, own / sum(odds)) for (_, one), own in zip(close, odds, strict=True)]
-        return sorted(ranked, key=lambda pair: -pair[1])
+        shares: defaultdict[tuple[int, ...], float] = defaultdict(float)
+        for reading, chance in ranked:
+            for edit in reading.edits:
+                shares[edit.key()] += chance
+
+        def standing(pair: tuple[Reading, float]) -> float:
+            """Of readings that are about level, the first is the one whose edits others share."""
+            return pair[1] * prod(shares[edit.key()] for edit in pair[0].edits)
+
+        return sorted(ranked, key=standing, reverse=True)

@@ -6,11 +6,12 @@ from math import log
 
 from chesslang import ir
 from chesslang.dialects.dialect import Dialect
-from chesslang.explaining.entries import Entry
+from chesslang.explaining.entries import LineEntry
 from chesslang.explaining.slips import SECOND_SLIP, SLIP, UNRELATED, claims_cost, variants
 from chesslang.machine.game import Line, PlayedGame
 from chesslang.machine.resolve import candidates, find_plain_move, identifies
-from chesslang.machine.search import NEVER, Edit, Reading, Search, Slot, has_false_mark
+from chesslang.machine.search import Search
+from chesslang.machine.slots import NEVER, Edit, LineSlot, Reading, has_false_mark
 from chesslang.rules.board import Board, is_standard_start, origin_of, target_of
 from chesslang.rules.geometry import ROLE_OF
 from chesslang.rules.moves import gives_check
@@ -23,14 +24,15 @@ _WRONG_SPACING = 50
 _SWAPPED, _SWAPPED_WITH_OWN = 72, 85
 _STRAY_NUMBER, _STRAY_WORD, _STRAY_MOVE = 75, 120, 140
 _UNREAD_MOVE = 10
-_ON_ONE_SHEET, _SKIPPED_ON_ONE_SHEET = 20, 55
-_SHARED_TEXT = 50  # What is taken off for an unreadable text that has all of a move in it.
+_ON_ONE_SHEET, _SKIPPED_ON_ONE_SHEET = 20, 65
+_GARBLED, _PER_CHARACTER = 50, 15
+_ON_EITHER_SHEET = 90  # The most that a move costs if one of two sheets has it.
 _LONGEST_SPLIT = 30
 
 Rewrite = tuple[int, list[ir.MovePattern], int]
 
 
-def line_start(game: PlayedGame, entries: list[Entry], played: Line) -> Line:
+def line_start(game: PlayedGame, entries: list[LineEntry], played: Line) -> Line:
     """The start of a played line. A game from a position may count from any number."""
     start = Line(played.start, played.parent, played.branch)
     start.drift = 0
@@ -40,7 +42,7 @@ def line_start(game: PlayedGame, entries: list[Entry], played: Line) -> Line:
 
 
 class WrittenLine:
-    def __init__(self, dialect: Dialect, start: Line, entries: list[Entry], steps: int) -> None:
+    def __init__(self, dialect: Dialect, start: Line, entries: list[LineEntry], steps: int) -> None:
         self.dialect = dialect
         self.start = start
         self.entries = entries
@@ -79,13 +81,13 @@ class WrittenLine:
         moves = candidates(line, pattern) if pattern else []
         return moves == edit.moves or bool(pattern and pattern.lookahead and edit.moves[0] in moves)
 
-    def is_short(self, entry: Entry) -> bool:
-        """Whether one of two sheets leaves out a square that the dialect would write."""
-        pattern = self.pattern(entry.text) if entry.second is not None else None
+    def is_short(self, entry: LineEntry, text: str) -> bool:
+        """Whether a text of one of two sheets leaves out a square that the dialect would write."""
+        pattern = self.pattern(text) if entry.second is not None else None
         if pattern is None or pattern.castle or pattern.null or pattern.lookahead:
             return False
         is_written = self.dialect.reader.scanner.recovery.is_written
-        return len(pattern.target.squares(ir.WHITE)) > 1 and not is_written(entry.text)
+        return len(pattern.target.squares(ir.WHITE)) > 1 and not is_written(text)
 
     def is_ambiguous(self, edit: Edit, reading: Reading) -> bool:
         pattern = self.pattern(self.entries[edit.slot].text)
@@ -93,24 +95,29 @@ class WrittenLine:
 
     def changes_text(self, edit: Edit, reading: Reading) -> bool:
         """If not, an edit only chooses among the readings of the text as it stands."""
-        pattern = self.pattern(self.entries[edit.slot].text)
-        if not self.is_tolerated(edit, reading) or self.is_short(self.entries[edit.slot]):
+        entry = self.entries[edit.slot]
+        pattern = self.pattern(entry.text)
+        if not self.is_tolerated(edit, reading) or self.is_short(entry, entry.text):
             return True
         if pattern is None or not edit.moves:
-            return self.entries[edit.slot].number >= 0
+            return entry.number >= 0
         return has_false_mark(self.before(edit, reading).position, pattern, edit.moves[0])
 
-    def _slot(self, entry: Entry) -> Slot:
+    def _slot(self, entry: LineEntry) -> LineSlot:
         if entry.number >= 0:
-            return Slot([], entry.number)
+            return LineSlot([], entry.number)
         texts = dict.fromkeys(entry.witnesses())
-        slot = Slot([pattern for text in texts if (pattern := self.pattern(text))])
+        slot = LineSlot([pattern for text in texts if (pattern := self.pattern(text))])
         slot.is_blank = not texts
         if entry.may_be_glyph:
             slot.skip = 0
         elif "" in (entry.text, entry.second):
             slot.skip = _SKIPPED_ON_ONE_SHEET
-        if slot.skip != NEVER or entry.second not in (None, entry.text) or self.is_short(entry):
+        if (
+            slot.skip != NEVER
+            or entry.second not in (None, entry.text)
+            or self.is_short(entry, entry.text)
+        ):
             slot.is_plain = False
         return slot
 
@@ -176,10 +183,12 @@ class WrittenLine:
             return _UNREAD_MOVE
         if len(costs) == 1:
             return costs[0] + _ON_ONE_SHEET * ("" in (entry.text, entry.second))
-        # Players copy from each other. In a tie, the text stays as it is.
-        return max(costs) + min(costs) // 2 + (costs[0] > costs[1])
+        if entry.text == entry.second:
+            return costs[0] * 3 // 2  # Players copy from each other.
+        total = sum(costs) if min(costs) >= SLIP else min(costs) + min(max(costs), _ON_EITHER_SHEET)
+        return total + (costs[0] > costs[1])  # In a tie, the text stays as it is.
 
-    def _text_price(self, text: str, line: Line, move: int, entry: Entry) -> int:
+    def _text_price(self, text: str, line: Line, move: int, entry: LineEntry) -> int:
         pattern, position = self.pattern(text), line.position
         best = SLIP + (20 if move in entry.hints else UNRELATED)
         if pattern is not None:
@@ -197,9 +206,7 @@ class WrittenLine:
                 return marks + _ORIGIN_LEFT_OUT * is_loose
             best = min(best, SLIP + wrong + marks + self._looseness(line, pattern, move))
         else:
-            spelt = self.dialect.speller.move(line, move) or ""
-            shared = SequenceMatcher(None, text[:_LONGEST_SPLIT], spelt).ratio()
-            best = min(best, SLIP + UNRELATED - round(_SHARED_TEXT * shared))
+            best = min(best, SLIP + _unlikeness(text, self.dialect.speller.move(line, move) or ""))
         for _, other, cost in variants(self.dialect, text, pattern is None):
             if SLIP + cost >= best:
                 break
@@ -228,3 +235,10 @@ class WrittenLine:
         if not pattern.marks & (ir.CHECK | ir.CHECKMATE) and gives_check(position, move):
             cost += self.search.unmarked_check
         return cost
+
+
+def _unlikeness(text: str, spelling: str) -> int:
+    """For an unreadable text that is more than one slip from any move."""
+    blocks = SequenceMatcher(None, text[:_LONGEST_SPLIT], spelling).get_matching_blocks()
+    unshared = max(len(text), len(spelling)) - sum(block.size for block in blocks)
+    return _GARBLED + _PER_CHARACTER * unshared

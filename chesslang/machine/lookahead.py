@@ -11,7 +11,8 @@ from chesslang.ir import (
 )
 from chesslang.limits import LOOKAHEAD_PLIES, LOOKAHEAD_STEPS_PER_GAME
 from chesslang.machine.game import Line
-from chesslang.machine.search import NEVER, Search, Slot
+from chesslang.machine.search import Search
+from chesslang.machine.slots import NEVER, LineSlot
 from chesslang.reading.scores import Score
 from chesslang.rules.board import Board
 from chesslang.rules.moves import gives_check
@@ -49,9 +50,9 @@ class Lookahead:
             ranks.append(min((-end.reach, own, end.cost) for end in ends))
         return [move for move, rank in zip(moves, ranks, strict=True) if rank == min(ranks)]
 
-    def _upcoming(self, item: int) -> list[Slot]:
+    def _upcoming(self, item: int) -> list[LineSlot]:
         """The moves after an item in the same line, as far as the lookahead goes."""
-        slots: list[Slot] = []
+        slots: list[LineSlot] = []
         depth = 0
         for later in range(item + 1, self._score.last):
             instruction = self._score.batch.instructions[later]
@@ -61,5 +62,5 @@ class Lookahead:
             if depth == 0 and isinstance(instruction, Result | Fault):
                 break
             if depth == 0 and isinstance(instruction, MovePattern):
-                slots.append(Slot([instruction]))
+                slots.append(LineSlot([instruction]))
         return slots

@@ -16,27 +16,27 @@ from chesslang.ir import (
     CAPTURE,
     CHECK,
     CHECKMATE,
-    EN_PASSANT,
-    NO_ROLE,
     NO_SQUARE,
     WHITE,
     MovePattern,
 )
 from chesslang.machine.game import Line
 from chesslang.machine.resolve import candidates, find_plain_move
+from chesslang.machine.slots import (
+    NEVER,
+    Edit,
+    LineSlot,
+    Reading,
+    has_false_mark,
+    is_legal,
+    resembles,
+)
 from chesslang.rules.board import (
-    CASTLING,
     NO_MOVE,
-    NULL_MOVE,
-    PASSING,
     Board,
-    landing_of,
     origin_of,
 )
-from chesslang.rules.geometry import ROLE_OF, SIDE_OF
-from chesslang.rules.moves import gives_check, legal_moves, reachable_moves, threat
-
-NEVER: Final = 1 << 30
+from chesslang.rules.moves import gives_check, legal_moves
 
 _MISSING_MOVE: Final = 95
 _MISSING_ROW: Final = 140
@@ -44,77 +44,14 @@ _INSERTION_SLOTS: Final = 9  # A lost move puts each later one on the wrong side
 _SLOW_STEP: Final = 6
 
 
-class Slot:
-    """A move or a move number, as it is written."""
-
-    def __init__(self, patterns: list[MovePattern], number: int = -1) -> None:
-        self.patterns: list[MovePattern] = patterns  # One for each witness that can be read.
-        self.number: int = number
-        self.is_plain: bool = len(patterns) == 1  # If not, each reading of it is an edit.
-        self.is_blank: bool = False  # Any move fits.
-        self.skip: int = NEVER  # The cost of passing over a slot that may be no move at all.
-        # Other ways to read on from here: the slots taken, the moves in their place, and the cost.
-        self.rewrites: list[tuple[int, list[MovePattern], int]] = []
-
-    def is_open(self) -> bool:
-        """Whether it is no fault of the text that this has several readings."""
-        if self.is_plain:
-            return self.patterns[0].lookahead
-        return self.is_blank or len(self.patterns) > 0
-
-
-class Edit:
-    """`moves` in the place of `taken` slots."""
-
-    def __init__(self, slot: int, taken: int, moves: list[int], cost: int, ply: int) -> None:
-        self.slot: int = slot
-        self.taken: int = taken
-        self.moves: list[int] = moves
-        self.cost: int = cost
-        self.ply: int = ply  # The moves before it in its reading.
-        self.is_forced: bool = False  # The slot could not be played as it is written.
-
-    def key(self) -> tuple[int, ...]:
-        return (self.slot, self.taken, *self.moves)
-
-
-class Reading:
-    """One way to read the slots before `reach`."""
-
-    def __init__(self, line: Line, kept: list[Edit]) -> None:
-        self.line: Line = line  # Its last stretch; the rest is in the line's parents.
-        self.reach: int = 0
-        self.plies: int = 0
-        self.cost: int = 0
-        self.edits: list[Edit] = []  # Shared between readings, so never changed.
-        self.drift: int = (
-            line.drift
-        )  # How far the move numbers are off, once that has been paid for.
-        self.kept: list[Edit] = kept  # Of another reading, to be made again where they still fit.
-        self.next_kept: int = 0
-
-    def branch(self) -> Reading:
-        twin = Reading(Line(self.line.position.copy(), self.line, len(self.line.moves)), self.kept)
-        twin.reach, twin.plies, twin.cost = self.reach, self.plies, self.cost
-        twin.edits, twin.drift, twin.next_kept = self.edits, self.drift, self.next_kept
-        return twin
-
-    def all_edits(self) -> list[Edit]:
-        return self.edits + self.kept[self.next_kept :]
-
-    def moves(self) -> list[int]:
-        played = self.line.history()[1]
-        return played[len(played) - self.plies :]
-
-
 class Search:
     """`price` tells what it costs to read a slot, by its index, as the next move of a line."""
 
     def __init__(
-        self, start: Line, slots: list[Slot], price: Callable[[int, Line, int], int], steps: int
+        self, start: Line, slots: list[LineSlot], price: Callable[[int, Line, int], int], steps: int
     ) -> None:
         self.start: Line = start
-        self.slots: list[Slot] = slots
+        self.slots: list[LineSlot] = slots
         self.steps_left: int = steps
         # What it costs that a capture or a check is not marked, which depends on the writer.
         self.unmarked_capture: int = 0
@@ -167,7 +104,7 @@ class Search:
         Unless the search is wide, an earlier move is changed only in one of its claims.
         """
         goal: int = failed.reach
-        slot: Slot = self.slots[goal]
+        slot: LineSlot = self.slots[goal]
         if slot.number < 0 and not slot.patterns:
             window = min(window, _INSERTION_SLOTS)  # No other move will make it readable.
         found: list[Reading] = []
@@ -193,7 +130,7 @@ class Search:
     def _gets_past(self, trial: Reading, goal: int) -> bool:
         if trial.reach > goal:
             return True
-        slot: Slot = self.slots[trial.reach]
+        slot: LineSlot = self.slots[trial.reach]
         return trial.reach == goal and slot.is_open() and len(self._fitting(trial.line, slot)) > 0
 
     def _replace(self, base: Reading, goal: int, is_wide: bool, found: list[Reading]) -> None:
@@ -206,7 +143,7 @@ class Search:
             self.steps_left -= 2 * _SLOW_STEP
             tried = self._tried[key] = {}
             for move in legal_moves(position):
-                if is_wide or _resembles(position, slot, move):
+                if is_wide or resembles(position, slot, move):
                     tried[move] = NEVER
         # What became of a move is known again only if no edit stands in its way.
         clear: int = goal + 1
@@ -229,13 +166,13 @@ class Search:
     def _rearrangements(self, base: Reading, goal: int) -> list[Edit]:
         """Edits that put in, leave out or reorder moves."""
         index: int = base.reach
-        slot: Slot = self.slots[index]
+        slot: LineSlot = self.slots[index]
         position = base.line.position
         edits = []
         for taken, patterns, cost in slot.rewrites:
             line = base.branch().line
             for pattern in patterns:
-                move = self._clean_move(line, Slot([pattern]), True)
+                move = self._clean_move(line, LineSlot([pattern]), True)
                 if move == NO_MOVE:
                     break
                 line.play(move)
@@ -254,7 +191,7 @@ class Search:
     def _forks(self, reading: Reading) -> list[Edit]:
         """The readings that a slot has as it stands."""
         index: int = reading.reach
-        slot: Slot = self.slots[index]
+        slot: LineSlot = self.slots[index]
         edits = []
         for move in self._fitting(reading.line, slot):
             edits.append(
@@ -265,7 +202,7 @@ class Search:
             edits.append(Edit(index, 1, [], slot.skip, reading.plies))
         return edits
 
-    def _fitting(self, line: Line, slot: Slot) -> list[int]:
+    def _fitting(self, line: Line, slot: LineSlot) -> list[int]:
         self.steps_left -= _SLOW_STEP
         if slot.is_blank:
             return legal_moves(line.position)
@@ -290,7 +227,7 @@ class Search:
         return trial
 
     def _make(self, reading: Reading, edit: Edit) -> None:
-        slot: Slot = self.slots[edit.slot]
+        slot: LineSlot = self.slots[edit.slot]
         if slot.number >= 0 and edit.taken == 1:
             reading.drift = slot.number - reading.line.position.number
         for move in edit.moves:
@@ -319,7 +256,7 @@ class Search:
     def _make_again(self, reading: Reading, kept: Edit) -> None:
         after: Board = reading.line.position
         for move in kept.moves:
-            if not _is_legal(after, move):
+            if not is_legal(after, move):
                 return
             after = after.after(move)
         edit = Edit(kept.slot, kept.taken, kept.moves, kept.cost, reading.plies)
@@ -330,7 +267,7 @@ class Search:
 
     def _step(self, reading: Reading, goal: int) -> bool:
         """Take one slot as it is written, if all that it says is true of just one move."""
-        slot: Slot = self.slots[reading.reach]
+        slot: LineSlot = self.slots[reading.reach]
         line = reading.line
         position = line.position
         if slot.number >= 0:
@@ -354,7 +291,7 @@ class Search:
         reading.plies += 1
         return True
 
-    def _clean_move(self, line: Line, slot: Slot, is_thorough: bool) -> int:
+    def _clean_move(self, line: Line, slot: LineSlot, is_thorough: bool) -> int:
         pattern: MovePattern = slot.patterns[0]
         position = line.position
         self.steps_left -= 1
@@ -373,48 +310,5 @@ class Search:
         return NO_MOVE if pattern.marks and has_false_mark(position, pattern, move) else move
 
 
-def has_false_mark(position: Board, pattern: MovePattern, move: int) -> bool:
-    marks = pattern.marks
-    if (marks & CAPTURE and not position.victim(move)) or (
-        marks & EN_PASSANT and not move & PASSING
-    ):
-        return True
-    claimed: int = 2 if marks & CHECKMATE else 1 if marks & CHECK else 0
-    return claimed > 0 and gives_check(position, move) < claimed
-
-
 def _key(position: Board) -> tuple[object, ...]:
     return bytes(position.cells), position.turn, position.rights, position.en_passant
-
-
-def _is_legal(position: Board, move: int) -> bool:
-    if move == NULL_MOVE:
-        return not position.in_check
-    if move & CASTLING:
-        return move in legal_moves(position)
-    return (
-        SIDE_OF[position.cells[origin_of(move)]] == position.turn
-        and move in reachable_moves(position, origin_of(move))
-        and threat(position, move) == NO_SQUARE
-    )
-
-
-def _resembles(position: Board, slot: Slot, move: int) -> bool:
-    """Whether a slot is right about two of a move's piece, file and rank."""
-    pattern: MovePattern
-    target = landing_of(move)
-    role: int = ROLE_OF[position.cells[origin_of(move)]]
-    for pattern in slot.patterns:
-        if pattern.castle:
-            if origin_of(move) == position.king:
-                return True
-            continue
-        rows: int = pattern.target.rows[position.turn]
-        right: int = (pattern.target.files >> (target & 7) & 1) + (rows >> (target >> 3) & 1)
-        if pattern.role == role or (
-            pattern.role == NO_ROLE and pattern.origin.holds(origin_of(move), position.turn)
-        ):
-            right += 1
-        if right >= 2:
-            return True
-    return not slot.patterns

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from chesslang.diagnostics import quoted
 from chesslang.dialects.dialect import Dialect
-from chesslang.explaining.entries import UNREADABLE_SIGN, Entry, EntryLine
+from chesslang.explaining.entries import UNREADABLE_SIGN, EntryLine, LineEntry
 from chesslang.explaining.illegal_moves import explain
 from chesslang.explaining.proposals import proposal, replacing, then_legal
-from chesslang.explaining.weighing import Choice, Verdict, Weighing
+from chesslang.explaining.weighing import Alternative, Verdict, Weighing
 from chesslang.explaining.written import WrittenLine, line_start
 from chesslang.limits import REPAIR_STEPS_PER_GAME, REPAIR_STEPS_PER_LINE
 from chesslang.machine.game import Line, PlayedGame
 from chesslang.machine.resolve import candidates
-from chesslang.machine.search import Edit, Reading
+from chesslang.machine.slots import Edit, Reading
 from chesslang.repair.doubts import MOST_LISTED, Candidate, Doubt
 
 # It puts a doubt to the user, and returns a candidate's index, some other text, or None.
@@ -89,7 +89,7 @@ class LineRepairs:
             doubt = replace(doubt, reason=f"{quoted(answer)} is not one legal move here")
         return None if answer is None else self._listed(written, verdict)[answer].edit
 
-    def _listed(self, written: WrittenLine, verdict: Verdict) -> list[Choice]:
+    def _listed(self, written: WrittenLine, verdict: Verdict) -> list[Alternative]:
         choices = [one for one in verdict.choices if not self._is_number(written, one.edit)]
         return choices[:MOST_LISTED]
 
@@ -110,13 +110,13 @@ class LineRepairs:
         gave_up = weighing.gave_up or not verdict.is_challenged
         return Doubt(found, is_sure, "" if is_sure else _reason(written, edit, best), gave_up)
 
-    def _give_up(self, rest: list[Entry]) -> None:
+    def _give_up(self, rest: list[LineEntry]) -> None:
         if entry := next((entry for entry in rest if entry.text), None):
             change = replacing(self._game.score.batch.text, entry.span, entry.text)
             self.doubts.append(Doubt([Candidate(replace(change, splices=()), "")], False, "", True))
 
 
-def _plies_before(entries: list[Entry], reading: Reading, stop: int) -> int:
+def _plies_before(entries: list[LineEntry], reading: Reading, stop: int) -> int:
     """How many moves a reading makes of the first entries."""
     plies = sum(entry.number < 0 for entry in entries[:stop])
     for edit in reading.edits:
@@ -127,8 +127,10 @@ def _plies_before(entries: list[Entry], reading: Reading, stop: int) -> int:
 
 
 def _is_tie(written: WrittenLine, verdict: Verdict) -> bool:
-    """Whether an ambiguous move is one that the dialect's lookahead cannot decide."""
+    """Whether two sheets, or the readings of an ambiguous move, are not told apart by the rest."""
     entry, (first, *rivals) = written.entries[verdict.edit.slot], verdict.choices
+    if entry.second not in (None, entry.text) and not verdict.is_sure:
+        return any(rival.edit.slot == verdict.edit.slot for rival in rivals)
     if not (
         verdict.edit.moves and entry.text and written.is_ambiguous(verdict.edit, first.reading)
     ):
@@ -140,11 +142,15 @@ def _is_tie(written: WrittenLine, verdict: Verdict) -> bool:
     )
 
 
-def _evidence(written: WrittenLine, verdict: Verdict, choice: Choice) -> str:
+def _evidence(written: WrittenLine, verdict: Verdict, choice: Alternative) -> str:
     edit, legal = choice.edit, then_legal(choice.following())
     entry = written.entries[edit.slot]
     is_one, line = edit.taken == len(edit.moves) == 1, written.before(edit, choice.reading)
-    if is_one and written.is_short(entry) and written.says(entry.text, line, edit.moves[0]):
+    if (
+        is_one
+        and written.is_short(entry, entry.text)
+        and written.says(entry.text, line, edit.moves[0])
+    ):
         return "the same move in full"
     if is_one and entry.second and written.says(entry.second, line, edit.moves[0]):
         return f"as on the other sheet, and then {legal}"
@@ -172,6 +178,10 @@ def _reason(written: WrittenLine, edit: Edit, reading: Reading) -> str:
         return "this seems to be written twice"
     if pattern is None:
         return f"{quoted(entry.text)} cannot be read"
+    if entry.second == "":
+        return f"{quoted(entry.text)} is not on the other sheet"
+    if entry.second and entry.second != entry.text:
+        return f"{quoted(entry.text)} is {quoted(entry.second)} on the other sheet"
     if len(candidates(line, pattern)) == 1:
         return f"{quoted(entry.text)} is legal, but does not fit the rest"
     return f"{quoted(entry.text)}: {explain(line, pattern).message}"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from chesslang import ir
 from chesslang.diagnostics import Repair, counted, quoted
 from chesslang.dialects.dialect import Dialect
-from chesslang.explaining.entries import Entry, EntryLine, main_line
+from chesslang.explaining.entries import EntryLine, LineEntry, main_line
 from chesslang.explaining.proposals import Splice
 from chesslang.machine.findings import Cause, Finding
 from chesslang.machine.game import Line, PlayedGame
@@ -41,16 +41,26 @@ class Mending:
         """The repairs, and what is still wrong, all at their places in the input."""
 
     def run(self, other_sheet: Score | None) -> None:
-        dialect = self._dialect
-        self._mend_brackets(last_time=False)
-        self._decide(doubt for game in self._played() for doubt in item_doubts(dialect, game))
-        if self._mend_moves(other_sheet) and not self._open:
-            games = [game for game in self._played() if self._can_be_counted(game)]
-            self._decide(doubt for game in games for doubt in number_doubts(dialect, game))
-            games = [game for game in self._played() if self._can_be_counted(game)]
-            self._decide(doubt for game in games for doubt in count_doubts(dialect, game))
-        self._mend_brackets(last_time=True)
+        # An unsure bracket waits until the moves before it are repaired, which may decide it.
+        waits = self._policy == Policy()
+        self._mend_brackets(only_sure=waits)
+        self._mend_the_rest(other_sheet)
+        if waits and self._mend_brackets(only_sure=False) and not self._open:
+            self._mend_the_rest(None)
         self._report_the_rest()
+
+    def _mend_the_rest(self, other_sheet: Score | None) -> None:
+        dialect = self._dialect
+        self._decide(doubt for game in self._played() for doubt in item_doubts(dialect, game))
+        made = len(self.repairs)
+        if self._mend_moves(other_sheet):
+            # What the other sheet adds or takes away moves the rest to other rows and columns.
+            is_moved = any(not (one.old and one.new) for one in self.repairs[made:])
+            is_shifted = is_moved and other_sheet is not None
+            games = filter(self._can_be_counted, self._played())
+            self._decide(one for game in games for one in number_doubts(dialect, game, is_shifted))
+            games = filter(self._can_be_counted, self._played())
+            self._decide(doubt for game in games for doubt in count_doubts(dialect, game))
 
     def _played(self) -> list[PlayedGame]:
         if self._games is None:
@@ -58,15 +68,16 @@ class Mending:
             self._games = [play(score) for score in self._dialect.reader.whole(self.draft.text)]
         return self._games
 
-    def _mend_brackets(self, last_time: bool) -> None:
-        """An unsure one waits until the moves before it are repaired, which may decide it."""
+    def _mend_brackets(self, only_sure: bool) -> bool:
+        """Returns whether any was repaired."""
+        before = self.draft.text
         for _ in range(_MOST_BRACKETS):
             text = self.draft.text
             doubts = (bracket_doubt(self._dialect, text, game) for game in self._played())
             doubt = next(filter(None, doubts), None)
-            is_ready = doubt and (doubt.is_sure or last_time or self._policy != Policy())
-            if not (doubt and is_ready and self._decide([doubt])):
-                return
+            if doubt is None or (only_sure and not doubt.is_sure) or not self._decide([doubt]):
+                break
+        return self.draft.text != before
 
     def _mend_moves(self, other_sheet: Score | None) -> bool:
         """Returns whether it leaves no doubt about the move numbers."""
@@ -87,12 +98,14 @@ class Mending:
                         game.score.batch.ends[finding.place.index],
                     )
                     word = self.draft.text[start:stop].split()[0]
-                    entry = Entry(word, span=(start, start + len(word)))
+                    entry = LineEntry(word, span=(start, start + len(word)))
                     repairs.mend(EntryLine([entry]), finding.line.branch_at(finding.ply))
             doubts += repairs.doubts
             are_numbers_sure &= repairs.are_numbers_sure or self._policy.guesses
         self._decide(doubts, asks=False)
-        return are_numbers_sure
+        changes = [doubt.candidates[0].change for doubt in doubts if not doubt.is_sure]
+        is_settled = self._policy.guesses or all(one.old == one.new for one in changes)
+        return are_numbers_sure and is_settled
 
     def _with_other_sheet(self, game: PlayedGame, line: EntryLine, other: Score) -> EntryLine:
         entries = aligned(line.entries, main_line(self._dialect.grammar, other).entries)
@@ -144,7 +157,10 @@ class Mending:
                         replace(doubt.candidates[answer], evidence="as you chose"),
                         True,
                     )
-            if chosen.change.splices and (is_sure or self._policy.guesses):
+            if chosen.change.old == chosen.change.new:
+                if not is_sure:
+                    self._leave(doubt)
+            elif is_sure or self._policy.guesses:
                 splices += [*chosen.change.splices, *([] if is_sure else self._mark(chosen))]
                 self._record(doubt, chosen, is_sure)
             else:
@@ -155,9 +171,7 @@ class Mending:
         return bool(splices)
 
     def _leave(self, doubt: Doubt) -> None:
-        place = self._place(doubt.candidates[0].change.span)
-        if all(place.offsets() != other.offsets() for other, _ in self._open[-_MOST_BRACKETS:]):
-            self._open.append((place, doubt))
+        self._open.append((self._place(doubt.candidates[0].change.span), doubt))
 
     def _mark(self, guess: Candidate) -> list[Splice]:
         """A comment after the change, and after any glyph that is attached to it."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from chesslang.dialects.dialect import Dialect
-from chesslang.explaining.entries import Entry
+from chesslang.explaining.entries import LineEntry
 from chesslang.explaining.proposals import spellings, then_legal
 from chesslang.explaining.weighing import Weighing
 from chesslang.explaining.written import WrittenLine
@@ -40,9 +40,13 @@ def mend(
     steps: int = REPAIR_STEPS_PER_LINE,
 ) -> MendedLine:
     """The moves go on from the end of `start`. Each is a text, and the number before it if any."""
-    entries, counts = list[Entry](), list[int]()
+    entries, counts = list[LineEntry](), list[int]()
     for count, (text, number) in enumerate(written):
-        entries += [Entry(text)] if number is None else [Entry(str(number), number), Entry(text)]
+        entries += (
+            [LineEntry(text)]
+            if number is None
+            else [LineEntry(str(number), number), LineEntry(text)]
+        )
         counts += [count] * (len(entries) - len(counts))
     line = WrittenLine(dialect, start, entries, steps)
     weighing = Weighing(line)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from chesslang import ir
 from chesslang.diagnostics import counted
 from chesslang.dialects.dialect import Dialect
-from chesslang.explaining.entries import Entry, EntryLine, main_line
-from chesslang.explaining.proposals import Proposal, Splice, removal
+from chesslang.explaining.entries import EntryLine, LineEntry, main_line
+from chesslang.explaining.proposals import Proposal, replacing
 from chesslang.machine.game import PlayedGame
 from chesslang.repair.doubts import Doubt, sure
 from chesslang.rules.board import is_standard_start
@@ -15,7 +15,7 @@ from chesslang.rules.board import is_standard_start
 _DIGITS = re.compile(r"\d+")
 
 
-def _counted_lines(dialect: Dialect, game: PlayedGame) -> Iterator[list[tuple[Entry, int]]]:
+def _counted_lines(dialect: Dialect, game: PlayedGame) -> Iterator[list[tuple[LineEntry, int]]]:
     """Each line's entries with their turns: twice the number that is due, plus one for Black."""
     main, start = main_line(dialect.grammar, game.score), game.line.start
     number = start.number
@@ -24,7 +24,7 @@ def _counted_lines(dialect: Dialect, game: PlayedGame) -> Iterator[list[tuple[En
     return _counted(main, 2 * number + start.turn)
 
 
-def _counted(line: EntryLine, turn: int) -> Iterator[list[tuple[Entry, int]]]:
+def _counted(line: EntryLine, turn: int) -> Iterator[list[tuple[LineEntry, int]]]:
     turns = [turn]
     for entry in line.entries:
         turns.append(turns[-1] + (entry.number < 0 and not entry.may_be_glyph))
@@ -38,11 +38,11 @@ def miscounts(dialect: Dialect, game: PlayedGame) -> int:
     return sum(entry.number not in (-1, turn >> 1) for entry, turn in pairs)
 
 
-def number_doubts(dialect: Dialect, game: PlayedGame) -> Iterator[Doubt]:
-    """A run of numbers that are all wrong is one repair."""
+def number_doubts(dialect: Dialect, game: PlayedGame, is_shifted: bool) -> Iterator[Doubt]:
+    """A run of wrong numbers is one repair. Shifted moves also get them before White's again."""
     for line in _counted_lines(dialect, game):
         run: list[Proposal] = []
-        for change in [*_changes(dialect, game, line), None]:
+        for change in [*_changes(dialect, game, line, is_shifted), None]:
             if change is not None:
                 run.append(change)
             elif run:
@@ -54,26 +54,25 @@ def number_doubts(dialect: Dialect, game: PlayedGame) -> Iterator[Doubt]:
 
 
 def _changes(
-    dialect: Dialect, game: PlayedGame, line: list[tuple[Entry, int]]
+    dialect: Dialect, game: PlayedGame, line: list[tuple[LineEntry, int]], is_shifted: bool
 ) -> Iterator[Proposal | None]:
     """For each number, its change if it needs one."""
     batch, forms = game.score.batch, dialect.exporter.forms
-    is_shifted = False
+    is_shifted = is_shifted and any(entry.number >= 0 for entry, _ in line)
     for at, (entry, turn) in enumerate(line):
-        number, later = batch.instructions[entry.item], line[at + 1 : at + 2]
+        number, start = batch.instructions[entry.item], entry.span[0]
         if entry.number < 0 or not isinstance(number, ir.Number):
+            is_bare = not (turn & 1 or entry.may_be_glyph or (at and line[at - 1][0].number >= 0))
+            if is_shifted and is_bare and (new := forms.number(turn)):
+                yield Proposal(entry.span, "", new, ((start, start, new + " "),))
             continue
-        before_black = bool(turn & 1 and at and not number.for_black)
-        is_shifted = before_black and (is_shifted or entry.number != turn >> 1)
-        if is_shifted or (entry.number != turn >> 1 and (not later or later[0][0].number >= 0)):
-            splices: list[Splice] = [removal(batch.text, entry.span)]
-            # It stands before Black's move, and White's next one may be left without a number.
-            for white, due in line[at + 2 : at + 3] if is_shifted else []:
-                if white.number < 0 and later[0][0].number < 0:
-                    splices.append((white.span[0], white.span[0], forms.number(due) + " "))
-            yield Proposal(entry.span, entry.text, "", tuple(splices))
-        elif entry.number != turn >> 1:
-            new = _DIGITS.sub(forms.digits(turn >> 1) or str(turn >> 1), entry.text, 1)
-            yield Proposal(entry.span, entry.text, new, ((*entry.span, new),))
+        is_wrong = entry.number != turn >> 1
+        has_no_move = at + 1 == len(line) or line[at + 1][0].number >= 0
+        is_misplaced = bool(turn & 1 and at and not number.for_black)
+        if (is_wrong or is_shifted) and (has_no_move or is_misplaced):
+            yield replacing(batch.text, entry.span, "")
+        elif is_wrong:
+            digits = forms.digits(turn >> 1) or str(turn >> 1)
+            yield replacing(batch.text, entry.span, _DIGITS.sub(digits, entry.text, 1))
         else:
             yield None

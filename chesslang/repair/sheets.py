@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from chesslang.explaining.entries import UNREADABLE_SIGN, Entry
+from chesslang.explaining.entries import UNREADABLE_SIGN, LineEntry
 
 _BAND = 40  # How many moves one sheet may be ahead of the other.
 # What it costs to pair two texts, or to leave one alone. At the end, a player may have stopped.
@@ -13,13 +13,13 @@ _LEAST_ALIKE = 0.3
 Cell = tuple[int, int]  # How many moves of each sheet have been dealt with.
 
 
-def aligned(own: list[Entry], other: list[Entry]) -> list[Entry] | None:
+def aligned(own: list[LineEntry], other: list[LineEntry]) -> list[LineEntry] | None:
     """The moves of the first, each with the second's text. None if these are different games."""
     ours, theirs = _moves(own), _moves(other)
     entries = []
     for a, b in _pairs(ours, theirs):
         if a is None:
-            entries.append(Entry("", second=theirs[b or 0][0].text))
+            entries.append(LineEntry("", second=theirs[b or 0][0].text))
         elif b is None:
             entries.append(replace(ours[a][0], second=""))
         else:
@@ -30,7 +30,7 @@ def aligned(own: list[Entry], other: list[Entry]) -> list[Entry] | None:
     return entries if ours and alike >= _LEAST_ALIKE * len(both) else None
 
 
-def _moves(entries: list[Entry]) -> list[tuple[Entry, int]]:
+def _moves(entries: list[LineEntry]) -> list[tuple[LineEntry, int]]:
     """Each with its column on the sheet."""
     found, column = [], 0
     for at, entry in enumerate(entries):
@@ -49,7 +49,7 @@ def _apart(one: str, other: str) -> int:
 
 
 def _pairs(
-    ours: list[tuple[Entry, int]], theirs: list[tuple[Entry, int]]
+    ours: list[tuple[LineEntry, int]], theirs: list[tuple[LineEntry, int]]
 ) -> list[tuple[int | None, int | None]]:
     """The cheapest alignment, as indexes."""
     ways: dict[Cell, tuple[int, Cell]] = {(0, 0): (0, (0, 0))}

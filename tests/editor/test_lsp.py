@@ -138,6 +138,14 @@ async def test_each_suggestion_is_a_fix_even_before_diagnostics_arrive(editor):
 
 
 @in_editor
+async def test_an_earlier_cause_is_related_and_has_a_fix_at_either_place(editor):
+    [error] = await editor.open("1. e4 e5 2. Nh3 Nc6\n3. Nxe5 Nxe5 4. d4 Ng6 *")
+    [related] = error.related_information
+    assert related.location.range == span(0, 12, 15) and "`Nf3`" in related.message
+    assert await editor.fixes(1, 4) == await editor.fixes(0, 13) == [(span(0, 12, 15), "Nf3")]
+
+
+@in_editor
 async def test_hover_in_variations_and_later_games(editor):
     await editor.open("1. Ke2 *\n\n1. e4 e5 (1... c5 2. Nf3 (2. c3)) 2. Qh5 Ke6 3. d4 *\n")
     for column, moves in [(6, "e4 e5"), (16, "e4 c5"), (29, "e4 c5 c3"), (39, "e4 e5 Qh5")]:
