@@ -25,7 +25,7 @@ SYNTAX = [
     ("record", "Pe2-e«9»", "bad-move", "expected a rank, 1 to 8", "Pe2-e4, Pe2-e3"),
     ("record", "«X»e2-e4", "bad-move", "expected a piece", "Pe2-e4"),
     ("record", "Pe2«e»4", "bad-move", "expected `-`", "Pe2-e4"),
-    ("record", "Pe2-«»", "bad-move", "expected a file, a to h", "Pe2-e4, Pe2-e3"),
+    ("record", "Pe2-«»", "bad-move", "expected a file, a to h", ""),
     ("record", "«e»4", "bad-move", "it would be a move in pgn\n", "Pe2-e4"),
     ("record", "P«е»2-e4", "bad-move", "U+0435, cyrillic", "Pe2-e4"),
     ("record", "«-»1", "bad-move", "a count is a whole number", ""),

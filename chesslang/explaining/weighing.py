@@ -138,8 +138,9 @@ class Weighing:
 
     def _excess(self, edit: Edit) -> int:
         """How much less of the text an edit keeps than the mending of a small slip does."""
-        is_blank = edit.moves and edit.taken and self._written.slots[edit.slot].is_blank
-        return _FREE if is_blank else max(edit.cost - _SMALL_SLIP, 0)
+        if not edit.taken or self._written.slots[edit.slot].is_blank:
+            return _FREE * len(edit.moves)
+        return max(edit.cost - _SMALL_SLIP, 0)
 
     def _take(self, readings: list[Reading]) -> None:
         for reading in self._search.outcomes(readings, _FORK_WIDTH, self._margin):

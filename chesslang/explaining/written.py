@@ -132,7 +132,9 @@ class WrittenLine:
         if entry.number >= 0:
             return [*found, (1, [], _WRONG_NUMBER)]
         stray = _STRAY_NUMBER if entry.text.isdecimal() else _STRAY_WORD
-        found.append((1, [], _STRAY_MOVE if slot.patterns else stray))
+        # A garbled first number is all that tells where a game without tags starts.
+        if index or slot.patterns or len(entry.text) > 2 or len(self.entries) == 1:
+            found.append((1, [], _STRAY_MOVE if slot.patterns else stray))
         for at in range(2, min(len(entry.text) - 1, _LONGEST_SPLIT)):
             first = self.pattern(entry.text[:at])
             if first and (second := self.pattern(entry.text[at:].lstrip())):
