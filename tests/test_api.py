@@ -45,7 +45,7 @@ def test_the_public_surface():
     assert public_fields(chesslang.Variation) == "moves comments glyphs"
     assert public_fields(chesslang.DialectInfo) == "name description sample path"
     assert public_fields(chesslang.Diagnostic) == (
-        "file line column end_line end_column severity code message help suggestions game"
+        "file line column end_line end_column severity code message help suggestions game related"
     )
 
 

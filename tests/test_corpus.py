@@ -62,7 +62,8 @@ def test_output(case, request, monkeypatch, capsysbinary):
                 case.with_suffix(suffix).write_bytes(printed)
         assert printed.decode("utf-8", "surrogateescape") == expected(case, suffix)
     fails = not is_valid(case) or ("--strict" in arguments(case) and reported(case))
-    assert ending.value.code == (2 if case.suffix == ".lark" else 1 if fails else 0)
+    is_usage = case.suffix == ".lark" or ("error", "bad-query") in reported(case)
+    assert ending.value.code == (2 if is_usage else 1 if fails else 0)
 
 
 def test_every_code_has_a_case():

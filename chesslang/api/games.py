@@ -89,14 +89,14 @@ def convert(
 
     What the target cannot hold is reported as one warning, `left-out`.
     """
-    from chesslang.products.convert import Convert
+    from chesslang.products.convert import Convert, with_opening
 
     registry, tally = registry_of(grammar_dirs), Tally()
     target = dialect_named(to, registry)
     if not isinstance(source, str | bytes | os.PathLike) and not hasattr(source, "read"):
         if where is not None:
             raise ChesslangError("`where` selects from a source; filter given games yourself")
-        return "".join(_texts(source, target, on_diagnostic))
+        return "".join(with_opening(target, _texts(source, target, on_diagnostic)))
     job = job_of(registry, functools.partial(Convert, target=target), dialect, rules, where)
     texts = []
     for output in outputs(
@@ -107,7 +107,7 @@ def convert(
         elif isinstance(output, Diagnostic):
             tell(output, on_diagnostic, raises=not partial)
     _tell_left_out(source_name(source), target, tally.left_out, on_diagnostic)
-    return "".join(texts)
+    return "".join(with_opening(target, texts))
 
 
 def write(
@@ -120,8 +120,10 @@ def write(
 ) -> None:
     """Write each game as it comes. A path is written whole or not at all."""
     from chesslang.output_file import whole_file
+    from chesslang.products.convert import with_opening
 
-    texts = _texts(games, dialect_named(to, registry_of(grammar_dirs)), on_diagnostic)
+    target = dialect_named(to, registry_of(grammar_dirs))
+    texts = with_opening(target, _texts(games, target, on_diagnostic))
     encoded = (text.encode("utf-8", "surrogateescape") for text in texts)
     if isinstance(file, str | os.PathLike):
         with whole_file(os.fspath(file)) as opened:

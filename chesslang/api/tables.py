@@ -34,8 +34,8 @@ def table(
 ) -> ArrowExportable:
     """An Arrow stream, which reads the source while it is consumed. Errors are as in `run`."""
     from chesslang.selecting.arrow import ArrowStream
-    from chesslang.selecting.encoding import Encoding
-    from chesslang.selecting.table import Rows, Table, columns_of, tag_names
+    from chesslang.selecting.encoding import Encoding, Rows
+    from chesslang.selecting.table import Table, columns_of, tag_names
 
     if per not in ("game", "move"):
         raise ChesslangError('`per` is "game" or "move"')

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import TYPE_CHECKING, TextIO, cast
+from typing import TYPE_CHECKING, Any, TextIO, cast
 
 import typer
 
@@ -23,6 +23,13 @@ if TYPE_CHECKING:
     from chesslang.jobs.parallel import Workers
 
 _SMALL_FILE_BYTES = 50_000  # Even compressed, it is not worth a second process.
+
+# From runs of a product's outputs to what is written.
+Texts = Callable[[Iterable[list[Any]]], Iterable[str]]
+
+
+def joined(runs: Iterable[list[str]]) -> Iterable[str]:
+    return map("".join, runs)
 
 
 @dataclass
@@ -43,8 +50,8 @@ class Driver:
     def __post_init__(self) -> None:
         self.job = self.job.where(self.where)
 
-    def print(self, trusted: bool = False, texts: Iterable[str] | None = None) -> None:
-        """Print the job's text, or `texts` that are made of it. `trusted` text may hold escapes."""
+    def print(self, trusted: bool = False, texts: Texts = joined) -> None:
+        """Print the text that is made of the job's outputs. `trusted` text may hold escapes."""
         on_terminal = sys.stdout.isatty()
 
         def write(text: str) -> None:
@@ -54,7 +61,7 @@ class Driver:
         self.send(write, self.job.product is Product or not on_terminal, texts)
 
     def write(
-        self, path: str | None, even_with_errors: bool = False, texts: Iterable[str] | None = None
+        self, path: str | None, even_with_errors: bool = False, texts: Texts = joined
     ) -> None:
         """Write the same to a file, whole or not at all, or else print it."""
         if path is None or path == "-":
@@ -82,16 +89,11 @@ class Driver:
             raise typer.Exit(self.status or terminal.HAS_ERRORS)
 
     def send(
-        self,
-        write: Callable[[str], object],
-        show_progress: bool = True,
-        texts: Iterable[str] | None = None,
+        self, write: Callable[[str], object], show_progress: bool = True, texts: Texts = joined
     ) -> None:
         try:
             with closing(self.outputs(show_progress)) as runs:
-                for text in (
-                    ("".join(cast(list[str], run)) for run in runs) if texts is None else texts
-                ):
+                for text in texts(runs):
                     write(text)
         except BrokenPipeError:
             terminal.end_on_closed_pipe()

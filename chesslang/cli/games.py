@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from chesslang.cli import options, terminal
-from chesslang.cli.driver import Driver
+from chesslang.cli.driver import Driver, joined
 from chesslang.diagnostics import ChesslangError, counted, left_out_message, listed, quoted
 from chesslang.jobs.job import Job
 from chesslang.products.product import Recipe
@@ -114,7 +114,7 @@ def convert(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Write games in another dialect."""
-    from chesslang.products.convert import Convert
+    from chesslang.products.convert import Convert, with_opening
     from chesslang.writing.export import NOTE_NAMES
 
     kinds = {kind.strip().lower() for kind in strip.split(",")} - {""}
@@ -132,7 +132,7 @@ def convert(
         max_errors=max_errors,
     )
     driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
-    driver.write(output, even_with_errors=partial)
+    driver.write(output, partial, lambda runs: with_opening(target, joined(runs)))
     if driver.tally.left_out:
         terminal.say("note", left_out_message(target.name, driver.tally.left_out))
     raise typer.Exit(driver.status)

@@ -1,8 +1,7 @@
 """The commands that choose games and make tables of them: select and table."""
 
 import functools
-import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated, Literal, cast
@@ -16,7 +15,7 @@ from chesslang.diagnostics import ChesslangError, counted, left_out_message, quo
 from chesslang.jobs.job import Job
 
 if TYPE_CHECKING:
-    from chesslang.selecting.selection import Selected, Sifter
+    from chesslang.selecting.selection import Selected
 
 
 def select(
@@ -53,6 +52,7 @@ def select(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Print the games that match a query, as they are written."""
+    from chesslang.products.convert import with_opening
     from chesslang.selecting.selection import Selection, Sifter, set_off
 
     if split_by is not None and (count or output in (None, "-")):
@@ -65,14 +65,26 @@ def select(
         Driver(job, dialect, files, encoding, jobs, scheduler, where=where),
         Sifter(unique),
     )
-    stretches = _sifted(driver, sifter, limit, count or output is not None)
-    with closing(stretches):
-        if split_by is not None and output is not None:
-            _split(driver, stretches, output, split_by)
-        elif count:
-            driver.write(output, texts=(f"{sum(map(len, stretches))}\n" for _ in range(1)))
-        else:
-            driver.write(output, texts=("".join(map(set_off, games)) for games in stretches))
+
+    def sifted(runs: "Iterable[list[Selected]]") -> "Iterator[list[Selected]]":
+        for run in runs:
+            yield list(islice(filter(sifter.keeps, run), limit and limit - sifter.kept))
+            if sifter.kept == limit:
+                driver.stop_early()
+                return
+
+    def texts(runs: "Iterable[list[Selected]]") -> Iterable[str]:
+        if count:
+            return [f"{sum(map(len, sifted(runs)))}\n"]
+        found = ("".join(map(set_off, games)) for games in sifted(runs))
+        return with_opening(target, found) if target else found
+
+    if split_by is not None and output is not None:
+        with closing(driver.outputs(True)) as runs:
+            games = chain.from_iterable(sifted(cast("Iterable[list[Selected]]", runs)))
+            _split(driver, games, output, split_by, target.exporter.opening if target else "")
+    else:
+        driver.write(output, texts=texts)
     if unique:
         terminal.say("note", f"dropped {counted(sifter.dropped, 'duplicate')}")
     if target is not None and driver.tally.left_out:
@@ -80,19 +92,9 @@ def select(
     raise typer.Exit(driver.status)
 
 
-def _sifted(
-    driver: Driver, sifter: "Sifter", limit: int | None, is_quiet: bool
-) -> "Generator[list[Selected], None, None]":
-    with closing(driver.outputs(is_quiet or not sys.stdout.isatty())) as stretches:
-        for stretch in stretches:
-            kept = filter(sifter.keeps, cast("list[Selected]", stretch))
-            yield list(islice(kept, limit and limit - sifter.kept))
-            if sifter.kept == limit:
-                driver.stop_early()
-                return
-
-
-def _split(driver: Driver, stretches: "Iterator[list[Selected]]", folder: str, tag: str) -> None:
+def _split(
+    driver: Driver, games: "Iterable[Selected]", folder: str, tag: str, opening: str
+) -> None:
     from chesslang.selecting.selection import set_off
     from chesslang.selecting.splitting import split_into
 
@@ -100,8 +102,9 @@ def _split(driver: Driver, stretches: "Iterator[list[Selected]]", folder: str, t
         return any(is_same_file(path, one) for one in driver.files or ["-"])
 
     with split_into(folder, is_input) as parts:
-        for game in (game for stretch in stretches for game in stretch):
-            parts.add(game.part, ".pgn" if game.has_tags else ".txt", set_off(game))
+        for game in games:
+            text = opening * (game.part not in parts.names) + set_off(game)
+            parts.add(game.part, ".pgn" if game.has_tags else ".txt", text)
         driver.refuse_if_unfit(folder)
     _warn_of_missing(driver, [tag] if parts.names else [])
     terminal.say("note", f"wrote {counted(len(parts.names), 'file')} to {folder}")
@@ -142,8 +145,8 @@ def table(
     """Write a row for each game or for each move, as CSV, JSON Lines or Parquet."""
     from chesslang.output_file import whole_file
     from chesslang.selecting.arrow import write_parquet
-    from chesslang.selecting.encoding import TextEncoding, encoding_for
-    from chesslang.selecting.table import Rows, Table, columns_of, tag_names
+    from chesslang.selecting.encoding import Rows, TextEncoding, encoding_for
+    from chesslang.selecting.table import Table, columns_of, tag_names
 
     names = tag_names(per, None if tags is None else tags.split(","))
     format = encoding_for(output, columns_of(per, names))
@@ -156,16 +159,11 @@ def table(
         max_errors=max_errors,
     )
     driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
-    with closing(driver.outputs(output is not None or not sys.stdout.isatty())) as outputs:
-        stretches = cast("Iterator[list[Rows]]", outputs)
-        if isinstance(format, TextEncoding):
-            texts = (
-                "".join([format.text(rows.game, rows.body) for rows in some]) for some in stretches
-            )
-            driver.write(output, partial, chain([format.heading()], texts))
-        elif output is not None:
-            with whole_file(output) as file:
-                write_parquet(format.columns, chain.from_iterable(stretches), file)
-                driver.refuse_if_unfit(output, partial)
+    if isinstance(format, TextEncoding):
+        driver.write(output, partial, format.texts)
+    elif output is not None:
+        with whole_file(output) as file, closing(driver.outputs(True)) as runs:
+            write_parquet(format.columns, cast("Iterable[Rows]", chain.from_iterable(runs)), file)
+            driver.refuse_if_unfit(output, partial)
     _warn_of_missing(driver, names if tags and driver.tally.tag_names else [])
     raise typer.Exit(driver.status)

@@ -67,6 +67,8 @@ def _branches(node: Tree[Token] | str, indent: int) -> Iterator[str]:
     if node.data:
         yield " " * indent + node.data
     for child in node.children:
+        if isinstance(child, Token) and child.type in ("item", node.data):
+            continue  # It is the whole item again.
         yield from _branches(child, indent + 2 * bool(node.data))
 
 

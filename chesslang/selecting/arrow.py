@@ -5,8 +5,7 @@ from importlib import import_module
 from typing import Any, BinaryIO
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.selecting.encoding import Column
-from chesslang.selecting.table import Rows
+from chesslang.selecting.encoding import Column, Rows
 
 _BATCH_ROWS = 16_384
 _GROUP_ROWS = 131_072

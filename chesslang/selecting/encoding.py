@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, count, repeat
 from operator import is_
@@ -26,6 +26,14 @@ class Column:
     kind: type
     is_ours: bool = False
     """Whether its texts are ours rather than the user's, and so need no care."""
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Of one game, whose number is put before each row only at the end."""
+
+    game: int
+    body: Any
 
 
 @dataclass(frozen=True)
@@ -72,9 +80,11 @@ class TextEncoding(Encoding):
     def start(self, game: int) -> str:
         raise NotImplementedError
 
-    def text(self, game: int, lines: list[str]) -> str:
-        start = self.start(game)
-        return start + f"\n{start}".join(lines) + "\n"
+    def texts(self, runs: Iterable[list[Rows]]) -> Iterator[str]:
+        yield self.heading()
+        for run in runs:
+            starts = [(self.start(rows.game), rows.body) for rows in run]
+            yield "".join([start + f"\n{start}".join(lines) + "\n" for start, lines in starts])
 
 
 @dataclass

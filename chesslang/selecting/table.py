@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 
 from chesslang.diagnostics import ChesslangError, quoted
 from chesslang.dialects.dialect import DEFAULT_DIALECT, built_in_dialect, fen_writer
 from chesslang.machine.game import PlayedGame
 from chesslang.products.product import Context, Output, Product
 from chesslang.rules.status import status
-from chesslang.selecting.encoding import Column, Encoding, Lookup, Values
+from chesslang.selecting.encoding import Column, Encoding, Lookup, Rows, Values
 from chesslang.selecting.facts import TagReader, known_value
 from chesslang.selecting.plies import MoveColumns
 
@@ -31,14 +31,6 @@ _MOVE_COLUMNS = [
     Column("mate", int),
     Column("comment", str),
 ]
-
-
-@dataclass(frozen=True)
-class Rows:
-    """Of one game, whose number is put before each row only at the end."""
-
-    game: int
-    body: Any
 
 
 def tag_names(per: Per, tags: Sequence[str] | None) -> list[str]:
