@@ -30,6 +30,7 @@ HOT_MODULES = [
     "chesslang.selecting.plies",
     "chesslang.reading.parser",
     "chesslang.machine.search",
+    "chesslang.machine.slots",
 ]
 
 # These index only within bounds that they have tested, and never from the end.
