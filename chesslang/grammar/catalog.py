@@ -1,5 +1,6 @@
 """Finding grammar files, and loading one as a dialect."""
 
+import io
 import os
 import pickle
 import re
@@ -8,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import lark
 
@@ -27,6 +29,7 @@ BUILT_IN = (
     _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
 )
 LINKED = "linked.pickle"
+_FIRST = ("fen", "pgn", "record")  # The most used, which need not wait for the others.
 _LARK_LIBRARY = str(Path(lark.__file__).parent / "grammars")
 
 
@@ -145,17 +148,35 @@ def built_in(name: str) -> Grammar:
 
 def linked_built_ins() -> bytes:
     """What a wheel holds as `LINKED`, which spares each start the parsing of grammar files."""
-    grammars = {name: replace(built_in(name)) for name in _built_in_files()}
-    return pickle.dumps((_shipped_texts(), grammars))
+    grammars = [built_in(name) for name in _built_in_files()]
+    grammars.sort(key=lambda one: (one.name not in _FIRST, "telltale" in one.words))
+    stream = io.BytesIO()
+    pickler = pickle.Pickler(stream)  # One for all, so that each shared rule is stored once.
+    for part in (_shipped_texts(), *map(replace, grammars)):
+        pickler.dump(part)
+    return stream.getvalue()
 
 
-@cache
-def _linked() -> dict[str, Grammar]:
-    with suppress(FileNotFoundError):
-        texts, grammars = pickle.loads((BUILT_IN / LINKED).read_bytes())
-        if texts == _shipped_texts():
-            return dict(grammars)
-    return {}
+class _Linked:
+    """Reads `LINKED` only as far as the dialect that is wanted."""
+
+    def __init__(self) -> None:
+        self._grammars: dict[str, Grammar] = {}
+        self._lock = Lock()
+        self._unpickler: pickle.Unpickler | None = None
+        with suppress(FileNotFoundError):
+            unpickler = pickle.Unpickler(io.BytesIO((BUILT_IN / LINKED).read_bytes()))
+            self._unpickler = unpickler if unpickler.load() == _shipped_texts() else None
+
+    def get(self, name: str) -> Grammar | None:
+        with self._lock:
+            while self._unpickler is not None and name not in self._grammars:
+                grammar = self._unpickler.load()
+                self._grammars[grammar.name] = grammar
+            return self._grammars.get(name)
+
+
+_linked = cache(_Linked)
 
 
 def _shipped_texts() -> list[bytes]:
@@ -177,8 +198,8 @@ def _built_in_files() -> dict[str, str]:
 
 @cache
 def default_layout() -> Named:
-    if "pgn" in _linked():
-        return _linked()["pgn"].layout
+    if pgn := _linked().get("pgn"):
+        return pgn.layout
     layout = Catalog()._rules(str(BUILT_IN / "layouts" / "pgn.lark")).get("layout")
     assert layout is not None
     return layout

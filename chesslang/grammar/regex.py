@@ -53,6 +53,11 @@ class Lexicon:
 
     def regex(self, expression: Expression, slot: str = "") -> str:
         """A regex with no groups that tries the longer alternatives first."""
+        if isinstance(expression, Named | Sequence) and not slot:
+            return _of_rule(expression, self)  # Many dialects share most of their rules.
+        return self._regex(expression, slot)
+
+    def _regex(self, expression: Expression, slot: str = "") -> str:
         match expression:
             case Literal() | Pattern():
                 return self.ignored + self.leaf(expression)
@@ -92,6 +97,11 @@ class Lexicon:
                     return self.regex(expression)
                 return f"(?:{'|'.join(branches)})"
         return self.regex(expression, slot)
+
+
+@derived
+def _of_rule(rule: Expression, lexicon: Lexicon) -> str:
+    return lexicon._regex(rule)
 
 
 @derived

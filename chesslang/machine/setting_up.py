@@ -113,8 +113,8 @@ def _oddities(position: Board, code: str) -> list[Cause]:
     causes = []
     for side in (WHITE, BLACK):
         king = PIECES[side][KING]
-        kings = [square for square in range(64) if position.cells[square] == king]
-        if len(kings) != 1:
+        if position.cells.count(king) != 1:
+            kings = [square for square in range(64) if position.cells[square] == king]
             message = f"{player(side)} has {f'{len(kings)} kings' if kings else 'no king'}"
             causes.append(Cause(code, message, "each side has exactly one king", squares=kings))
     if len(causes) == 2 and not causes[0].squares and not causes[1].squares:

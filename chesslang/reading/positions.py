@@ -10,7 +10,9 @@ from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
     Choice,
     Expression,
+    Literal,
     Named,
+    Repeat,
     children,
     derived,
     names,
@@ -19,7 +21,7 @@ from chesslang.grammar.expression import (
     without,
 )
 from chesslang.grammar.grammar import Grammar
-from chesslang.grammar.regex import Lexicon
+from chesslang.grammar.regex import Lexicon, widths
 from chesslang.reading.claims import Claim, Claims, meaning, region
 from chesslang.reading.fields import FieldMatcher, Spans
 from chesslang.reading.parser import Parser
@@ -93,6 +95,13 @@ class PositionReader:
         wanted = {*vocabulary.POSITION_FIELDS, "upside_down"}.__contains__
         return FieldMatcher(self.grammar.rule("position"), self.grammar.layout_lexicon, wanted)
 
+    @cached_property
+    def _is_by_character(self) -> bool:
+        """Rows seldom repeat. If one is just single characters, each of those is parsed once."""
+        body = self.grammar.rule("board_row").body
+        is_run = isinstance(body, Repeat) and body.least <= 1 and widths(body.body) == (1, 1)
+        return is_run and all(isinstance(one, Literal) for one in walk(body) if not children(one))
+
     def _parser_of(self, word: str) -> Parser:
         if word not in self._parsers:
             # A position may spell a field in several places, each in its own way.
@@ -132,7 +141,8 @@ class PositionReader:
         return pieces if len(rows) == 8 else ir.Fault("position", "bad-position", miscount, span)
 
     def _read_row(self, row: str, number: int, is_upside_down: bool) -> tuple[Pieces, str]:
-        words = [word for _, word in self._claims("board_row", row)]
+        parts = row if self._is_by_character else [row]
+        words = [word for part in parts for _, word in self._claims("board_row", part)]
         sides = iter([vocabulary.COLOURS[word] for word in words if word in vocabulary.COLOURS])
         pieces, file, after_run, flaw = [], 0, False, ""
         rank = number + 1 if is_upside_down else 8 - number
