@@ -11,9 +11,9 @@ from chesslang.diagnostics import ChesslangError, Inexpressible, counted, quoted
 from chesslang.dialects.dialect import Dialect, fen_writer
 from chesslang.dialects.examples import Explain, errors_in, movetext, played, said, shown
 from chesslang.grammar.examples import shortest
-from chesslang.grammar.expression import find, names
+from chesslang.grammar.expression import Literal, find, names
 from chesslang.grammar.named_fields import holds_moves, name_of
-from chesslang.machine.game import Line, PlayedGame
+from chesslang.machine.game import PlayedGame
 from chesslang.reading.batch import Batch
 from chesslang.reading.scores import Score
 from chesslang.rules.board import STANDARD_START, Board
@@ -24,20 +24,22 @@ Failure = tuple[str, str]
 
 _RESULTS = (ir.UNFINISHED, ir.WHITE_WINS, ir.BLACK_WINS, ir.DRAWN)
 _RUN_TOGETHER = "misreads moves that run together or look like part of the layout"
+_HIDDEN = "has an item that an earlier one hides"
 _AWKWARD_VALUE = 'O\'Hara, Zoë "Z"; 2nd'
-_POSITIONS_A_GAME = 3
+# A layout whose `export` has none of these holds one game in a file.
+_BOUNDARIES = ("tag", "count", "movetext", "position", "start_position")
 
 
 class LayoutTrials:
     def __init__(self, dialect: Dialect, explain: Explain | None) -> None:
         self._dialect = dialect
         self._explain = explain
-        export = dialect.grammar.rule("export")
-        self._holds = names(export)
-        self._has_moves = holds_moves(export) or not self._holds.isdisjoint({"MOVE", "movetext"})
+        self._holds = names(dialect.grammar.rule("export"))
+        self._has_moves = dialect.exporter.holds_moves
         self._plain_tags = self._tags("x")
 
     def failures(self, games: list[list[int]]) -> Iterator[Failure]:
+        yield from self._hidden_items()
         if not games:
             return
         first = self._game(games[0][:1])
@@ -48,24 +50,50 @@ class LayoutTrials:
         sound = []
         for number, moves in enumerate(games):
             game = self._game(moves, result=_RESULTS[number % len(_RESULTS)])
-            failure = self._trial(summary, [game]) or self._one_a_line(game)
+            failure = self._trial(summary, [game]) or (None if number else self._one_a_line(game))
             yield from [failure] if failure else []
             sound += [] if failure else [moves]
         yield from filter(None, self._further_trials(sound) if sound else [])
 
     def _further_trials(self, games: list[list[int]]) -> Iterator[Failure | None]:
         short = [self._game(moves[:4], result=ir.DRAWN) for moves in [games[0], *games[:2]]]
-        yield self._trial("does not tell where one game ends and the next begins", short)
+        if self._dialect.exporter.fields or not self._holds.isdisjoint(_BOUNDARIES):
+            yield self._trial("does not tell where one game ends and the next begins", short)
         if self._dialect.grammar.is_script:
             return
+        yield self._lost_tag()
         tagged = self._game(games[0][:4])
         tagged.tags = self._tags(_AWKWARD_VALUE)
         yield self._trial("misreads a tag", [tagged])
         yield self._trial("misreads a comment, a glyph or a variation", [self._annotated(games[0])])
-        for moves in games:
-            for ply, start in _telling_positions(moves):
-                game = self._game(moves[ply : ply + 2 * self._has_moves], start)
-                yield self._trial("misreads a position that it writes", [game], may_refuse=True)
+        for start, moves in _telling_positions(games):
+            game = self._game(moves[: 2 * self._has_moves], start)
+            yield self._trial("misreads a position that it writes", [game], may_refuse=True)
+
+    def _hidden_items(self) -> Iterator[Failure]:
+        items = self._dialect.reader.items
+        for kind in items.kinds:
+            text = shortest(kind.rule)
+            # One text says little of a pattern, unless that starts with a sign of its own.
+            is_telling = text and (isinstance(kind.comment_rule, Literal) or not text[0].isalnum())
+            if is_telling and not kind.is_rare and kind.fields.spans(text) is not None:
+                taker, stop = items.kind_at(text, 0, len(text))
+                meant = kind.lower(text, 0, len(text), len(text))
+                if taker and taker.lower(text, 0, stop, len(text)).kind not in (
+                    meant.kind,
+                    ir.MOVE,
+                ):
+                    advice = "put it under `-> tried_first`"
+                    yield _HIDDEN, f"{quoted(text)} is read as `{taker.name}`; {advice}"
+
+    def _lost_tag(self) -> Failure | None:
+        if "tag" not in self._holds:
+            return None
+        text = self._dialect.exporter.tags.line("White", "Ann")
+        read = self._dialect.reader.items.lower(text)
+        if isinstance(read, ir.Tag) and (read.name, read.value) == ("White", "Ann"):
+            return None
+        return "leaves out the tags", f"{quoted(text)} is not read back as that tag"
 
     def _game(
         self, moves: list[int], start: Board = STANDARD_START, result: str = ir.UNFINISHED
@@ -121,7 +149,9 @@ class LayoutTrials:
         if self._has_moves and len(games) == len(read) == 1:
             pairs = zip(read[0].line.moves, games[0].line.moves, strict=False)
             ply = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-            if ply < len(games[0].line.moves) and (ply or not errors_in(scores)):
+            if ply < len(games[0].line.moves) and (
+                len(games[0].line.moves) > 1 or not errors_in(scores)
+            ):
                 return self._wrong_move(games[0], read[0], ply)
         for finding, game in errors_in(scores):
             line = text.split("\n")[finding.place.extent()[0] - 1]
@@ -177,13 +207,15 @@ class LayoutTrials:
         )
 
 
-def _telling_positions(moves: list[int]) -> Iterator[tuple[int, Board]]:
-    """Positions of a game that differ in their turn, castling rights or en passant."""
-    line, seen = Line(STANDARD_START), set[object]()
-    for ply, move in enumerate(moves, 1):
-        line.play(move)
-        position = line.position
-        state = (position.rights, legal_en_passant(position) != ir.NO_SQUARE)
-        if state not in seen and (state[1] or len(seen) < _POSITIONS_A_GAME):
-            seen.add(state)
-            yield ply, position.copy()
+def _telling_positions(games: list[list[int]]) -> Iterator[tuple[Board, list[int]]]:
+    """Positions that differ in their castling rights or en passant, with the moves after them."""
+    seen: set[tuple[int, int]] = set()
+    for moves in games:
+        position = STANDARD_START.copy()
+        for ply, move in enumerate(moves, 1):
+            position.make(move)
+            is_passing = legal_en_passant(position) != ir.NO_SQUARE
+            state = (position.turn, -1) if is_passing else (0, position.rights)
+            if state not in seen:
+                seen.add(state)
+                yield position.copy(), moves[ply:]

@@ -60,6 +60,6 @@ def as_header(expression: Expression, name: str = "") -> Expression:
                 as_header(body, own) if "field_value" in names(body) else shared(Literal, own, True)
             )
             return shared(Named, f"heading {own}", text, True)
-        case Named("field_value"):
+        case Named("field_value") if name:
             return shared(Literal, name, True)
     return with_children(expression, (as_header(child, name) for child in children(expression)))

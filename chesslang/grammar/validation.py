@@ -88,7 +88,9 @@ def check_layout(rules: Rules, layout: Named, statement: Named) -> None:
                 "a `listed_piece` can be spelt with no whole square",
                 "it needs a file and a rank",
             )
-            raise rules.error("layout", [("", rule)], "incomplete-rule", message, advice)
+            raise rules.error(
+                "layout", [(rule.name, rule.body)], "incomplete-rule", message, advice
+            )
     if holds_moves(item) and "MOVE" not in names(find(layout, "field_item") or Sequence(())):
         message = "the layout does not say that a `move_field` holds moves"
         advice = "list what it holds in `layout`, as in `| MOVE -> field_item`"
@@ -123,7 +125,8 @@ def check_not_empty(rules: Rules, entry: str, rule: Named) -> None:
     if trail:
         message = f"`{rule.name}` can be spelt with no text at all"
         advice = "look for a stray `|`, `?` or `*`"
-        raise rules.error(entry, reversed(trail), "bad-grammar", message, advice)
+        inner = [("", one) for one in walk(trail[-1][1]) if _can_be_empty(one)]
+        raise rules.error(entry, [*reversed(trail), *inner], "bad-grammar", message, advice)
 
 
 @derived

@@ -82,7 +82,7 @@ ITEM_WORDS: Final = frozenset(
 )
 LAYOUT_WORDS: Final = ITEM_WORDS | {
     *("layout", "item", "gap", "space", "separator", "title", "between_moves", "telltale"),
-    *ROW_WORDS,
+    *("tried_first", *ROW_WORDS),
     *("export", "movetext", "white_number", "black_number", "every_move", "final_position"),
     *("position_tag", "set_up_tag", "result_tag", "variant_tag", "required_tags"),
     *("standard_rules", "chess960_rules", "tag_escape", "tag_quote", "forfeit_result"),
@@ -102,7 +102,7 @@ WORDS: Final = MOVE_WORDS | COMMAND_WORDS | POSITION_WORDS | LAYOUT_WORDS
 # grammars that were written before the word was added.
 ALIAS_ONLY: Final = ROW_WORDS | {
     *("open_target", "home_file", "every_move", "listed_piece", "upside_down", "implied_state"),
-    "telltale",
+    *("telltale", "tried_first"),
 }
 
 

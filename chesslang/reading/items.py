@@ -33,6 +33,7 @@ class Kind:
         self.rule = body
         for word in reversed(words):
             self.rule = Named(word, self.rule)
+        self.name = next((word for word in words[1:] if word != "also"), "item")
         self.words = frozenset(words) | names(body)
         self.is_statement = isinstance(body, Slot)
         self.is_last_resort = "malformed" in words
@@ -73,7 +74,9 @@ class Items:
         self._game_row = next((kind.row for kind in kinds if kind.row and kind.row.is_game), None)
         if self._game_row and not any(kind.is_statement for kind in kinds):
             kinds.append(Kind(self, ("malformed",), _REST_OF_LINE))
-        self.kinds = sorted(kinds, key=lambda kind: kind.is_last_resort)
+        self.kinds = sorted(
+            kinds, key=lambda kind: (kind.is_last_resort, "tried_first" not in kind.words)
+        )
         # The kinds at the end that are never written are tried only when no other fits.
         self._rare_kinds: list[Kind] = []
         while self.kinds[1:] and self.kinds[-1].is_rare:
@@ -94,10 +97,10 @@ class Items:
         """The item at `start` and its end. For a gap there is no item; for junk, no length."""
         if (stop := self.skip_gaps(text, start, end)) > start:
             return None, stop
-        kind, stop = self._kind_at(text, start, end)
+        kind, stop = self.kind_at(text, start, end)
         return (kind.lower(text, start, stop, end), stop) if kind else (None, start)
 
-    def _kind_at(self, text: str, start: int, end: int) -> tuple[Kind | None, int]:
+    def kind_at(self, text: str, start: int, end: int) -> tuple[Kind | None, int]:
         kinds, found = self.kinds, self.token.match(text, start, end)
         if found is not None and found.lastindex is None:
             kinds, found = self._rare_kinds, self._rare_token.match(text, start, end)
@@ -139,7 +142,7 @@ class Items:
         """The parse tree of an item that has been cut."""
         if self.of_moves is not None:
             return self.of_moves.tree(text[:stop], start, stop)
-        kind, found = self._kind_at(text, start, len(text))
+        kind, found = self.kind_at(text, start, len(text))
         if kind is None or kind.is_statement or found != stop:
             return self.lowering.statement_tree(text[start:stop])
         return item_tree(text[start:stop], kind.fields.spans_at(text, start, len(text)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from chesslang import ir
 from chesslang.diagnostics import listed, quoted
@@ -49,7 +50,11 @@ class RowReader:
         self._folded_names = {name.lower() for name in self._names}
         self._has_header = "file_header" in lowering.grammar.words
         self._has_position = "placement" in names(rule)
-        self.is_game = self._has_position or holds_moves(rule)
+        has_position_tag = "position_tag" in map(self._known.role, self._names)
+        # A tag on a line of its own is only a tag, whatever its name.
+        self.is_game = (
+            self._has_position or holds_moves(rule) or (has_position_tag and len(self._names) > 1)
+        )
 
     @cached_property
     def _fields(self) -> FieldMatcher:
@@ -76,14 +81,14 @@ class RowReader:
                 lead = first if tags else 0  # A game starts where its first instruction does.
                 tag = self._lowering.tag_of(name_of(word), value, (first - lead, last - lead))
                 tags.append((tag, lead, last))
-                if isinstance(tag.meaning, ir.SetUp | ir.Fault):
+                if self.is_game and isinstance(tag.meaning, ir.SetUp | ir.Fault):
                     set_up, tag.meaning = (tag.meaning, first, last), None
         if self._is_header(values):
             return self._wrong_header()
         spans = self._position.spans_at(text, start, end) if self._has_position else {}
         if "placement" in spans:
             set_up = self._lowering.positions.set_up(spelling, spans), 0, spans["placement"][1]
-        if set_up is None and (self.is_game or moves):
+        if set_up is None and self.is_game:
             at = moves[0][0] if tags and moves else 0
             set_up = _STANDARD_START, at, at
         return Row([*tags, set_up] if set_up else tags, moves)
@@ -93,10 +98,10 @@ class RowReader:
     ) -> Iterator[tuple[str, int, int, bool]]:
         """Each field, the span of its value, and whether that is enclosed, as by quotes."""
         found = self._fields.every_span_at(text, start, end)
-        for index, (word, first, _) in enumerate(found):
+        for (word, first, last), (inner, begin, stop) in pairwise([*found, ("", 0, 0)]):
             if word != "field_value":
-                inner = found[index + 1] if index + 1 < len(found) else found[index]
-                _, begin, stop = inner if inner[0] == "field_value" else found[index]
+                if inner != "field_value" or stop > last:
+                    begin, stop = first, last
                 is_enclosed = begin > first and not spelling[first:begin].isspace()
                 value = spelling[begin:stop]
                 if not is_enclosed and value != value.strip():

@@ -47,6 +47,9 @@ class Exporter:
         fields = fields_in(written) if written else []
         self.fields = {field.name: FieldWriter(field, grammar) for field in fields}
         self._roles = {grammar.tags.role(name_of(word)) for word in self.fields}
+        self.holds_moves = any(map(holds_moves, fields)) or not self._holds.isdisjoint(
+            {"MOVE", "movetext"}
+        )
         self._has_move_field = any(map(holds_moves, fields))
         self._template = lru_cache(None)(self._find_template)
 
@@ -176,6 +179,8 @@ class Exporter:
         match self._grammar.tags.role(name_of(word)):
             case "result_tag":
                 return [self._result(game) or given]
+            case "position_tag" if not self.holds_moves:
+                return [self._positions().final(game, to_read_back=True)]
             case "position_tag":
                 position = self._first_position(game, "variant_tag" not in self._roles)
                 return ["", position] if is_standard_start(start) and not given else [position]
@@ -206,7 +211,15 @@ class Exporter:
         if start.chess960 or "variant_tag" in given:
             rules = "chess960_rules" if start.chess960 else "standard_rules"
             meanings["variant_tag"] = known.variant_name(rules, given.get("variant_tag", ""))
-        return self.tags.lines(game.tags, meanings, left_out)
+        lines = self.tags.lines(game.tags, meanings, left_out)
+        position = meanings.get("position_tag") if "position_tag" in known.names else None
+        if (
+            position
+            and "position" not in self._holds
+            and not any(known.escaped(position) in line for line in lines)
+        ):
+            raise self._cannot("a set-up position: its rule `tag` does not read back that tag")
+        return lines
 
     def _operations(self, game: PlayedGame) -> list[str]:
         """In the order of their names, with the counters that the position's rule leaves out."""

@@ -10,7 +10,13 @@ from chesslang.grammar import vocabulary
 from chesslang.grammar.examples import example
 
 # Words that say something, so that a spelling under one is used only where it is asked for.
-_TELLING = (vocabulary.WORDS | {"MOVE", "COMMAND"}) - {"any_case", "every_move", "implied_state"}
+_TELLING = (vocabulary.WORDS | {"MOVE", "COMMAND"}) - {
+    "any_case",
+    "every_move",
+    "implied_state",
+    "field_value",
+    "tried_first",
+}
 
 
 @dataclass(frozen=True)
