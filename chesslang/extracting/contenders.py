@@ -62,10 +62,15 @@ def _rivals(
 ) -> list[Dialect]:
     """Those that read as much, but name other pieces: `R` is a rook or a king."""
     texts = [*dict.fromkeys(read.values())][:200]
-    meanings = {_roles(best, texts): best}
-    for other, theirs in others.items():
-        if theirs.items() >= read.items():
-            meanings.setdefault(_roles(other, texts), other)
+    ours = _roles(best, texts)
+    meanings = {ours: best}
+    for other in (one for one, theirs in others.items() if theirs.items() >= read.items()):
+        roles = _roles(other, texts)
+        differing = (
+            text for text, *pair in zip(texts, ours, roles, strict=True) if len({*pair}) > 1
+        )
+        if all(other.reader.scanner.recovery.is_written(text) for text in differing):
+            meanings.setdefault(roles, other)
     return list(meanings.values())[1:]
 
 

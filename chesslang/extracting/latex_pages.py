@@ -38,7 +38,6 @@ class _LatexReader:
         )
         self._groups = [_Group()]
         self._next = _Group()  # What the last command has made of the group to come.
-        self._setter.begin(0)
 
     def page(self) -> Page:
         for token in Lark(_data("latex.lark"), parser=None, lexer="basic").lex(self._source):
@@ -49,6 +48,8 @@ class _LatexReader:
                 self._close()
             elif kind != "SKIPPED" and not (self._groups[-1].is_silent or self._next.silent_after):
                 self._set(kind, token.value, at)
+            elif kind == "COMMAND" and self._next.silent_after:
+                self._next.silent_after -= 1  # An argument with no braces.
             elif kind == "PARAGRAPH":
                 self._next = _Group()
         return self._setter.finished()

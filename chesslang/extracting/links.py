@@ -138,10 +138,8 @@ class Joint:
         if _PROMINENCE[run.setting] < link.bar:
             return
         if ply is None:
-            is_free = self._is_joined or (is_sure and run.setting & BOLD)
             if due % 2 or not run.moves[0].for_black:
-                cost = 0 if is_free else _UNNUMBERED + _WEIGHTS[ROW] * is_sure
-                yield from self._linked(cost, may_fail=is_sure)
+                yield from self._unnumbered()
         elif ply == due:
             yield from self._linked(0)
         elif ply + 1 == due and due % 2 and len(run.moves) == 1 and (self._is_joined or ply):
@@ -149,6 +147,15 @@ class Joint:
             yield from self._linked(_SLIGHT if is_sure else _DOUBTED, may_fail=is_sure)
         elif not run.starts_game:
             yield from self._out_of_turn(ply)
+
+    def _unnumbered(self) -> Iterator[Link]:
+        """A page that has its moves in bold may have the names of squares so too."""
+        run = self._run
+        is_name = len(run.stretch.moves) == 1 and run.moves[0].is_square and not run.setting & ROW
+        is_sure = self._is_sure and not is_name
+        if self._is_joined or (is_sure and run.setting & BOLD):
+            return self._linked(0)
+        return self._linked(_UNNUMBERED + _WEIGHTS[ROW] * self._is_sure, may_fail=is_sure)
 
     def _out_of_turn(self, ply: int) -> Iterator[Link]:
         """The page may repeat its last moves, misprint a number, or leave moves out."""

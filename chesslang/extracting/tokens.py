@@ -76,7 +76,7 @@ class TokenFinder:
         nest, at = _Nest(text), 0
         while token := self._spread(text, nest.last(), at) or self._next(text, at, nest):
             if token.kind == ir.NUMBER and nest.is_open(text[token.end - 1]):
-                token = Token(_BRACKET, token.end - 1, token.end)  # As in "(see game 1)".
+                token = nest.closed_by(token)
             at = max(token.end, token.start + 1)
             if token.kind in (ASIDE, ir.VARIATION_END):
                 nest.bracket(token)
@@ -178,6 +178,17 @@ class _Nest:
 
     def is_open(self, closer: str) -> bool:
         return any(_CLOSERS.get(self._text[one.start]) == closer for one, _ in self._open)
+
+    def closed_by(self, number: Token) -> Token:
+        """A number may end an aside, as in "(see game 1)", or have the brackets to itself."""
+        start = self._open[-1][0].start
+        if (
+            start + 1 == number.start
+            and self._text[max(start - 40, 0) : start].rstrip(" ")[-1:] in "\n"
+        ):
+            self._open.pop()
+            return Token(number.instruction, start, number.end)
+        return Token(_BRACKET, number.end - 1, number.end)
 
     def bracket(self, token: Token) -> None:
         self._reach(token.start)

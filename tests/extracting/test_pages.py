@@ -26,7 +26,7 @@ PAGES = {
     '"3. Bb5 a6 4. Ba4 Nf6 *")</script>',
     "viewer.html": '<p>\n<div data-pgn="[White &quot;A&quot;]\n1. e4 e5 2. Nf3 Nc6\n'
     '3. Bb5 a6 4. Ba4 Nf6 *"></div>',
-    "skak.tex": "\\newcommand{\\x}[1]{1. d4 d5}\\newgame\n\\mainline{1.e4 e5 2.Nf3~Nc6 3.Bb5 a6}\n"
+    "skak.tex": "\\newcommand{\\x}[1]{1. d4 d5}\\newcommand\\y{x}\\newgame\n\\mainline{1.e4 e5 2.Nf3~Nc6 3.Bb5 a6}\n"
     f"% 4.d4\n\\variation{{{SIDE}}} \\mainline[level=1]{{4.Ba4}}\n\\textbf{{4\\ldots Nf6}}",
 }
 

@@ -48,6 +48,9 @@ SETTINGS = {
     "transposed": "**1.e4 e5 2.Nf3 Nc6** as after 1.Nf3 Nc6 2.e4 e5. "
     "**3.Bb5 a6 4.Ba4 Nf6 5.O-O Be7**",
     "note above row": "1. e4 e5\n2. Nf3 Nc6\nNot 3. d4.\n3. Bb5 a6\n4. Ba4 Nf6\n5. O-O Be7",
+    "bold squares": "**1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7**\n\nEyeing **d4**.",
+    "bracketed numbers": "(1) e4 e5\n(2) Nf3 Nc6\n\nSo (see game 1).\n\n(3) Bb5 a6\n(4) Ba4 Nf6\n"
+    "(5) O-O Be7",
     "evaluations": "1. e4 0.30 e5 0.25 2. Nf3+- Nc6 3. Bb5!? a6 4. Ba4 Nf6= 5. O-O Be7",
     "mail": "> > 1. e4 e5 2. Nf3 Nc6 3. Bb5\n> > a6 4. Ba4 Nf6 5. O-O Be7\n>\n> Good.",
     "forum": "[b]1.e4 e5 2.Nf3 Nc6 3.Bb5 a6 4.Ba4[/b] 4.Bxc6 dxc6 5.O-O f6 6.d4 "
@@ -130,7 +133,7 @@ def test_each_game_is_read_in_its_own_dialect():
 
 
 def test_a_reading_that_another_dialect_rivals_is_reported():
-    assert codes("1. h4 h5 2. g3 g6 3. Rh2 Rh7", None) == []
+    assert codes("1. e4 e5 2. d3 d6 3. Ke2 Ke7", None) == []
     text = "4k2r/8/8/8/8/8/8/4K2R w - - 0 1\n\n1. Rf1 Rf8"
     assert [code for code, *_ in codes(text, None, min_plies=2)] == ["guessed-dialect"]
 
