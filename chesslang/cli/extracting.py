@@ -10,7 +10,7 @@ import typer
 
 from chesslang.api.extracting import Markup
 from chesslang.cli import options, terminal
-from chesslang.cli.driver import Driver
+from chesslang.cli.driver import Driver, joined
 from chesslang.cli.input_file import input_chunks, input_name, is_same_file
 from chesslang.diagnostics import ChesslangError, Diagnostic, counted, left_out_message
 from chesslang.dialects.dialect import DEFAULT_DIALECT
@@ -52,7 +52,7 @@ def extract(
     """Find the games in a book, a web page or a letter."""
     from chesslang.extracting.extraction import Wishes
     from chesslang.jobs.extracting import ExtractingPass
-    from chesslang.products.convert import Convert
+    from chesslang.products.convert import Convert, with_opening
 
     if output not in (None, "-") and any(is_same_file(output or "", one) for one in files or ["-"]):
         raise ChesslangError(f"cannot write {output}: it is an input, whose text would be lost")
@@ -61,7 +61,7 @@ def extract(
     job = Job(registry, functools.partial(Convert, target=target), named, max_errors=max_errors)
     extracting = ExtractingPass(job, Wishes(markup, not no_notes, guess, min_plies), tally)
     driver = _ExtractingDriver(job, None, files, encoding, tally=tally, extracting=extracting)
-    driver.write(output, even_with_errors=True)
+    driver.write(output, True, lambda runs: with_opening(target, joined(runs)))
     if tally.left_out:
         terminal.say("note", left_out_message(target.name, tally.left_out))
     if states := extracting.states:

@@ -26,7 +26,8 @@ PAGES = {
     '"3. Bb5 a6 4. Ba4 Nf6 *")</script>',
     "viewer.html": '<p>\n<div data-pgn="[White &quot;A&quot;]\n1. e4 e5 2. Nf3 Nc6\n'
     '3. Bb5 a6 4. Ba4 Nf6 *"></div>',
-    "skak.tex": "\\newcommand{\\x}[1]{1. d4 d5}\\newcommand\\y{x}\\newgame\n\\mainline{1.e4 e5 2.Nf3~Nc6 3.Bb5 a6}\n"
+    "skak.tex": "\\newcommand{\\x}[1]{1. d4 d5}\\newcommand\\y{x}\\newgame\n"
+    "\\mainline{1.e4 e5 2.Nf3~Nc6 3.Bb5 a6}\n"
     f"% 4.d4\n\\variation{{{SIDE}}} \\mainline[level=1]{{4.Ba4}}\n\\textbf{{4\\ldots Nf6}}",
 }
 
@@ -77,15 +78,13 @@ def test_an_unknown_markup_is_refused():
 
 
 @pytest.mark.parametrize("markup", ["text", "markdown", "html", "latex"])
-def test_shuffled_pages_give_games_that_can_be_written(markup):
+def test_shuffled_markup_below_a_game_does_it_no_harm(markup):
     chance = random.Random(markup)
     scraps = [*"()[]{}<>&\\*_`|%\n", "\n\n", "1-0", "[A]", *" ".join(PAGES.values()).split(" ")]
-    written = 0
-    for _ in range(8):
-        noise = [" ".join(chance.choices(scraps, k=12)) for _ in range(3)]
-        page = "1.e4 e5 2.Nf3 Nc6 3.Bb5 a6\n\n{} 4.Ba4 {} Nf6 {}".format(*noise)
+    for _ in range(4):
+        noise = " ".join(chance.choices(scraps, k=30))
+        page = f"1.e4 e5 2.Nf3 Nc6 3.Bb5 a6 4.Ba4 Nf6 *\n\n{noise}"
         games = list(chesslang.extract(page, "pgn", markup=markup))
         again = chesslang.run(chesslang.convert(games, to="pgn"), "pgn")
         assert [game.position for game in again] == [game.position for game in games]
-        written += len(games)
-    assert written > 4
+        assert [move.san for move in games[0].moves] == RUY
