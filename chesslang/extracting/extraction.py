@@ -26,6 +26,8 @@ from chesslang.rules.moves import is_checkmate
 SOURCE_TAG = "ExtractedFrom"
 
 _PLIES_PER_GUESS = 10
+# A search is slow, so a page may have only so many that leave their game cut short.
+_VAIN_SEARCHES, _CHARACTERS_PER_VAIN_SEARCH = 20, 3_000
 
 State = Literal["whole", "repaired", "cut short", "lost"]
 
@@ -54,6 +56,7 @@ class Extraction:
         self._wishes = wishes
         self._fewest = FEWEST_PLIES if wishes.min_plies is None else wishes.min_plies
         self._marks = Landmarks(page)
+        self._searches_left = _VAIN_SEARCHES + len(page.text) // _CHARACTERS_PER_VAIN_SEARCH
 
     def finds(self, registry: Registry, dialect: Dialect | None) -> Iterator[Find]:
         dialects = [dialect] if dialect else contenders(registry, self._page.text)
@@ -95,7 +98,10 @@ class Extraction:
         main = MainLine(page, candidate, around.extent, around.result)
         # Moves from a diagram would be legal too, with enough guesses.
         is_begun = len(main.game.line.moves) >= FEWEST_PLIES or candidate.chain.has_tags
-        main.mend(self._wishes.guess, None if is_begun else len(main.plies) // _PLIES_PER_GUESS + 1)
+        most = None if is_begun else len(main.plies) // _PLIES_PER_GUESS + 1
+        if self._searches_left:
+            main.mend(self._wishes.guess, most)
+            self._searches_left -= main.is_cut_short
         game = main.game
         if game.failed or len(game.line.moves) < self._fewest:
             is_meant = game.failed or game.tags or len(main.plies) >= LONG_SCORE

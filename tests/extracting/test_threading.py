@@ -198,6 +198,13 @@ def test_a_choice_that_the_prose_leaves_open_is_reported():
     assert codes(text.replace("I saw 4. d3", "I considered 4. d3")) == []
 
 
+def test_searches_stop_once_too_many_have_failed(monkeypatch):
+    text = f"{FIRST} 4. Qh8\n\n{OPERA.replace('Bc4', 'Bc9')}"
+    assert lines(text)[1] == OPERA_MOVES
+    monkeypatch.setattr("chesslang.extracting.extraction._VAIN_SEARCHES", 1)
+    assert lines(text)[1] == "e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3 Qxf3 dxe5"
+
+
 def test_a_game_past_the_limit_is_cut_there(monkeypatch):
     monkeypatch.setattr("chesslang.extracting.main_lines.LONGEST_GAME", 6)
     assert lines(OPERA) == ["e4 e5 Nf3 d6 d4 Bg4"]
