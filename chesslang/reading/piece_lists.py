@@ -5,12 +5,19 @@ from itertools import pairwise
 from chesslang import ir
 from chesslang.grammar import vocabulary
 from chesslang.reading.claims import END_OF_ENTRY, Claims
+from chesslang.reading.parser import Parser
+
+_LONGEST_LIST = 1_500
 
 # Square, side, role.
 Pieces = list[tuple[int, int, int]]
 
 
-def listed_pieces(readings: list[Claims], span: ir.Span) -> Pieces | ir.Fault:
+def listed_pieces(parser: Parser, text: str, span: ir.Span) -> Pieces | ir.Fault:
+    if span[1] - span[0] > _LONGEST_LIST:
+        message = f"this list of pieces is longer than {_LONGEST_LIST:,} characters"
+        return ir.Fault("position", "limit-exceeded", message, (span[0], span[0] + 1))
+    readings = parser.readings(text[span[0] : span[1]])
     meanings = {tuple(sorted(_pieces(claims))) for claims in readings}
     if len(meanings) != 1:
         message = f"these pieces {'can be read in several ways' if meanings else 'cannot be read'}"

@@ -62,8 +62,7 @@ class PositionReader:
     def set_up(self, text: str, spans: Spans) -> ir.Instruction:
         fields = {word: text[start:end] for word, (start, end) in spans.items()}
         if self._is_list and "listed_piece" in names(self.grammar.rule("placement")):
-            readings = self._parser_of("placement").readings(fields["placement"])
-            pieces = listed_pieces(readings, spans["placement"])
+            pieces = listed_pieces(self._parser_of("placement"), text, spans["placement"])
         else:
             pieces = self._pieces(fields["placement"], spans["placement"], "upside_down" in spans)
         if isinstance(pieces, ir.Fault):

@@ -145,6 +145,11 @@ def test_what_the_pieces_do_not_imply_is_written(name, fields):
     assert [game.position.fen for game in chesslang.run(text, name)] == [fen]
 
 
+def test_an_endless_list_of_pieces_is_refused():
+    [error] = chesslang.check("White: Kg1; Black: Ke8" + ", a2" * 2_000, "piece_list")
+    assert error.code == "limit-exceeded"
+
+
 def test_all_brings_the_layout_and_what_is_ignored(grammar):
     path = grammar('%import .descriptive.all\n%override N: "S"')
     [game] = chesslang.run("1. P - K 4, P - K 4; 2. S - K B 3, Resigns.", path)
