@@ -185,6 +185,8 @@ def _kind(path: _Path, leaf: Literal | Pattern) -> str:
 
 def _phrase(kind: str, texts: list[str]) -> str:
     spellings = _with_ranges(texts)
+    if kind == _EMPTY_SQUARES and texts and not any(map(str.isdecimal, texts)):
+        kind = "an empty square"
     return f"{kind}, {listed(spellings)}" if 0 < len(spellings) <= _MOST_LISTED else kind
 
 

@@ -11,30 +11,41 @@ from itertools import islice, pairwise
 from chesslang import ir
 from chesslang.dialects.dialect import Dialect
 from chesslang.explaining.proposals import Proposal, Splice, removal
-from chesslang.limits import REPAIR_CHARACTERS_REREAD
+from chesslang.limits import REPAIR_CHARACTERS_PER_GAME
 from chesslang.machine.findings import Finding
 from chesslang.machine.game import Line, PlayedGame
 from chesslang.repair.doubts import Candidate, Doubt
 from chesslang.repair.numbering import miscounts
 
 _WORD = re.compile(r"\S+")
+_FEWEST_TRIED = 8
 _MOST_LISTED = 4
 _CONTEXT = 12
 
 Rank = tuple[int, int, int]
 
 
-def bracket_doubt(dialect: Dialect, text: str, game: PlayedGame) -> Doubt | None:
-    """For the first such fault that some change would mend."""
-    for finding in game.findings:
-        tries = _Tries(dialect, text, game)
-        reason, options, in_order = tries.of(finding)
-        most = max(REPAIR_CHARACTERS_REREAD // len(text), 2)
-        if options := list(islice(options, most + 1)):
-            doubt = _judged(dialect, text, options[:most], in_order, reason, len(options) > most)
-            if doubt is not None or finding.is_error:
-                return doubt
-    return None
+class BracketRepairs:
+    """For one game, of which only so much is read again."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self._characters_left = REPAIR_CHARACTERS_PER_GAME
+
+    def doubt(self, text: str, game: PlayedGame) -> Doubt | None:
+        """For the first such fault that some change would mend."""
+        tries = _Tries(self._dialect, text, game)
+        for finding in game.findings:
+            reason, options, in_order = tries.of(finding)
+            most = self._characters_left // len(text) - 1
+            if most < _FEWEST_TRIED:
+                return None
+            if tried := list(islice(options, most)):
+                self._characters_left -= (len(tried) + 1) * len(text)
+                doubt = _judged(self._dialect, text, tried, in_order, reason, len(tried) == most)
+                if doubt is not None or finding.is_error:
+                    return doubt
+        return None
 
 
 def _judged(

@@ -20,7 +20,6 @@ class Draft:
         )
         line_end = _LINE_END.search(source)
         self.text = text
-        self.is_changed = False
         self._mark = BYTE_ORDER_MARK * has_mark
         self._line_end = line_end[0] if line_end else "\n"
         self._saved: list[str] = _CHARACTER.findall(source, has_mark)
@@ -29,13 +28,15 @@ class Draft:
 
     def apply(self, splices: Iterable[Splice]) -> None:
         """Those that insert at one place do so in the order given."""
-        limit = len(self.text)
-        for start, end, new in reversed(sorted(splices, key=lambda splice: splice[:2])):
-            end = max(min(end, limit), start)  # Two removals may claim the gap between them.
-            self._spans[start:end] = [self.original((start, end))] * len(new)
-            self._saved[start:end] = [self._line_end if one == "\n" else one for one in new]
-            self.text, limit = self.text[:start] + new + self.text[end:], start
-            self.is_changed = True
+        parts, saved, spans, done = [], [], [], 0
+        for start, end, new in [*sorted(splices, key=lambda one: one[:2]), (len(self.text), 0, "")]:
+            start = max(start, done)  # Two removals may claim the gap between them.
+            end = max(start, end)
+            parts += [self.text[done:start], new]
+            saved += self._saved[done:start] + [one.replace("\n", self._line_end) for one in new]
+            spans += self._spans[done:start] + [self.original((start, end))] * len(new)
+            done = end
+        self.text, self._saved, self._spans = "".join(parts), saved, spans
 
     def original(self, span: ir.Span) -> ir.Span:
         """Where a span of the text was before any change."""

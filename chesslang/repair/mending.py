@@ -12,7 +12,7 @@ from chesslang.machine.findings import Cause, Finding
 from chesslang.machine.game import Line, PlayedGame
 from chesslang.reading.batch import Batch, Place
 from chesslang.reading.scores import Score
-from chesslang.repair.brackets import bracket_doubt
+from chesslang.repair.brackets import BracketRepairs
 from chesslang.repair.doubts import Candidate, Doubt, Policy, question
 from chesslang.repair.draft import Draft
 from chesslang.repair.items import count_doubts, item_doubts
@@ -21,7 +21,7 @@ from chesslang.repair.numbering import number_doubts
 from chesslang.repair.sheets import aligned
 
 _MOST_BRACKETS = 30
-_MOST_DOUBTS_SHOWN = 10
+_MOST_DOUBTS_SHOWN, _MOST_LEFT_SHOWN = 10, 100  # Of one game.
 _GAVE_UP = "the search gave up at its limit, so a better repair may have been missed"
 
 
@@ -33,6 +33,7 @@ class Mending:
     ) -> None:
         self._dialect, self._policy, self._file = dialect, policy, file
         self._original = Batch(text, 0, *at)
+        self._brackets = BracketRepairs(dialect)
         self._games: list[PlayedGame] | None = None
         self._open: list[tuple[Place, Doubt]] = []
         self.draft = Draft(source, text)
@@ -73,7 +74,7 @@ class Mending:
         before = self.draft.text
         for _ in range(_MOST_BRACKETS):
             text = self.draft.text
-            doubts = (bracket_doubt(self._dialect, text, game) for game in self._played())
+            doubts = (self._brackets.doubt(text, game) for game in self._played())
             doubt = next(filter(None, doubts), None)
             if doubt is None or (only_sure and not doubt.is_sure) or not self._decide([doubt]):
                 break
@@ -215,7 +216,7 @@ class Mending:
         spans = [place.offsets() for place, _ in self._open]
         reasons = {doubt.reason for _, doubt in self._open}
         of_moves = any(doubt.candidates[0].line or doubt.gave_up for _, doubt in self._open)
-        for finding in rest:
+        for finding in sorted(rest, key=lambda one: not one.is_error)[:_MOST_LEFT_SHOWN]:
             place = self._place(finding.place.offsets(), finding.instruction)
             start, end = place.offsets()
             cause = finding.cause or Cause("", "?")

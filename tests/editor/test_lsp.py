@@ -184,9 +184,9 @@ def test_the_last_statement_shows_the_final_board_in_every_dialect():
     moves = "1. e4 d5 2. exd5 Nf6"
     final = next(chesslang.run(moves)).position.board
     for notation in REGISTRY.working():
-        text = chesslang.convert("1. d4 *\n" + moves, to=notation.name).rstrip("*, \n")
+        text = chesslang.convert("1. d4 *\n" + moves, to=notation.name).rstrip("* \n")
         document = Document(REGISTRY, notation, "game", text)
-        column = 1 if notation.name == "epd" else len(document.lines[-1])
+        column = 1 if notation.name == "epd" else len(document.lines[-1].rstrip(","))
         moment = document.moment_at((len(document.lines), column))
         assert moment.position.board == final, notation.name
 
