@@ -1,6 +1,6 @@
 """One pass over one text: read it, play it, and feed the product."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from chesslang.diagnostics import Diagnostic, Inexpressible
 from chesslang.dialects.dialect import Dialect
 from chesslang.dialects.registry import Registry
+from chesslang.explaining.prose import mostly_prose
 from chesslang.grammar.expression import names
 from chesslang.machine.findings import Cause, Finding
 from chesslang.machine.game import PlayedGame
@@ -18,6 +19,8 @@ from chesslang.reading.scores import Score
 
 if TYPE_CHECKING:
     from chesslang.selecting.query import Query
+
+_PROSE_LOOKS = 2  # So many stretches of an input are asked whether they are prose.
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,7 @@ class Tally:
 
 class Pass:
     def __init__(self, job: Job, dialect: Dialect, file: str, tally: Tally) -> None:
+        self._prose_looks = 0
         self._job = job
         self._dialect = dialect
         self._file = file
@@ -100,18 +104,28 @@ class Pass:
         )
 
     def scores(self, chunks: Iterable[str], resumption: Resumption) -> Iterator[list[Score]]:
+        # Of a file's parts, only the first says that it is prose.
+        self._prose_looks = _PROSE_LOOKS * (resumption.line == 1)
         reader, product = self._dialect.reader, self.product
         detail = MOVES if product.needs_moves else OUTLINE
         detail = EVERYTHING if product.needs_notes or product.needs_steps else detail
         return reader.scores(chunks, resumption, product.needs_source, detail)
 
-    def outputs(self, scores: Iterable[Score]) -> list[Output]:
+    def outputs(self, scores: Sequence[Score]) -> list[Output]:
         outputs: list[Output] = []
+        closing = self._prose_warning(scores)  # Counted first, so that it is not held back.
         for score in scores:
             self._tally.games += score.number > 0 and not score.is_open
             made = self.product.skim(score)
             outputs += self._played(score) if made is None else made
-        return outputs
+        return outputs + closing
+
+    def _prose_warning(self, scores: Sequence[Score]) -> list[Output]:
+        if not self._prose_looks:
+            return []
+        warning = mostly_prose(self._file, scores)
+        self._prose_looks = 0 if warning else self._prose_looks - 1
+        return [warning] if warning and self._is_shown(warning) else []
 
     def _played(self, score: Score) -> list[Output]:
         game = self._interpreter.play(score)
