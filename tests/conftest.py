@@ -1,9 +1,12 @@
+import gc
 import io
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+gc.set_threshold(200_000, 50)  # As the command does.
 
 # A run is the same every time, however busy the machine is.
 settings.register_profile(

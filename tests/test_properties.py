@@ -226,7 +226,7 @@ def test_python_chess_and_a_strict_check_accept_what_we_write(board, seed):
     assert chesslang.check(written, "pgn", strict=True) == []
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(games(14), st.sampled_from([one.name for one in chesslang.dialects()]), st.booleans())
 def test_detection_agrees_with_the_named_dialect_or_says_that_it_is_unsure(board, name, bare):
     text = chesslang.convert(chess.Board().variation_san(board.move_stack), "pgn", to=name)

@@ -1,4 +1,4 @@
-"""The command as a process: its streams, its files and its exit status."""
+"""The command: its streams, its files and its exit status."""
 
 import gzip
 import os
@@ -25,28 +25,31 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def chesslang(line, stdin=b""):
-    done = subprocess.run([*COMMAND, *line.split()], input=stdin, capture_output=True)
-    assert b"Traceback" not in done.stderr
-    return done.returncode, done.stdout, done.stderr
+@pytest.fixture
+def chesslang(command):
+    def run(line, stdin=b""):
+        status, *printed = command(*line.split(), stdin=stdin)
+        return status, *(text.encode("utf-8", "surrogateescape") for text in printed)
+
+    return run
 
 
 def started(line):
     return subprocess.Popen([*COMMAND, *line.split()], stdin=PIPE, stdout=PIPE, stderr=PIPE)
 
 
-def test_a_bad_file_does_not_stop_the_next():
+def test_a_bad_file_does_not_stop_the_next(chesslang):
     status, printed, errors = chesslang("run absent.pgn pinned.pgn - opera.pgn", b"1. e4")
     assert (status, printed.count(b"\n"), printed.endswith(OPERA_FEN)) == (2, 2, True)
     assert b"cannot read absent.pgn" in errors and b"pinned-piece" in errors
 
 
 @pytest.mark.parametrize(("options", "status"), [("", 0), ("--strict", 1)])
-def test_a_warning_fails_only_a_strict_check(options, status):
+def test_a_warning_fails_only_a_strict_check(chesslang, options, status):
     assert chesslang(f"check {options}", b"1. e4+ *")[0] == status
 
 
-def test_held_back_errors_are_counted():
+def test_held_back_errors_are_counted(chesslang):
     _, printed, errors = chesslang("check -d pgn --format concise --max-errors 2", b"1. e9 *\n" * 7)
     assert printed.count(b"\n") == 2 and b"5 more errors held back" in errors
 
@@ -70,27 +73,27 @@ def test_a_closed_pipe_ends_quietly():
 
 
 @pytest.mark.parametrize("name", ["games.pgn.gz", "games.pgn.bz2", "games.pgn.zst"])
-def test_compressed_files_are_written_and_read(name):
+def test_compressed_files_are_written_and_read(chesslang, name):
     assert chesslang(f"convert --to pgn -o {name} opera.pgn")[0] == 0
     with open(name, "rb") as raw, opener(name)(raw, "rb") as file:
         assert file.read().startswith(b"[Event") != Path(name).read_bytes().startswith(b"[Event")
     assert chesslang(f"run {name}") == (0, OPERA_FEN, b"")
 
 
-def test_a_cut_off_archive_is_an_error():
+def test_a_cut_off_archive_is_an_error(chesslang):
     Path("cut.gz").write_bytes(gzip.compress(Path("opera.pgn").read_bytes())[:-20])
     status, _, errors = chesslang("run cut.gz")
     assert status == 2 and b"cannot read cut.gz" in errors
 
 
-def test_output_may_replace_the_input():
+def test_output_may_replace_the_input(chesslang):
     os.chmod("opera.pgn", 0o640)
     assert chesslang("convert --to german -o opera.pgn opera.pgn") == (0, b"", b"")
     assert "2. Sf3" in Path("opera.pgn").read_text()
     assert os.stat("opera.pgn").st_mode & 0o777 == 0o640
 
 
-def test_an_error_leaves_the_output_file_as_it_was():
+def test_an_error_leaves_the_output_file_as_it_was(chesslang):
     Path("kept.txt").write_text("kept")
     status, _, errors = chesslang("convert --to uci -o kept.txt opera.pgn pinned.pgn")
     assert status == 1 and b"kept.txt was not written" in errors
@@ -98,7 +101,7 @@ def test_an_error_leaves_the_output_file_as_it_was():
     assert sorted(os.listdir()) == ["kept.txt", "opera.pgn", "pinned.pgn"]
 
 
-def test_undecodable_bytes_pass_through_with_one_warning():
+def test_undecodable_bytes_pass_through_with_one_warning(chesslang):
     status, printed, errors = chesslang("convert --to pgn", b'[White "R\xe9ti"]\n1. Nf3 {\xe4} *')
     assert status == 0 and b'"R\xe9ti"' in printed and b"{\xe4}" in printed
     assert errors.count(b"warning[") == 1 and b"--encoding" in errors

@@ -1,7 +1,5 @@
 import ast
 import re
-import subprocess
-import sys
 from pathlib import Path
 from typing import get_args
 
@@ -35,15 +33,6 @@ def codes_in_source():
     return codes - {"", *get_args(Status)}
 
 
-def command(*arguments):
-    return subprocess.run(
-        [sys.executable, "-m", "chesslang", "explain", *arguments],
-        capture_output=True,
-        encoding="utf-8",
-        timeout=60,
-    )
-
-
 def test_the_explained_codes_are_those_in_the_source():
     assert set(entries()) == codes_in_source()
 
@@ -67,18 +56,18 @@ def test_the_manual_lists_every_code_as_explain_does():
     assert listed == {(code, entry.severity, entry.summary) for code, entry in entries().items()}
 
 
-def test_the_list_has_a_line_for_each_code():
+def test_the_list_has_a_line_for_each_code(command):
     assert [line.split()[0] for line in summaries().split("\n")] == sorted(entries())
-    assert command().stdout == summaries() + "\n"
+    assert command("explain")[1] == summaries() + "\n"
 
 
-def test_an_explanation_shows_the_input_the_command_and_the_diagnostic():
-    done = command("pinned-piece")
-    assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.startswith("pinned-piece (error): the move would expose its own king\n\n")
-    assert "\n    1. d4 e6 2. Nd2 Bb4 3. Ne4 *\n" in done.stdout
-    assert "`chesslang check --dialect pgn example.txt` reports:" in done.stdout
-    assert "--> example.txt:1:24\n" in done.stdout
+def test_an_explanation_shows_the_input_the_command_and_the_diagnostic(command):
+    status, printed, errors = command("explain", "pinned-piece")
+    assert (status, errors) == (0, "")
+    assert printed.startswith("pinned-piece (error): the move would expose its own king\n\n")
+    assert "\n    1. d4 e6 2. Nd2 Bb4 3. Ne4 *\n" in printed
+    assert "`chesslang check --dialect pgn example.txt` reports:" in printed
+    assert "--> example.txt:1:24\n" in printed
 
 
 def test_colour_is_used_only_when_asked_for():
@@ -105,7 +94,7 @@ def test_an_unknown_code_gets_a_way_out(typed, advice):
         explanation(typed, False)
 
 
-def test_an_unknown_code_is_misuse():
-    done = command("pined-peice")
-    assert (done.returncode, done.stdout) == (2, "")
-    assert done.stderr.startswith("error: there is no diagnostic code `pined-peice`; did you")
+def test_an_unknown_code_is_misuse(command):
+    status, printed, errors = command("explain", "pined-peice")
+    assert (status, printed) == (2, "")
+    assert errors.startswith("error: there is no diagnostic code `pined-peice`; did you")

@@ -1,8 +1,7 @@
 """`chesslang grammar new` and `chesslang grammar test`, and the page that teaches them."""
 
 import re
-import subprocess
-import sys
+from collections import namedtuple
 from pathlib import Path
 
 import pytest
@@ -16,14 +15,9 @@ promotion: capital_piece
 
 
 @pytest.fixture
-def cli(tmp_path):
-    def run(*arguments):
-        command = [sys.executable, "-m", "chesslang", *arguments]
-        return subprocess.run(
-            command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=60
-        )
-
-    return run
+def cli(command):
+    done = namedtuple("Done", "returncode stdout stderr")
+    return lambda *arguments: done(*command(*arguments))
 
 
 def test_the_starter_passes_its_test_and_is_listed(cli):

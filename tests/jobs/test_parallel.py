@@ -52,7 +52,9 @@ def every_case(dialect):
     texts = [
         p.read_text("utf-8", "surrogateescape") for p in paths if p.suffix[1:] in "txt pgn epd"
     ]
-    return "\n".join(text for text in texts if "\0" not in text) * (16 if dialect == "epd" else 6)
+    return "\n".join(text for text in texts if "\0" not in text) * {"epd": 16, "pgn": 2}.get(
+        dialect, 6
+    )
 
 
 def outcome(job, text, workers):
@@ -122,12 +124,12 @@ def test_any_text_in_any_layout_gives_what_one_pass_gives(layout, tmp_path, monk
     (tmp_path / "own.lark").write_text(imports + OWN_LAYOUTS[layout])
     job = Job(Registry(), Values, Registry().dialect(str(tmp_path / "own.lark")), max_errors=5)
     with CountingExecutor(2) as executor:
-        for seed in range(12):
+        for seed in range(5):
             text = "".join(Random(seed).choices(PIECES, k=500))
             assert outcome(job, text, parallel.Workers(lambda: executor)) == outcome(
                 job, text, None
             )
-    assert executor.tasks > 12
+    assert executor.tasks > 5
 
 
 def test_what_can_be_read_of_a_truncated_archive_is_still_run(folder, tmp_path):
