@@ -51,9 +51,18 @@ class LineRepairs:
         for before, variation in line.variations:
             plies = _plies_before(line.entries, best, before)
             if plies and before <= best.reach:
-                self.mend(
-                    variation, played.branch_at(plies - 1), is_sure and before <= first_unsure + 1
-                )
+                starts_surely = is_sure and before <= first_unsure + 1
+                self.mend(variation, played.branch_at(plies - 1), starts_surely)
+
+    def mend_operands(self) -> None:
+        """The faulty moves of a position's operations, each on its own."""
+        batch = self._game.score.batch
+        for finding in self._game.findings:
+            if finding.is_error and finding.place.span and finding.line and finding.ply >= 0:
+                start = finding.place.offsets()[0]
+                word = batch.text[start : batch.ends[finding.place.index]].split()[0]
+                entry = LineEntry(word, span=(start, start + len(word)))
+                self.mend(EntryLine([entry]), finding.line.branch_at(finding.ply))
 
     def _is_number(self, written: WrittenLine, edit: Edit) -> bool:
         return edit.taken == 1 and written.entries[edit.slot].number >= 0
@@ -145,25 +154,18 @@ def _is_tie(written: WrittenLine, verdict: Verdict) -> bool:
 def _evidence(written: WrittenLine, verdict: Verdict, choice: Alternative) -> str:
     edit, legal = choice.edit, then_legal(choice.following())
     entry = written.entries[edit.slot]
-    is_one, line = edit.taken == len(edit.moves) == 1, written.before(edit, choice.reading)
-    if (
-        is_one
-        and written.is_short(entry, entry.text)
-        and written.says(entry.text, line, edit.moves[0])
-    ):
+    reading, rank = choice.reading, "only" if verdict.is_alone else "likeliest"
+    if not edit.taken <= len(edit.moves) == 1:
+        return f"and then {legal}"
+    line, move = written.before(edit, reading), edit.moves[0]
+    if edit.taken and written.is_short(entry, entry.text) and written.says(entry.text, line, move):
         return "the same move in full"
-    if is_one and entry.second and written.says(entry.second, line, edit.moves[0]):
+    if edit.taken and entry.second and written.says(entry.second, line, move):
         return f"as on the other sheet, and then {legal}"
-    if (
-        edit.moves
-        and written.is_tolerated(edit, choice.reading)
-        and written.changes_text(edit, choice.reading)
-    ):
-        return "its mark is false, and no near move would make it true"
-    if (edit.taken != len(edit.moves) and edit.taken) or len(edit.moves) != 1:
-        return f"and then {legal}" if choice.following() else "and then the line is legal"
+    if written.is_tolerated(edit, reading) and written.changes_text(edit, reading):
+        other = "no" if verdict.is_alone else "only a less likely"
+        return f"its mark is false, and {other} slip would explain it"
     what = "near move" if edit.taken and entry.text.strip(UNREADABLE_SIGN) else "move"
-    rank = "only" if verdict.is_alone else "likeliest"
     if not choice.following():
         return f"the {rank} {what} that is legal"
     return f"the {rank} {what} under which {legal.replace(' moves are', ' are')}"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from chesslang import ir
 from chesslang.diagnostics import Repair, counted, quoted
 from chesslang.dialects.dialect import Dialect
-from chesslang.explaining.entries import EntryLine, LineEntry, main_line
+from chesslang.explaining.entries import EntryLine, main_line
 from chesslang.explaining.proposals import Splice
 from chesslang.machine.findings import Cause, Finding
 from chesslang.machine.game import Line, PlayedGame
@@ -92,15 +92,7 @@ class Mending:
             if other_sheet is not None:
                 line, other_sheet = self._with_other_sheet(game, line, other_sheet), None
             repairs.mend(line, game.line)
-            for finding in game.findings:  # The moves of an operation.
-                if finding.is_error and finding.place.span and finding.line and finding.ply >= 0:
-                    start, stop = (
-                        finding.place.offsets()[0],
-                        game.score.batch.ends[finding.place.index],
-                    )
-                    word = self.draft.text[start:stop].split()[0]
-                    entry = LineEntry(word, span=(start, start + len(word)))
-                    repairs.mend(EntryLine([entry]), finding.line.branch_at(finding.ply))
+            repairs.mend_operands()
             doubts += repairs.doubts
             are_numbers_sure &= repairs.are_numbers_sure or self._policy.guesses
         self._decide(doubts, asks=False)
@@ -154,10 +146,8 @@ class Mending:
                 if (answer := self._consult(doubt)) is None:
                     break
                 if isinstance(answer, int):
-                    chosen, is_sure = (
-                        replace(doubt.candidates[answer], evidence="as you chose"),
-                        True,
-                    )
+                    chosen = replace(doubt.candidates[answer], evidence="as you chose")
+                    is_sure = True
             if chosen.change.old == chosen.change.new:
                 if not is_sure:
                     self._leave(doubt)
@@ -228,10 +218,8 @@ class Mending:
         for number, (place, doubt) in enumerate(self._open[:_MOST_DOUBTS_SHOWN], 1):
             first = doubt.candidates[0]
             cause = Cause("unsure-repair", doubt.reason, "no repair is sure", _listing(doubt))
-            cause.advice, cause.squares = (
-                "--guess takes the first, and --interactive asks",
-                first.squares(),
-            )
+            cause.advice = "--guess takes the first, and --interactive asks"
+            cause.squares = first.squares()
             if not first.change.splices:
                 message = f"the search gave up at {quoted(first.change.old)}"
                 cause = Cause(
