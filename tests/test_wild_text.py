@@ -204,3 +204,15 @@ def test_partial_keeps_what_comes_before_an_error(text, written):
     converted = chesslang.convert(text, "pgn", to="pgn", partial=True, on_diagnostic=heard.append)
     assert converted.strip().rpartition("\n")[2] == (written or "")
     assert "error" in [one.severity for one in heard]
+
+
+@pytest.mark.parametrize("rights", ["GBgb", "KQkq"])
+def test_a_chess960_tag_keeps_its_way_of_naming_the_rights(rights):
+    tag = f'[FEN "brnnkqrb/pppppppp/8/8/8/8/PPPPPPPP/BRNNKQRB w {rights} - 0 1"]'
+    written = chesslang.convert(f'[Variant "frc"]\n{tag}\n1. g3 *', to="pgn")
+    assert tag in written and '[Variant "Chess960"]' in written
+
+
+def test_a_strict_check_accepts_the_number_before_blacks_move_where_we_write_it():
+    written = chesslang.convert("1. e4 e5 2. Nf3 Nc6 *", to="staunton")
+    assert chesslang.check(written, "staunton", strict=True) == []

@@ -136,7 +136,7 @@ class StrictReview:
         before = step.line.branch_at(step.ply - 1)
         position = before.position
         number = self._forms.number(position.number * 2 + position.turn)
-        is_due = position.turn == ir.WHITE or self._needs_number
+        is_due = position.turn == ir.WHITE or self._needs_number or self._forms.numbers_every_move
         if number and is_due and not self._number:
             advice = f"write {quoted(number)} before it"
             yield _warning(step.place, "this move has no number", advice)

@@ -204,7 +204,7 @@ class Exporter:
         meanings = {"result_tag": self._result(game)}
         given = self.tags.by_role(game.tags)
         if given.get("position_tag", "").strip() or not is_standard_start(start):
-            meanings["position_tag"] = self._first_position(game, "variant_tag" not in known.names)
+            meanings["position_tag"] = self._position_tag(game, given.get("position_tag", ""))
             meanings["set_up_tag"] = "".join(known.texts("set_up_tag")[-1:])
         elif given.get("set_up_tag") not in known.texts("set_up_tag")[1:] and "set_up_tag" in given:
             meanings["set_up_tag"] = given["set_up_tag"]
@@ -220,6 +220,13 @@ class Exporter:
         ):
             raise self._cannot("a set-up position: its rule `tag` does not read back that tag")
         return lines
+
+    def _position_tag(self, game: PlayedGame, given: str) -> str:
+        """Chess960 rights may be named by wing or by file, so the source's choice is kept."""
+        writer, start = self._positions(), game.line.start
+        if start.chess960 and given == writer.write(start, True, writer.rook_files(start)):
+            return given
+        return self._first_position(game, "variant_tag" not in self._grammar.tags.names)
 
     def _operations(self, game: PlayedGame) -> list[str]:
         """In the order of their names, with the counters that the position's rule leaves out."""

@@ -112,8 +112,10 @@ class PositionWriter:
 
     def unmistakable_rights(self, position: Board) -> str:
         """The rooks' files, if nothing else would show that a game is Chess960."""
-        is_hidden = position.chess960 and hides_chess960(position)
-        rooks = enumerate(position.castling.rooks if is_hidden else [])
+        return self.rook_files(position) if position.chess960 and hides_chess960(position) else ""
+
+    def rook_files(self, position: Board) -> str:
+        rooks = enumerate(position.castling.rooks)
         held = [(index >> 1, rook & 7) for index, rook in rooks if position.rights >> index & 1]
         return "".join(self._right(ir.CastlingRight(side, 0, file)) for side, file in held)
 
