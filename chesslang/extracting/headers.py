@@ -18,7 +18,7 @@ _JOINT = re.compile(rf"[-–—]| {WORDS['versus']} ")
 _NOT_A_NAME = re.compile(rf"\b(?:{WORDS['not_names']}|{WORDS['game']}|{WORDS['white']})\b")
 _LABELLED = [
     re.compile(
-        rf"\b{WORDS[side]}(?: ?: *+(?P<name>(?:(?!\b{WORDS[other]} ?:)[^\n(;|]){{2,50}}+)"
+        rf"\b{WORDS[side]}(?: ?: *+(?P<name>(?>(?:(?!\b{WORDS[other]} ?:)[^\n(;|]){{2,50}}))"
         rf"(?=\b{WORDS[other]} ?:|[\n(;|]|\Z)|\.? ++\((?P<bracketed>{_NAME})\))"
     )
     for side, other in (("white", "black"), ("black", "white"))

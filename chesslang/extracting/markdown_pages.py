@@ -9,7 +9,7 @@ from chesslang.extracting.html_pages import Elements, HtmlReader
 from chesslang.extracting.page import UNSEEN, Page, Typesetter
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?:.*\n)*?\1\n")
-_LINK_TAIL = re.compile(r"[*_`]*+\](?:\((?:[^()\n]|\([^()\n]*+\))*+\)|\[[^\]\n]*+\])?")
+_LINK_TAIL = re.compile(r"[*_`]*+\](?:\((?>(?:[^()\n]|\([^()\n]*+\))*)\)|\[[^\]\n]*+\])?")
 _WORD = re.compile(r"\S+")
 _REACH = 2_000  # The most markup that is expected between two pieces of text.
 

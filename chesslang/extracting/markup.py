@@ -20,7 +20,7 @@ _SIGNS = {
 }
 # What plain text has of markup: a mail's quotation marks, and a forum's tags.
 _PLAIN_MARKUP = re.compile(
-    r"(?im)^(?P<quote> ?>(?: ?>)*+ ?)"
+    r"(?im)^(?P<quote> ?>(?>(?: ?>)*) ?)"
     r"|\[(?P<end>/)?(?P<tag>b|i|u|quote|code|pgn|fen)(?:=[^\]\n]{0,80})?\]"
 )
 _FORUM_STYLES = {"b": STRONG, "i": SLANTED, "u": 0}

@@ -11,9 +11,9 @@ from chesslang.reading.unreadable import UNREADABLE
 
 # What may be a misprinted move: a word or, where moves hold spaces, a table's cell.
 _WORD = re.compile(r"[^\S\n]{0,40}+(\w[^\s,;!?()\[\]{}]{1,11}+)")
-_CELL = re.compile(r"[^\S\n]{0,40}+(\w(?:[^\s,;!?\[\]{}]| (?![\s!?]|\d++\.)){1,40}+)")
+_CELL = re.compile(r"[^\S\n]{0,40}+(\w(?>(?:[^\s,;!?\[\]{}]| (?![\s!?]|\d++\.)){1,40}))")
 _LINE_END = re.compile(r"[^\w\n]{0,40}+(?:\n|\Z)")
-_PLACE_HOLDER = re.compile(r"(?:[^\S\n]{0,20}+[.…–—-]++)*+")
+_PLACE_HOLDER = re.compile(r"(?>(?:[^\S\n]{0,20}+[.…–—-]++)*)")
 _DIGIT_AND_LETTER = re.compile(r"(?=.*\d)(?=.*[^\W\d]).{2,8}")
 
 

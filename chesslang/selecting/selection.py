@@ -39,7 +39,8 @@ class Selection(Product):
         super().__init__(context)
         self._target, self._unique, self._split_by = target, unique, split_by
         self._tags = TagReader(context.dialect)
-        self._has_tags = "movetext" in (target or context.dialect).grammar.words
+        written = (target or context.dialect).grammar
+        self._has_tags = "movetext" in written.words and not written.has_named_fields
         self._script = ""
         self.needs_notes = target is not None
         self.needs_source = target is None

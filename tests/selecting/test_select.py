@@ -109,6 +109,11 @@ def test_the_last_game_of_a_file_is_set_off_from_the_next(command):
     assert command("select", "a.pgn", "a.pgn")[1] == '[A "1"]\n\n1. e4 *\n\n' * 2
 
 
+def test_the_rows_of_a_table_are_not_set_off(command):
+    rows = (Path(__file__).parents[2] / "corpus/lichess_puzzles/mates.txt").read_text("utf-8")
+    assert command("select", "--dialect", "lichess_puzzles", stdin=rows) == (0, rows, "")
+
+
 def test_a_game_that_its_tags_decide_is_not_played(command):
     text = '[A "1"]\n1. Ke5 *\n\n[A "2"]\n1. Ke6 *\n\n'
     assert command("select", "--where", "A = 1", stdin=text) == (0, '[A "1"]\n1. Ke5 *\n\n', "")
