@@ -113,7 +113,7 @@ def other_jobs(source, large, folder, runs, pure):
     race(f"`table --per move`, {name}, enlarged", table, "pgn-extract", commented, runs)
     race(
         "The library's tags and positions",
-        [sys.executable, "-c", LIBRARY, large],
+        [sys.executable, "-P", "-c", LIBRARY, large],  # Not the checkout's uncompiled source.
         "`run`",
         run,
         runs,
