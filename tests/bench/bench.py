@@ -96,21 +96,20 @@ def one_file(source, large, runs):
     race(f"`run`, {name}, enlarged", ours("run", large), "pgn-extract", [*REPLAY, large], runs)
     convert = ours("convert", large, "--to", "pgn")
     race(f"`convert`, {name}, enlarged", convert, "pgn-extract", [EXTRACT, "-s", large], runs)
-
-
-def other_jobs(source, large, folder, runs, pure):
-    name, run = source.stem, ours("run", large)
-    (folder / "wanted").write_text('WhiteElo >= "2700"\n')
-    select, picked = (
-        ours("select", large, "--where", "WhiteElo >= 2700"),
-        [EXTRACT, "-s", "-t", folder / "wanted", large],
-    )
+    wanted = large.with_name("wanted")
+    wanted.write_text('WhiteElo >= "2700"\n')
+    select = ours("select", large, "--where", "WhiteElo >= 2700")
+    picked = [EXTRACT, "-s", "-t", wanted, large]
     race(f"`select` by a tag, {name}, enlarged", select, "pgn-extract", picked, runs)
     table, commented = (
         ours("table", large, "--per", "move"),
         [EXTRACT, "-s", "--fencomments", large],
     )
     race(f"`table --per move`, {name}, enlarged", table, "pgn-extract", commented, runs)
+
+
+def other_jobs(source, large, folder, runs, pure):
+    name, run = source.stem, ours("run", large)
     race(
         "The library's tags and positions",
         [sys.executable, "-P", "-c", LIBRARY, large],  # Not the checkout's uncompiled source.
