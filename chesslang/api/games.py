@@ -12,6 +12,7 @@ from chesslang.api.sources import (
     Listener,
     Source,
     job_of,
+    only,
     outputs,
     registry_of,
     source_name,
@@ -47,11 +48,7 @@ def run(
     and such games are kept up to their first error.
     """
     job = replace(job_of(registry_of(grammar_dirs), Values, dialect, rules, where), partial=partial)
-    for output in outputs(job, source, encoding, executor, Tally()):
-        if isinstance(output, Game):
-            yield output
-        elif isinstance(output, Diagnostic):
-            tell(output, on_diagnostic, raises=not partial)
+    yield from only(Game, outputs(job, source, encoding, executor, Tally()), on_diagnostic, partial)
 
 
 def check(
@@ -98,14 +95,8 @@ def convert(
             raise ChesslangError("`where` selects from a source; filter given games yourself")
         return "".join(with_opening(target, _texts(source, target, on_diagnostic)))
     job = job_of(registry, functools.partial(Convert, target=target), dialect, rules, where)
-    texts = []
-    for output in outputs(
-        replace(job, partial=partial), cast(Source, source), encoding, executor, tally
-    ):
-        if isinstance(output, str):
-            texts.append(output)
-        elif isinstance(output, Diagnostic):
-            tell(output, on_diagnostic, raises=not partial)
+    found = outputs(replace(job, partial=partial), cast(Source, source), encoding, executor, tally)
+    texts = list(only(str, found, on_diagnostic, partial))
     _tell_left_out(source_name(source), target, tally.left_out, on_diagnostic)
     return "".join(with_opening(target, texts))
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, TypeVar
 
 from chesslang.diagnostics import ChesslangError, Diagnostic, NotationError
 from chesslang.dialects.registry import Registry
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 Folders = Iterable[str | os.PathLike[str]]
 Listener = Callable[[Diagnostic], object]
+_Made = TypeVar("_Made")
 
 _LONGEST_PATH = 4_096
 
@@ -79,6 +80,17 @@ def outputs(
                 output = stretch.pop()  # What the caller lets go of is freed at once.
                 yield with_hint(output, source) if isinstance(output, Diagnostic) else output
     yield from tally.closing_warnings(job)
+
+
+def only(
+    kind: type[_Made], found: Iterable[Output], listener: Listener | None, partial: bool
+) -> Iterator[_Made]:
+    """The outputs of one kind. The diagnostics between them are told, or else raised."""
+    for output in found:
+        if isinstance(output, kind):
+            yield output
+        elif isinstance(output, Diagnostic):
+            tell(output, listener, raises=not partial)
 
 
 def with_hint(diagnostic: Diagnostic, source: Source) -> Diagnostic:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from chesslang.api.sources import Folders, Listener, Source, job_of, outputs, registry_of, tell
-from chesslang.diagnostics import ChesslangError, Diagnostic
+from chesslang.api.sources import Folders, Listener, Source, job_of, only, outputs, registry_of
+from chesslang.diagnostics import ChesslangError
 from chesslang.jobs.job import Tally
 from chesslang.model.values import DialectName
 
@@ -47,10 +47,6 @@ def table(
     )
 
     def rows() -> Iterator[Rows]:
-        for output in outputs(job, source, encoding, executor, Tally()):
-            if isinstance(output, Rows):
-                yield output
-            elif isinstance(output, Diagnostic):
-                tell(output, on_diagnostic, raises=not partial)
+        return only(Rows, outputs(job, source, encoding, executor, Tally()), on_diagnostic, partial)
 
     return ArrowStream(columns, rows)

@@ -12,7 +12,7 @@ from chesslang.api.extracting import Markup
 from chesslang.cli import options, terminal
 from chesslang.cli.driver import Driver, joined
 from chesslang.cli.input_file import input_chunks, input_name, is_same_file
-from chesslang.diagnostics import ChesslangError, Diagnostic, counted, left_out_message
+from chesslang.diagnostics import ChesslangError, Diagnostic, counted
 from chesslang.dialects.dialect import DEFAULT_DIALECT
 from chesslang.jobs.job import Job, Tally
 from chesslang.products.product import Output
@@ -62,8 +62,7 @@ def extract(
     extracting = ExtractingPass(job, Wishes(markup, not no_notes, guess, min_plies), tally)
     driver = _ExtractingDriver(job, None, files, encoding, tally=tally, extracting=extracting)
     driver.write(output, True, lambda runs: with_opening(target, joined(runs)))
-    if tally.left_out:
-        terminal.say("note", left_out_message(target.name, tally.left_out))
+    terminal.note_left_out(target.name, tally.left_out)
     if states := extracting.states:
         fates = [f"{states[state]:,} {state}" for state in ("whole", "repaired", "cut short")]
         lost = f"; {states['lost']:,} more could not be read" * bool(states["lost"])

@@ -8,7 +8,7 @@ import typer
 
 from chesslang.cli import options, terminal
 from chesslang.cli.driver import Driver, joined
-from chesslang.diagnostics import ChesslangError, counted, left_out_message, listed, quoted
+from chesslang.diagnostics import ChesslangError, counted, listed, quoted
 from chesslang.jobs.job import Job
 from chesslang.products.product import Recipe
 from chesslang.products.show import Show
@@ -133,8 +133,7 @@ def convert(
     )
     driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
     driver.write(output, partial, lambda runs: with_opening(target, joined(runs)))
-    if driver.tally.left_out:
-        terminal.say("note", left_out_message(target.name, driver.tally.left_out))
+    terminal.note_left_out(target.name, driver.tally.left_out)
     raise typer.Exit(driver.status)
 
 

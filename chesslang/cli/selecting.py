@@ -11,7 +11,7 @@ import typer
 from chesslang.cli import options, terminal
 from chesslang.cli.driver import Driver
 from chesslang.cli.input_file import is_same_file
-from chesslang.diagnostics import ChesslangError, counted, left_out_message, quoted
+from chesslang.diagnostics import ChesslangError, counted, quoted
 from chesslang.jobs.job import Job
 
 if TYPE_CHECKING:
@@ -87,8 +87,8 @@ def select(
         driver.write(output, texts=texts)
     if unique:
         terminal.say("note", f"dropped {counted(sifter.dropped, 'duplicate')}")
-    if target is not None and driver.tally.left_out:
-        terminal.say("note", left_out_message(target.name, driver.tally.left_out))
+    if target is not None:
+        terminal.note_left_out(target.name, driver.tally.left_out)
     raise typer.Exit(driver.status)
 
 

@@ -5,7 +5,13 @@ import sys
 from collections.abc import Iterable
 from typing import Literal, NoReturn, TextIO
 
-from chesslang.diagnostics import ChesslangError, Diagnostic, NotationError, printable
+from chesslang.diagnostics import (
+    ChesslangError,
+    Diagnostic,
+    NotationError,
+    left_out_message,
+    printable,
+)
 
 Format = Literal["full", "concise", "json", "github"]
 
@@ -51,3 +57,8 @@ def print_failure(error: ChesslangError) -> None:
         print_diagnostics(error.diagnostics, sys.stderr)
     else:
         say("error", str(error))
+
+
+def note_left_out(dialect: str, kinds: set[str]) -> None:
+    if kinds:
+        say("note", left_out_message(dialect, kinds))

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from chesslang.diagnostics import ChesslangError, Diagnostic, Inexpressible
+from chesslang.diagnostics import ChesslangError, Diagnostic
 from chesslang.explaining.reporting import diagnose
 from chesslang.extracting.extraction import Extraction, Find, State, Wishes
 from chesslang.extracting.markup import page_of
-from chesslang.jobs.job import Job, Tally
-from chesslang.machine.findings import Cause, Finding
+from chesslang.jobs.job import Job, Tally, made_by
 from chesslang.products.product import Context, Output
 from chesslang.reading.batch import Batch
 from chesslang.reading.source import plain_text
@@ -58,10 +57,7 @@ class ExtractingPass:
             tally.games += 1
             tally.moves += len(game.line.moves)
             context = Context(job.registry, find.dialect, file, left_out=tally.left_out)
-            try:
-                made = job.product(context).make(game)
-            except Inexpressible as error:
-                game.findings.append(Finding(True, game.place, Cause("inexpressible", str(error))))
+            made = made_by(job.product(context), game)
         shown = [one for one in game.findings if tally.count(one.is_error, job.max_errors)]
         said = [diagnose(job.registry, find.dialect, file, one, game) for one in shown]
         return [*(_with_fate(one, find) for one in said), *made]

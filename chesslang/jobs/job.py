@@ -59,13 +59,23 @@ class Tally:
 
     def closing_warnings(self, job: Job) -> list[Diagnostic]:
         found = job.query.warnings(self.tag_names) if job.query and self.games else []
-        return [warning for warning in found if self.count(False, 0)]
+        self.warnings += len(found)
+        return found
 
     def count(self, is_error: bool, limit: int) -> bool:
         """Count a problem, and say whether it is to be shown."""
         self.errors += is_error
         self.warnings += not is_error
         return not limit or (self.errors if is_error else self.warnings) <= limit
+
+
+def made_by(product: Product, game: PlayedGame) -> list[Output]:
+    """What the product cannot express becomes an error of the game."""
+    try:
+        return product.make(game)
+    except Inexpressible as error:
+        game.findings.append(Finding(True, game.place, Cause("inexpressible", str(error))))
+        return []
 
 
 class Pass:
@@ -132,11 +142,7 @@ class Pass:
         self._tally.moves += len(game.line.moves)
         if self._review is not None and game.is_sound():
             game.findings = sorted(game.findings + self._review.of(game), key=Finding.offset)
-        try:
-            made = self.product.make(game)
-        except Inexpressible as error:
-            made = []
-            game.findings.append(Finding(True, game.place, Cause("inexpressible", str(error))))
+        made = made_by(self.product, game)
         if Diagnostic in map(type, made):
             made = [one for one in made if not isinstance(one, Diagnostic) or self._is_shown(one)]
         if not game.findings:
