@@ -26,13 +26,16 @@ class LateExtensions(Distribution):
         return True
 
 
-class WithLinkedGrammars(build_py):
+class WithReadyGrammars(build_py):
     def run(self) -> None:
         super().run()
         if not self.editable_mode:
             from chesslang.grammar.catalog import LINKED, linked_built_ins
+            from chesslang.selecting.query_parser import SAVED, saved_parser
 
-            Path(self.build_lib, "chesslang", "grammars", LINKED).write_bytes(linked_built_ins())
+            package = Path(self.build_lib, "chesslang")
+            (package / "grammars" / LINKED).write_bytes(linked_built_ins())
+            (package / "selecting" / SAVED).write_bytes(saved_parser())
 
 
 class CompileIfPossible(build_ext):
@@ -65,6 +68,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="chesslang-build-") as build_folder:
         setup(
             distclass=LateExtensions,
-            cmdclass={"build_py": WithLinkedGrammars, "build_ext": CompileIfPossible},
+            cmdclass={"build_py": WithReadyGrammars, "build_ext": CompileIfPossible},
             options={"build": {"build_base": build_folder}},
         )

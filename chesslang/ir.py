@@ -182,7 +182,10 @@ class Result(Instruction):
 
 
 class Tag(Instruction):
-    """A tag pair. `meaning` is what its value says, for the tags that hold a position or result."""
+    """A tag pair. `meaning` is what its value says, for the tags that hold a position or result.
+
+    A blank one stands for all of its name. It has no value, and `end` counts back from the end.
+    """
 
     def __init__(self, name: str, value: str, start: int, end: int) -> None:
         self.kind, self.notice = TAG, None

@@ -17,6 +17,7 @@ HOT_MODULES = [
     "chesslang.machine.interpreter",
     "chesslang.reading.tables",
     "chesslang.reading.scores",
+    "chesslang.reading.runs",
     "chesslang.machine.resolve",
     "chesslang.writing.movetext",
     "chesslang.rules.moves",
@@ -36,6 +37,7 @@ HOT_MODULES = [
 # These index only within bounds that they have tested, and never from the end.
 _UNCHECKED_MODULES = [
     "chesslang.reading.tables",
+    "chesslang.reading.runs",
     "chesslang.writing.placement",
     "chesslang.rules.board",
     "chesslang.rules.moves",

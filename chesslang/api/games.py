@@ -86,19 +86,19 @@ def convert(
 
     What the target cannot hold is reported as one warning, `left-out`.
     """
-    from chesslang.products.convert import Convert, with_opening
+    from chesslang.products.convert import Convert
 
     registry, tally = registry_of(grammar_dirs), Tally()
     target = dialect_named(to, registry)
     if not isinstance(source, str | bytes | os.PathLike) and not hasattr(source, "read"):
         if where is not None:
             raise ChesslangError("`where` selects from a source; filter given games yourself")
-        return "".join(with_opening(target, _texts(source, target, on_diagnostic)))
+        return "".join(target.exporter.opened(_texts(source, target, on_diagnostic)))
     job = job_of(registry, functools.partial(Convert, target=target), dialect, rules, where)
     found = outputs(replace(job, partial=partial), cast(Source, source), encoding, executor, tally)
     texts = list(only(str, found, on_diagnostic, partial))
     _tell_left_out(source_name(source), target, tally.left_out, on_diagnostic)
-    return "".join(with_opening(target, texts))
+    return "".join(target.exporter.opened(texts))
 
 
 def write(
@@ -111,10 +111,9 @@ def write(
 ) -> None:
     """Write each game as it comes. A path is written whole or not at all."""
     from chesslang.output_file import whole_file
-    from chesslang.products.convert import with_opening
 
     target = dialect_named(to, registry_of(grammar_dirs))
-    texts = with_opening(target, _texts(games, target, on_diagnostic))
+    texts = target.exporter.opened(_texts(games, target, on_diagnostic))
     encoded = (text.encode("utf-8", "surrogateescape") for text in texts)
     if isinstance(file, str | os.PathLike):
         with whole_file(os.fspath(file)) as opened:

@@ -52,7 +52,7 @@ def extract(
     """Find the games in a book, a web page or a letter."""
     from chesslang.extracting.extraction import Wishes
     from chesslang.jobs.extracting import ExtractingPass
-    from chesslang.products.convert import Convert, with_opening
+    from chesslang.products.convert import Convert
 
     if output not in (None, "-") and any(is_same_file(output or "", one) for one in files or ["-"]):
         raise ChesslangError(f"cannot write {output}: it is an input, whose text would be lost")
@@ -61,7 +61,7 @@ def extract(
     job = Job(registry, functools.partial(Convert, target=target), named, max_errors=max_errors)
     extracting = ExtractingPass(job, Wishes(markup, not no_notes, guess, min_plies), tally)
     driver = _ExtractingDriver(job, None, files, encoding, tally=tally, extracting=extracting)
-    driver.write(output, True, lambda runs: with_opening(target, joined(runs)))
+    driver.write(output, True, lambda runs: target.exporter.opened(joined(runs)))
     terminal.note_left_out(target.name, tally.left_out)
     if states := extracting.states:
         fates = [f"{states[state]:,} {state}" for state in ("whole", "repaired", "cut short")]

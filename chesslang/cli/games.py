@@ -114,7 +114,7 @@ def convert(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Write games in another dialect."""
-    from chesslang.products.convert import Convert, with_opening
+    from chesslang.products.convert import Convert
     from chesslang.writing.export import NOTE_NAMES
 
     kinds = {kind.strip().lower() for kind in strip.split(",")} - {""}
@@ -132,7 +132,7 @@ def convert(
         max_errors=max_errors,
     )
     driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
-    driver.write(output, partial, lambda runs: with_opening(target, joined(runs)))
+    driver.write(output, partial, lambda runs: target.exporter.opened(joined(runs)))
     terminal.note_left_out(target.name, driver.tally.left_out)
     raise typer.Exit(driver.status)
 

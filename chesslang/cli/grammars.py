@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from chesslang.machine.findings import Finding
     from chesslang.machine.game import PlayedGame
 
-app = typer.Typer(help="Start and test a grammar of your own.", no_args_is_help=True)
+grammar = typer.Typer(help="Start and test a grammar of your own.", no_args_is_help=True)
 
 _IMPORTABLE = "[a-z][a-z0-9_]*"
 
 
-@app.command()
+@grammar.command()
 def new(
     name: Annotated[str, typer.Argument(help="The notation's name. A folder may come before it.")],
 ) -> None:
@@ -54,7 +54,7 @@ def _create(path: str, text: str) -> None:
         raise
 
 
-@app.command()
+@grammar.command()
 def test(
     file: Annotated[str, typer.Argument(help="A .lark file, or a dialect's name.")],
     games: Annotated[

@@ -4,48 +4,53 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from chesslang import build
-from chesslang.cli import (
-    extracting,
-    fixing,
-    games,
-    grammars,
-    interactive,
-    reference,
-    selecting,
-    terminal,
-)
+from chesslang.cli import terminal
 from chesslang.diagnostics import ChesslangError
 
-app = typer.Typer(
-    help="Run, check and convert chess notation.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    games.run,
-    games.check,
-    games.convert,
-    fixing.fix,
-    extracting.extract,
-    selecting.select,
-    selecting.table,
-    games.trace,
-    interactive.draw,
-    interactive.repl,
-    interactive.lsp,
-    reference.dialects,
-    reference.explain,
-    reference.perft,
-):
-    app.command()(command)
-app.add_typer(grammars.app, name="grammar")
+# The module of each command, in the order of the help.
+_COMMANDS = {
+    "run": "games",
+    "check": "games",
+    "convert": "games",
+    "fix": "fixing",
+    "extract": "extracting",
+    "select": "selecting",
+    "table": "selecting",
+    "trace": "games",
+    "draw": "interactive",
+    "repl": "interactive",
+    "lsp": "interactive",
+    "dialects": "reference",
+    "explain": "reference",
+    "perft": "reference",
+    "grammar": "grammars",
+}
+
+
+def application(names: Iterable[str] = _COMMANDS) -> typer.Typer:
+    """With just these commands, since each takes time to set up."""
+    app = typer.Typer(
+        help="Run, check and convert chess notation.",
+        callback=_options,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in names:
+        command = getattr(import_module(f"chesslang.cli.{_COMMANDS[name]}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command()(command)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -54,7 +59,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -91,8 +95,9 @@ def main() -> None:
     for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+    named = [word for word in sys.argv[1:2] if word in _COMMANDS]
     try:
-        app(prog_name="chesslang")
+        application(named or _COMMANDS)(prog_name="chesslang")
     except ChesslangError as error:
         terminal.print_failure(error)
         sys.exit(terminal.MISUSE)

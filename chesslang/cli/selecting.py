@@ -52,7 +52,6 @@ def select(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Print the games that match a query, as they are written."""
-    from chesslang.products.convert import with_opening
     from chesslang.selecting.selection import Selection, Sifter, set_off
 
     if split_by is not None and (count or output in (None, "-")):
@@ -77,7 +76,7 @@ def select(
         if count:
             return [f"{sum(map(len, sifted(runs)))}\n"]
         found = ("".join(map(set_off, games)) for games in sifted(runs))
-        return with_opening(target, found) if target else found
+        return target.exporter.opened(found) if target else found
 
     if split_by is not None and output is not None:
         with closing(driver.outputs(True)) as runs:

@@ -40,9 +40,9 @@ def end_on_closed_pipe() -> NoReturn:
 def print_diagnostics(
     diagnostics: Iterable[Diagnostic], stream: TextIO, format: Format = "full"
 ) -> None:
-    from chesslang.explaining import formats
-
     for diagnostic in diagnostics:
+        from chesslang.explaining import formats
+
         if format == "full":
             text = formats.full(diagnostic, has_colour(stream)) + "\n"
         elif format == "concise":

@@ -28,7 +28,7 @@ class Quotation:
         score.batch.add(item, start - self._base, end - self._base)
         score.last += 1
         if isinstance(item, ir.Tag):
-            score.tags[item.name] = item.value
+            score.tag_items[item.name] = score.last - 1
         return Place(score.batch, score.last - 1)
 
 

@@ -87,7 +87,7 @@ class PlayedGame:
         self.line: Line = Line(start)
         self.score: Score = score
         self.place: Place = score.place()
-        self.tags: dict[str, str] = score.tags
+        self._tags: dict[str, str] | None = None
         self.operations: Final[dict[str, str]] = {}
         # For the operations that hold moves, those moves, and whether one follows the other.
         self.operands: Final[dict[str, tuple[list[int], bool]]] = {}
@@ -106,6 +106,16 @@ class PlayedGame:
         self.findings: list[Finding] = []
         self.steps: list[Step] = []
         self.answers: list[str] = []
+
+    @property
+    def tags(self) -> dict[str, str]:
+        if self._tags is None:
+            self._tags = self.score.tags()
+        return self._tags
+
+    @tags.setter
+    def tags(self, tags: dict[str, str]) -> None:
+        self._tags = tags
 
     def is_sound(self) -> bool:
         """Whether it is a finished game that can be shown or written."""

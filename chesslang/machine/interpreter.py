@@ -122,6 +122,7 @@ class Interpreter:
         if score.continues:
             if score.number and not self._game.score.number:
                 self._game.place = score.place()
+            self._game.tags |= score.tags()
             self._game.score = score
             self._game.findings, self._game.steps, self._game.answers = [], [], []
         else:

@@ -22,18 +22,7 @@ from chesslang.rules.board import (
     moved_squares,
 )
 from chesslang.rules.moves import legal_moves
-from chesslang.rules.status import status
-
-Status = Literal[
-    "ongoing",
-    "checkmate",
-    "stalemate",
-    "insufficient-material",
-    "seventy-five-moves",
-    "fivefold-repetition",
-    "fifty-moves",
-    "threefold-repetition",
-]
+from chesslang.rules.status import Status, status
 
 _Value = TypeVar("_Value", bound="type[_Record]")
 

@@ -1,6 +1,6 @@
 """Each game in another dialect."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 
 from chesslang.dialects.dialect import Dialect
 from chesslang.machine.game import Line, PlayedGame
@@ -28,11 +28,3 @@ class Convert(Product):
         for _, note in line.notes:
             if isinstance(note, Line):
                 self._strip(note)
-
-
-def with_opening(target: Dialect, texts: Iterable[str]) -> Iterator[str]:
-    """A file's header comes once, before its first game."""
-    opening = target.exporter.opening
-    for text in filter(None, texts):
-        yield opening + text
-        opening = ""

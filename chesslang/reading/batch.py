@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from array import array
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
-from chesslang.ir import Instruction
+from chesslang.ir import Instruction, Tag
 
-# How much of a text is wanted. Below the whole, a comment or a move may be a blank of its kind.
+if TYPE_CHECKING:
+    from chesslang.reading.transcript import Transcript
+
+# How much of a text is wanted. Below the whole, an item may be a blank of its kind.
+# In an outline, one blank move may stand for a run of items that cannot end a game.
 OUTLINE: Final = 0
 MOVES: Final = 1
 EVERYTHING: Final = 2
@@ -24,6 +28,7 @@ class Batch:
         self.ends: Final[array[int]] = array("i")
         self.line: int = line  # Where text[0] stands in the input.
         self.column: int = column
+        self.transcript: Transcript | None = None
         self._located: int = 0
         self._lines_above: int = 0
 
@@ -37,6 +42,12 @@ class Batch:
 
     def spelling(self, index: int) -> str:
         return self.text[self.starts[index] : self.ends[index]]
+
+    def tag_value(self, index: int) -> str:
+        tag: Tag = self.instructions[index]  # type: ignore[assignment]
+        if tag.end >= tag.start:
+            return tag.value
+        return self.text[self.starts[index] + tag.start : self.ends[index] + tag.end]
 
     def line_start(self, index: int) -> int:
         """Where the line of an item starts, or -1 if the item is not the first thing on it."""

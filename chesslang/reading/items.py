@@ -59,6 +59,17 @@ class Kind:
         return instruction
 
     @cached_property
+    def routine(self) -> int:
+        """The kind of all its instructions, if they are moves, numbers or glyphs; else FAULT."""
+        words = set(filter(vocabulary.is_item_word, self.words)).difference(vocabulary.GLYPHS)
+        if self.is_statement:
+            return ir.MOVE
+        if words - {"number", "undotted"} == {"move_number"}:
+            return ir.NUMBER
+        is_glyph = words == {"glyph", "number"} or (words <= {"glyph"} and self.name == "glyph")
+        return ir.GLYPH if is_glyph else ir.FAULT
+
+    @cached_property
     def fields(self) -> FieldMatcher:
         return FieldMatcher(self.rule, self._items.grammar.layout_lexicon, vocabulary.is_item_word)
 
@@ -84,11 +95,9 @@ class Items:
         self._gap = grammar.regex("gap")
         ends = rf"(?={grammar.regex('separator')}|\Z)"
         self._statement = grammar.tight_lexicon.regex(grammar.statement) + ends
+        self.ends = re.compile(ends)
         # An atomic group, since Python 3.11.2 miscuts a possessive repeat of a group.
-        gaps = f"(?>(?:{self._gap})*)"
-        self.gaps, self.ends = re.compile(gaps), re.compile(ends)
-        # The empty group after an item tells its kind. Unreadable text matches too, with no group.
-        self.token = re.compile(rf"(?:{self._options(self.kinds)}|[\s\S]+?{ends}){gaps}")
+        self._gaps = re.compile(f"(?>(?:{self._gap})*)")
         self.tag_escape = grammar.tags.escape or "\0"
         self.plain_tags: dict[str, str] = {}
         """The names, as far as they have been met, of tags whose values are only text."""
@@ -109,6 +118,12 @@ class Items:
         return kinds[found.lastindex - 1], found.end(found.lastindex)
 
     @cached_property
+    def token(self) -> re.Pattern[str]:
+        """The empty group after an item tells its kind. Unreadable text matches, with no group."""
+        ends, gaps = self.ends.pattern, self._gaps.pattern
+        return re.compile(rf"(?:{self._options(self.kinds)}|[\s\S]+?{ends}){gaps}")
+
+    @cached_property
     def _rare_token(self) -> re.Pattern[str]:
         return re.compile(self._options(self._rare_kinds))
 
@@ -116,7 +131,7 @@ class Items:
         return "|".join(f"{self._regex(kind)}()" for kind in kinds) or "(?!)"
 
     def skip_gaps(self, text: str, start: int, end: int) -> int:
-        found = self.gaps.match(text, start, end)
+        found = self._gaps.match(text, start, end)
         return found.end() if found else start
 
     def lower(self, spelling: str) -> ir.Instruction:

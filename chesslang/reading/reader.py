@@ -25,8 +25,9 @@ from chesslang.reading.items import Items
 from chesslang.reading.lowering import Lowering
 from chesslang.reading.scanner import Scanner
 from chesslang.reading.scores import MISSING_RESULT, Divider, Score
-from chesslang.reading.source import BYTE_ORDER_MARK, CHUNK, Transcript
+from chesslang.reading.source import BYTE_ORDER_MARK, CHUNK
 from chesslang.reading.titles import TITLE_CHARACTERS
+from chesslang.reading.transcript import Transcript
 from chesslang.reading.unreadable import ENCODING_ADVICE
 
 FOREIGN_BYTES = "foreign-bytes"
@@ -109,9 +110,11 @@ class _Stream:
         while not final:
             chunk = next(chunks, None)
             final = chunk is None
+            saved = (chunk or "").removeprefix(mark)
+            pieces.append(newlines.decode(saved, final))
             if self._transcript is not None:
-                self._transcript.add(chunk or "")
-            pieces.append(newlines.decode(chunk or "", final).removeprefix(mark))
+                self._transcript.mark += mark * (chunk or "").startswith(mark)
+                self._transcript.add(saved, pieces[-1])
             mark, size = "" if chunk else mark, size + len(pieces[-1])
             if final or size >= _worth_cutting(len(self._text), len(pieces[-1])):
                 self._text = "".join(pieces)
@@ -186,10 +189,8 @@ class _Stream:
             self._is_in_game = goes_on or score.opener >= 0
             self._games += self._is_in_game and not goes_on
             score.number = self._games * self._is_in_game
-            if not score.has_result and score.tags and self._has_forfeits:
+            if not score.has_result and score.tag_items and self._has_forfeits:
                 self._read_forfeit(score)
-            if self._transcript is not None:
-                score.source = self._transcript.take(batch.text[score.begin : score.end])
         if self._seeks_foreign_bytes and not batch.text.isascii():
             self._seeks_foreign_bytes = not _note_foreign_bytes(scores)
         self._at_top, self._continues = False, scores[-1].is_open
@@ -198,6 +199,8 @@ class _Stream:
         keep = max(batch.text.rfind("\n", 0, resume) + 1, resume - _CONTEXT)
         self._line, self._column = batch.locate(keep)
         self._text, self._begin = batch.text[keep:], resume - keep
+        if self._transcript is not None:
+            batch.transcript, self._transcript = self._transcript, self._transcript.after(keep)
         return scores
 
     def _read_forfeit(self, score: Score) -> None:

@@ -68,27 +68,27 @@ class Question(_Piece):
     positive = True
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class _Branch(Part):
     options: list[tuple[Part, ...]]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class _Atomic(Part):
     body: tuple[Part, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class _Mark(Part):
     bit: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class _Finish(Part):
     outcome: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class _Loop(Part):
     body: tuple[Part, ...]
     least: int

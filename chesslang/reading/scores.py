@@ -59,13 +59,29 @@ class Score:
         self.opener: int = -1  # The item that makes it a game, after any comments above it.
         self.number: int = 0  # Among the games of the input. Stray text has none.
         self.has_result: bool = False
-        self.tags: Final[dict[str, str]] = {}
+        self.tag_items: Final[dict[str, int]] = {}  # By name. They count from `first`.
         self.problems: Final[list[tuple[int, Notice | Fault]]] = []  # Each with its item.
         # A script is run as it arrives, and so can come in several scores.
         self.continues: bool = False
         self.is_open: bool = False
         self.is_cut_short: bool = False  # By a limit.
-        self.source: str = ""  # The text as it was saved, for those who ask the reader for it.
+
+    def tags(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        item: int
+        for name, item in self.tag_items.items():
+            found[name] = self.batch.tag_value(self.first + item)
+        return found
+
+    def tag(self, name: str) -> str:
+        """Empty if there is none."""
+        item: int | None = self.tag_items.get(name)
+        return "" if item is None else self.batch.tag_value(self.first + item)
+
+    def source(self) -> str:
+        """The text as it was saved, for those who have asked the reader to keep it."""
+        transcript = self.batch.transcript
+        return "" if transcript is None else transcript.between(self.begin, self.end)
 
     def lacks_result_above(self) -> bool:
         return MISSING_RESULT in [problem for _, problem in self.problems]
@@ -207,7 +223,7 @@ class Divider:
     def _tag(self, tag: Tag, index: int) -> int:
         """Returns the index of the last item that has been dealt with."""
         self._enter_header(index)
-        tags = self._score.tags
+        tags = self._score.tag_items
         if tag.name in tags:
             split: int = self._header_split(tag, index)
             if split:
@@ -215,9 +231,9 @@ class Divider:
                 self._start(split)
                 return split - 1
             message = f"the tag {quoted(tag.name)} is given twice"
-            label = f"this replaces {quoted(tags[tag.name])}"
+            label = f"this replaces {quoted(self._score.tag(tag.name))}"
             self._score.problems.append((index, Notice("duplicate-tag", message, label=label)))
-        tags[tag.name] = tag.value
+        tags[tag.name] = index - self._score.first
         return index
 
     def _header_split(self, tag: Tag, index: int) -> int:
@@ -236,12 +252,12 @@ class Divider:
             if batch.breaks_before(at) == 2 and not (spaced and batch.breaks_before(index) == 2):
                 return at
             at -= 1
-        return index if tag.name == next(iter(self._score.tags)) else 0
+        return index if tag.name == next(iter(self._score.tag_items)) else 0
 
     def _forget_tags(self, start: int, stop: int) -> None:
         for instruction in self._batch.instructions[start:stop]:
             if isinstance(instruction, Tag):
-                self._score.tags.pop(instruction.name, None)
+                self._score.tag_items.pop(instruction.name, None)
 
     def _enter_header(self, index: int) -> None:
         if self._phase != _HEADER:

@@ -60,32 +60,3 @@ def check_encoding(encoding: str) -> None:
         "".encode(encoding), b"\0\0\0\0".decode(encoding, "ignore")
     except (LookupError, ValueError):
         raise ChesslangError(f"there is no text encoding named {encoding!r}") from None
-
-
-class Transcript:
-    """The input as it was saved, handed out piece by piece."""
-
-    def __init__(self) -> None:
-        self._saved, self._at = "", 0
-        self._is_at_top = True
-
-    def add(self, chunk: str) -> None:
-        self._saved, self._at = self._saved[self._at :] + chunk, 0
-
-    def take(self, plain: str) -> str:
-        """The next piece, which is `plain` once its line ends are made plain."""
-        saved, start = self._saved, self._at
-        at = start + (self._is_at_top and saved.startswith(BYTE_ORDER_MARK))
-        self._is_at_top = False
-        if saved.startswith(plain, at):
-            at += len(plain)
-        elif saved.startswith(windows := plain.replace("\n", "\r\n"), at):
-            at += len(windows)
-        else:
-            for _, found in zip(
-                range(plain.count("\n")), _LINE_END.finditer(saved, at), strict=False
-            ):
-                at = found.end()
-            at += len(plain) - plain.rfind("\n") - 1
-        self._at = at
-        return saved[start:at]

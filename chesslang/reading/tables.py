@@ -6,7 +6,19 @@ from array import array
 from threading import Lock
 from typing import Any, Final
 
-from chesslang.ir import OPERATION, Instruction, MovePattern, new_comment, new_tag
+from chesslang.ir import (
+    COMMENT,
+    FAULT,
+    MOVE,
+    NUMBER,
+    OPERATION,
+    Instruction,
+    MovePattern,
+    Number,
+    Tag,
+    new_comment,
+    new_tag,
+)
 from chesslang.limits import MAX_TOKEN_CHARACTERS
 from chesslang.reading.batch import EVERYTHING, OUTLINE, Batch
 from chesslang.reading.regex_steps import (
@@ -18,10 +30,12 @@ from chesslang.reading.regex_steps import (
     Thread,
     advance,
 )
+from chesslang.reading.runs import GAP, NO_ITEM, OTHER, Runs
 
 _ROW: Final = 128
 _MOST_STEPS: Final = 100_000
 _SLOTS: Final = 16_381
+_HEADINGS: Final = 1_021
 _KEY_CHARACTERS: Final = 8
 _LONG_RUN: Final = 24
 _SCRATCH: Final = 4_096
@@ -58,6 +72,10 @@ class Automaton:
         self._likenesses: Final[dict[object, int]] = {}
         self._like: Final[dict[int, int]] = {}  # By character, the first one that acts the same.
         self._exits: Final[list[str | None]] = [None] * _STATE_BITS
+        self.text: str = ""
+        # A byte for each of its characters, since compiled code reads those fastest.
+        self.codes: bytes = b""
+        self._is_ascii: bool = True
         # Of the last match: which regex it was, its marks, and the spans of its two fields.
         self.outcome: int = NO_MATCH
         self.marks: int = 0
@@ -66,19 +84,26 @@ class Automaton:
         self.value_start: int = 0
         self.value_end: int = 0
 
-    def match_end(self, text: str, start: int, end: int, is_ascii: bool) -> int:
+    def take_up(self, text: str) -> None:
+        """The text to match in."""
+        if text is not self.text:
+            self.text, self._is_ascii = text, text.isascii()
+            self.codes = text.encode("ascii") if self._is_ascii else _codes(text)
+
+    def match_end(self, start: int, end: int) -> int:
         """Where the match at `start` ends, if `outcome` is not negative."""
+        codes = self.codes
         state: int = 1
         found: int = start
         position: int = start
         self.outcome = NO_MATCH
         while True:
-            point: int = ord(text[position]) if position < end else END_OF_TEXT
-            step: int = self._steps[state * _ROW + point] if 0 <= point < _ROW else 0
+            code: int = codes[position] if position < end else OTHER
+            step: int = self._steps[state * _ROW + code]
             if step == 0:
-                step = self._step(state, text, position, end)
+                step = self._step(state, self.text, position, end)
             if step == _GOES_ON + state:
-                position = self._past_loop(state, text, position + 1, end, is_ascii)
+                position = self._past_loop(state, position + 1, end)
                 continue
             if step >> _RECORDED != _GOES_ON >> _RECORDED:
                 if step >> _RECORDED & 15:
@@ -101,6 +126,12 @@ class Automaton:
                 return position
         return len(text)
 
+    def peek(self, state: int, point: int) -> tuple[int, int, int]:
+        """The next state, with the outcome and marks of any match before the character."""
+        known: Any = self._known(state, point)
+        step: int = known if isinstance(known, int) else _GIVE_UP
+        return step & _STATE_BITS, (step >> _OUTCOME) - 3, step >> _MARKS & 63
+
     def _record(self, ends: int, position: int) -> None:
         if ends & 1:
             self.name_start = position
@@ -111,17 +142,18 @@ class Automaton:
         if ends & 8:
             self.value_end = position
 
-    def _past_loop(self, state: int, text: str, position: int, end: int, is_ascii: bool) -> int:
+    def _past_loop(self, state: int, position: int, end: int) -> int:
         """Pass the characters that leave a state as it is."""
-        stop: int = min(end, position + _LONG_RUN) if is_ascii else end
+        codes = self.codes
+        stop: int = min(end, position + _LONG_RUN) if self._is_ascii else end
         while position < stop:
-            point: int = ord(text[position])
-            if point >= _ROW or self._steps[state * _ROW + point] != _GOES_ON + state:
+            code: int = codes[position]
+            if self._steps[state * _ROW + code] != _GOES_ON + state:
                 return position
             position += 1
-        return self._jump(state, text, position, end) if is_ascii else position
+        return self._jump(state, position, end) if self._is_ascii else position
 
-    def _jump(self, state: int, text: str, position: int, end: int) -> int:
+    def _jump(self, state: int, position: int, end: int) -> int:
         """A state that loops on all but a few characters goes straight to the next of them."""
         exits: str | None = self._exits[state]
         if exits is None:
@@ -133,7 +165,7 @@ class Automaton:
             return position
         stop: int = min(end, position + _LONGEST_JUMP)
         for character in exits:
-            found: int = text.find(character, position, stop)
+            found: int = self.text.find(character, position, stop)
             if found >= 0:
                 stop = found
         return stop
@@ -154,7 +186,7 @@ class Automaton:
         known = self._learnt.get(key)
         if known is None:
             known = self._learnt[key] = self._worked_out(state, point, {})
-        if 0 <= point < _ROW and isinstance(known, int):
+        if 0 <= point < OTHER and isinstance(known, int):
             self._steps[state * _ROW + point] = known
         return known
 
@@ -173,11 +205,30 @@ class Automaton:
         return self._states[found.threads] | fields | (found.outcome + 3) << _OUTCOME
 
 
+def _codes(text: str) -> bytes:
+    codes: bytearray = bytearray(len(text))
+    index: int = 0
+    for character in text:
+        point: int = ord(character)
+        codes[index] = min(point, OTHER)
+        index += 1  # noqa: SIM113 (`enumerate` is slower)
+    return bytes(codes)
+
+
 class Recent:
     def __init__(self, key: int, kind: int, instruction: Instruction) -> None:
         self.key: Final[int] = key
         self.kind: Final[int] = kind
         self.instruction: Final[Instruction] = instruction
+
+
+class Heading:
+    """What stands before the value of an ordinary tag."""
+
+    def __init__(self, text: str, kind: int, blank: Tag) -> None:
+        self.text: Final[str] = text
+        self.kind: Final[int] = kind
+        self.blank: Final[Tag] = blank
 
 
 class TableCutter:
@@ -191,8 +242,9 @@ class TableCutter:
         self._known_spellings: Final[list[Any]] = [None] + [kind.known for kind in items.kinds]
         self._plain_tags: Final[dict[str, str]] = items.plain_tags
         self._escape: Final[int] = ord(items.tag_escape[0])
-        self._is_gap: Final[bytearray] = bytearray(items.lone_gaps(_ROW))
+        self._is_gap: Final[bytearray] = bytearray([*items.lone_gaps(OTHER), False])
         self._recent: Final[list[Recent]] = [Recent(0, 0, Instruction(0))] * _SLOTS
+        self._headings: Final[list[Heading]] = [Heading("", 0, Tag("", "", 0, 0))] * _HEADINGS
         # Offsets are gathered here, where compiled code stores them without making objects.
         self._scratch: Final[Any] = (array("i", [0] * _SCRATCH), array("i", [0] * _SCRATCH))
         self._starts: Final[memoryview] = memoryview(self._scratch[0])
@@ -202,11 +254,13 @@ class TableCutter:
         self._move_kind: Final[int] = [False, *[k.is_statement for k in items.kinds], True].index(
             True
         )
+        self._runs: Final[Runs] = Runs(self._in_a_run)
         self._lock: Final[Any] = Lock()  # Threads share all of this.
 
     def cut(self, batch: Batch, position: int, end: int, detail: int) -> int:
         """Add items up to unreadable text, or through an irregular item; return how far that is."""
         with self._lock:
+            self._table.take_up(batch.text)
             while True:
                 before: int = len(batch.instructions)
                 position = self._fill(batch, position, min(end, len(batch.text)), detail)
@@ -217,22 +271,27 @@ class TableCutter:
                     return position
 
     def _fill(self, batch: Batch, position: int, end: int, detail: int) -> int:
-        text, instructions, table, is_gap = (
-            batch.text,
-            batch.instructions,
-            self._table,
-            self._is_gap,
-        )
-        is_ascii: bool = text.isascii()
+        text, instructions, table = batch.text, batch.instructions, self._table
+        codes, is_gap = table.codes, self._is_gap
         instruction: Instruction | None
         stop: int
         count: int = 0
+        moves: int = 0  # Since anything that could start a game.
+        looked_at: int = 0
         while position < end and count < _SCRATCH:
-            point: int = ord(text[position])
-            if point < _ROW and is_gap[point]:
+            code: int = codes[position]
+            if is_gap[code]:
                 position += 1
                 continue
-            stop = table.match_end(text, position, end, is_ascii)
+            # The divider must see two moves of a game to know that it has left move one.
+            if moves > 1 and position >= looked_at:
+                stop, looked_at = self._runs.end(codes, position, end), self._runs.reached
+                if stop > position:
+                    instructions.append(self._blank_move)
+                    self._starts[count], self._ends[count] = position, stop
+                    position, count = stop, count + 1
+                    continue
+            stop = table.match_end(position, end)
             if table.outcome < 0 or stop == position:
                 instruction, stop = self._items.at(text, position, end)
                 if stop == position:
@@ -253,8 +312,18 @@ class TableCutter:
                 count += 1
                 if instruction.kind >= OPERATION:
                     return stop
+                if detail == OUTLINE:
+                    moves = (
+                        0 if _may_start_game(instruction) else moves + (instruction.kind == MOVE)
+                    )
             position = stop
         return position
+
+    def _in_a_run(self, state: int, point: int) -> tuple[int, int]:
+        following, outcome, marks = self._table.peek(state, point)
+        if outcome <= 0:
+            return following, GAP if outcome == 0 else NO_ITEM if outcome == NO_MATCH else FAULT
+        return following, COMMENT if marks == _COMMENT_FIELDS else self._kinds[outcome].routine
 
     def _with_fields(self, text: str, start: int, stop: int, detail: int) -> Instruction | None:
         """An ordinary comment or tag, straight from the table's spans."""
@@ -264,7 +333,7 @@ class TableCutter:
             return None
         if table.marks == _COMMENT_FIELDS and start < first and last < stop:
             # One that holds its own opening mark, or has no closing one, gets a closer look.
-            if _holds(text, ord(text[start]), first, last):
+            if self._holds(ord(text[start]), first, last):
                 return None
             if detail < EVERYTHING:
                 return self._blank
@@ -273,22 +342,52 @@ class TableCutter:
             while first < last and text[last - 1].isspace():
                 last -= 1
             return new_comment(text[first:last], self._comment_rules[table.outcome])
-        if table.marks == _TAG_FIELDS:
-            name: str | None = self._plain_tags.get(text[table.name_start : table.name_end])
-            if name is not None and not _holds(text, self._escape, first, last):
-                return new_tag(name, text[first:last], first - start, last - start)
-        return None
+        is_tag: bool = table.marks == _TAG_FIELDS and table.name_end <= first
+        if not is_tag or self._holds(self._escape, first, last):
+            return None
+        tag: Tag | None = self._blank_tag(text, start, stop)
+        if tag is None or detail < EVERYTHING:
+            return tag
+        return new_tag(tag.name, text[first:last], first - start, last - start)
+
+    def _blank_tag(self, text: str, start: int, stop: int) -> Tag | None:
+        table, codes = self._table, self._table.codes
+        first, tail = table.value_start, table.value_end - stop
+        slot: int = 0
+        index: int
+        for index in range(start, first):
+            slot = slot * 33 + codes[index] & 0xFFFFFF
+        known: Heading = self._headings[slot % _HEADINGS]
+        is_alike: bool = known.blank.start == first - start and known.blank.end == tail
+        if is_alike and known.kind == table.outcome and text.startswith(known.text, start):
+            return known.blank
+        name: str | None = self._plain_tags.get(text[table.name_start : table.name_end])
+        if name is None:
+            return None
+        known = Heading(text[start:first], table.outcome, new_tag(name, "", first - start, tail))
+        self._headings[slot % _HEADINGS] = known
+        return known.blank
+
+    def _holds(self, point: int, start: int, stop: int) -> bool:
+        codes = self._table.codes
+        index: int
+        if stop - start > _LONG_RUN or point >= OTHER:
+            return self._table.text.find(chr(point), start, stop) >= 0
+        for index in range(start, stop):  # noqa: SIM110 (a generator is slower)
+            if codes[index] == point:
+                return True
+        return False
 
     def _remembered(self, text: str, start: int, stop: int, end: int) -> Instruction:
-        kind = self._table.outcome
+        kind, codes = self._table.outcome, self._table.codes
         # A short spelling in ASCII fits in a number, which is quicker to look up than a string.
         key: int = 0
         index: int
         if stop - start <= _KEY_CHARACTERS:
             key = 1
             for index in range(start, stop):
-                point: int = ord(text[index])
-                key = key * _ROW + point if point < _ROW else 0
+                code: int = codes[index]
+                key = key * _ROW + code if code < OTHER else 0
                 if key == 0:
                     break
         recent: Recent = self._recent[key % _SLOTS]
@@ -303,11 +402,9 @@ class TableCutter:
         return instruction
 
 
-def _holds(text: str, point: int, start: int, stop: int) -> bool:
-    index: int
-    if stop - start > _KEY_CHARACTERS:
-        return text.find(chr(point), start, stop) >= 0
-    for index in range(start, stop):  # noqa: SIM110 (a generator is slower)
-        if ord(text[index]) == point:
-            return True
-    return False
+def _may_start_game(instruction: Instruction) -> bool:
+    number: Number
+    if instruction.kind != NUMBER:
+        return instruction.kind > NUMBER
+    number = instruction  # type: ignore[assignment]
+    return number.value == 1

@@ -60,14 +60,15 @@ class Fixing(Product):
                 cause = Cause("different-sheets", "the other file has no sheet for this game")
                 game.findings.append(Finding(False, game.place, cause))
         if not (game.findings or other or self._held or score.is_open) or score.is_cut_short:
-            return [Piece(score.source, score.source)]
+            source = score.source()
+            return [Piece(source, source)]
         self._held.append(score)
         self._is_damaged |= any(one.is_error or _code(one) in _TRACES for one in game.findings)
         if score.is_open:
             game.findings = []
             return []
         scores, self._held, is_damaged, self._is_damaged = self._held, [], self._is_damaged, False
-        source = "".join(one.source for one in scores)
+        source = "".join(one.source() for one in scores)
         if not (is_damaged or other or len(scores) > 1) or _is_fatal(game):
             return [Piece(source, source)]
         text = "".join(one.batch.text[one.begin : one.end] for one in scores)

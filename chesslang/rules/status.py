@@ -1,9 +1,22 @@
 """Whether a game is over, or could be claimed as drawn."""
 
+from typing import Literal
+
 from chesslang.ir import BISHOP, KING, KNIGHT, NO_ROLE
 from chesslang.rules.board import Board
 from chesslang.rules.geometry import ROLE_OF
 from chesslang.rules.moves import can_move, legal_en_passant
+
+Status = Literal[
+    "ongoing",
+    "checkmate",
+    "stalemate",
+    "insufficient-material",
+    "seventy-five-moves",
+    "fivefold-repetition",
+    "fifty-moves",
+    "threefold-repetition",
+]
 
 
 def status(position: Board, start: Board, moves: list[int]) -> str:

@@ -2,17 +2,16 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from chesslang.machine.game import PlayedGame
+from chesslang.reading.scores import Score
 from chesslang.rules.board import Board
 from chesslang.rules.geometry import EMPTY
 from chesslang.rules.status import status
-from chesslang.selecting.facts import known_value
-
-Tags = Mapping[str, str]
+from chesslang.selecting.facts import TagReader
 
 _NUMBER = re.compile(r"[-+]?[0-9]{1,18}(?:\.[0-9]{1,18})?")
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
@@ -27,7 +26,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
 
 
 class Condition:
-    def verdict(self, tags: Tags, game: PlayedGame | None) -> bool | None:
+    def verdict(self, tags: TagReader, score: Score, game: PlayedGame | None) -> bool | None:
         """None if the tags alone do not decide it, and there is no game yet."""
         return None if game is None else self.holds(game)
 
@@ -38,16 +37,16 @@ class Condition:
         return True
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Junction(Condition):
     parts: tuple[Condition, ...]
     decisive: bool
     """The verdict of one part that decides the whole: True for "or", and False for "and"."""
 
-    def verdict(self, tags: Tags, game: PlayedGame | None) -> bool | None:
+    def verdict(self, tags: TagReader, score: Score, game: PlayedGame | None) -> bool | None:
         found: bool | None = not self.decisive
         for part in self.parts:
-            verdict = part.verdict(tags, game)
+            verdict = part.verdict(tags, score, game)
             if verdict is self.decisive:
                 return verdict
             found = None if verdict is None else found
@@ -57,20 +56,19 @@ class Junction(Condition):
         return any(part.needs_moves() for part in self.parts)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Negation(Condition):
     part: Condition
 
-    def verdict(self, tags: Tags, game: PlayedGame | None) -> bool | None:
-        verdict = self.part.verdict(tags, game)
+    def verdict(self, tags: TagReader, score: Score, game: PlayedGame | None) -> bool | None:
+        verdict = self.part.verdict(tags, score, game)
         return None if verdict is None else not verdict
 
     def needs_moves(self) -> bool:
         return self.part.needs_moves()
 
 
-@dataclass(frozen=True)
-class Test:
+class Test(NamedTuple):
     sign: str
     text: str
     is_number: bool
@@ -87,19 +85,19 @@ class Test:
         return is_comparable and _OPERATORS[self.sign](value, self.text)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class TagIs(Condition):
     name: str
     test: Test
 
-    def verdict(self, tags: Tags, game: PlayedGame | None) -> bool:
-        return self.test.passes(known_value(tags, self.name))
+    def verdict(self, tags: TagReader, score: Score, game: PlayedGame | None) -> bool:
+        return self.test.passes(tags.value(score, self.name))
 
     def needs_moves(self) -> bool:
         return False
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class PliesAre(Condition):
     test: Test
 
@@ -107,7 +105,7 @@ class PliesAre(Condition):
         return self.test.passes(str(len(game.line.moves)))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class StatusIs(Condition):
     test: Test
 
@@ -116,7 +114,7 @@ class StatusIs(Condition):
         return game.has_rules and self.test.passes(status(line.position, line.start, line.moves))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Reaches(Condition):
     cells: bytes
     turn: int | None
@@ -125,7 +123,7 @@ class Reaches(Condition):
         return any(at.cells == self.cells and self.turn in (None, at.turn) for at in _boards(game))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Has(Condition):
     squares: tuple[int, ...]
     pieces: tuple[int, ...]
@@ -139,7 +137,7 @@ class Has(Condition):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Material(Condition):
     pieces: bytes
     """One side's in capitals, and the other's in small letters."""

@@ -8,6 +8,8 @@ from chesslang.diagnostics import quoted
 from chesslang.dialects.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
 from chesslang.reading.scores import Score
 
+_UNKNOWN = "?. \t"
+
 
 def known_value(tags: Mapping[str, str], name: str) -> str | None:
     """A tag's value, whatever the case of its name, unless it is missing or says "unknown"."""
@@ -15,7 +17,7 @@ def known_value(tags: Mapping[str, str], name: str) -> str | None:
     if value is None:
         lowered = name.lower()
         value = next((tags[other] for other in tags if other.lower() == lowered), "")
-    return value.strip() if value.strip("?. \t") else None
+    return value.strip() if value.strip(_UNKNOWN) else None
 
 
 def unseen(names: Iterable[str], seen: Iterable[str]) -> Iterator[tuple[str, str | None]]:
@@ -34,12 +36,18 @@ class TagReader:
         self._has_operations = "operation" in dialect.grammar.words
         self._result_name = dialect.grammar.tags.names.get("result_tag")
 
+    def value(self, score: Score, name: str) -> str | None:
+        """As `known_value`, but most often with no look at the other tags."""
+        value = score.tag(name)
+        if value.strip(_UNKNOWN) and not self._has_operations:
+            return value.strip()
+        return known_value(self.of(score), name)
+
     def of(self, score: Score) -> Mapping[str, str]:
-        tags, name = score.tags, self._result_name
+        tags, name = score.tags(), self._result_name
         lacks_result = name is not None and score.has_result and known_value(tags, name) is None
         if not (lacks_result or self._has_operations):
             return tags
-        tags = dict(tags)
         for item in score.batch.instructions[score.first : score.last]:
             if isinstance(item, ir.Operation):
                 tags[item.name] = item.value.strip('"')

@@ -3,20 +3,19 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, get_args
 
-from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from lark import Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 
 from chesslang import ir
 from chesslang.diagnostics import Diagnostic, Excerpt, NotationError, listed, quoted
-from chesslang.dialects.detection import detect
 from chesslang.dialects.registry import Registry
-from chesslang.model.values import Status
+from chesslang.rules.status import Status
 from chesslang.selecting import conditions
 from chesslang.selecting.conditions import Condition, Junction, TagIs, Test
 from chesslang.selecting.facts import unseen
+from chesslang.selecting.query_parser import query_parser
 
 _FILE = "<query>"
 _LONGEST = 100_000
@@ -96,15 +95,9 @@ def parse_query(text: str, registry: Registry) -> Query:
         raise NotationError([problem.diagnostic(text, "error", "bad-query")]) from None
 
 
-@cache
-def _parser() -> Lark:
-    starts = ["query", "pieces", "armies"]
-    return Lark.open_from_package(__package__, "query.lark", parser="lalr", start=starts)
-
-
 def _parsed(text: str, offset: int, start: str) -> Any:
     try:
-        return _parser().parse(text, start)
+        return query_parser().parse(text, start)
     except UnexpectedInput as error:
         ran_out = isinstance(error, UnexpectedToken) and error.token.type == "$END"
         at = len(text.rstrip()) if ran_out else error.pos_in_stream or 0
@@ -174,6 +167,7 @@ class _Builder(Transformer[Token, Condition]):
         return TagIs(str(name), test)
 
     def reaches(self, token: Token) -> Condition:
+        from chesslang.dialects.detection import detect
         from chesslang.explaining.reporting import diagnose
 
         text, offset = _inside(token)

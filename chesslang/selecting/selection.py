@@ -48,11 +48,13 @@ class Selection(Product):
 
     def skim(self, score: Score) -> list[Output] | None:
         return (
-            None if self.needs_moves or not score.number else [self._selected(score.source, score)]
+            None
+            if self.needs_moves or not score.number
+            else [self._selected(score.source(), score)]
         )
 
     def make(self, game: PlayedGame) -> list[Output]:
-        self._script = (self._script if game.score.continues else "") + game.score.source
+        self._script = (self._script if game.score.continues else "") + game.score.source()
         return super().make(game)
 
     def of_sound(self, game: PlayedGame) -> list[Output]:

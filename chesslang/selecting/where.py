@@ -1,5 +1,7 @@
 """Any product, of just the games that a query holds for."""
 
+from collections.abc import Mapping
+
 from chesslang.machine.game import PlayedGame
 from chesslang.products.product import Context, Output, Product, Recipe
 from chesslang.reading.scores import Score
@@ -23,18 +25,20 @@ class Where(Product):
     def skim(self, score: Score) -> list[Output] | None:
         if not score.number or score.is_open or score.continues:
             return self._inner.skim(score)
-        tags, seen = self._tags.of(score), self.context.tag_names
-        if self._unseen and not seen.issuperset(tags):
-            names = [
-                name for name in tags if len(seen) < _MOST_NAMES or name.lower() in self._unseen
-            ]
-            seen.update(names)
-            self._unseen -= {name.lower() for name in names}
-        verdict = self._condition.verdict(tags, None)
+        if self._unseen:
+            self._note_names(self._tags.of(score))
+        verdict = self._condition.verdict(self._tags, score, None)
         return None if verdict is None else self._inner.skim(score) if verdict else []
 
+    def _note_names(self, tags: Mapping[str, str]) -> None:
+        seen = self.context.tag_names
+        if not seen.issuperset(tags):
+            names = [one for one in tags if len(seen) < _MOST_NAMES or one.lower() in self._unseen]
+            seen.update(names)
+            self._unseen -= {name.lower() for name in names}
+
     def make(self, game: PlayedGame) -> list[Output]:
-        if game.is_sound() and not self._condition.verdict(self._tags.of(game.score), game):
+        if game.is_sound() and not self._condition.verdict(self._tags, game.score, game):
             return []
         return self._inner.make(game)
 

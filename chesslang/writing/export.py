@@ -1,6 +1,6 @@
 """Writes whole games, by a layout's `export` rule."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from chesslang import ir
@@ -59,6 +59,13 @@ class Exporter:
         header = find(self._grammar.layout, "file_header")
         form = header and template(header, (), list(filter(kind_of, names(header))))
         return form.fill({}).removesuffix("\n") + "\n" if form else ""
+
+    def opened(self, texts: Iterable[str]) -> Iterator[str]:
+        """The opening comes once, before the first game."""
+        opening = self.opening
+        for text in filter(None, texts):
+            yield opening + text
+            opening = ""
 
     @cached_property
     def tags(self) -> TagWriter:

@@ -2,12 +2,12 @@ import re
 
 from typer.testing import CliRunner
 
-from chesslang.cli.main import app
+from chesslang.cli.main import application
 
 
 def traced(text, dialect, status=0):
     """Each row's place, statement, instruction and effect."""
-    done = CliRunner().invoke(app, ["trace", "--dialect", dialect], input=text)
+    done = CliRunner().invoke(application(), ["trace", "--dialect", dialect], input=text)
     assert done.exit_code == status
     return [re.split(" {2,}", row) for row in done.stdout.splitlines()]
 

@@ -99,7 +99,7 @@ def test_every_character_belongs_to_an_item(dialect, words):
     stretches = REGISTRY.dialect(dialect).reader.scores([text], keep_source=True)
     scores = [score for stretch in stretches for score in stretch]
     cut = "".join(one.batch.spelling(i) for one in scores for i in range(one.first, one.last))
-    assert "".join(score.source for score in scores) == text
+    assert "".join(score.source() for score in scores) == text
     assert "".join(cut.split()) == "".join(text.split())
     assert all(found.line >= 1 and found.column >= 1 for found in chesslang.check(text, dialect))
 
@@ -112,4 +112,4 @@ def test_the_sources_of_the_scores_are_the_input_as_it_was_saved(pieces, size):
     text = "\ufeff" + "".join(pieces) * 30
     chunks = [text[start : start + size * 40] for start in range(0, len(text), size * 40)]
     stretches = REGISTRY.dialect("pgn").reader.scores(chunks, keep_source=True)
-    assert "".join(score.source for stretch in stretches for score in stretch) == text
+    assert "".join(score.source() for stretch in stretches for score in stretch) == text

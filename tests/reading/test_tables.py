@@ -37,7 +37,8 @@ def test_any_regex_agrees_with_re(regex, texts):
     automaton, compiled = Automaton([regex]), re.compile(regex)
     for text in texts:
         for start in range(len(text)):
-            end = automaton.match_end(text, start, len(text), text.isascii())
+            automaton.take_up(text)
+            end = automaton.match_end(start, len(text))
             if automaton.outcome >= 0:
                 found = compiled.match(text, start)
                 assert found and found.end() == end, (text, start)
@@ -49,7 +50,8 @@ def test_any_regex_agrees_with_re(regex, texts):
 def test_ordinary_items_are_decided_by_the_table(item):
     automaton = Automaton(built_in_dialect("pgn").reader.items.table_regexes())
     text = item + " e4"
-    assert automaton.match_end(text, 0, len(text), text.isascii()) == len(item)
+    automaton.take_up(text)
+    assert automaton.match_end(0, len(text)) == len(item)
     assert automaton.outcome > 0
 
 
