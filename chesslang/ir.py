@@ -7,7 +7,7 @@ none holds a source position. Offsets in an instruction count from the start of 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, NamedTuple
 
 WHITE: Final = 0
 BLACK: Final = 1
@@ -75,8 +75,7 @@ class Instruction:
         self.notice: Notice | None = None
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     """A warning from the reader."""
 
     code: str
@@ -212,8 +211,7 @@ def new_tag(name: str, value: str, start: int, end: int) -> Tag:
     return tag
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(NamedTuple):
     """The meaning of a tag that names the rules: "standard", "chess960" or "" for any other."""
 
     rules: str
@@ -225,8 +223,7 @@ class Count(Instruction):
         self.value: Final[int] = value
 
 
-@dataclass(frozen=True)
-class CastlingRight:
+class CastlingRight(NamedTuple):
     """A right given either by its wing or, when `wing` is 0, by its rook's file."""
 
     side: int

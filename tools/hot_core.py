@@ -2,7 +2,7 @@
 
 The source stays plain Python. For each module this writes a copy with its whole-number constants
 filled in, and a .pxd file that makes its classes C structs and its functions C functions.
-Dataclasses, generators and decorated functions stay as Python has them.
+Dataclasses, named tuples, generators and decorated functions stay as Python has them.
 """
 
 import ast
@@ -97,7 +97,9 @@ def _is_native(node: ast.stmt) -> bool:
         is_plain = not (node.args.kwonlyargs or node.args.vararg or node.name.startswith("__"))
         has_closure = any(isinstance(part, _CLOSURES) for part in ast.walk(node))
         return is_plain and not has_closure and not node.decorator_list
-    return isinstance(node, ast.ClassDef) and not node.decorator_list
+    if not isinstance(node, ast.ClassDef):
+        return False
+    return not node.decorator_list and "NamedTuple" not in map(ast.unparse, node.bases)
 
 
 def _native_definitions(tree: ast.Module) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import typer
 
 from chesslang.cli import options, terminal
 from chesslang.diagnostics import ChesslangError, Diagnostic, counted, printable, quoted
-from chesslang.grammar.linking import SUFFIX
+from chesslang.grammar.grammar import SUFFIX
 
 if TYPE_CHECKING:
     from chesslang.dialects.dialect import Dialect

@@ -9,7 +9,6 @@ from chesslang import ir
 from chesslang.grammar.catalog import Catalog, built_in
 from chesslang.grammar.grammar import Grammar
 from chesslang.machine.game import Line, PlayedGame
-from chesslang.machine.interpreter import Interpreter
 from chesslang.reading.batch import Batch
 from chesslang.reading.lowering import Lowering
 from chesslang.reading.reader import Reader
@@ -17,6 +16,7 @@ from chesslang.reading.scores import Divider
 from chesslang.rules.board import STANDARD_START
 
 if TYPE_CHECKING:
+    from chesslang.machine.interpreter import Interpreter
     from chesslang.reading.readings import Readings
     from chesslang.writing.export import Exporter
     from chesslang.writing.positions import PositionWriter
@@ -82,7 +82,9 @@ class Dialect:
 
     def interpreter(
         self, *, rules: bool = True, notes: bool = True, steps: bool = False, partial: bool = False
-    ) -> Interpreter:
+    ) -> "Interpreter":
+        from chesslang.machine.interpreter import Interpreter
+
         return Interpreter(
             script=self.grammar.is_script,
             needs_position=self.grammar.needs_position,

@@ -75,7 +75,7 @@ class LayoutTrials:
         for kind in items.kinds:
             text = shortest(kind.rule)
             # One text says little of a pattern, unless that starts with a sign of its own.
-            is_telling = text and (isinstance(kind.comment_rule, Literal) or not text[0].isalnum())
+            is_telling = text and (isinstance(kind.body, Literal) or not text[0].isalnum())
             if is_telling and not kind.is_rare and kind.fields.spans(text) is not None:
                 taker, stop = items.kind_at(text, 0, len(text))
                 meant = kind.lower(text, 0, len(text), len(text))

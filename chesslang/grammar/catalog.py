@@ -4,24 +4,23 @@ import io
 import os
 import pickle
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
 import lark
 
 from chesslang.diagnostics import ChesslangError, quoted
-from chesslang.grammar.expression import Named, names
-from chesslang.grammar.files import GrammarFile
-from chesslang.grammar.grammar import Grammar
-from chesslang.grammar.linking import SUFFIX, Namespace
-from chesslang.grammar.loading import Rules
-from chesslang.grammar.trimming import trimmed
-from chesslang.grammar.validation import check_layout, check_not_empty, check_size, check_statement
+from chesslang.grammar.expression import Named
+from chesslang.grammar.grammar import SUFFIX, Grammar
 from chesslang.limits import MAX_GRAMMAR_CHARACTERS
+
+if TYPE_CHECKING:
+    from chesslang.grammar.building import Builder
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel holds the grammars inside the package; a checkout, beside it.
@@ -102,48 +101,21 @@ class Catalog:
 
     def load(self, name: str) -> Grammar:
         path = self.path(name)
-        return built_in(Path(path).stem) if self.is_built_in(name) else self._grammar(path)
+        return (
+            built_in(Path(path).stem) if self.is_built_in(name) else self._builder().grammar(path)
+        )
 
-    def _grammar(self, path: str) -> Grammar:
-        rules = self._rules(path)
-        layout = rules.get("layout")
-        statement = rules.get("command") if layout and "COMMAND" in names(layout) else None
-        statement = statement or rules.get("move") or rules.get("command")
-        if statement is None:
-            advice = "define it, or import it: %import .san.move"
-            raise rules.error("move", [], "incomplete-rule", "there is no `move` rule", advice)
-        check_statement(rules, statement)
-        statement = trimmed(statement)
-        check_size(rules, statement)
-        check_not_empty(rules, statement.name, statement)
-        # A part of a move may happen to be called `layout`.
-        if layout is None or "plain_layout" in names(statement):
-            layout = default_layout()
-        check_layout(rules, layout, statement)
-        grammar = Grammar(Path(path).stem, statement, layout, rules.ignored())
-        check_not_empty(rules, "layout", grammar.rule("item"))
-        return grammar
+    def _builder(self) -> "Builder":
+        """Imported late, since a wheel has its own grammars built already."""
+        from chesslang.grammar.building import Builder
 
-    def _rules(self, path: str) -> Rules:
-        try:
-            file = self._file(path)
-        except OSError as error:
-            raise ChesslangError(f"cannot read the grammar {path}: {error.strerror}") from None
-        return Rules(Namespace(file, self._imports, None))
-
-    def _file(self, path: str) -> GrammarFile:
-        return GrammarFile(path, self.text(path), _is_shipped(path))
-
-    def _imports(self, importer: GrammarFile, relative: str, dotted: bool) -> Iterator[GrammarFile]:
-        folders = [os.path.dirname(importer.path), *self.folders, str(BUILT_IN)]
-        for folder in [*folders, _LARK_LIBRARY] if dotted else [_LARK_LIBRARY, *folders]:
-            with suppress(OSError):
-                yield self._file(os.path.join(folder, relative))
+        folders = [*self.folders, str(BUILT_IN)]
+        return Builder(self.text, _is_shipped, folders, _LARK_LIBRARY, default_layout)
 
 
 @cache
 def built_in(name: str) -> Grammar:
-    return _linked().get(name) or Catalog()._grammar(_built_in_files()[name])
+    return _linked().get(name) or Catalog()._builder().grammar(_built_in_files()[name])
 
 
 def linked_built_ins() -> bytes:
@@ -200,6 +172,6 @@ def _built_in_files() -> dict[str, str]:
 def default_layout() -> Named:
     if pgn := _linked().get("pgn"):
         return pgn.layout
-    layout = Catalog()._rules(str(BUILT_IN / "layouts" / "pgn.lark")).get("layout")
+    layout = Catalog()._builder().rules(str(BUILT_IN / "layouts" / "pgn.lark")).get("layout")
     assert layout is not None
     return layout

@@ -10,6 +10,8 @@ from chesslang.grammar.named_fields import kind_of
 from chesslang.grammar.regex import Lexicon
 from chesslang.grammar.tags import KnownTags
 
+SUFFIX = ".lark"
+
 
 @dataclass(frozen=True, eq=False)
 class Grammar:

@@ -12,8 +12,7 @@ from lark import Token, Tree
 
 from chesslang.diagnostics import GrammarError
 from chesslang.grammar.files import GrammarFile, Node, statements
-
-SUFFIX = ".lark"
+from chesslang.grammar.grammar import SUFFIX
 
 _MOST_IMPORTS = 100
 _EVERYTHING = "all"

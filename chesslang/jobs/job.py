@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from chesslang.diagnostics import Diagnostic, Inexpressible
@@ -13,11 +13,12 @@ from chesslang.grammar.expression import names
 from chesslang.machine.findings import Cause, Finding
 from chesslang.machine.game import PlayedGame
 from chesslang.products.product import Context, Output, Product, Recipe
-from chesslang.reading.batch import EVERYTHING, MOVES, OUTLINE
+from chesslang.reading.batch import BOUNDARIES, EVERYTHING, MOVES
 from chesslang.reading.reader import Resumption
 from chesslang.reading.scores import Score
 
 if TYPE_CHECKING:
+    from chesslang.machine.interpreter import Interpreter
     from chesslang.selecting.query import Query
 
 _PROSE_LOOKS = 2  # So many stretches of an input are asked whether they are prose.
@@ -108,16 +109,20 @@ class Pass:
             from chesslang.explaining.strict import StrictReview
 
             self._review = StrictReview(dialect)
-        steps = self.product.needs_steps or self._review is not None
-        self._interpreter = dialect.interpreter(
-            rules=job.rules, notes=self.product.needs_notes, steps=steps, partial=job.partial
+
+    @cached_property
+    def _interpreter(self) -> "Interpreter":
+        job, product = self._job, self.product
+        steps = product.needs_steps or self._review is not None
+        return self._dialect.interpreter(
+            rules=job.rules, notes=product.needs_notes, steps=steps, partial=job.partial
         )
 
     def scores(self, chunks: Iterable[str], resumption: Resumption) -> Iterator[list[Score]]:
         # Of a file's parts, only the first says that it is prose.
         self._prose_looks = _PROSE_LOOKS * (resumption.line == 1)
         reader, product = self._dialect.reader, self.product
-        detail = MOVES if product.needs_moves else OUTLINE
+        detail = MOVES if product.needs_moves else BOUNDARIES
         detail = EVERYTHING if product.needs_notes or product.needs_steps else detail
         return reader.scores(chunks, resumption, product.needs_source, detail)
 

@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from chesslang.reading.transcript import Transcript
 
 # How much of a text is wanted. Below the whole, an item may be a blank of its kind.
-# In an outline, one blank move may stand for a run of items that cannot end a game.
-OUTLINE: Final = 0
-MOVES: Final = 1
-EVERYTHING: Final = 2
+BOUNDARIES: Final = 0  # One blank move may stand for a run of items that cannot end a game.
+OUTLINE: Final = 1
+MOVES: Final = 2
+EVERYTHING: Final = 3
 
 
 class Batch:

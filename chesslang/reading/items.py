@@ -9,7 +9,7 @@ from lark import Token, Tree
 from chesslang import ir
 from chesslang.diagnostics import quoted
 from chesslang.grammar import vocabulary
-from chesslang.grammar.expression import Expression, Named, Pattern, Slot, names
+from chesslang.grammar.expression import Expression, Named, Pattern, Slot, children, names
 from chesslang.grammar.named_fields import fields_in
 from chesslang.grammar.regex import ordered_alternatives
 from chesslang.limits import MAX_COMMENT_CHARACTERS, MAX_TOKEN_CHARACTERS
@@ -38,7 +38,7 @@ class Kind:
         self.is_statement = isinstance(body, Slot)
         self.is_last_resort = "malformed" in words
         self.is_rare = self.is_last_resort or "also" in words
-        self.comment_rule = body
+        self.body = body
         has_fields = items.has_rows and fields_in(self.rule)
         self.row = RowReader(self.rule, items.lowering) if has_fields else None
         self.known: dict[str, ir.Instruction] = {}
@@ -65,7 +65,8 @@ class Kind:
         if self.is_statement:
             return ir.MOVE
         if words - {"number", "undotted"} == {"move_number"}:
-            return ir.NUMBER
+            first = next(iter(children(self.body)), None)
+            return ir.NUMBER if isinstance(first, Named) and first.name == "number" else ir.FAULT
         is_glyph = words == {"glyph", "number"} or (words <= {"glyph"} and self.name == "glyph")
         return ir.GLYPH if is_glyph else ir.FAULT
 
@@ -175,7 +176,7 @@ class Items:
             return oversized(spelling, is_prose, meant)
         instruction = self.lowering.lower_item(item_tree(spelling, spans))
         if isinstance(instruction, ir.Comment):
-            instruction.rule = kind.comment_rule
+            instruction.rule = kind.body
             if "doubtful_comment" in spans and self._starts_with_moves(instruction.text):
                 opener = quoted(spelling[: spans["comment_text"][0]])
                 message = "these moves are inside a comment, and are not played"

@@ -110,6 +110,8 @@ class _Stream:
         while not final:
             chunk = next(chunks, None)
             final = chunk is None
+            if not newlines.getstate()[1]:
+                newlines.reset()  # Once it has seen a carriage return, it is slower for good.
             saved = (chunk or "").removeprefix(mark)
             pieces.append(newlines.decode(saved, final))
             if self._transcript is not None:
@@ -158,9 +160,8 @@ class _Stream:
             scores[-1].is_open, self._lacks_result_above = True, False
             return scores, False
         # Stray text may yet turn out to be a title, unless there is too much of it for that.
-        starts = [index for index, score in enumerate(scores) if score.opener >= 0] or [0]
-        is_long = end - scores[starts[-1]].begin > _LONG_GAME
-        held = -1 if is_long else starts[-1]
+        held = next((at for at in reversed(range(len(scores))) if scores[at].opener >= 0), 0)
+        held = -1 if end - scores[held].begin > _LONG_GAME else held
         self._lacks_result_above = scores[held].lacks_result_above()
         return scores[:held], False
 

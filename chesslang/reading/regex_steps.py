@@ -53,11 +53,11 @@ class _Character(_Piece):
     def __init__(self, parsed: Any, flags: int) -> None:
         super().__init__(parsed, flags)
         is_exact = str(parsed[0]) == "LITERAL" and not flags & re.IGNORECASE
-        self._exactly: int | None = parsed[1] if is_exact else None
+        self.exactly: int | None = parsed[1] if is_exact else None
 
     def accepts(self, point: int) -> bool:
-        if self._exactly is not None or point == END_OF_TEXT:
-            return self._exactly == point
+        if self.exactly is not None or point == END_OF_TEXT:
+            return self.exactly == point
         return self.regex.match(chr(point)) is not None
 
 
@@ -125,10 +125,14 @@ class Program:
             self._groups = {number: name for name, number in parsed.state.groupdict.items()}
             threads.append(((*self._parts(parsed, parsed.state.flags), _Finish(index)), 0))
         self.start: tuple[Thread, ...] = tuple(threads)
+        self._literals = {END_OF_TEXT, *(one.exactly for one in self._characters.values())}
+        self._classes = [one for one in self._characters.values() if one.exactly is None]
 
-    def signature(self, point: int) -> tuple[bool, ...]:
+    def signature(self, point: int) -> object:
         """Equal for two characters that no regex tells apart."""
-        return (point == END_OF_TEXT, *[one.accepts(point) for one in self._characters.values()])
+        if point in self._literals:
+            return point
+        return tuple([one.regex.match(chr(point)) is None for one in self._classes])
 
     def _parts(self, parsed: Any, flags: int) -> tuple[Part, ...]:
         parts: list[Part] = []

@@ -11,7 +11,7 @@ from typing import Final
 
 from chesslang.ir import FAULT, MOVE, NUMBER
 
-OTHER: Final = 127  # The code of any character that is not below it.
+OTHER: Final = 127  # A character's code is its number in ASCII, or else this.
 
 GAP: Final = -1
 NO_ITEM: Final = -2
@@ -19,7 +19,8 @@ NO_ITEM: Final = -2
 # For a state of the scanner's table and a character: the next state, where 0 is the dead end, and
 # the kind of item that can end before the character. That is FAULT if it needs a closer look.
 Advance = Callable[[int, int], tuple[int, int]]
-# A state of the scanner's table, the kind that it has last matched, and whether it starts a line.
+# A state of the scanner's table, the kind that it has last matched, and whether it starts a
+# line in a way that the number 1 could.
 _Item = tuple[int, int, bool]
 # The items, and whether the line is still blank.
 _State = tuple[tuple[_Item, ...], bool]
@@ -35,7 +36,7 @@ _STOP: Final = 4
 
 
 class Runs:
-    """A run is of moves, numbers, comments and glyphs, but for a number that starts a line."""
+    """A run is of moves, numbers, comments and glyphs, but for a number that could start a game."""
 
     def __init__(self, advance: Advance) -> None:
         self._advance: Final[Advance] = advance
@@ -58,12 +59,24 @@ class Runs:
                 if step < _ROW:
                     found = start if step & _AFTER_MOVE else found
                     break
+            elif step == row:
+                position = self._past_loop(codes, row, position, min(end, start + _LONGEST_ITEM))
+                continue
             found = start if step & _AFTER_MOVE else found
             start = position if step & _AT_START else start
             row = step & -_ROW
             position += 1
         self.reached = position
         return found
+
+    def _past_loop(self, codes: bytes, row: int, position: int, end: int) -> int:
+        """Here no step waits for the one before, so the processor takes several at once."""
+        while position < end:
+            point: int = codes[position]
+            if self._steps[row + point] != row:
+                break
+            position += 1
+        return position
 
     def _worked_out(self, number: int, point: int) -> int:
         if point == OTHER:
@@ -72,17 +85,20 @@ class Runs:
         items: list[_Item] = []
         flags: int = 0
         is_new: bool = False
-        for state, kind, starts_line in before:
+        for state, kind, may_be_first in before:
             state, ended = self._advance(state, point) if state else (0, NO_ITEM)
-            items.append((state, kind if ended == NO_ITEM else ended, starts_line))
+            items.append((state, kind if ended == NO_ITEM else ended, may_be_first))
             if ended != NO_ITEM:
                 state, empty = self._advance(1, point)
-                items.append((state, NO_ITEM, is_blank) if empty == NO_ITEM else (0, FAULT, False))
+                is_suspect = is_blank and chr(point) not in "23456789"
+                items.append(
+                    (state, NO_ITEM, is_suspect) if empty == NO_ITEM else (0, FAULT, False)
+                )
                 is_new = True
                 break
         while items[0][0] == 0:
-            _, kind, starts_line = items.pop(0)
-            if kind in (NO_ITEM, FAULT) or (kind == NUMBER and starts_line):
+            _, kind, may_be_first = items.pop(0)
+            if kind in (NO_ITEM, FAULT) or (kind == NUMBER and may_be_first):
                 return flags | _STOP
             flags |= _AFTER_MOVE if kind == MOVE else 0
         flags |= _AT_START if is_new and len(items) == 1 else 0

@@ -2,13 +2,14 @@
 
 import math
 import re
+from bisect import bisect_left
 from functools import cached_property
 from itertools import compress, islice, takewhile
 from operator import attrgetter, not_
 from typing import Any
 
 from chesslang import build, ir
-from chesslang.reading.batch import EVERYTHING, Batch
+from chesslang.reading.batch import BOUNDARIES, EVERYTHING, OUTLINE, Batch
 from chesslang.reading.items import Items
 from chesslang.reading.recovery import Recovery
 from chesslang.reading.rows import unfolded
@@ -37,13 +38,20 @@ class Scanner:
         batch, position = Batch(text, begin), begin
         self.characters_before_tables -= end - begin
         quick_cut = self._tables.cut if self.characters_before_tables < 0 else self._regex_cut
+        wanted = detail
         while position < end:
-            count = len(batch.instructions)
+            count, start = len(batch.instructions), position
             position = quick_cut(batch, position, end, detail)
             took_odd_one = len(batch.starts) > count and batch.instructions[-1].kind >= ir.OPERATION
             if not took_odd_one and position == end:
                 break
             trouble = batch.starts[-1] if took_odd_one else position
+            if detail == BOUNDARIES:  # Trouble is judged by its whole line, so that is cut again.
+                kept = bisect_left(batch.ends, text.rfind("\n", start, trouble), count)
+                position, detail = batch.ends[kept - 1] if kept > count else start, OUTLINE
+                batch.keep(kept)
+                continue
+            detail = wanted
             if trouble < titles_before and (after := self._titles.take(batch, trouble, end)):
                 position = after
             elif not took_odd_one:

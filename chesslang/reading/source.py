@@ -11,7 +11,7 @@ from chesslang.diagnostics import ChesslangError
 
 BYTE_ORDER_MARK = "\ufeff"
 
-CHUNK = 1 << 15  # Larger batches leave the processor's cache.
+CHUNK = 1 << 16  # Larger batches leave the processor's cache.
 _LINE_END = re.compile(r"\r\n?|\n")
 
 

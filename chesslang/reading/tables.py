@@ -20,7 +20,7 @@ from chesslang.ir import (
     new_tag,
 )
 from chesslang.limits import MAX_TOKEN_CHARACTERS
-from chesslang.reading.batch import EVERYTHING, OUTLINE, Batch
+from chesslang.reading.batch import BOUNDARIES, EVERYTHING, OUTLINE, Batch
 from chesslang.reading.regex_steps import (
     END_OF_TEXT,
     NO_MATCH,
@@ -75,7 +75,7 @@ class Automaton:
         self.text: str = ""
         # A byte for each of its characters, since compiled code reads those fastest.
         self.codes: bytes = b""
-        self._is_ascii: bool = True
+        self.is_ascii: bool = True
         # Of the last match: which regex it was, its marks, and the spans of its two fields.
         self.outcome: int = NO_MATCH
         self.marks: int = 0
@@ -87,8 +87,10 @@ class Automaton:
     def take_up(self, text: str) -> None:
         """The text to match in."""
         if text is not self.text:
-            self.text, self._is_ascii = text, text.isascii()
-            self.codes = text.encode("ascii") if self._is_ascii else _codes(text)
+            self.text, self.is_ascii = text, text.isascii()
+            self.codes = text.encode("ascii", "replace")
+            if not self.is_ascii:
+                self.codes = self.codes.replace(b"?", bytes([OTHER]))
 
     def match_end(self, start: int, end: int) -> int:
         """Where the match at `start` ends, if `outcome` is not negative."""
@@ -145,13 +147,13 @@ class Automaton:
     def _past_loop(self, state: int, position: int, end: int) -> int:
         """Pass the characters that leave a state as it is."""
         codes = self.codes
-        stop: int = min(end, position + _LONG_RUN) if self._is_ascii else end
+        stop: int = min(end, position + _LONG_RUN) if self.is_ascii else end
         while position < stop:
             code: int = codes[position]
             if self._steps[state * _ROW + code] != _GOES_ON + state:
                 return position
             position += 1
-        return self._jump(state, position, end) if self._is_ascii else position
+        return self._jump(state, position, end) if self.is_ascii else position
 
     def _jump(self, state: int, position: int, end: int) -> int:
         """A state that loops on all but a few characters goes straight to the next of them."""
@@ -205,16 +207,6 @@ class Automaton:
         return self._states[found.threads] | fields | (found.outcome + 3) << _OUTCOME
 
 
-def _codes(text: str) -> bytes:
-    codes: bytearray = bytearray(len(text))
-    index: int = 0
-    for character in text:
-        point: int = ord(character)
-        codes[index] = min(point, OTHER)
-        index += 1  # noqa: SIM113 (`enumerate` is slower)
-    return bytes(codes)
-
-
 class Recent:
     def __init__(self, key: int, kind: int, instruction: Instruction) -> None:
         self.key: Final[int] = key
@@ -238,7 +230,7 @@ class TableCutter:
         self._items: Final[Any] = items
         self._table: Final[Automaton] = Automaton(items.table_regexes())
         self._kinds: Final[list[Any]] = [None, *items.kinds]
-        self._comment_rules: Final[list[object]] = [None] + [k.comment_rule for k in items.kinds]
+        self._comment_rules: Final[list[object]] = [None] + [k.body for k in items.kinds]
         self._known_spellings: Final[list[Any]] = [None] + [kind.known for kind in items.kinds]
         self._plain_tags: Final[dict[str, str]] = items.plain_tags
         self._escape: Final[int] = ord(items.tag_escape[0])
@@ -298,7 +290,7 @@ class TableCutter:
                     break
             elif table.outcome == 0:
                 instruction = None
-            elif detail == OUTLINE and table.outcome == self._move_kind:
+            elif detail <= OUTLINE and table.outcome == self._move_kind:
                 instruction = self._blank_move
             else:
                 instruction = (
@@ -312,7 +304,7 @@ class TableCutter:
                 count += 1
                 if instruction.kind >= OPERATION:
                     return stop
-                if detail == OUTLINE:
+                if detail == BOUNDARIES:
                     moves = (
                         0 if _may_start_game(instruction) else moves + (instruction.kind == MOVE)
                     )
@@ -353,10 +345,10 @@ class TableCutter:
     def _blank_tag(self, text: str, start: int, stop: int) -> Tag | None:
         table, codes = self._table, self._table.codes
         first, tail = table.value_start, table.value_end - stop
-        slot: int = 0
+        slot: int = first - start
         index: int
-        for index in range(start, first):
-            slot = slot * 33 + codes[index] & 0xFFFFFF
+        for index in range(1, 5):
+            slot = slot * 33 + codes[start + (first - start) * index // 6]
         known: Heading = self._headings[slot % _HEADINGS]
         is_alike: bool = known.blank.start == first - start and known.blank.end == tail
         if is_alike and known.kind == table.outcome and text.startswith(known.text, start):
@@ -371,7 +363,7 @@ class TableCutter:
     def _holds(self, point: int, start: int, stop: int) -> bool:
         codes = self._table.codes
         index: int
-        if stop - start > _LONG_RUN or point >= OTHER:
+        if stop - start > _LONG_RUN or not self._table.is_ascii:
             return self._table.text.find(chr(point), start, stop) >= 0
         for index in range(start, stop):  # noqa: SIM110 (a generator is slower)
             if codes[index] == point:

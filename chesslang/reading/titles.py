@@ -68,8 +68,6 @@ class Titles:
         if isinstance(first, ir.Fault):
             is_loose = first.meant in ("statement", "operation") or first.code == BAD_ROW
             return first.fatal or not is_loose
-        if first.kind in (ir.COMMENT, ir.GLYPH):
-            return any(one.kind == ir.MOVE for one in batch.instructions[index:])
         return first.kind in _OF_A_GAME
 
     def _is_set_off(self, batch: Batch, before: int, line_start: int) -> bool:

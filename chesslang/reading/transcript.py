@@ -1,9 +1,7 @@
 """The input as it was saved, for those who copy parts of it. The reader sees plain line ends."""
 
-from bisect import bisect_left, bisect_right
-from functools import cached_property
-from itertools import accumulate, count
-from operator import add, attrgetter
+from bisect import bisect_right
+from operator import attrgetter
 
 
 class _Piece:
@@ -11,19 +9,21 @@ class _Piece:
 
     def __init__(self, saved: str, start: int, end: int) -> None:
         self.saved, self.start, self.end = saved, start, end
+        self._last = (start, 0)  # The last place that was asked for, in both texts.
 
     def between(self, begin: int, end: int) -> str:
         return self.saved[self._offset(max(begin, self.start)) : self._offset(min(end, self.end))]
 
     def _offset(self, plain: int) -> int:
-        return plain - self.start + bisect_left(self._shortened, plain - self.start)
-
-    @cached_property
-    def _shortened(self) -> list[int]:
-        """Where the plain text has one character for a line end of two."""
         if len(self.saved) == self.end - self.start:
-            return []
-        return list(map(add, accumulate(map(len, self.saved.split("\r\n")[:-1])), count()))
+            return plain - self.start
+        reached, at = self._last if self._last[0] <= plain else (self.start, 0)
+        while reached < plain:
+            stop = at + plain - reached
+            stop += self.saved.startswith("\r\n", stop - 1)
+            reached, at = reached + stop - at - self.saved.count("\r\n", at, stop), stop
+        self._last = (reached, at)
+        return at
 
 
 class Transcript:

@@ -4,15 +4,17 @@ import operator
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from chesslang.machine.game import PlayedGame
 from chesslang.reading.scores import Score
 from chesslang.rules.board import Board
 from chesslang.rules.geometry import EMPTY
 from chesslang.rules.status import status
-from chesslang.selecting.facts import TagReader
+from chesslang.selecting.facts import TagReader, known_value
 
+_MOST_REMEMBERED = 4_000
+_LONGEST_REMEMBERED = 16
 _NUMBER = re.compile(r"[-+]?[0-9]{1,18}(?:\.[0-9]{1,18})?")
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -68,30 +70,38 @@ class Negation(Condition):
         return self.part.needs_moves()
 
 
-class Test(NamedTuple):
-    sign: str
-    text: str
-    is_number: bool
+class Test:
+    def __init__(self, sign: str, text: str, is_number: bool) -> None:
+        self._sign, self._text = sign, text
+        self._number = float(text) if is_number else None
 
     def passes(self, value: str | None) -> bool:
         if value is None:
             return False
-        if self.sign == "~":
-            return self.text.casefold() in value.casefold()
-        if self.is_number and _NUMBER.fullmatch(value):
-            return _OPERATORS[self.sign](float(value), float(self.text))
+        if self._sign == "~":
+            return self._text.casefold() in value.casefold()
+        if self._number is not None and _NUMBER.fullmatch(value):
+            return _OPERATORS[self._sign](float(value), self._number)
         # A date can stand beside a year, but "unrated" is neither above a rating nor below it.
-        is_comparable = not self.is_number or value[0].isdecimal() or self.sign == "!="
-        return is_comparable and _OPERATORS[self.sign](value, self.text)
+        is_comparable = self._number is None or value[0].isdecimal() or self._sign == "!="
+        return is_comparable and _OPERATORS[self._sign](value, self._text)
 
 
-@dataclass(eq=False, repr=False)
 class TagIs(Condition):
-    name: str
-    test: Test
+    def __init__(self, name: str, test: Test) -> None:
+        self._name, self._test = name, test
+        self._verdicts: dict[str, bool] = {}  # Ratings, results and openings repeat.
 
     def verdict(self, tags: TagReader, score: Score, game: PlayedGame | None) -> bool:
-        return self.test.passes(tags.value(score, self.name))
+        value = tags.as_written(score, self._name)
+        if not value:
+            return self._test.passes(known_value(tags.of(score), self._name))
+        verdict = self._verdicts.get(value)
+        if verdict is None:
+            verdict = self._test.passes(value.strip())
+            if len(value) < _LONGEST_REMEMBERED and len(self._verdicts) < _MOST_REMEMBERED:
+                self._verdicts[value] = verdict
+        return verdict
 
     def needs_moves(self) -> bool:
         return False

@@ -36,12 +36,10 @@ class TagReader:
         self._has_operations = "operation" in dialect.grammar.words
         self._result_name = dialect.grammar.tags.names.get("result_tag")
 
-    def value(self, score: Score, name: str) -> str | None:
-        """As `known_value`, but most often with no look at the other tags."""
+    def as_written(self, score: Score, name: str) -> str:
+        """A value that needs no look at the game's other tags, or else nothing."""
         value = score.tag(name)
-        if value.strip(_UNKNOWN) and not self._has_operations:
-            return value.strip()
-        return known_value(self.of(score), name)
+        return "" if self._has_operations or not value.strip(_UNKNOWN) else value
 
     def of(self, score: Score) -> Mapping[str, str]:
         tags, name = score.tags(), self._result_name
