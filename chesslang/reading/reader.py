@@ -11,6 +11,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
+from operator import attrgetter
 
 from chesslang import ir
 from chesslang.grammar.expression import Named, alternatives, literals, names, walk
@@ -24,7 +26,7 @@ from chesslang.reading.batch import EVERYTHING, Batch
 from chesslang.reading.items import Items
 from chesslang.reading.lowering import Lowering
 from chesslang.reading.scanner import Scanner
-from chesslang.reading.scores import MISSING_RESULT, Divider, Score
+from chesslang.reading.scores import MISSING_RESULT, Divider, Score, number_games
 from chesslang.reading.source import BYTE_ORDER_MARK, CHUNK
 from chesslang.reading.titles import TITLE_CHARACTERS
 from chesslang.reading.transcript import Transcript
@@ -33,6 +35,7 @@ from chesslang.reading.unreadable import ENCODING_ADVICE
 FOREIGN_BYTES = "foreign-bytes"
 
 _FOREIGN = re.compile("[\ud800-\udfff]+")
+_HAS_RESULT = attrgetter("has_result")
 _CONTEXT = 300  # Kept before a batch for excerpts, and held back after it in case more follows.
 _LONG_GAME = 200_000
 _LONGEST_FORFEIT = 20
@@ -177,20 +180,13 @@ class _Stream:
 
     def _finished(self, scores: list[Score]) -> list[Score]:
         batch, resume = scores[-1].batch, scores[-1].end
-        is_large = not self._is_live and len(batch.text) > MAX_GAME_ITEMS
-        for score in scores:
-            if score.continues and not self._is_live:
-                score.last, score.opener = score.first, -1  # The rest of a game past the limit.
-                score.problems.clear()
-            elif is_large and _is_too_long(score):
-                score.last, score.is_cut_short = min(score.last, score.first + MAX_GAME_ITEMS), True
-                if score.last > score.first:
-                    score.problems.append((score.last - 1, _TOO_LONG))
-            goes_on = score.continues and self._is_live and self._is_in_game
-            self._is_in_game = goes_on or score.opener >= 0
-            self._games += self._is_in_game and not goes_on
-            score.number = self._games * self._is_in_game
-            if not score.has_result and score.tag_items and self._has_forfeits:
+        if not self._is_live and (scores[0].continues or len(batch.text) > MAX_GAME_ITEMS):
+            _hold_to_limits(scores)
+        goes_on = scores[0].continues and self._is_live and self._is_in_game
+        self._games = number_games(scores, self._games, goes_on)
+        self._is_in_game = scores[-1].number > 0
+        for score in filterfalse(_HAS_RESULT, scores if self._has_forfeits else ()):
+            if score.tag_items:
                 self._read_forfeit(score)
         if self._seeks_foreign_bytes and not batch.text.isascii():
             self._seeks_foreign_bytes = not _note_foreign_bytes(scores)
@@ -229,6 +225,17 @@ def _worth_cutting(unsettled: int, last_chunk: int) -> int:
         return unsettled
     is_trickling = last_chunk < CHUNK // 2
     return 0 if is_trickling else 16 * unsettled
+
+
+def _hold_to_limits(scores: list[Score]) -> None:
+    for score in scores:
+        if score.continues:
+            score.last, score.opener = score.first, -1  # The rest of a game past the limit.
+            score.problems.clear()
+        elif _is_too_long(score):
+            score.last, score.is_cut_short = min(score.last, score.first + MAX_GAME_ITEMS), True
+            if score.last > score.first:
+                score.problems.append((score.last - 1, _TOO_LONG))
 
 
 def _is_too_long(score: Score) -> bool:

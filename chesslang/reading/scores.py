@@ -90,6 +90,17 @@ class Score:
         return Place(self.batch, self.opener if self.opener >= 0 else self.first)
 
 
+def number_games(scores: list[Score], games: int, goes_on: bool) -> int:
+    """Count on from so many games. With `goes_on`, the first score belongs to the last of them."""
+    score: Score
+    for score in scores:
+        if goes_on or score.opener >= 0:
+            games += not goes_on
+            score.number = games
+        goes_on = False
+    return games
+
+
 class Divider:
     """Divides one batch into scores."""
 
@@ -224,7 +235,9 @@ class Divider:
         """Returns the index of the last item that has been dealt with."""
         self._enter_header(index)
         tags = self._score.tag_items
-        if tag.name in tags:
+        item, count = index - self._score.first, len(tags)
+        tags.setdefault(tag.name, item)
+        if len(tags) == count:
             split: int = self._header_split(tag, index)
             if split:
                 self._forget_tags(split, index)
@@ -233,7 +246,7 @@ class Divider:
             message = f"the tag {quoted(tag.name)} is given twice"
             label = f"this replaces {quoted(self._score.tag(tag.name))}"
             self._score.problems.append((index, Notice("duplicate-tag", message, label=label)))
-        tags[tag.name] = index - self._score.first
+            tags[tag.name] = item
         return index
 
     def _header_split(self, tag: Tag, index: int) -> int:

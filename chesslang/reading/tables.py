@@ -35,7 +35,7 @@ from chesslang.reading.runs import GAP, NO_ITEM, OTHER, Runs
 _ROW: Final = 128
 _MOST_STEPS: Final = 100_000
 _SLOTS: Final = 16_381
-_HEADINGS: Final = 1_021
+_MOST_HEADINGS: Final = 1_000
 _KEY_CHARACTERS: Final = 8
 _LONG_RUN: Final = 24
 _SCRATCH: Final = 4_096
@@ -92,10 +92,9 @@ class Automaton:
             if not self.is_ascii:
                 self.codes = self.codes.replace(b"?", bytes([OTHER]))
 
-    def match_end(self, start: int, end: int) -> int:
+    def match_end(self, start: int, end: int, state: int = 1) -> int:
         """Where the match at `start` ends, if `outcome` is not negative."""
         codes = self.codes
-        state: int = 1
         found: int = start
         position: int = start
         self.outcome = NO_MATCH
@@ -127,6 +126,13 @@ class Automaton:
             if state == 0:
                 return position
         return len(text)
+
+    def state_after(self, text: str) -> int:
+        """For a match that begins with a text. It is 0 if that depends on the surroundings."""
+        state: int = 1
+        for character in text:
+            state = self.peek(state, ord(character))[0]
+        return state
 
     def peek(self, state: int, point: int) -> tuple[int, int, int]:
         """The next state, with the outcome and marks of any match before the character."""
@@ -215,12 +221,17 @@ class Recent:
 
 
 class Heading:
-    """What stands before the value of an ordinary tag."""
+    """What stands before the value of an ordinary tag. Files keep their tags in one order."""
 
-    def __init__(self, text: str, kind: int, blank: Tag) -> None:
-        self.text: Final[str] = text
+    def __init__(self, text: str, state: int, kind: int, blank: Tag) -> None:
+        self.codes: Final[bytes] = text.encode("utf-8", "surrogatepass")
+        self.first: Final[int] = (
+            self.codes[0] if state and 0 < max(self.codes, default=0) < OTHER else -1
+        )
+        self.state: Final[int] = state
         self.kind: Final[int] = kind
         self.blank: Final[Tag] = blank
+        self.next: Heading = self
 
 
 class TableCutter:
@@ -236,7 +247,8 @@ class TableCutter:
         self._escape: Final[int] = ord(items.tag_escape[0])
         self._is_gap: Final[bytearray] = bytearray([*items.lone_gaps(OTHER), False])
         self._recent: Final[list[Recent]] = [Recent(0, 0, Instruction(0))] * _SLOTS
-        self._headings: Final[list[Heading]] = [Heading("", 0, Tag("", "", 0, 0))] * _HEADINGS
+        self._headings: Final[dict[tuple[str, int, int], Heading]] = {}
+        self._last_heading: Heading = Heading("", 0, 0, Tag("", "", 0, 0))
         # Offsets are gathered here, where compiled code stores them without making objects.
         self._scratch: Final[Any] = (array("i", [0] * _SCRATCH), array("i", [0] * _SCRATCH))
         self._starts: Final[memoryview] = memoryview(self._scratch[0])
@@ -283,21 +295,18 @@ class TableCutter:
                     self._starts[count], self._ends[count] = position, stop
                     position, count = stop, count + 1
                     continue
-            stop = table.match_end(position, end)
-            if table.outcome < 0 or stop == position:
-                instruction, stop = self._items.at(text, position, end)
-                if stop == position:
-                    break
-            elif table.outcome == 0:
-                instruction = None
-            elif detail <= OUTLINE and table.outcome == self._move_kind:
-                instruction = self._blank_move
+            heading = self._last_heading.next
+            stop = self._end_of_tag(heading, position, end) if code == heading.first else 0
+            if stop:
+                instruction = self._tag(heading, position, detail)
             else:
-                instruction = (
-                    self._with_fields(text, position, stop, detail) if table.marks else None
-                )
-                if instruction is None:
-                    instruction = self._remembered(text, position, stop, end)
+                stop = table.match_end(position, end)
+                if table.outcome < 0 or stop == position:
+                    instruction, stop = self._items.at(text, position, end)
+                    if stop == position:
+                        break
+                else:
+                    instruction = self._instruction(position, stop, end, detail)
             if instruction is not None:
                 instructions.append(instruction)
                 self._starts[count], self._ends[count] = position, stop
@@ -311,15 +320,25 @@ class TableCutter:
             position = stop
         return position
 
+    def _instruction(self, start: int, stop: int, end: int, detail: int) -> Instruction | None:
+        """For the table's last match. A gap has none."""
+        table = self._table
+        if table.outcome == 0:
+            return None
+        if detail <= OUTLINE and table.outcome == self._move_kind:
+            return self._blank_move
+        found: Instruction | None = self._with_fields(start, stop, detail) if table.marks else None
+        return self._remembered(start, stop, end) if found is None else found
+
     def _in_a_run(self, state: int, point: int) -> tuple[int, int]:
         following, outcome, marks = self._table.peek(state, point)
         if outcome <= 0:
             return following, GAP if outcome == 0 else NO_ITEM if outcome == NO_MATCH else FAULT
         return following, COMMENT if marks == _COMMENT_FIELDS else self._kinds[outcome].routine
 
-    def _with_fields(self, text: str, start: int, stop: int, detail: int) -> Instruction | None:
+    def _with_fields(self, start: int, stop: int, detail: int) -> Instruction | None:
         """An ordinary comment or tag, straight from the table's spans."""
-        table = self._table
+        table, text = self._table, self._table.text
         first, last = table.value_start, table.value_end
         if stop - start > MAX_TOKEN_CHARACTERS:
             return None
@@ -334,31 +353,56 @@ class TableCutter:
             while first < last and text[last - 1].isspace():
                 last -= 1
             return new_comment(text[first:last], self._comment_rules[table.outcome])
-        is_tag: bool = table.marks == _TAG_FIELDS and table.name_end <= first
-        if not is_tag or self._holds(self._escape, first, last):
-            return None
-        tag: Tag | None = self._blank_tag(text, start, stop)
-        if tag is None or detail < EVERYTHING:
-            return tag
-        return new_tag(tag.name, text[first:last], first - start, last - start)
+        heading: Heading | None = self._heading(start, stop) if self._is_plain_tag() else None
+        return None if heading is None else self._tag(heading, start, detail)
 
-    def _blank_tag(self, text: str, start: int, stop: int) -> Tag | None:
-        table, codes = self._table, self._table.codes
-        first, tail = table.value_start, table.value_end - stop
-        slot: int = first - start
+    def _is_plain_tag(self) -> bool:
+        table = self._table
+        if table.marks != _TAG_FIELDS:
+            return False
+        return not self._holds(self._escape, table.value_start, table.value_end)
+
+    def _heading(self, start: int, stop: int) -> Heading | None:
+        table, text = self._table, self._table.text
+        key = (text[start : table.value_start], table.outcome, table.value_end - stop)
+        heading: Heading | None = self._headings.get(key)
+        if heading is None:
+            name = self._plain_tags.get(text[table.name_start : table.name_end])
+            if name is None or table.name_end > table.value_start:
+                return None
+            if len(self._headings) == _MOST_HEADINGS:
+                self._headings.clear()
+            blank = new_tag(name, "", len(key[0]), key[2])
+            heading = self._headings[key] = Heading(
+                key[0], table.state_after(key[0]), key[1], blank
+            )
+        return heading
+
+    def _end_of_tag(self, heading: Heading, start: int, end: int) -> int:
+        """0 unless an ordinary tag with this heading stands here."""
+        table, codes, wanted = self._table, self._table.codes, heading.codes
+        value_start: int = start + len(wanted)
         index: int
-        for index in range(1, 5):
-            slot = slot * 33 + codes[start + (first - start) * index // 6]
-        known: Heading = self._headings[slot % _HEADINGS]
-        is_alike: bool = known.blank.start == first - start and known.blank.end == tail
-        if is_alike and known.kind == table.outcome and text.startswith(known.text, start):
-            return known.blank
-        name: str | None = self._plain_tags.get(text[table.name_start : table.name_end])
-        if name is None:
-            return None
-        known = Heading(text[start:first], table.outcome, new_tag(name, "", first - start, tail))
-        self._headings[slot % _HEADINGS] = known
-        return known.blank
+        if value_start >= end:
+            return 0
+        for index in range(len(wanted)):
+            if codes[start + index] != wanted[index]:
+                return 0
+        table.value_start = -1
+        stop = table.match_end(value_start, end, heading.state)
+        is_alike: bool = table.outcome == heading.kind and table.value_start == value_start
+        is_alike = is_alike and table.value_end - stop == heading.blank.end
+        is_alike = is_alike and stop - start <= MAX_TOKEN_CHARACTERS
+        return stop if is_alike and self._is_plain_tag() else 0
+
+    def _tag(self, heading: Heading, start: int, detail: int) -> Tag:
+        self._last_heading.next, self._last_heading = heading, heading
+        if detail < EVERYTHING:
+            return heading.blank
+        first, last = self._table.value_start, self._table.value_end
+        return new_tag(
+            heading.blank.name, self._table.text[first:last], first - start, last - start
+        )
 
     def _holds(self, point: int, start: int, stop: int) -> bool:
         codes = self._table.codes
@@ -370,8 +414,8 @@ class TableCutter:
                 return True
         return False
 
-    def _remembered(self, text: str, start: int, stop: int, end: int) -> Instruction:
-        kind, codes = self._table.outcome, self._table.codes
+    def _remembered(self, start: int, stop: int, end: int) -> Instruction:
+        kind, codes, text = self._table.outcome, self._table.codes, self._table.text
         # A short spelling in ASCII fits in a number, which is quicker to look up than a string.
         key: int = 0
         index: int
