@@ -29,6 +29,7 @@ HOT_MODULES = [
     "chesslang.writing.placement",
     "chesslang.model.lazy",
     "chesslang.selecting.plies",
+    "chesslang.reading.readings",
     "chesslang.reading.parser",
     "chesslang.machine.search",
     "chesslang.machine.slots",
@@ -39,6 +40,8 @@ _UNCHECKED_MODULES = [
     "chesslang.reading.tables",
     "chesslang.reading.runs",
     "chesslang.writing.placement",
+    "chesslang.reading.readings",
+    "chesslang.selecting.plies",
     "chesslang.rules.board",
     "chesslang.rules.moves",
     "chesslang.machine.resolve",
@@ -48,6 +51,8 @@ _UNCHECKED = (
 )
 
 _C_TYPES = {"int": "Py_ssize_t", "bool": "bint", "float": "double", "memoryview": "int[::1]"}
+_C_TYPES |= {"RawBytes": "raw_bytes", "RawBuffer": "raw_buffer"}
+_POINTERS = ["ctypedef const unsigned char* raw_bytes", "ctypedef unsigned char* raw_buffer"]
 _TABLE_TYPES = {bytes: "const unsigned char*", list: "list"}
 _BUILT_IN_TYPES = ("str", "bytes", "bytearray", "list", "dict", "tuple")
 _DIRECTIVES = {"language_level": 3, "annotation_typing": False, "infer_types": True}
@@ -136,7 +141,7 @@ class _Module(ast.NodeTransformer):
         return [node] * bool(node.names) + literals.body
 
     def declarations(self) -> str:
-        lines = ["cimport cython"]
+        lines = ["cimport cython", *_POINTERS]
         lines += [f"from {self._imports[word]} cimport {word}" for word in self._linked]
         lines += [
             f"cdef {kind} {word}"

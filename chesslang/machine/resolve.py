@@ -16,6 +16,7 @@ from chesslang.ir import (
     PAWN,
     QUEEN_WING,
     MovePattern,
+    RawBytes,
 )
 from chesslang.machine.game import Line
 from chesslang.rules.board import (
@@ -53,7 +54,7 @@ def find_plain_move(position: Board, pattern: MovePattern) -> int:
     side = position.turn
     if target == NO_SQUARE or pattern.side == 1 - side:
         return _plain_castling(position, pattern) if pattern.castle else NO_MOVE
-    cells = position.cells
+    cells: RawBytes = position.cells
     piece: int
     occupant: int = cells[target]
     if SIDE_OF[occupant] == side or (pattern.captured and pattern.captured != ROLE_OF[occupant]):
@@ -119,7 +120,7 @@ def _pawn_origin(position: Board, target: int, pawn: int, files: int) -> int:
     """The only pawn on some files that reaches a square, promotion and en passant aside."""
     if target < 8 or target > 55 or target == position.en_passant:
         return NO_SQUARE
-    cells = position.cells
+    cells: RawBytes = position.cells
     side = position.turn
     forward = side * 16 - 8
     behind = target - forward

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from chesslang.grammar.expression import Expression
 from chesslang.grammar.regex import Lexicon
+from chesslang.reading.regex_steps import Program
 
 Spans = dict[str, tuple[int, int]]
 
@@ -45,10 +46,14 @@ class FieldMatcher:
             if spans[index][0] >= 0
         ]
 
-    def search(self, text: str) -> list[tuple[str, str]]:
-        """The words of the first match anywhere in a text, each with what it matched."""
+    def search(self, text: str) -> list[tuple[str, int, int]]:
+        """The words of the first match anywhere in a text, each with its span."""
         found = self._regex.search(text)
-        return [(word, found[i]) for i, word in self._groups if found[i]] if found else []
+        return [(word, *found.span(i)) for i, word in self._groups if found[i]] if found else []
+
+    def treats_alike(self, characters: str) -> bool:
+        """Whether swapping these for each other leaves every span as it is."""
+        return Program([self._regex.pattern]).treats_alike(characters)
 
     def _spans(self, found: re.Match[str]) -> Spans:
         spans, base = found.regs, found.start()

@@ -119,6 +119,7 @@ class Program:
     def __init__(self, regexes: list[str]) -> None:
         self._characters: dict[tuple[str, int], _Character] = {}
         self._groups: dict[int, str] = {}
+        self._sees_all = True  # Whether it knows every character that the regexes test for.
         threads = []
         for index, regex in enumerate(regexes):
             parsed = _PARSER.parse(regex)
@@ -133,6 +134,9 @@ class Program:
         if point in self._literals:
             return point
         return tuple([one.regex.match(chr(point)) is None for one in self._classes])
+
+    def treats_alike(self, characters: str) -> bool:
+        return self._sees_all and len(set(map(self.signature, map(ord, characters)))) == 1
 
     def _parts(self, parsed: Any, flags: int) -> tuple[Part, ...]:
         parts: list[Part] = []
@@ -160,8 +164,11 @@ class Program:
                 if kind != "AT" and value[0] > 0:
                     question.ahead = (*self._parts(value[1], flags), _Finish(0))
                     question.positive = kind == "ASSERT"
+                else:
+                    self._sees_all = False
                 parts.append(question)
             else:
+                self._sees_all = False
                 parts.append(_Branch([]) if kind == "FAILURE" else _GIVE_UP)
         return tuple(parts)
 

@@ -15,6 +15,7 @@ from chesslang.ir import (
     Instruction,
     MovePattern,
     Number,
+    RawBytes,
     Tag,
     new_comment,
     new_tag,
@@ -94,7 +95,7 @@ class Automaton:
 
     def match_end(self, start: int, end: int, state: int = 1) -> int:
         """Where the match at `start` ends, if `outcome` is not negative."""
-        codes = self.codes
+        codes: RawBytes = self.codes
         found: int = start
         position: int = start
         self.outcome = NO_MATCH
@@ -152,7 +153,7 @@ class Automaton:
 
     def _past_loop(self, state: int, position: int, end: int) -> int:
         """Pass the characters that leave a state as it is."""
-        codes = self.codes
+        codes: RawBytes = self.codes
         stop: int = min(end, position + _LONG_RUN) if self.is_ascii else end
         while position < stop:
             code: int = codes[position]
@@ -276,7 +277,8 @@ class TableCutter:
 
     def _fill(self, batch: Batch, position: int, end: int, detail: int) -> int:
         text, instructions, table = batch.text, batch.instructions, self._table
-        codes, is_gap = table.codes, self._is_gap
+        codes: RawBytes = table.codes
+        is_gap: RawBytes = self._is_gap
         instruction: Instruction | None
         stop: int
         count: int = 0
@@ -289,7 +291,7 @@ class TableCutter:
                 continue
             # The divider must see two moves of a game to know that it has left move one.
             if moves > 1 and position >= looked_at:
-                stop, looked_at = self._runs.end(codes, position, end), self._runs.reached
+                stop, looked_at = self._runs.end(table.codes, position, end), self._runs.reached
                 if stop > position:
                     instructions.append(self._blank_move)
                     self._starts[count], self._ends[count] = position, stop
@@ -405,7 +407,7 @@ class TableCutter:
         )
 
     def _holds(self, point: int, start: int, stop: int) -> bool:
-        codes = self._table.codes
+        codes: RawBytes = self._table.codes
         index: int
         if stop - start > _LONG_RUN or not self._table.is_ascii:
             return self._table.text.find(chr(point), start, stop) >= 0
@@ -415,7 +417,8 @@ class TableCutter:
         return False
 
     def _remembered(self, start: int, stop: int, end: int) -> Instruction:
-        kind, codes, text = self._table.outcome, self._table.codes, self._table.text
+        kind = self._table.outcome
+        codes: RawBytes = self._table.codes
         # A short spelling in ASCII fits in a number, which is quicker to look up than a string.
         key: int = 0
         index: int
@@ -429,6 +432,7 @@ class TableCutter:
         recent: Recent = self._recent[key % _SLOTS]
         if recent.key == key and recent.kind == kind:
             return recent.instruction
+        text = self._table.text
         known: dict[str, Instruction] = self._known_spellings[kind]
         instruction: Instruction | None = known.get(text[start:stop])
         if instruction is None:

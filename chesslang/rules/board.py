@@ -17,6 +17,8 @@ from chesslang.ir import (
     PAWN,
     QUEEN_WING,
     WHITE,
+    RawBuffer,
+    RawBytes,
 )
 from chesslang.rules.geometry import (
     ATTACKERS,
@@ -152,7 +154,7 @@ class Board:
         """The square of one piece of `side` that attacks `square`."""
         if square == NOWHERE:
             return NO_SQUARE
-        cells = self.cells
+        cells: RawBytes = self.cells
         ray: bytes
         other: int
         rays: list[bytes] = QUEEN_RAYS[square]
@@ -172,7 +174,7 @@ class Board:
 
     def is_open(self, start: int, end: int) -> bool:
         """Whether nothing stands between two squares."""
-        cells = self.cells
+        cells: RawBytes = self.cells
         path: bytes = PATHS[start * 64 + end]
         square: int
         for square in path:  # noqa: SIM110 (a generator is slower)
@@ -191,7 +193,7 @@ class Board:
         if move >= FIRST_SPECIAL or self.odd:
             self._make_special(move)
             return
-        cells = self.cells
+        cells: RawBuffer = self.cells
         side = self.turn
         origin = move & 63
         target = move >> 6 & 63
@@ -231,7 +233,7 @@ class Board:
                 return
 
     def _make_special(self, move: int) -> None:
-        cells = self.cells
+        cells: RawBuffer = self.cells
         side: int = self.turn
         self.clock += 1
         self.en_passant = NO_SQUARE

@@ -14,6 +14,8 @@ from chesslang.ir import (
     QUEEN,
     QUEEN_WING,
     ROOK,
+    RawBuffer,
+    RawBytes,
 )
 from chesslang.rules.board import (
     CASTLING,
@@ -54,7 +56,7 @@ def threat(position: Board, move: int) -> int:
 
 def threat_after(position: Board, origin: int, target: int, passing: bool) -> int:
     """`threat`, for a move that has not been packed into an int."""
-    cells = position.cells
+    cells: RawBuffer = position.cells
     side = position.turn
     king = position.king
     if origin != king and not position.in_check and not passing:
@@ -164,7 +166,7 @@ def castling_threat(position: Board, move: int) -> tuple[int, int]:
         if attacker != NO_SQUARE:
             return square, attacker
     # In Chess960 the rook may have been shielding the king's last square.
-    cells = position.cells
+    cells: RawBuffer = position.cells
     piece, cells[rook] = cells[rook], EMPTY
     attacker = position.attacker(king_end, enemy)
     cells[rook] = piece
@@ -195,7 +197,7 @@ def legal_moves(position: Board) -> list[int]:
 
 
 def can_move(position: Board) -> bool:
-    cells = position.cells
+    cells: RawBytes = position.cells
     side = position.turn
     king = position.king
     # The king comes first, because it is the likeliest to have a way out of check.
@@ -246,7 +248,7 @@ def legal_en_passant(position: Board) -> int:
 
 def _attacks_king(position: Board, move: int) -> bool:
     """Whether a plain move gives check, by its own piece or by a line that it opens."""
-    cells = position.cells
+    cells: RawBytes = position.cells
     origin, target, king = move & 63, move >> 6 & 63, position.enemy_king
     if ATTACKERS[king * 64 + target] & BIT_OF[cells[origin]] and position.is_open(king, target):
         return True

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Literal
 
 from chesslang.diagnostics import ChesslangError, quoted
@@ -11,9 +10,9 @@ from chesslang.dialects.dialect import DEFAULT_DIALECT, built_in_dialect, fen_wr
 from chesslang.machine.game import PlayedGame
 from chesslang.products.product import Context, Output, Product
 from chesslang.rules.status import status
-from chesslang.selecting.encoding import Column, Encoding, Lookup, Rows, Values
+from chesslang.selecting.encoding import Column, Encoding, Row, Rows
 from chesslang.selecting.facts import TagReader, known_value
-from chesslang.selecting.plies import MoveColumns
+from chesslang.selecting.plies import Plies
 
 Per = Literal["game", "move"]
 
@@ -63,43 +62,31 @@ class Table(Product):
         self.needs_notes = per == "move"
         if per == "move":
             san, uci = built_in_dialect(DEFAULT_DIALECT).speller, built_in_dialect("uci").speller
-            self._moves = MoveColumns(san, uci, fen_writer())
-            self._readings = lru_cache(20_000)(self._read)
+            self._plies = Plies(san, uci, fen_writer(), context.dialect.readings)
 
     def of_sound(self, game: PlayedGame) -> list[Output]:
         tags = self._tags.of(game.score) if self._tag_columns else {}
         if len(self.context.tag_names) < 1_000:
             self.context.tag_names.update(tags)
-        values = [_typed(known_value(tags, one.name), one) for one in self._tag_columns]
-        columns = self._per_move(game, values) if self.needs_notes else self._per_game(game, values)
-        number = self.context.games_before + game.score.number
-        is_empty = self.needs_notes and not game.line.moves
-        return [] if is_empty else [Rows(number, self._encoding.body(columns))]
+        values = tuple([_typed(known_value(tags, one.name), one) for one in self._tag_columns])
+        if not self.needs_notes:
+            body = self._encoding.body([self._per_game(game, values)])
+        elif game.line.moves:
+            body = self._encoding.body_of_moves(self._plies, game, values)
+        else:
+            return []
+        return [Rows(self.context.games_before + game.score.number, body)]
 
-    def _per_game(self, game: PlayedGame, tags: list[object]) -> Values:
+    def _per_game(self, game: PlayedGame, tags: Row) -> Row:
         line = game.line
         ending = status(line.position, line.start, line.moves) if game.has_rules else None
         fen = None if game.symbols else fen_writer().final(game)
-        row = [self.context.file, game.first_line(), *tags, len(line.moves), ending, fen]
-        return [[value] for value in row]
-
-    def _per_move(self, game: PlayedGame, tags: list[object]) -> Values:
-        *facts, comments = self._moves.of(game)
-        plies = Lookup(range(1, len(comments) + 1), _alone, 1)
-        of_tags = [Lookup([tuple(tags)] * len(comments), tuple, len(tags))] if tags else []
-        return [plies, *facts, Lookup(comments, self._readings, 4), *of_tags]
-
-    def _read(self, comment: str | None) -> tuple[object, ...]:
-        return (*self.context.dialect.readings.of([comment or ""]), comment)
+        return [self.context.file, game.first_line(), *tags, len(line.moves), ending, fen]
 
     def renumbered(self, output: Output, games: int) -> Output:
         if not isinstance(output, Rows):
             return output
         return replace(output, game=self.context.games_before + games + output.game)
-
-
-def _alone(value: object) -> tuple[object]:
-    return (value,)
 
 
 def _typed(value: str | None, column: Column) -> object:

@@ -1,8 +1,8 @@
 """Writes a `placement` rule's pieces: row by row, or as a list."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
-from typing import Final
+from typing import Final, Protocol
 
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError
@@ -19,7 +19,7 @@ from chesslang.grammar.expression import (
 from chesslang.grammar.grammar import Grammar
 from chesslang.rules.board import Board
 from chesslang.rules.geometry import EMPTY, ROLE_OF, SIDE_OF
-from chesslang.writing.placement import RowWriter
+from chesslang.writing.placement import letter_writer
 from chesslang.writing.template import Template, fixed_text, template
 
 COLOURS: Final = list(vocabulary.COLOURS)
@@ -33,11 +33,17 @@ def coordinates(square: int) -> tuple[str, str]:
     return FILES[square & 7], f"rank_{8 - (square >> 3)}"
 
 
-def placement_writer(grammar: Grammar) -> Callable[[Board], str]:
+class PlacementWriter(Protocol):
+    def placement(self, position: Board) -> str: ...
+
+
+def placement_writer(grammar: Grammar) -> PlacementWriter:
     if "listed_piece" in names(grammar.rule("placement")):
-        return _ListWriter(grammar).placement
+        return _ListWriter(grammar)
     board = _BoardWriter(grammar)
-    return board.labelled if board.has_labels else RowWriter(board.row, board.separator).placement
+    with suppress(ChesslangError):  # What it cannot say is an error only when it is needed.
+        return (not board.has_labels and letter_writer(board.row, board.separator)) or board
+    return board
 
 
 def cannot_say(grammar: Grammar, rule: str, *words: str) -> ChesslangError:
@@ -62,6 +68,7 @@ class _BoardWriter:
         runs = [size for size, word in _EMPTY_RUNS.items() if word in names(self._cell)]
         self._longest_run = max(runs, default=1)
         self._text = lru_cache(None)(self._spell)
+        self._row = lru_cache(4_096)(self.row)
         has_separator = "row_separator" in grammar.words
         self.separator = (has_separator and fixed_text(grammar.rule("row_separator"))) or ""
 
@@ -97,8 +104,9 @@ class _BoardWriter:
             raise cannot_say(self._grammar, "board_row", "a whole row")
         return "".join(texts) if self._is_run else form.fill({_CELL: texts})
 
-    def labelled(self, position: Board) -> str:
-        rows = (self.row(bytes(position.cells[row * 8 : row * 8 + 8]), row) for row in range(8))
+    def placement(self, position: Board) -> str:
+        cells = bytes(position.cells)
+        rows = [self._row(cells[at * 8 : at * 8 + 8], at * self.has_labels) for at in range(8)]
         return self.separator.join(rows)
 
 

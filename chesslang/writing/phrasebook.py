@@ -1,6 +1,6 @@
 """What a notation can truly say of a move or a command, best first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Final
 
@@ -51,19 +51,26 @@ class Phrasebook:
 
     def move(
         self, move: int, role: int, victim: int, side: int, check: int, target: int
-    ) -> Iterator[str]:
-        """`check` is 2 for a mate. The best may come twice."""
+    ) -> list[str]:
+        """`check` is 2 for a mate."""
         if move == NULL_MOVE:
-            yield from self._true(bits([""], ["null_move", _COLOURS[side]]))
-            return
+            return self._true(bits([""], ["null_move", _COLOURS[side]]))
         wing = castling_wing(move) if move & CASTLING else 0
         kind = _kind_facts(role, victim, side, check, promotion_of(move), move & PASSING, wing)
         facts = kind | _target_facts(target, side, victim) | _home_facts("target", target, role)
-        if self._needs_no_origin(kind, side, victim):
-            yield from self._true(facts)[:1]  # Which is shared by the moves from every origin.
         origin = origin_of(move)
         facts |= _square_facts("origin", origin, side) | _home_facts("origin", origin, role)
-        yield from self._true(facts)
+        return self._true(facts)
+
+    def from_anywhere(
+        self, role: int, victim: int, side: int, check: int, target: int
+    ) -> list[str]:
+        """The best spelling of a plain move, if it is the same from every origin."""
+        kind = _kind_facts(role, victim, side, check, 0, 0, 0)
+        if not self._needs_no_origin(kind, side, victim):
+            return []
+        facts = kind | _target_facts(target, side, victim) | _home_facts("target", target, role)
+        return self._true(facts)[:1]
 
     def _try_without_origin(self, kind: int, side: int, victim: int) -> bool:
         """Whether the best spelling of a kind of move says nothing of where it starts."""

@@ -1,60 +1,66 @@
-"""The hot part of writing a position: its rows."""
+"""The hot part of writing a position: its rows, where a letter is a piece or a run of squares."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Final
 
+from chesslang.ir import RawBuffer, RawBytes
 from chesslang.rules.board import Board
-from chesslang.rules.geometry import EMPTY
+from chesslang.rules.geometry import EMPTY, ROLE_OF
+
+LONGEST_PLACEMENT: Final = 72
 
 _TRIAL_ROWS: Final = (b"K..k....", b"..KKk..k", b"........")
 
 
-class RowWriter:
-    """Most grammars spell a row piece by piece, each with the empty squares before it.
+class LetterWriter:
+    """`letters` has one for each cell, and one for each length of a run."""
 
-    Those few spellings are remembered, and so is the last placement, which a move changes little.
-    """
-
-    def __init__(self, spell: Callable[[bytes], str], separator: str) -> None:
-        self._spell: Final[Callable[[bytes], str]] = spell
-        self._separator: Final[str] = separator
-        self._pieces: Final[list[str | None]] = [None] * (9 * 128)
-        self._last: tuple[bytes, list[str]] = (bytes(64), [""] * 8)
-        self._is_piecewise: bool = True
-        for row in _TRIAL_ROWS:
-            self._is_piecewise = self._is_piecewise and self._row(row, 0) == spell(row)
+    def __init__(self, letters: bytes, separator: int) -> None:
+        self._letters: Final[bytes] = letters
+        self._separator: Final[int] = separator
 
     def placement(self, position: Board) -> str:
-        cells: bytes = bytes(position.cells)
-        before: bytes
-        rows: list[str]
+        text: bytearray = bytearray(LONGEST_PLACEMENT)
+        return text[: self.put(position, text, 0)].decode("ascii")
+
+    def put(self, position: Board, buffer: bytearray, at: int) -> int:
+        """Write into a buffer that has room for it, and return the end."""
+        cells: RawBytes = position.cells
+        letters: RawBytes = self._letters
+        text: RawBuffer = buffer
         start: int
         square: int
-        before, rows = self._last
-        rows = rows[:]
         for start in range(0, 64, 8):
+            run: int = 0
             for square in range(start, start + 8):
-                if cells[square] != before[square]:
-                    rows[start >> 3] = self._row(cells, start)
-                    break
-        self._last = (cells, rows)
-        return self._separator.join(rows)
+                cell: int = cells[square]
+                if cell == EMPTY:
+                    run += 1
+                    continue
+                if run:
+                    text[at] = letters[run]
+                    at, run = at + 1, 0
+                text[at] = letters[cell]
+                at += 1
+            if run:
+                text[at] = letters[run]
+                at += 1
+            text[at] = self._separator
+            at += 1
+        return at - 1
 
-    def _row(self, cells: bytes, start: int) -> str:
-        if not self._is_piecewise:
-            return self._spell(cells[start : start + 8])
-        text: str = ""
-        first: int = start
-        square: int
-        for square in range(start, start + 8):
-            cell: int = cells[square]
-            if cell != EMPTY or square == start + 7:
-                key = (square - first) * 128 + cell
-                piece: str | None = self._pieces[key]
-                if piece is None:
-                    piece = self._pieces[key] = self._spell(cells[first : square + 1])
-                text += piece
-                first = square + 1
-        return text
+
+def letter_writer(spell: Callable[[bytes], str], separator: str) -> LetterWriter | None:
+    """None unless that gives what `spell` does."""
+    parts = {run: bytes([EMPTY] * run) for run in range(1, 9)}
+    parts |= {cell: bytes([cell]) for cell in range(128) if ROLE_OF[cell]}
+    texts = [spell(parts[code]) if code in parts else "?" for code in range(128)] + [separator]
+    if any(len(text) != 1 or not text.isascii() for text in texts):
+        return None
+    writer = LetterWriter("".join(texts).encode(), ord(separator))
+    is_same = (
+        writer.placement(Board(row * 8)) == separator.join([spell(row)] * 8) for row in _TRIAL_ROWS
+    )
+    return writer if all(is_same) else None

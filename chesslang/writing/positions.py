@@ -28,7 +28,8 @@ class PositionWriter:
         self._full = self._template(vocabulary.POSITION_FIELDS)
         self._bare = template(grammar.rule("position"), ["placement"]) or self._full
         self._implies = "implied_state" in grammar.words
-        self.placement = placement_writer(grammar)
+        self.board = placement_writer(grammar)
+        self.placement = self.board.placement
         self._states: dict[tuple[object, ...], str] = {}
 
     def write(self, position: Board, always_en_passant: bool = False, rights: str = "") -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import pairwise
 from sys import intern
 from typing import TYPE_CHECKING, Final
@@ -12,7 +12,7 @@ from chesslang.ir import Instruction, MovePattern
 from chesslang.machine.findings import describe_move, turn_name
 from chesslang.machine.game import Line
 from chesslang.machine.resolve import identifies
-from chesslang.rules.board import NULL_MOVE, landing_of, origin_of, target_of
+from chesslang.rules.board import FIRST_SPECIAL, NULL_MOVE, landing_of, origin_of, target_of
 from chesslang.rules.geometry import ROLE_OF
 from chesslang.rules.moves import gives_check
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _MEMO_SIZE: Final = 100_000
 _SLOTS: Final = 16_381
+_ARRIVAL: Final = 0x7FFF  # The traits of a plain move, but for its origin.
 
 
 class Spelling:
@@ -29,6 +30,12 @@ class Spelling:
         self.text: Final[str] = intern(text)
         self.pattern: Final[MovePattern | None] = read if isinstance(read, MovePattern) else None
         self.next: Spelling | None = None
+
+    def means(self, line: Line, move: int, proved: object) -> bool:
+        if self.pattern is None:
+            return False
+        is_proved: bool = self.pattern is proved and not self.pattern.lookahead
+        return is_proved or identifies(line, self.pattern, move)
 
 
 class Speller:
@@ -40,6 +47,8 @@ class Speller:
         self._marks_check: Final[bool] = phrasebook.marks_check
         self._names_victim: Final[bool] = phrasebook.names_victim
         self._names_side: Final[bool] = phrasebook.names_side
+        # By arrival: the best spelling, which has no pattern if it depends on the origin.
+        self._short: Final[list[Spelling | None]] = [None] * (_ARRIVAL + 1)
         # By traits: the spellings that have been needed so far, best first.
         self._memo: Final[dict[int, Spelling]] = {}
         self._recent: Final[list[Spelling]] = [Spelling(-1, "", Instruction(0))] * _SLOTS
@@ -50,6 +59,14 @@ class Speller:
         `proved` is a pattern that is already known to single it out.
         """
         traits = self._traits(line, move)
+        tried: MovePattern | None = None
+        if move < FIRST_SPECIAL:
+            short: Spelling | None = self._short[traits & _ARRIVAL]
+            if short is None:
+                short = self._short[traits & _ARRIVAL] = self._from_anywhere(traits)
+            if short.means(line, move, proved):
+                return short.text
+            tried = short.pattern
         first: Spelling | None = self._recent[traits % _SLOTS]
         if first is None or first.traits != traits:
             first = self._memo.get(traits)
@@ -57,19 +74,21 @@ class Speller:
                 self._recent[traits % _SLOTS] = first
         known = first
         while known is not None:
-            pattern = known.pattern
-            if pattern is not None and (
-                (pattern is proved and not pattern.lookahead) or identifies(line, pattern, move)
-            ):
+            if known.pattern is not tried and known.means(line, move, proved):
                 return known.text
             known = known.next
         return self._learn(line, move, traits)
+
+    def _from_anywhere(self, traits: int) -> Spelling:
+        for text in self.phrasebook.from_anywhere(*_arrival(traits)):
+            return Spelling(traits, text, self._read(text))
+        return Spelling(traits, "", Instruction(0))
 
     def _learn(self, line: Line, move: int, traits: int) -> str | None:
         tried = []
         for text in self._spellings(traits):
             tried.append(Spelling(traits, text, self._read(text)))
-            if tried[-1].pattern is not None and identifies(line, tried[-1].pattern, move):
+            if tried[-1].means(line, move, None):
                 for earlier, later in pairwise(tried):
                     earlier.next = later
                 if len(self._memo) > _MEMO_SIZE:
@@ -102,6 +121,10 @@ class Speller:
         target = target_of(move) if position.chess960 else landing_of(move)
         return move << 15 | role << 12 | victim << 9 | side << 8 | check << 6 | target
 
-    def _spellings(self, traits: int) -> Iterator[str]:
-        role, victim, side = traits >> 12 & 7, traits >> 9 & 7, traits >> 8 & 1
-        return self.phrasebook.move(traits >> 15, role, victim, side, traits >> 6 & 3, traits & 63)
+    def _spellings(self, traits: int) -> list[str]:
+        return self.phrasebook.move(traits >> 15, *_arrival(traits))
+
+
+def _arrival(traits: int) -> tuple[int, int, int, int, int]:
+    """The role, the victim, the side, the check and the target."""
+    return traits >> 12 & 7, traits >> 9 & 7, traits >> 8 & 1, traits >> 6 & 3, traits & 63
