@@ -167,10 +167,14 @@ class Number(Instruction):
 
 
 class Comment(Instruction):
+    """A blank one stands for all that have the same marks, and says how long those are."""
+
     def __init__(self, text: str, rule: object = None) -> None:
         self.kind, self.notice = COMMENT, None
         self.text: str = text
         self.rule: object = rule  # The one that read it, which can therefore quote it.
+        self.opener: int = 0
+        self.closer: int = 0
 
 
 class Glyph(Instruction):
@@ -206,6 +210,7 @@ class Tag(Instruction):
 def new_comment(text: str, rule: object) -> Comment:
     comment: Comment = Comment.__new__(Comment)
     comment.kind, comment.notice, comment.text, comment.rule = COMMENT, None, text, rule
+    comment.opener = comment.closer = 0
     return comment
 
 

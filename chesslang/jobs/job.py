@@ -109,13 +109,13 @@ class Pass:
             from chesslang.explaining.strict import StrictReview
 
             self._review = StrictReview(dialect)
+        self._needs_steps = self.product.needs_steps or self._review is not None
 
     @cached_property
     def _interpreter(self) -> "Interpreter":
         job, product = self._job, self.product
-        steps = product.needs_steps or self._review is not None
         return self._dialect.interpreter(
-            rules=job.rules, notes=product.needs_notes, steps=steps, partial=job.partial
+            rules=job.rules, notes=product.needs_notes, steps=self._needs_steps, partial=job.partial
         )
 
     def scores(self, chunks: Iterable[str], resumption: Resumption) -> Iterator[list[Score]]:
@@ -123,7 +123,7 @@ class Pass:
         self._prose_looks = _PROSE_LOOKS * (resumption.line == 1)
         reader, product = self._dialect.reader, self.product
         detail = MOVES if product.needs_moves else BOUNDARIES
-        detail = EVERYTHING if product.needs_notes or product.needs_steps else detail
+        detail = EVERYTHING if product.needs_notes or self._needs_steps else detail
         return reader.scores(chunks, resumption, product.needs_source, detail)
 
     def outputs(self, scores: Sequence[Score]) -> list[Output]:

@@ -102,6 +102,8 @@ class PlayedGame:
         self.is_script: bool = False
         self.symbols: str = ""  # The 64 cells, if a script left others than chess pieces there.
         self.failed: bool = False  # It has an error, and nothing of it is to be used.
+        # With `partial`: the items after an error in the main line, if they were passed over.
+        self.unread: tuple[int, int] | None = None
         # Of this score alone, where a script comes in several. Findings are in the text's order.
         self.findings: list[Finding] = []
         self.steps: list[Step] = []

@@ -306,9 +306,12 @@ class Interpreter:
 
     def _keep_unread(self, batch: Batch, stop: int) -> None:
         """Make a comment of what was passed over since an error."""
-        if self._is_partial and self._keeps_notes and _NONE < self._halt_item < stop:
-            text = batch.text[batch.starts[self._halt_item] : batch.ends[stop - 1]]
-            self._line.notes.append((len(self._line.moves), Comment(text)))
+        if self._is_partial and _NONE < self._halt_item < stop:
+            if self._halt_depth == 0:
+                self._game.unread = (self._halt_item, stop)
+            if self._keeps_notes:
+                text = batch.text_of(self._halt_item, stop)
+                self._line.notes.append((len(self._line.moves), Comment(text)))
         self._halt_item = _NONE
 
     # Tags and positions.

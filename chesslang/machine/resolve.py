@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from chesslang.ir import (
     CAPTURE,
     CHECK,
@@ -44,12 +46,18 @@ from chesslang.rules.geometry import (
 )
 from chesslang.rules.moves import gives_check, legal_castling, reachable_moves, threat, threat_after
 
+_SEVERAL: Final = -2
+
 
 def find_plain_move(position: Board, pattern: MovePattern) -> int:
     """The one legal move that fits, searching backwards from the target.
 
     A shortcut through `candidates` for ordinary moves: NO_MOVE means only "ask there".
     """
+    return max(_plain_move(position, pattern), NO_MOVE)
+
+
+def _plain_move(position: Board, pattern: MovePattern) -> int:
     target = pattern.plain_target
     side = position.turn
     if target == NO_SQUARE or pattern.side == 1 - side:
@@ -94,7 +102,7 @@ def find_plain_move(position: Board, pattern: MovePattern) -> int:
                 )
             ):
                 if origin != NO_SQUARE:
-                    return NO_MOVE
+                    return _SEVERAL
                 origin = square
         if origin == NO_SQUARE:
             return NO_MOVE
@@ -150,7 +158,7 @@ def candidates(line: Line, pattern: MovePattern) -> list[int]:
 
 
 def identifies(line: Line, pattern: MovePattern, move: int) -> bool:
-    found = find_plain_move(line.position, pattern)
+    found = _plain_move(line.position, pattern)
     return found == move if found != NO_MOVE else candidates(line, pattern) == [move]
 
 

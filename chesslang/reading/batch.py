@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING, Final
 
-from chesslang.ir import Instruction, Tag
+from chesslang.ir import Comment, Instruction, Tag
 
 if TYPE_CHECKING:
     from chesslang.reading.transcript import Transcript
@@ -43,11 +43,25 @@ class Batch:
     def spelling(self, index: int) -> str:
         return self.text[self.starts[index] : self.ends[index]]
 
+    def text_of(self, first: int, stop: int) -> str:
+        """Of several items."""
+        return self.text[self.starts[first] : self.ends[stop - 1]]
+
     def tag_value(self, index: int) -> str:
         tag: Tag = self.instructions[index]  # type: ignore[assignment]
         if tag.end >= tag.start:
             return tag.value
-        return self.text[self.starts[index] + tag.start : self.ends[index] + tag.end]
+        start: int = self.starts[index]
+        end: int = self.ends[index]
+        return self.text[start + tag.start : end + tag.end]
+
+    def comment_text(self, index: int) -> str:
+        comment: Comment = self.instructions[index]  # type: ignore[assignment]
+        if not comment.opener:
+            return comment.text
+        start: int = self.starts[index]
+        end: int = self.ends[index]
+        return stripped(self.text, start + comment.opener, end - comment.closer)
 
     def line_start(self, index: int) -> int:
         """Where the line of an item starts, or -1 if the item is not the first thing on it."""
@@ -75,6 +89,15 @@ class Batch:
         if self._lines_above == 0:
             return self.line, self.column + offset
         return self.line + self._lines_above, offset - self.text.rfind("\n", 0, offset)
+
+
+def stripped(text: str, start: int, end: int) -> str:
+    """A slice without the space around it, and with no copy in between."""
+    while start < end and text[start].isspace():
+        start += 1
+    while start < end and text[end - 1].isspace():
+        end -= 1
+    return text[start:end]
 
 
 class Place:

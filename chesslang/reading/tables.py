@@ -12,6 +12,7 @@ from chesslang.ir import (
     MOVE,
     NUMBER,
     OPERATION,
+    Comment,
     Instruction,
     MovePattern,
     Number,
@@ -21,7 +22,7 @@ from chesslang.ir import (
     new_tag,
 )
 from chesslang.limits import MAX_TOKEN_CHARACTERS
-from chesslang.reading.batch import BOUNDARIES, EVERYTHING, OUTLINE, Batch
+from chesslang.reading.batch import BOUNDARIES, EVERYTHING, OUTLINE, Batch, stripped
 from chesslang.reading.regex_steps import (
     END_OF_TEXT,
     NO_MATCH,
@@ -37,7 +38,7 @@ _ROW: Final = 128
 _MOST_STEPS: Final = 100_000
 _SLOTS: Final = 16_381
 _MOST_HEADINGS: Final = 1_000
-_KEY_CHARACTERS: Final = 8
+_KEY_CHARACTERS: Final = 7
 _LONG_RUN: Final = 24
 _SCRATCH: Final = 4_096
 _MOST_EXITS: Final = 3
@@ -214,13 +215,6 @@ class Automaton:
         return self._states[found.threads] | fields | (found.outcome + 3) << _OUTCOME
 
 
-class Recent:
-    def __init__(self, key: int, kind: int, instruction: Instruction) -> None:
-        self.key: Final[int] = key
-        self.kind: Final[int] = kind
-        self.instruction: Final[Instruction] = instruction
-
-
 class Heading:
     """What stands before the value of an ordinary tag. Files keep their tags in one order."""
 
@@ -247,14 +241,16 @@ class TableCutter:
         self._plain_tags: Final[dict[str, str]] = items.plain_tags
         self._escape: Final[int] = ord(items.tag_escape[0])
         self._is_gap: Final[bytearray] = bytearray([*items.lone_gaps(OTHER), False])
-        self._recent: Final[list[Recent]] = [Recent(0, 0, Instruction(0))] * _SLOTS
+        # Recent spellings. A slot has two numbers as its key, side by side for the cache's sake.
+        self._recent: Final[list[Instruction]] = [Instruction(0)] * _SLOTS
+        self._keys: Final[memoryview] = memoryview(bytearray(8 * _SLOTS)).cast("i")
         self._headings: Final[dict[tuple[str, int, int], Heading]] = {}
         self._last_heading: Heading = Heading("", 0, 0, Tag("", "", 0, 0))
         # Offsets are gathered here, where compiled code stores them without making objects.
         self._scratch: Final[Any] = (array("i", [0] * _SCRATCH), array("i", [0] * _SCRATCH))
         self._starts: Final[memoryview] = memoryview(self._scratch[0])
         self._ends: Final[memoryview] = memoryview(self._scratch[1])
-        self._blank: Final[Instruction] = new_comment("", None)
+        self._blank: Comment = Comment("")
         self._blank_move: Final[Instruction] = MovePattern()
         self._move_kind: Final[int] = [False, *[k.is_statement for k in items.kinds], True].index(
             True
@@ -348,13 +344,12 @@ class TableCutter:
             # One that holds its own opening mark, or has no closing one, gets a closer look.
             if self._holds(ord(text[start]), first, last):
                 return None
-            if detail < EVERYTHING:
-                return self._blank
-            while first < last and text[first].isspace():
-                first += 1
-            while first < last and text[last - 1].isspace():
-                last -= 1
-            return new_comment(text[first:last], self._comment_rules[table.outcome])
+            if detail == EVERYTHING:
+                return new_comment(stripped(text, first, last), self._comment_rules[table.outcome])
+            if self._blank.opener != first - start or self._blank.closer != stop - last:
+                self._blank = Comment("")
+                self._blank.opener, self._blank.closer = first - start, stop - last
+            return self._blank
         heading: Heading | None = self._heading(start, stop) if self._is_plain_tag() else None
         return None if heading is None else self._tag(heading, start, detail)
 
@@ -422,23 +417,24 @@ class TableCutter:
         # A short spelling in ASCII fits in a number, which is quicker to look up than a string.
         key: int = 0
         index: int
-        if stop - start <= _KEY_CHARACTERS:
-            key = 1
+        if stop - start <= _KEY_CHARACTERS and kind < _ROW:
+            key = kind
             for index in range(start, stop):
                 code: int = codes[index]
-                key = key * _ROW + code if code < OTHER else 0
+                key = key * _ROW + code if 0 < code < OTHER else 0
                 if key == 0:
                     break
-        recent: Recent = self._recent[key % _SLOTS]
-        if recent.key == key and recent.kind == kind:
-            return recent.instruction
+        slot, high, low = key % _SLOTS, key >> 31, key & 0x7FFFFFFF
+        if key and self._keys[2 * slot] == high and self._keys[2 * slot + 1] == low:
+            return self._recent[slot]
         text = self._table.text
         known: dict[str, Instruction] = self._known_spellings[kind]
         instruction: Instruction | None = known.get(text[start:stop])
         if instruction is None:
             instruction = self._kinds[kind].lower(text, start, stop, end)
         if key:
-            self._recent[key % _SLOTS] = Recent(key, kind, instruction)
+            self._keys[2 * slot], self._keys[2 * slot + 1] = high, low
+            self._recent[slot] = instruction
         return instruction
 
 

@@ -6,8 +6,18 @@ import re
 from typing import Any, Final
 
 from chesslang.diagnostics import valid_unicode
-from chesslang.ir import ROLE_NAMES, SIDE_NAMES, Comment, RawBuffer
+from chesslang.ir import (
+    COMMENT,
+    MOVE,
+    ROLE_NAMES,
+    SIDE_NAMES,
+    VARIATION_END,
+    VARIATION_START,
+    Instruction,
+    RawBuffer,
+)
 from chesslang.machine.game import Line, PlayedGame
+from chesslang.reading.batch import Batch
 from chesslang.reading.readings import Readings
 from chesslang.rules.board import FIRST_SPECIAL, NULL_MOVE, Board, origin_of
 from chesslang.rules.geometry import ROLE_OF
@@ -46,13 +56,14 @@ class Plies:
         self._uci: str = ""
         self._piece: str | None = None
         self._victim: str | None = None
+        self._comment: str | None = None
+        self._item: int = 0  # The next one to look at.
 
     def rows(self, game: PlayedGame) -> list[tuple[object, ...]]:
         replay: Line = Line(game.line.start)
         rows: list[tuple[object, ...]] = []
-        comment: str | None
-        for comment in _comments(game.line):
-            self._play(game, replay)
+        while self._play(game, replay):
+            comment = self._comment
             fen = self._text[: self._put_fen(0, replay.position)].decode("ascii")
             move = (len(replay.moves), self._side, self._san, self._uci, self._piece, self._victim)
             rows.append((*move, fen, *self._readings.of_text(comment or ""), comment))
@@ -63,9 +74,8 @@ class Plies:
         replay: Line = Line(game.line.start)
         text: RawBuffer = self._text
         lines = []
-        comment: str | None
-        for comment in _comments(game.line):
-            self._play(game, replay)
+        while self._play(game, replay):
+            comment = self._comment
             at = _put_whole(text, 0, len(replay.moves))
             at = _put_cell(text, at, self._side)
             at = _put_cell(text, at, self._san)
@@ -84,17 +94,46 @@ class Plies:
             lines.append(line + rest if rest else line)
         return lines
 
-    def _play(self, game: PlayedGame, replay: Line) -> None:
+    def _play(self, game: PlayedGame, replay: Line) -> bool:
+        """Play the next move, if there is one."""
         position, ply = replay.position, len(replay.moves)
+        if ply == len(game.line.moves):
+            return False
+        if ply == 0:
+            self._to_next_move(game, game.score.first, game.score.last)
         move: int = game.line.moves[ply]
-        item: int = game.line.items[ply]
-        proved = game.score.batch.instructions[item] if game.has_rules else None
+        proved = game.score.batch.instructions[self._item] if game.has_rules else None
         role: int = 0 if move == NULL_MOVE else ROLE_OF[position.cells[origin_of(move)]]
         self._side = self._sides[position.turn]
         self._san = self._speller.move(replay, move, proved)
         self._uci = self._coordinates(replay, move)
         self._piece, self._victim = self._roles[role], self._roles[position.victim(move)]
         replay.play(move)
+        if game.unread is None or ply + 1 < len(game.line.moves):
+            self._to_next_move(game, self._item + 1, game.score.last)
+        else:
+            self._to_next_move(game, self._item + 1, game.unread[0])
+            self._add_comment(game.score.batch.text_of(game.unread[0], game.unread[1]))
+        return True
+
+    def _to_next_move(self, game: PlayedGame, index: int, stop: int) -> None:
+        """Gather the main line's comments on the way. That is quicker than having notes kept."""
+        batch: Batch = game.score.batch
+        depth: int = 0
+        self._comment = None
+        while index < stop:
+            instruction: Instruction = batch.instructions[index]
+            if depth == 0 and instruction.kind == MOVE:
+                break
+            if depth == 0 and instruction.kind == COMMENT:
+                self._add_comment(batch.comment_text(index))
+            depth += (instruction.kind == VARIATION_START) - (instruction.kind == VARIATION_END)
+            index += 1
+        self._item = index
+
+    def _add_comment(self, text: str) -> None:
+        if text:
+            self._comment = text if self._comment is None else f"{self._comment} {text}"
 
     def _coordinates(self, line: Line, move: int) -> str:
         """A plain move's spelling depends on nothing but its two squares."""
@@ -179,17 +218,3 @@ def csv_cell(text: str) -> str:
         return '"' + text.replace('"', '""') + '"'
     is_special: bool = "," in text or "\n" in text or ";" in text or "\r" in text or "\t" in text
     return f'"{text}"' if is_special else text
-
-
-def _comments(line: Line) -> list[str | None]:
-    """For each move."""
-    comments: list[str | None] = [None] * len(line.moves)
-    pair: tuple[int, Any]
-    comment: Comment
-    for pair in line.notes:
-        ply: int = pair[0]
-        if ply and isinstance(pair[1], Comment):
-            comment, before = pair[1], comments[ply - 1]
-            if comment.text:
-                comments[ply - 1] = comment.text if before is None else f"{before} {comment.text}"
-    return comments

@@ -59,7 +59,7 @@ class Table(Product):
         self._encoding = encoding
         self._tag_columns = [one for one in encoding.columns if one.name in tags]
         self._tags = TagReader(context.dialect)
-        self.needs_notes = per == "move"
+        self._per = per
         if per == "move":
             san, uci = built_in_dialect(DEFAULT_DIALECT).speller, built_in_dialect("uci").speller
             self._plies = Plies(san, uci, fen_writer(), context.dialect.readings)
@@ -69,7 +69,7 @@ class Table(Product):
         if len(self.context.tag_names) < 1_000:
             self.context.tag_names.update(tags)
         values = tuple([_typed(known_value(tags, one.name), one) for one in self._tag_columns])
-        if not self.needs_notes:
+        if self._per == "game":
             body = self._encoding.body([self._per_game(game, values)])
         elif game.line.moves:
             body = self._encoding.body_of_moves(self._plies, game, values)

@@ -35,18 +35,16 @@ class LetterWriter:
         for start in range(0, 64, 8):
             run: int = 0
             for square in range(start, start + 8):
+                # With no branch to guess: what is not due is written over by the next letter.
                 cell: int = cells[square]
-                if cell == EMPTY:
-                    run += 1
-                    continue
-                if run:
-                    text[at] = letters[run]
-                    at, run = at + 1, 0
-                text[at] = letters[cell]
-                at += 1
-            if run:
+                is_piece: int = cell != EMPTY
                 text[at] = letters[run]
-                at += 1
+                at += is_piece & (run > 0)
+                text[at] = letters[cell]
+                at += is_piece
+                run = (run + 1) * (1 - is_piece)
+            text[at] = letters[run]
+            at += run > 0
             text[at] = self._separator
             at += 1
         return at - 1
