@@ -29,6 +29,7 @@ HOT_MODULES = [
     "chesslang.writing.placement",
     "chesslang.model.lazy",
     "chesslang.selecting.plies",
+    "chesslang.selecting.csv_text",
     "chesslang.reading.readings",
     "chesslang.reading.parser",
     "chesslang.machine.search",
@@ -42,6 +43,7 @@ _UNCHECKED_MODULES = [
     "chesslang.writing.placement",
     "chesslang.reading.readings",
     "chesslang.selecting.plies",
+    "chesslang.selecting.csv_text",
     "chesslang.rules.board",
     "chesslang.rules.moves",
     "chesslang.machine.resolve",
@@ -57,7 +59,7 @@ _TABLE_TYPES = {bytes: "const unsigned char*", list: "list"}
 _BUILT_IN_TYPES = ("str", "bytes", "bytearray", "list", "dict", "tuple")
 _DIRECTIVES = {"language_level": 3, "annotation_typing": False, "infer_types": True}
 # Most of what the hot loops do is index strings and lists through small helpers.
-_COMPILER_FLAGS = ["-O2", "-g0", "-fno-plt", "--param=max-inline-insns-single=400"]
+_COMPILER_FLAGS = ["-O2", "-g0", "-fno-plt", "-fpeel-loops", "--param=max-inline-insns-single=400"]
 _CLOSURES = (ast.Yield, ast.YieldFrom, ast.GeneratorExp, ast.Lambda)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING, Final
 
-from chesslang.ir import Comment, Instruction, Tag
+from chesslang.ir import Instruction, Tag
 
 if TYPE_CHECKING:
     from chesslang.reading.transcript import Transcript
@@ -15,6 +15,8 @@ BOUNDARIES: Final = 0  # One blank move may stand for a run of items that cannot
 OUTLINE: Final = 1
 MOVES: Final = 2
 EVERYTHING: Final = 3
+
+OTHER: Final = 127  # The code for a character that has to be looked up in the text itself.
 
 
 class Batch:
@@ -55,14 +57,6 @@ class Batch:
         end: int = self.ends[index]
         return self.text[start + tag.start : end + tag.end]
 
-    def comment_text(self, index: int) -> str:
-        comment: Comment = self.instructions[index]  # type: ignore[assignment]
-        if not comment.opener:
-            return comment.text
-        start: int = self.starts[index]
-        end: int = self.ends[index]
-        return stripped(self.text, start + comment.opener, end - comment.closer)
-
     def line_start(self, index: int) -> int:
         """Where the line of an item starts, or -1 if the item is not the first thing on it."""
         offset: int = self.starts[index]
@@ -91,13 +85,22 @@ class Batch:
         return self.line + self._lines_above, offset - self.text.rfind("\n", 0, offset)
 
 
-def stripped(text: str, start: int, end: int) -> str:
-    """A slice without the space around it, and with no copy in between."""
+def codes_of(text: str) -> bytes:
+    """A byte for each character, since compiled code reads those several times faster."""
+    codes = text.encode("ascii", "replace")
+    return codes if text.isascii() else codes.replace(b"?", bytes([OTHER]))
+
+
+def past_space(text: str, start: int, end: int) -> int:
     while start < end and text[start].isspace():
         start += 1
+    return start
+
+
+def before_space(text: str, start: int, end: int) -> int:
     while start < end and text[end - 1].isspace():
         end -= 1
-    return text[start:end]
+    return end
 
 
 class Place:

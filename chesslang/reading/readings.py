@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import isfinite, nan
 from typing import Any, Final
 
 from chesslang.grammar.expression import find
 from chesslang.grammar.grammar import Grammar
 from chesslang.ir import RawBytes
+from chesslang.reading.batch import OTHER, codes_of
 from chesslang.reading.fields import FieldMatcher
 
 _PAWNS: Final = -1
@@ -17,10 +19,11 @@ _FIELDS: Final = {"clock_hours": 3_600, "clock_minutes": 60, "clock_seconds": 1}
 _FIELDS.update(evaluation_pawns=_PAWNS, evaluation_mate=_MATE)
 
 _DIGITS: Final = "0123456789"
-_ZERO: Final = 48
-_ZEROS: Final = str.maketrans(dict.fromkeys(_DIGITS, "0"))
+_ZERO: Final = ord("0")
+_ZEROS: Final = bytes.maketrans(_DIGITS.encode(), b"0" * 10)
 _LONGEST_NUMBER: Final = 30
 _LONGEST_WHOLE: Final = 9
+_FURTHEST_MATE: Final = 999_999_999
 _LONGEST_SHAPE: Final = 64
 _MOST_SHAPES: Final = 8
 
@@ -38,19 +41,17 @@ class Field:
 class Shape:
     """Comments that differ only in their digits have their fields in the same places."""
 
-    def __init__(self, text: str, fields: list[Field]) -> None:
-        self._codes: Final[bytes] = text.translate(_ZEROS).encode("ascii")
+    def __init__(self, codes: bytes, fields: list[Field]) -> None:
+        self._codes: Final[bytes] = codes.translate(_ZEROS)
         self.fields: Final[list[Field]] = fields
 
-    def fits(self, text: str) -> bool:
-        """For a text of the same length."""
-        codes: RawBytes = self._codes
-        index: int = 0
-        for character in text:
-            point: int = ord(character)
-            if codes[index] != (_ZERO if _ZERO <= point <= _ZERO + 9 else point):
+    def fits(self, codes: RawBytes, start: int) -> bool:
+        own: RawBytes = self._codes
+        index: int
+        for index in range(len(self._codes)):
+            code: int = codes[start + index]
+            if own[index] != (_ZERO if _ZERO <= code <= _ZERO + 9 else code):
                 return False
-            index += 1  # noqa: SIM113 (`enumerate` is slower)
         return True
 
 
@@ -65,38 +66,38 @@ class Readings:
 
     def of(self, comments: Iterable[str]) -> Values:
         """Where a move's comments give several readings of a kind, the first counts."""
-        return self.of_text(" ".join(comments))
+        text = " ".join(comments)
+        return self.of_span(text, codes_of(text), 0, len(text))
 
-    def of_text(self, text: str) -> tuple[Any, Any, Any]:
+    def of_span(self, text: str, codes: bytes, start: int, end: int) -> tuple[Any, Any, Any]:
         seconds: float = 0
         has_clock: bool = False
         pawns: float | None = None
         mate: int | None = None
         field: Field
-        for field in self._fields(text):
-            try:
-                if field.worth == _MATE:
-                    mate = int(text[field.start : field.end][:_LONGEST_WHOLE])
-                elif field.worth == _PAWNS:
-                    pawns = _number(text, field.start, field.end)
-                else:
-                    seconds += _number(text, field.start, field.end) * field.worth
-                    has_clock = True
-            except ValueError:
+        for field in self._fields(text, codes, start, end):
+            number = _number(text, codes, start + field.start, start + field.end)
+            if number != number:  # NaN, with no call.
                 continue
+            if field.worth == _MATE:
+                mate = int(max(-_FURTHEST_MATE, min(number, _FURTHEST_MATE)))
+            elif field.worth == _PAWNS:
+                pawns = number
+            else:
+                seconds, has_clock = seconds + number * field.worth, True
         return seconds if has_clock else None, pawns, mate
 
-    def _fields(self, text: str) -> list[Field]:
-        if len(text) >= _LONGEST_SHAPE or not self._has_shapes:
-            return self._found(text)
-        shapes: list[Shape] = self._shapes[len(text)]
+    def _fields(self, text: str, codes: bytes, start: int, end: int) -> list[Field]:
+        if end - start >= _LONGEST_SHAPE or not self._has_shapes:
+            return self._found(text[start:end])
+        shapes: list[Shape] = self._shapes[end - start]
         shape: Shape
         for shape in shapes:
-            if shape.fits(text):
+            if shape.fits(codes, start):
                 return shape.fields
-        fields = self._found(text)
-        if fields and text.isascii():
-            self._shapes[len(text)] = [Shape(text, fields), *shapes[:_MOST_SHAPES]]
+        fields, codes = self._found(text[start:end]), codes[start:end]
+        if fields and OTHER not in codes:
+            self._shapes[end - start] = [Shape(codes, fields), *shapes[:_MOST_SHAPES]]
         return fields
 
     def _found(self, text: str) -> list[Field]:
@@ -104,12 +105,21 @@ class Readings:
         return [Field(_FIELDS[word], start, end) for word, start, end in spans]
 
 
-def _number(text: str, start: int, end: int) -> float:
+def _number(text: str, codes: RawBytes, start: int, end: int) -> float:
+    """NaN if it is none."""
     whole: int = 0
     index: int
     for index in range(start, end):
-        digit: int = ord(text[index]) - _ZERO
+        digit: int = codes[index] - _ZERO
         if not 0 <= digit <= 9 or index - start == _LONGEST_WHOLE:
-            return float(text[start : min(end, start + _LONGEST_NUMBER)])
+            return _any_number(text[start : min(end, start + _LONGEST_NUMBER)])
         whole = whole * 10 + digit
     return float(whole)
+
+
+def _any_number(text: str) -> float:
+    try:
+        number: float = float(text)
+    except ValueError:
+        return nan
+    return number if isfinite(number) else nan

@@ -10,8 +10,7 @@ from collections.abc import Callable
 from typing import Final
 
 from chesslang.ir import FAULT, MOVE, NUMBER
-
-OTHER: Final = 127  # A character's code is its number in ASCII, or else this.
+from chesslang.reading.batch import OTHER
 
 GAP: Final = -1
 NO_ITEM: Final = -2

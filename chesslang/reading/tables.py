@@ -22,7 +22,16 @@ from chesslang.ir import (
     new_tag,
 )
 from chesslang.limits import MAX_TOKEN_CHARACTERS
-from chesslang.reading.batch import BOUNDARIES, EVERYTHING, OUTLINE, Batch, stripped
+from chesslang.reading.batch import (
+    BOUNDARIES,
+    EVERYTHING,
+    OTHER,
+    OUTLINE,
+    Batch,
+    before_space,
+    codes_of,
+    past_space,
+)
 from chesslang.reading.regex_steps import (
     END_OF_TEXT,
     NO_MATCH,
@@ -32,7 +41,7 @@ from chesslang.reading.regex_steps import (
     Thread,
     advance,
 )
-from chesslang.reading.runs import GAP, NO_ITEM, OTHER, Runs
+from chesslang.reading.runs import GAP, NO_ITEM, Runs
 
 _ROW: Final = 128
 _MOST_STEPS: Final = 100_000
@@ -75,7 +84,6 @@ class Automaton:
         self._like: Final[dict[int, int]] = {}  # By character, the first one that acts the same.
         self._exits: Final[list[str | None]] = [None] * _STATE_BITS
         self.text: str = ""
-        # A byte for each of its characters, since compiled code reads those fastest.
         self.codes: bytes = b""
         self.is_ascii: bool = True
         # Of the last match: which regex it was, its marks, and the spans of its two fields.
@@ -89,10 +97,7 @@ class Automaton:
     def take_up(self, text: str) -> None:
         """The text to match in."""
         if text is not self.text:
-            self.text, self.is_ascii = text, text.isascii()
-            self.codes = text.encode("ascii", "replace")
-            if not self.is_ascii:
-                self.codes = self.codes.replace(b"?", bytes([OTHER]))
+            self.text, self.codes, self.is_ascii = text, codes_of(text), text.isascii()
 
     def match_end(self, start: int, end: int, state: int = 1) -> int:
         """Where the match at `start` ends, if `outcome` is not negative."""
@@ -345,7 +350,9 @@ class TableCutter:
             if self._holds(ord(text[start]), first, last):
                 return None
             if detail == EVERYTHING:
-                return new_comment(stripped(text, first, last), self._comment_rules[table.outcome])
+                first = past_space(text, first, last)
+                last = before_space(text, first, last)
+                return new_comment(text[first:last], self._comment_rules[table.outcome])
             if self._blank.opener != first - start or self._blank.closer != stop - last:
                 self._blank = Comment("")
                 self._blank.opener, self._blank.closer = first - start, stop - last

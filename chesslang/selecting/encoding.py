@@ -3,13 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from chesslang.compression import is_compressed
 from chesslang.diagnostics import ChesslangError, valid_unicode
-from chesslang.machine.game import PlayedGame
-from chesslang.selecting.plies import Plies, csv_cell
+from chesslang.selecting.csv_text import csv_cell, move_rows
+from chesslang.selecting.plies import Plies
 from chesslang.writing.json_text import json_line
 
 Row = Sequence[object]
@@ -23,9 +22,8 @@ class Column:
     """Whether its texts are ours rather than the user's, and so need no care."""
 
 
-@dataclass(frozen=True)
-class Rows:
-    """Of one game, whose number is put before each row only at the end."""
+class Rows(NamedTuple):
+    """Of one game."""
 
     game: int
     body: Any
@@ -33,12 +31,11 @@ class Rows:
 
 @dataclass
 class Encoding:
-    """This one gives a sequence for each column, with its text made valid Unicode."""
+    """This one gives a sequence for each column but the first, with its text made valid Unicode."""
 
     columns: list[Column]
 
-    def body(self, rows: Sequence[Row]) -> Any:
-        """Of one game."""
+    def body(self, game: int, rows: Sequence[Row]) -> Any:
         return [
             [one and valid_unicode(one) for one in found]
             if column.kind is str and not column.is_ours
@@ -46,48 +43,50 @@ class Encoding:
             for column, found in zip(self.columns, zip(*rows, strict=True), strict=True)
         ]
 
-    def body_of_moves(self, plies: Plies, game: PlayedGame, tags: tuple[object, ...]) -> Any:
-        return self.body([row + tags for row in plies.rows(game)])
+    def body_of_moves(self, game: int, plies: Plies, tags: tuple[object, ...]) -> Any:
+        return self.body(game, [row + tags for row in plies.rows()])
+
+    def renumbered(self, rows: Rows, game: int) -> Rows:
+        return Rows(game, rows.body)
 
 
 class TextEncoding(Encoding):
-    """Its body is a list of lines, each without its start."""
+    """Its body is lines of text."""
 
     def heading(self) -> str:
         return ""
 
-    def start(self, game: int) -> str:
-        raise NotImplementedError
-
     def texts(self, runs: Iterable[list[Rows]]) -> Iterator[str]:
         yield self.heading()
         for run in runs:
-            starts = [(self.start(rows.game), rows.body) for rows in run]
-            parts = [(start, f"\n{start}".join(lines), "\n") for start, lines in starts]
-            yield "".join(chain.from_iterable(parts))
+            yield "".join([rows.body for rows in run])
 
 
 class Csv(TextEncoding):
     def heading(self) -> str:
         return ",".join(["game", *(_cell(column.name) for column in self.columns)]) + "\n"
 
-    def start(self, game: int) -> str:
-        return f"{game},"
+    def body(self, game: int, rows: Sequence[Row]) -> Any:
+        return "".join([f"{game},{','.join(map(_cell, row))}\n" for row in rows])
 
-    def body(self, rows: Sequence[Row]) -> Any:
-        return [",".join(map(_cell, row)) for row in rows]
+    def body_of_moves(self, game: int, plies: Plies, tags: tuple[object, ...]) -> Any:
+        return move_rows(plies, f"{game},", "".join([f",{_cell(one)}" for one in tags]) + "\n")
 
-    def body_of_moves(self, plies: Plies, game: PlayedGame, tags: tuple[object, ...]) -> Any:
-        return plies.csv_lines(game, "".join([f",{_cell(value)}" for value in tags]))
+    def renumbered(self, rows: Rows, game: int) -> Rows:
+        parts = f"\n{rows.body}".split('"')  # Every other one is inside a cell.
+        parts[::2] = [part.replace(f"\n{rows.game},", f"\n{game},") for part in parts[::2]]
+        return Rows(game, '"'.join(parts)[1:])
 
 
 class JsonLines(TextEncoding):
-    def start(self, game: int) -> str:
-        return f'{{"game": {game}, '
+    def body(self, game: int, rows: Sequence[Row]) -> Any:
+        names = ["game", *(column.name for column in self.columns)]
+        values = (dict(zip(names, (game, *row), strict=True)) for row in rows)
+        return "".join([json_line(value) + "\n" for value in values])
 
-    def body(self, rows: Sequence[Row]) -> Any:
-        names = [column.name for column in self.columns]
-        return [json_line(dict(zip(names, row, strict=True)))[1:] for row in rows]
+    def renumbered(self, rows: Rows, game: int) -> Rows:
+        old, new = (f'\n{{"game": {number},' for number in (rows.game, game))
+        return Rows(game, f"\n{rows.body}".replace(old, new)[1:])
 
 
 def encoding_for(path: str | None, columns: list[Column]) -> Encoding:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Literal
 
 from chesslang.diagnostics import ChesslangError, quoted
@@ -69,13 +68,13 @@ class Table(Product):
         if len(self.context.tag_names) < 1_000:
             self.context.tag_names.update(tags)
         values = tuple([_typed(known_value(tags, one.name), one) for one in self._tag_columns])
+        number = self.context.games_before + game.score.number
         if self._per == "game":
-            body = self._encoding.body([self._per_game(game, values)])
-        elif game.line.moves:
-            body = self._encoding.body_of_moves(self._plies, game, values)
-        else:
+            return [Rows(number, self._encoding.body(number, [self._per_game(game, values)]))]
+        if not game.line.moves:
             return []
-        return [Rows(self.context.games_before + game.score.number, body)]
+        self._plies.begin(game)
+        return [Rows(number, self._encoding.body_of_moves(number, self._plies, values))]
 
     def _per_game(self, game: PlayedGame, tags: Row) -> Row:
         line = game.line
@@ -86,7 +85,7 @@ class Table(Product):
     def renumbered(self, output: Output, games: int) -> Output:
         if not isinstance(output, Rows):
             return output
-        return replace(output, game=self.context.games_before + games + output.game)
+        return self._encoding.renumbered(output, self.context.games_before + games + output.game)
 
 
 def _typed(value: str | None, column: Column) -> object:

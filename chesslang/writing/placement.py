@@ -9,7 +9,7 @@ from chesslang.ir import RawBuffer, RawBytes
 from chesslang.rules.board import Board
 from chesslang.rules.geometry import EMPTY, ROLE_OF
 
-LONGEST_PLACEMENT: Final = 72
+LONGEST_ROW: Final = 9  # With its separator.
 
 _TRIAL_ROWS: Final = (b"K..k....", b"..KKk..k", b"........")
 
@@ -22,32 +22,35 @@ class LetterWriter:
         self._separator: Final[int] = separator
 
     def placement(self, position: Board) -> str:
-        text: bytearray = bytearray(LONGEST_PLACEMENT)
-        return text[: self.put(position, text, 0)].decode("ascii")
+        text: bytearray = bytearray(8 * LONGEST_ROW)
+        at: int = 0
+        row: int
+        for row in range(8):
+            at = self.put_row(position, row, text, at)
+        return text[: at - 1].decode("ascii")
 
-    def put(self, position: Board, buffer: bytearray, at: int) -> int:
-        """Write into a buffer that has room for it, and return the end."""
+    def put_row(self, position: Board, row: int, buffer: bytearray, at: int) -> int:
+        """Write it and a separator into a buffer that has room for them, and return the end."""
         cells: RawBytes = position.cells
         letters: RawBytes = self._letters
         text: RawBuffer = buffer
-        start: int
+        run: int = 0
         square: int
-        for start in range(0, 64, 8):
-            run: int = 0
-            for square in range(start, start + 8):
-                # With no branch to guess: what is not due is written over by the next letter.
-                cell: int = cells[square]
-                is_piece: int = cell != EMPTY
+        for square in range(row * 8, row * 8 + 8):
+            cell: int = cells[square]
+            if cell == EMPTY:
+                run += 1
+                continue
+            if run:
                 text[at] = letters[run]
-                at += is_piece & (run > 0)
-                text[at] = letters[cell]
-                at += is_piece
-                run = (run + 1) * (1 - is_piece)
-            text[at] = letters[run]
-            at += run > 0
-            text[at] = self._separator
+                at, run = at + 1, 0
+            text[at] = letters[cell]
             at += 1
-        return at - 1
+        if run:
+            text[at] = letters[run]
+            at += 1
+        text[at] = self._separator
+        return at + 1
 
 
 def letter_writer(spell: Callable[[bytes], str], separator: str) -> LetterWriter | None:

@@ -31,12 +31,6 @@ class Spelling:
         self.pattern: Final[MovePattern | None] = read if isinstance(read, MovePattern) else None
         self.next: Spelling | None = None
 
-    def means(self, line: Line, move: int, proved: object) -> bool:
-        if self.pattern is None:
-            return False
-        is_proved: bool = self.pattern is proved and not self.pattern.lookahead
-        return is_proved or identifies(line, self.pattern, move)
-
 
 class Speller:
     """`read` lowers a spelling."""
@@ -47,8 +41,10 @@ class Speller:
         self._marks_check: Final[bool] = phrasebook.marks_check
         self._names_victim: Final[bool] = phrasebook.names_victim
         self._names_side: Final[bool] = phrasebook.names_side
-        # By arrival: the best spelling, which has no pattern if it depends on the origin.
-        self._short: Final[list[Spelling | None]] = [None] * (_ARRIVAL + 1)
+        # By arrival: the best spelling, which is empty if it depends on the origin. Two lists are
+        # quicker to read than one of objects, which lie scattered.
+        self._short_texts: Final[list[str | None]] = [None] * (_ARRIVAL + 1)
+        self._short_patterns: Final[list[MovePattern | None]] = [None] * (_ARRIVAL + 1)
         # By traits: the spellings that have been needed so far, best first.
         self._memo: Final[dict[int, Spelling]] = {}
         self._recent: Final[list[Spelling]] = [Spelling(-1, "", Instruction(0))] * _SLOTS
@@ -61,12 +57,11 @@ class Speller:
         traits = self._traits(line, move)
         tried: MovePattern | None = None
         if move < FIRST_SPECIAL:
-            short: Spelling | None = self._short[traits & _ARRIVAL]
-            if short is None:
-                short = self._short[traits & _ARRIVAL] = self._from_anywhere(traits)
-            if short.means(line, move, proved):
-                return short.text
-            tried = short.pattern
+            if self._short_texts[traits & _ARRIVAL] is None:
+                self._learn_short(traits)
+            tried = self._short_patterns[traits & _ARRIVAL]
+            if _means(tried, line, move, proved):
+                return self._short_texts[traits & _ARRIVAL]
         first: Spelling | None = self._recent[traits % _SLOTS]
         if first is None or first.traits != traits:
             first = self._memo.get(traits)
@@ -74,21 +69,22 @@ class Speller:
                 self._recent[traits % _SLOTS] = first
         known = first
         while known is not None:
-            if known.pattern is not tried and known.means(line, move, proved):
+            if known.pattern is not tried and _means(known.pattern, line, move, proved):
                 return known.text
             known = known.next
         return self._learn(line, move, traits)
 
-    def _from_anywhere(self, traits: int) -> Spelling:
-        for text in self.phrasebook.from_anywhere(*_arrival(traits)):
-            return Spelling(traits, text, self._read(text))
-        return Spelling(traits, "", Instruction(0))
+    def _learn_short(self, traits: int) -> None:
+        text = "".join(self.phrasebook.from_anywhere(*_arrival(traits)))
+        read = self._read(text) if text else None
+        self._short_patterns[traits & _ARRIVAL] = read if isinstance(read, MovePattern) else None
+        self._short_texts[traits & _ARRIVAL] = text
 
     def _learn(self, line: Line, move: int, traits: int) -> str | None:
         tried = []
         for text in self._spellings(traits):
             tried.append(Spelling(traits, text, self._read(text)))
-            if tried[-1].means(line, move, None):
+            if _means(tried[-1].pattern, line, move, None):
                 for earlier, later in pairwise(tried):
                     earlier.next = later
                 if len(self._memo) > _MEMO_SIZE:
@@ -123,6 +119,12 @@ class Speller:
 
     def _spellings(self, traits: int) -> list[str]:
         return self.phrasebook.move(traits >> 15, *_arrival(traits))
+
+
+def _means(pattern: MovePattern | None, line: Line, move: int, proved: object) -> bool:
+    if pattern is None:
+        return False
+    return (pattern is proved and not pattern.lookahead) or identifies(line, pattern, move)
 
 
 def _arrival(traits: int) -> tuple[int, int, int, int, int]:
