@@ -1,6 +1,8 @@
 import dataclasses
 import inspect
 import pickle
+import subprocess
+import sys
 
 import pytest
 
@@ -125,3 +127,14 @@ def test_max_errors():
 def test_misuse_raises_our_own_error(call, words, tmp_path):
     with pytest.raises(chesslang.ChesslangError, match=words):
         call(tmp_path)
+
+
+def test_every_name_is_there_whatever_was_imported_first():
+    program = (
+        "import chesslang.dialects.registry, chesslang\n"
+        "assert set(chesslang.__all__) <= set(dir(chesslang))\n"
+        "from chesslang import *\n"
+        "assert all(callable(globals()[name]) for name in chesslang.__all__)\n"
+        "assert not hasattr(chesslang, 'missing')"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

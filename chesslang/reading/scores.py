@@ -113,6 +113,7 @@ class Divider:
         self._depth: int = 0
         self._plies: int = 0
         self._last_number: int = 0
+        self._has_later_number: bool = False
         self._has_position: bool = False
         self._has_count: bool = False
         self._has_operations: bool = False
@@ -207,9 +208,10 @@ class Divider:
         self._enter(index)
         if self._depth == 0 and (number.dotted or number.value <= self._last_number + 1):
             self._last_number = number.value
+            self._has_later_number = self._has_later_number or number.value > 1
 
     def _has_left_move_one(self) -> bool:
-        return self._depth == 0 and (self._last_number > 1 or self._plies > 1)
+        return self._depth == 0 and (self._has_later_number or self._plies > 1)
 
     def _position(self, index: int) -> None:
         if self._phase != _HEADER:
@@ -302,7 +304,7 @@ class Divider:
         self._phase = _IDLE
         self._depth = self._plies = self._last_number = 0
         self._has_position = self._has_count = self._has_operations = False
-        self._has_inner_result = False
+        self._has_inner_result = self._has_later_number = False
 
     def _close(self, last: int, end: int) -> None:
         self._score.last, self._score.end = last, end

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import chesslang
+from chesslang.selecting import query_parser
 
 CLUB = Path(__file__).resolve().parents[2] / "corpus" / "pgn" / "club.pgn"
 SICILIAN = "rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R"
@@ -176,3 +177,15 @@ def test_convert_strips_and_selects(command):
     arguments = ("convert", "--to", "pgn", "--where", "A = 1", "--strip")
     assert command(*arguments, "comments,glyphs", stdin=text)[1].endswith("\n1. e4 (1. d4) *\n\n")
     assert command(*arguments, "tags", stdin=text)[0] == 2
+
+
+def test_the_parser_that_a_wheel_holds_is_used_until_its_grammar_changes(monkeypatch, tmp_path):
+    saved, grammar = query_parser.saved_parser(), tmp_path / "query.lark"
+    grammar.write_bytes(query_parser._GRAMMAR.read_bytes())
+    (tmp_path / query_parser.SAVED).write_bytes(saved)
+    monkeypatch.setattr(query_parser, "_GRAMMAR", grammar)
+    load = query_parser.query_parser.__wrapped__
+    assert load().source_path == "<deserialized>"
+    assert load().parse("a > 1", "query").data == "comparison"
+    grammar.write_bytes(grammar.read_bytes().replace(b"-> comparison", b"-> changed"))
+    assert load().parse("a > 1", "query").data == "changed"

@@ -120,3 +120,58 @@ def test_workers_give_the_same_table(monkeypatch):
     with ThreadPoolExecutor(2) as executor:
         table = chesslang.table(text, where="WhiteElo > 2000", executor=executor)
         assert arrow.Table.from_arrow(table)["game"].to_pylist() == list(range(1, 360, 3))
+
+
+COMMENTED = [
+    "{above} 1. e4 { one } $1 {} {two} ( 1. d4 {aside} ( 1. c4 {deeper} ) ) {three} e5 * {last}",
+    "1. e4 {[%clk 0:00:00]} e5 {[%clk 1:02:03.5]} 2. Nf3 {[%eval -1.0] [%clk 12:34]} *",
+    "1. e4 {[%eval -1]} e5 {[%eval #-3]} 2. a3 {[%eval 10]} a6 {é [%clk 0:00:07]} 3. b3 {? a} *",
+    '1. e4 {a "b", c;\n1,d} e5 ; to the end\n2. a3 {' + "long " * 9_000 + "} *",
+    "1. e4 {kept} ( 1. Ke2 {lost} ) {kept too} e5 {a} 2. Ke3 {b} ( 2. a3 ) a6 * {c}",
+    "1. e4 {kept} ( 1. d4 {never closed} d5",
+]
+
+
+@pytest.mark.parametrize("text", COMMENTED)
+def test_comments_and_their_readings_are_those_of_the_library(command, text):
+    [game] = chesslang.run(text, "pgn", partial=True)
+    expected = [
+        [move.clock, move.evaluation, move.mate, " ".join(filter(None, move.comments)) or None]
+        for move in game.moves
+    ]
+    arguments = ("table", "--per", "move", "--partial", "--dialect", "pgn")
+    command(*arguments, "-o", "t.jsonl", stdin=text)
+    lines = Path("t.jsonl").read_text("utf-8").splitlines()
+    assert [list(json.loads(line).values())[-4:] for line in lines] == expected
+    cells = [list(row.values())[-4:] for row in rows(command(*arguments, stdin=text)[1])]
+    assert cells == [["" if one is None else str(one) for one in row] for row in expected]
+
+
+def test_comments_of_one_shape_each_have_their_own_reading(command):
+    text = "1. e4 {[%clk 0:01:02]} e5 {[%clk 1:10:20]} 2. a3 {[%clk 10:2:03]} a6 {[%clk 0:01:0x]} *"
+    found = rows(command("table", "--per", "move", stdin=text)[1])
+    assert [row["clock"] for row in found] == ["62.0", "4220.0", "36123.0", ""]
+
+
+def test_a_layout_may_tell_digits_apart_in_a_reading(command):
+    Path("own.lark").write_text(
+        "%import .san.move\n%import .layouts.pgn (layout, clock_seconds)\n"
+        "%override clock_seconds: /[0-5][0-9]/\n"
+    )
+    text = "1. e4 {[%clk 0:01:02]} e5 {[%clk 0:01:72]} *"
+    found = rows(command("table", "--per", "move", "--dialect", "own.lark", stdin=text)[1])
+    assert [row["clock"] for row in found] == ["62.0", ""]
+
+
+@pytest.mark.parametrize("output", ["t.csv", "t.jsonl"])
+def test_workers_number_the_rows_and_leave_the_comments_alone(command, monkeypatch, output):
+    monkeypatch.setattr(parallel, "PART_CHARACTERS", 20_000)
+    monkeypatch.setattr(
+        "chesslang.cli.workers.local_workers", lambda *_: parallel.Workers(lambda: executor, 2)
+    )
+    game = '[Event "a"]\n\n1. e4 {a\n1,2,"b"\n2,} e5 *\n\n'
+    with ThreadPoolExecutor(2) as executor:
+        for jobs in "12":
+            arguments = ("table", "--per", "move", "--jobs", jobs, "-o", jobs + output)
+            assert command(*arguments, stdin=game * 1_500)[0] == 0
+    assert Path("1" + output).read_bytes() == Path("2" + output).read_bytes()
