@@ -36,6 +36,8 @@ HOT_MODULES = [
     "chesslang.machine.slots",
 ]
 
+_SHARED = "chesslang._cython"  # Cython's own support code, compiled once for all.
+
 # These index only within bounds that they have tested, and never from the end.
 _UNCHECKED_MODULES = [
     "chesslang.reading.tables",
@@ -69,7 +71,8 @@ def extensions(folder: Path) -> list[Extension]:
     trees = {name: ast.parse(_path(name).read_text("utf-8")) for name in HOT_MODULES}
     native = {name: _native_definitions(tree) for name, tree in trees.items()}
     flags = _COMPILER_FLAGS if os.name == "posix" else []
-    sources = []
+    shared = folder / _path(_SHARED).with_suffix(".c")
+    sources = [Extension(_SHARED, [str(shared)], extra_compile_args=flags)]
     for name, tree in trees.items():
         copy = folder / _path(name)
         copy.parent.mkdir(parents=True, exist_ok=True)
@@ -85,6 +88,7 @@ def extensions(folder: Path) -> list[Extension]:
         nthreads=os.cpu_count(),
         include_path=[str(folder)],
         compiler_directives=_DIRECTIVES | {"auto_pickle": False},
+        shared_utility_qualified_name=_SHARED,
         quiet=True,
     )
     return found
