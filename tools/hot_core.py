@@ -38,6 +38,14 @@ HOT_MODULES = [
 
 _SHARED = "chesslang._cython"  # Cython's own support code, compiled once for all.
 
+# No object of their classes can lead back to itself, so the garbage collector need not see them.
+_MODULES_WITHOUT_CYCLES = [
+    "chesslang.ir",
+    "chesslang.rules.board",
+    "chesslang.reading.batch",
+    "chesslang.reading.scores",
+]
+
 # These index only within bounds that they have tested, and never from the end.
 _UNCHECKED_MODULES = [
     "chesslang.reading.tables",
@@ -58,7 +66,7 @@ _C_TYPES = {"int": "Py_ssize_t", "bool": "bint", "float": "double", "memoryview"
 _C_TYPES |= {"RawBytes": "raw_bytes", "RawBuffer": "raw_buffer"}
 _POINTERS = ["ctypedef const unsigned char* raw_bytes", "ctypedef unsigned char* raw_buffer"]
 _TABLE_TYPES = {bytes: "const unsigned char*", list: "list"}
-_BUILT_IN_TYPES = ("str", "bytes", "bytearray", "list", "dict", "tuple")
+_BUILT_IN_TYPES = ("str", "bytes", "bytearray", "list", "dict", "tuple", "type")
 _DIRECTIVES = {"language_level": 3, "annotation_typing": False, "infer_types": True}
 # Most of what the hot loops do is index strings and lists through small helpers.
 _COMPILER_FLAGS = ["-O2", "-g0", "-fno-plt", "-fpeel-loops", "--param=max-inline-insns-single=400"]
@@ -119,6 +127,7 @@ def _native_definitions(tree: ast.Module) -> dict[str, Any]:
 
 class _Module(ast.NodeTransformer):
     def __init__(self, name: str, tree: ast.Module, native: dict[str, dict[str, Any]]) -> None:
+        self._name = name
         self._values = vars(import_module(name))
         self._native = native
         self._own = native[name]
@@ -169,8 +178,9 @@ class _Module(ast.NodeTransformer):
         body = [f"cdef public {kind} {field}" for field, kind in fields.items()]
         body += [line for method in filter(_is_native, methods) for line in self._function(method)]
         bases = "".join(f"({ast.unparse(base)})" for base in node.bases)
-        final = [] if self._values[node.name].__subclasses__() else ["@cython.final"]
-        return [*final, f"cdef class {node.name}{bases}:", *(f"    {x}" for x in body or ["pass"])]
+        marks = [] if self._values[node.name].__subclasses__() else ["@cython.final"]
+        marks += ["@cython.no_gc"] if self._name in _MODULES_WITHOUT_CYCLES else []
+        return [*marks, f"cdef class {node.name}{bases}:", *(f"    {x}" for x in body or ["pass"])]
 
     def _function(self, node: ast.FunctionDef) -> list[str]:
         required = len(node.args.args) - len(node.args.defaults)

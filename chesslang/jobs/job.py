@@ -1,6 +1,6 @@
 """One pass over one text: read it, play it, and feed the product."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ from chesslang.machine.game import PlayedGame
 from chesslang.products.product import Context, Output, Product, Recipe
 from chesslang.reading.batch import BOUNDARIES, EVERYTHING, MOVES
 from chesslang.reading.reader import Resumption
-from chesslang.reading.scores import Score
+from chesslang.reading.scores import Score, count_games
 
 if TYPE_CHECKING:
     from chesslang.machine.interpreter import Interpreter
@@ -126,16 +126,17 @@ class Pass:
         detail = EVERYTHING if product.needs_notes or self._needs_steps else detail
         return reader.scores(chunks, resumption, product.needs_source, detail)
 
-    def outputs(self, scores: Sequence[Score]) -> list[Output]:
+    def outputs(self, scores: list[Score]) -> list[Output]:
         outputs: list[Output] = []
         closing = self._prose_warning(scores)  # Counted first, so that it is not held back.
+        self._tally.games += count_games(scores)
+        skim = self.product.skim
         for score in scores:
-            self._tally.games += score.number > 0 and not score.is_open
-            made = self.product.skim(score)
+            made = skim(score)
             outputs += self._played(score) if made is None else made
         return outputs + closing
 
-    def _prose_warning(self, scores: Sequence[Score]) -> list[Output]:
+    def _prose_warning(self, scores: list[Score]) -> list[Output]:
         if not self._prose_looks:
             return []
         warning = mostly_prose(self._file, scores)

@@ -48,6 +48,14 @@ class Line:
             yield replay, move
             replay.play(move)
 
+    def forget_notes(self) -> None:
+        """A variation and its parent hold each other, and are otherwise slow to be freed."""
+        pair: tuple[int, Comment | Glyph | Line]
+        for pair in self.notes:
+            if isinstance(pair[1], Line):
+                pair[1].forget_notes()
+        del self.notes[:]
+
     def notes_by_ply(self) -> dict[int, list[Comment | Glyph | Line]]:
         """The annotations after so many moves."""
         found: dict[int, list[Comment | Glyph | Line]] = {}

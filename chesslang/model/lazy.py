@@ -13,13 +13,12 @@ class Lazy:
         self._index: int = index
 
 
-def lazy_values(kind: Any, source: Any, start: int, stop: int) -> list[Any]:
+def lazy_values(kind: type[Lazy], source: Any, start: int, stop: int) -> list[Any]:
     """Values of a subclass of Lazy, made without any of their fields."""
-    new = kind.__new__
     values = []
     index: int
     for index in range(start, stop):
-        value: Lazy = new(kind)
+        value: Lazy = kind.__new__(kind)
         value._link(source, index)
         values.append(value)
     return values

@@ -21,7 +21,9 @@ class Convert(Product):
     def of_sound(self, game: PlayedGame) -> list[Output]:
         if self._stripped:
             self._strip(game.line)
-        return [self._exporter.game(game, self.context.left_out, self.context.always_en_passant)]
+        text = self._exporter.game(game, self.context.left_out, self.context.always_en_passant)
+        game.line.forget_notes()
+        return [text]
 
     def _strip(self, line: Line) -> None:
         line.notes[:] = [pair for pair in line.notes if not isinstance(pair[1], self._stripped)]

@@ -75,6 +75,8 @@ class Batch:
 
     def locate(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset into the text."""
+        if offset < self._located - offset:
+            self._located = self._lines_above = 0
         if offset >= self._located:
             self._lines_above += self.text.count("\n", self._located, offset)
         else:

@@ -73,6 +73,9 @@ class Score:
             found[name] = self.batch.tag_value(self.first + item)
         return found
 
+    def is_whole_game(self) -> bool:
+        return self.number > 0 and not self.is_open and not self.continues
+
     def tag(self, name: str) -> str:
         """Empty if there is none."""
         item: int | None = self.tag_items.get(name)
@@ -99,6 +102,15 @@ def number_games(scores: list[Score], games: int, goes_on: bool) -> int:
             score.number = games
         goes_on = False
     return games
+
+
+def count_games(scores: list[Score]) -> int:
+    """Those that end among them."""
+    score: Score
+    count: int = 0
+    for score in scores:
+        count += score.number > 0 and not score.is_open
+    return count
 
 
 class Divider:

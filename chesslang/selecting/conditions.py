@@ -13,8 +13,8 @@ from chesslang.rules.geometry import EMPTY
 from chesslang.rules.status import status
 from chesslang.selecting.facts import TagReader, known_value
 
-_MOST_REMEMBERED = 4_000
-_LONGEST_REMEMBERED = 16
+_MOST_KEPT = 4_000
+_LONGEST_KEPT = 16
 _NUMBER = re.compile(r"[-+]?[0-9]{1,18}(?:\.[0-9]{1,18})?")
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -93,14 +93,13 @@ class TagIs(Condition):
         self._verdicts: dict[str, bool] = {}  # Ratings, results and openings repeat.
 
     def verdict(self, tags: TagReader, score: Score, game: PlayedGame | None) -> bool:
-        value = tags.as_written(score, self._name)
-        if not value:
-            return self._test.passes(known_value(tags.of(score), self._name))
-        verdict = self._verdicts.get(value)
+        written = tags.as_written(score, self._name)
+        verdict = self._verdicts.get(written)
         if verdict is None:
-            verdict = self._test.passes(value.strip())
-            if len(value) < _LONGEST_REMEMBERED and len(self._verdicts) < _MOST_REMEMBERED:
-                self._verdicts[value] = verdict
+            value = known_value({self._name: written}, self._name)
+            verdict = self._test.passes(value or known_value(tags.of(score), self._name))
+            if value and len(written) < _LONGEST_KEPT and len(self._verdicts) < _MOST_KEPT:
+                self._verdicts[written] = verdict
         return verdict
 
     def needs_moves(self) -> bool:

@@ -8,8 +8,6 @@ from chesslang.diagnostics import quoted
 from chesslang.dialects.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
 from chesslang.reading.scores import Score
 
-_UNKNOWN = "?. \t"
-
 
 def known_value(tags: Mapping[str, str], name: str) -> str | None:
     """A tag's value, whatever the case of its name, unless it is missing or says "unknown"."""
@@ -17,7 +15,7 @@ def known_value(tags: Mapping[str, str], name: str) -> str | None:
     if value is None:
         lowered = name.lower()
         value = next((tags[other] for other in tags if other.lower() == lowered), "")
-    return value.strip() if value.strip(_UNKNOWN) else None
+    return value.strip() if value.strip("?. \t") else None
 
 
 def unseen(names: Iterable[str], seen: Iterable[str]) -> Iterator[tuple[str, str | None]]:
@@ -37,9 +35,8 @@ class TagReader:
         self._result_name = dialect.grammar.tags.names.get("result_tag")
 
     def as_written(self, score: Score, name: str) -> str:
-        """A value that needs no look at the game's other tags, or else nothing."""
-        value = score.tag(name)
-        return "" if self._has_operations or not value.strip(_UNKNOWN) else value
+        """Unless it is unknown, this is the tag's value, and found with no look at the others."""
+        return "" if self._has_operations else score.tag(name)
 
     def of(self, score: Score) -> Mapping[str, str]:
         tags, name = score.tags(), self._result_name

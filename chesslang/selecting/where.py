@@ -23,7 +23,7 @@ class Where(Product):
         self.needs_moves = product.needs_moves or self._condition.needs_moves()
 
     def skim(self, score: Score) -> list[Output] | None:
-        if not score.number or score.is_open or score.continues:
+        if not score.is_whole_game():
             return self._inner.skim(score)
         if self._unseen:
             self._note_names(self._tags.of(score))

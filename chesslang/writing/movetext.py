@@ -47,10 +47,10 @@ class Movetext:
         next_note: int = 0
         due: int = notes[0][0] if notes else -1
         needs_number: bool = True
-        replay: Line
-        move: int
-        for replay, move in line.plies():
-            ply: int = len(replay.moves)
+        replay: Line = Line(line.start, line.parent, line.branch)  # `plies` costs a tuple a move.
+        ply: int
+        for ply in range(len(line.moves)):
+            move: int = line.moves[ply]
             while due == ply:
                 needs_number = self._annotation(notes[next_note][1]) or needs_number
                 next_note += 1
@@ -64,6 +64,7 @@ class Movetext:
                     self._add(number)
             proved = self._read[items[ply]] if is_as_read else None
             self._add(self._speller.must_spell(replay, move, proved))
+            replay.play(move)
             needs_number = self._numbers_every_move
         for _, note in notes[next_note:]:
             self._annotation(note)
