@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _PROSE_LOOKS = 2  # So many stretches of an input are asked whether they are prose.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
     registry: Registry
     product: Recipe = Product

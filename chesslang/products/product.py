@@ -12,7 +12,7 @@ from chesslang.reading.scores import Score
 Output = object
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Context:
     """The input that a product is made from."""
 

@@ -94,6 +94,7 @@ class Lowering(Transformer[Token, Any]):
         super().__init__(visit_tokens=False)
         self.grammar = grammar
         self._builder = lru_cache(None)(self._find_builder)
+        self._outcomes = lru_cache(None)(self._find_outcomes)
         self.statement = lru_cache(_MEMO_SIZE)(self._statement)
         """The move or command of a text that its rule is known to match."""
         self._parser = self.parser(grammar.statement.body, grammar.lexicon)
@@ -269,14 +270,12 @@ class Lowering(Transformer[Token, Any]):
 
     def outcome(self, rule: str, text: str) -> ir.Result | None:
         """The result that a text is, by one of the layout's rules."""
-        spans = self._outcomes[rule].spans(text.strip()) if rule in self._outcomes else None
+        spans = self._outcomes(rule).spans(text.strip()) if rule in self.grammar.words else None
         return ir.Result(list(spans)[-1]) if spans else None
 
-    @cached_property
-    def _outcomes(self) -> dict[str, FieldMatcher]:
-        grammar, is_outcome = self.grammar, vocabulary.OUTCOMES.__contains__
-        rules = grammar.words & {"result", "forfeit_result"}
-        return {r: FieldMatcher(grammar.rule(r), grammar.layout_lexicon, is_outcome) for r in rules}
+    def _find_outcomes(self, rule: str) -> FieldMatcher:
+        is_outcome = vocabulary.OUTCOMES.__contains__
+        return FieldMatcher(self.grammar.rule(rule), self.grammar.layout_lexicon, is_outcome)
 
     @_for(["start_position"])
     def start_position(self, node: _Node) -> ir.Instruction:

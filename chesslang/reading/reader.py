@@ -4,7 +4,6 @@ A game is cut only once the start of the next one has been seen, so each score i
 in one batch. What is unsettled is cut again with more text.
 """
 
-import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -27,7 +26,7 @@ from chesslang.reading.items import Items
 from chesslang.reading.lowering import Lowering
 from chesslang.reading.scanner import Scanner
 from chesslang.reading.scores import MISSING_RESULT, Divider, Score, number_games
-from chesslang.reading.source import BYTE_ORDER_MARK, CHUNK
+from chesslang.reading.source import BYTE_ORDER_MARK, CHUNK, plain_chunks
 from chesslang.reading.titles import TITLE_CHARACTERS
 from chesslang.reading.transcript import Transcript
 from chesslang.reading.unreadable import ENCODING_ADVICE
@@ -100,6 +99,7 @@ class _Stream:
         self._transcript = Transcript() if keep_source else None
         self._text, self._begin = "", 0
         self._line, self._column = start.line, 1
+        self._last_line = start.line  # Where the text that has come so far ends.
         self._games = start.games
         self._at_top = start.line == 1
         self._continues = self._is_in_game = False
@@ -107,26 +107,30 @@ class _Stream:
         self._lacks_result_above = False
 
     def scores(self, chunks: Iterator[str]) -> Iterator[list[Score]]:
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        mark, final = BYTE_ORDER_MARK * (self._line == 1), False
-        pieces, size = [self._text], 0
-        while not final:
-            chunk = next(chunks, None)
-            final = chunk is None
-            if not newlines.getstate()[1]:
-                newlines.reset()  # Once it has seen a carriage return, it is slower for good.
-            saved = (chunk or "").removeprefix(mark)
-            pieces.append(newlines.decode(saved, final))
-            if self._transcript is not None:
-                self._transcript.mark += mark * (chunk or "").startswith(mark)
-                self._transcript.add(saved, pieces[-1])
-            mark, size = "" if chunk else mark, size + len(pieces[-1])
-            if final or size >= _worth_cutting(len(self._text), len(pieces[-1])):
-                self._text = "".join(pieces)
-                scores, final = self._settled(final)
-                if scores:
-                    yield self._finished(scores)
-                pieces, size = [self._text], 0
+        texts, size = [self._text], 0
+        for chunk in plain_chunks(self._unmarked(chunks)):
+            if chunk is not None:
+                texts.append(chunk.plain)
+                size, self._last_line = size + len(chunk.plain), self._last_line + chunk.lines()
+                if self._transcript is not None:
+                    self._transcript.add(chunk)
+                if size < _worth_cutting(len(self._text), len(chunk.plain)):
+                    continue
+            self._text = "".join(texts)
+            scores, final = self._settled(chunk is None)
+            if scores:
+                yield self._finished(scores)
+            if final:
+                return
+            texts, size = [self._text], 0
+
+    def _unmarked(self, chunks: Iterator[str]) -> Iterator[str]:
+        first = next(filter(None, chunks), "")
+        mark = BYTE_ORDER_MARK * (self._line == 1 and first.startswith(BYTE_ORDER_MARK))
+        if self._transcript is not None:
+            self._transcript.mark = mark
+        yield first.removeprefix(mark)
+        yield from chunks
 
     def whole(self, text: str) -> list[Score]:
         self._text = text
@@ -194,7 +198,9 @@ class _Stream:
         if not self._is_live:
             scores[-1].is_open = scores[0].continues = False
         keep = max(batch.text.rfind("\n", 0, resume) + 1, resume - _CONTEXT)
-        self._line, self._column = batch.locate(keep)
+        line_start = batch.text.rfind("\n", 0, keep) + 1
+        self._line = self._last_line - batch.text.count("\n", keep)
+        self._column = keep - line_start + (1 if line_start else self._column)
         self._text, self._begin = batch.text[keep:], resume - keep
         if self._transcript is not None:
             batch.transcript, self._transcript = self._transcript, self._transcript.after(keep)

@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from chesslang.compression import opener, read_errors
@@ -22,6 +22,43 @@ def text_chunks(text: str) -> Iterator[str]:
 def plain_text(text: str) -> str:
     """A whole text as the reader sees it."""
     return _LINE_END.sub("\n", text).removeprefix(BYTE_ORDER_MARK)
+
+
+class Chunk:
+    """A part of the input as it was saved, and with its line ends made plain."""
+
+    def __init__(self, saved: str) -> None:
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        self.saved, self.plain = saved, newlines.decode(saved, True)
+        self._has_only_pairs = newlines.newlines == "\r\n"
+        self._last = (0, 0)  # The last offset that was asked for, in both texts.
+
+    def lines(self) -> int:
+        return len(self.saved) - len(self.plain) if self._has_only_pairs else self.plain.count("\n")
+
+    def saved_offset(self, plain: int) -> int:
+        if len(self.saved) == len(self.plain):
+            return plain
+        reached, at = self._last if self._last[0] <= plain else (0, 0)
+        pair = "\r" if self._has_only_pairs else "\r\n"  # One character is quicker to count.
+        while reached < plain:
+            stop = at + plain - reached
+            stop += self.saved.startswith("\r\n", stop - 1)
+            reached, at = reached + stop - at - self.saved.count(pair, at, stop), stop
+        self._last = (reached, at)
+        return at
+
+
+def plain_chunks(chunks: Iterable[str]) -> Iterator[Chunk | None]:
+    """None comes last. No chunk ends in the middle of a line end."""
+    held = ""
+    for chunk in chunks:
+        text = held + chunk
+        held = "\r" * text.endswith("\r")
+        yield Chunk(text.removesuffix("\r"))
+    if held:
+        yield Chunk(held)
+    yield None
 
 
 def line_count(text: str) -> int:

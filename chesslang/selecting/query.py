@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from lark import Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 from lark.exceptions import VisitError
@@ -40,8 +40,7 @@ _EXPECTED = {
 }
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     text: str
     condition: Condition
     tags: dict[str, int]
