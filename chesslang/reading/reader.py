@@ -108,13 +108,15 @@ class _Stream:
 
     def scores(self, chunks: Iterator[str]) -> Iterator[list[Score]]:
         texts, size = [self._text], 0
-        for chunk in plain_chunks(self._unmarked(chunks)):
+        # What is made of a larger batch in full detail would not stay in the processor's cache.
+        most = CHUNK // 2 if self._detail == EVERYTHING else CHUNK
+        for chunk in plain_chunks(self._unmarked(chunks), most):
             if chunk is not None:
                 texts.append(chunk.plain)
                 size, self._last_line = size + len(chunk.plain), self._last_line + chunk.lines()
                 if self._transcript is not None:
                     self._transcript.add(chunk)
-                if size < _worth_cutting(len(self._text), len(chunk.plain)):
+                if size < _worth_cutting(len(self._text), len(chunk.plain) < most // 2):
                     continue
             self._text = "".join(texts)
             scores, final = self._settled(chunk is None)
@@ -225,11 +227,10 @@ class _Stream:
                 batch.instructions[index] = result
 
 
-def _worth_cutting(unsettled: int, last_chunk: int) -> int:
+def _worth_cutting(unsettled: int, is_trickling: bool) -> int:
     """How much new text to wait for, since what is unsettled will be cut again with it."""
     if unsettled > _LONG_GAME:
         return unsettled
-    is_trickling = last_chunk < CHUNK // 2
     return 0 if is_trickling else 16 * unsettled
 
 

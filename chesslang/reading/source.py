@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import IO, Any
 
 from chesslang.compression import opener, read_errors
@@ -11,12 +12,12 @@ from chesslang.diagnostics import ChesslangError
 
 BYTE_ORDER_MARK = "\ufeff"
 
-CHUNK = 1 << 16  # Larger batches leave the processor's cache.
+CHUNK = 1 << 16
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-def text_chunks(text: str) -> Iterator[str]:
-    return (text[start : start + CHUNK] for start in range(0, len(text), CHUNK))
+def text_chunks(text: str, size: int = CHUNK) -> Iterator[str]:
+    return (text[start : start + size] for start in range(0, len(text), size))
 
 
 def plain_text(text: str) -> str:
@@ -49,10 +50,10 @@ class Chunk:
         return at
 
 
-def plain_chunks(chunks: Iterable[str]) -> Iterator[Chunk | None]:
+def plain_chunks(chunks: Iterable[str], size: int) -> Iterator[Chunk | None]:
     """None comes last. No chunk ends in the middle of a line end."""
     held = ""
-    for chunk in chunks:
+    for chunk in chain.from_iterable(text_chunks(one, size) if one else [one] for one in chunks):
         text = held + chunk
         held = "\r" * text.endswith("\r")
         yield Chunk(text.removesuffix("\r"))
