@@ -16,6 +16,7 @@ from setuptools import Extension
 HOT_MODULES = [
     "chesslang.machine.interpreter",
     "chesslang.reading.tables",
+    "chesslang.reading.automaton",
     "chesslang.reading.scores",
     "chesslang.reading.runs",
     "chesslang.machine.resolve",
@@ -49,6 +50,7 @@ _MODULES_WITHOUT_CYCLES = [
 # These index only within bounds that they have tested, and never from the end.
 _UNCHECKED_MODULES = [
     "chesslang.reading.tables",
+    "chesslang.reading.automaton",
     "chesslang.reading.runs",
     "chesslang.writing.placement",
     "chesslang.reading.readings",

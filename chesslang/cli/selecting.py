@@ -15,7 +15,7 @@ from chesslang.diagnostics import ChesslangError, counted, quoted
 from chesslang.jobs.job import Job
 
 if TYPE_CHECKING:
-    from chesslang.selecting.selection import Selected
+    from chesslang.selecting.selection import Selected, Sifter
 
 
 def select(
@@ -52,7 +52,7 @@ def select(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Print the games that match a query, as they are written."""
-    from chesslang.selecting.selection import Selection, Sifter, set_off
+    from chesslang.selecting.selection import Selection, Sifter
 
     if split_by is not None and (count or output in (None, "-")):
         raise ChesslangError("--split-by needs a folder as -o, and does not go with --count")
@@ -60,10 +60,8 @@ def select(
     target = None if to is None else registry.dialect(to)
     product = functools.partial(Selection, target=target, unique=unique, split_by=split_by)
     job = Job(registry, product, rules=not no_rules, max_errors=max_errors)
-    driver, sifter = (
-        Driver(job, dialect, files, encoding, jobs, scheduler, where=where),
-        Sifter(unique),
-    )
+    driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
+    sifter = Sifter(unique, target.exporter.opening if target else "")
 
     def sifted(runs: "Iterable[list[Selected]]") -> "Iterator[list[Selected]]":
         for run in runs:
@@ -75,13 +73,12 @@ def select(
     def texts(runs: "Iterable[list[Selected]]") -> Iterable[str]:
         if count:
             return [f"{sum(map(len, sifted(runs)))}\n"]
-        found = ("".join(map(set_off, games)) for games in sifted(runs))
-        return target.exporter.opened(found) if target else found
+        return ("".join(map(sifter.text, games)) for games in sifted(runs))
 
     if split_by is not None and output is not None:
         with closing(driver.outputs(True)) as runs:
             games = chain.from_iterable(sifted(cast("Iterable[list[Selected]]", runs)))
-            _split(driver, games, output, split_by, target.exporter.opening if target else "")
+            _split(driver, games, output, split_by, sifter)
     else:
         driver.write(output, texts=texts)
     if unique:
@@ -92,9 +89,8 @@ def select(
 
 
 def _split(
-    driver: Driver, games: "Iterable[Selected]", folder: str, tag: str, opening: str
+    driver: Driver, games: "Iterable[Selected]", folder: str, tag: str, sifter: "Sifter"
 ) -> None:
-    from chesslang.selecting.selection import set_off
     from chesslang.selecting.splitting import split_into
 
     def is_input(path: str) -> bool:
@@ -102,8 +98,7 @@ def _split(
 
     with split_into(folder, is_input) as parts:
         for game in games:
-            text = opening * (game.part not in parts.names) + set_off(game)
-            parts.add(game.part, ".pgn" if game.has_tags else ".txt", text)
+            parts.add(game.part, ".pgn" if game.has_tags else ".txt", sifter.text(game))
         driver.refuse_if_unfit(folder)
     _warn_of_missing(driver, [tag] if parts.names else [])
     terminal.say("note", f"wrote {counted(len(parts.names), 'file')} to {folder}")

@@ -46,6 +46,10 @@ class Product:
         """The output, if the score's tags decide it. With None, the score is played."""
         return None
 
+    def passed_over(self, score: Score) -> list[Output]:
+        """For an input's first game, if a query has ruled it out."""
+        return []
+
     def make(self, game: PlayedGame) -> list[Output]:
         """For every score that is played, also one with errors. Its findings are reported next."""
         return self.of_sound(game) if game.is_sound() else []

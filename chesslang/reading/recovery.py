@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 
 from chesslang import ir
 from chesslang.grammar.expression import literals, without
+from chesslang.reading.automaton import Automaton
 from chesslang.reading.batch import Batch
 from chesslang.reading.items import Items
-from chesslang.reading.tables import Automaton
 from chesslang.reading.unreadable import junk
 
 _LONGEST_RECUT = 120

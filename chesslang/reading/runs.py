@@ -24,7 +24,7 @@ _Item = tuple[int, int, bool]
 # The items, and whether the line is still blank.
 _State = tuple[tuple[_Item, ...], bool]
 
-_ROW: Final = 128
+_ROW: Final = OTHER + 1
 _MOST_STATES: Final = 2_000
 _LONGEST_ITEM: Final = 64  # The scanner is quicker through a long comment.
 

@@ -3,6 +3,7 @@
 from array import array
 from dataclasses import dataclass
 from hashlib import blake2b
+from typing import NamedTuple
 
 from chesslang import ir
 from chesslang.dialects.dialect import Dialect
@@ -24,6 +25,13 @@ class Selected:
     """The value of the tag to split by."""
     has_tags: bool = False
     """Whether its layout is one with tags, in which a blank line comes before a game."""
+    header: str = ""
+
+
+class Header(NamedTuple):
+    """What stands above the rows of a file. It goes with whichever of them are selected."""
+
+    text: str
 
 
 class Selection(Product):
@@ -41,17 +49,26 @@ class Selection(Product):
         self._tags = TagReader(context.dialect)
         written = (target or context.dialect).grammar
         self._has_tags = "movetext" in written.words and not written.has_named_fields
+        self._copies_header = target is None and "file_header" in written.words
         self._script = ""
         self.needs_notes = target is not None
         self.needs_source = target is None
         self.needs_moves = target is not None or unique or context.dialect.grammar.is_script
 
     def skim(self, score: Score) -> list[Output] | None:
-        return (
-            None
-            if self.needs_moves or not score.number
-            else [self._selected(score.source(), score)]
-        )
+        if self.needs_moves or not score.number:
+            return None
+        return [*self.passed_over(score), self._selected(score.source(), score)]
+
+    def passed_over(self, score: Score) -> list[Output]:
+        header = self._header(score)
+        return [Header(header)] if header.strip() else []
+
+    def _header(self, score: Score) -> str:
+        if not self._copies_header or score.number != 1 or score.batch.transcript is None:
+            return ""
+        end = max(score.batch.line_start(score.opener), score.begin)
+        return score.batch.transcript.between(score.begin, end).removeprefix(BYTE_ORDER_MARK)
 
     def make(self, game: PlayedGame) -> list[Output]:
         self._script = (self._script if game.score.continues else "") + game.score.source()
@@ -63,7 +80,7 @@ class Selection(Product):
             text = self._target.exporter.game(game, self.context.left_out)
         selected = self._selected(text, game.score)
         selected.identity = self._identity(game) if self._unique else b""
-        return [selected]
+        return [*self.passed_over(game.score), selected]
 
     def _selected(self, text: str, score: Score) -> Selected:
         part = None
@@ -72,7 +89,8 @@ class Selection(Product):
             part = known_value(tags, self._split_by)
             if part is None or self._split_by.lower() not in map(str.lower, self.context.tag_names):
                 self.context.tag_names.update(tags)
-        return Selected(text.removeprefix(BYTE_ORDER_MARK), b"", part, self._has_tags)
+        text = text.removeprefix(BYTE_ORDER_MARK).removeprefix(self._header(score))
+        return Selected(text, b"", part, self._has_tags)
 
     def _identity(self, game: PlayedGame) -> bytes:
         start, moves, known = game.line.start, game.line.moves, self.context.dialect.grammar.tags
@@ -89,11 +107,22 @@ class Selection(Product):
 class Sifter:
     """Follows the selected games in order, to drop the duplicates and keep them apart."""
 
-    def __init__(self, unique: bool) -> None:
+    def __init__(self, unique: bool, header: str) -> None:
         self._seen: set[bytes] | None = set() if unique else None
+        self._header = header
+        self._headers: dict[str | None, str] = {}  # The last one that each part was given.
         self.kept = self.dropped = 0
 
-    def keeps(self, game: Selected) -> bool:
+    def text(self, game: Selected) -> str:
+        """Of a game that has been kept, with its header unless that stands above it already."""
+        above, self._headers[game.part] = self._headers.get(game.part, ""), game.header
+        return game.header * (game.header.strip() != above.strip()) + _set_off(game)
+
+    def keeps(self, game: Selected | Header) -> bool:
+        if isinstance(game, Header):
+            self._header = game.text
+            return False
+        game.header = self._header
         if self._seen is not None:
             if game.identity in self._seen:
                 self.dropped += 1
@@ -103,7 +132,7 @@ class Sifter:
         return True
 
 
-def set_off(game: Selected) -> str:
+def _set_off(game: Selected) -> str:
     """Its text, with the line ends that it lacks for another game to follow it."""
     tail = game.text[-100:].rstrip(" \t")
     line_end = "\r\n" if "\r\n" in tail else "\n"

@@ -28,7 +28,9 @@ class Where(Product):
         if self._unseen:
             self._note_names(self._tags.of(score))
         verdict = self._condition.verdict(self._tags, score, None)
-        return None if verdict is None else self._inner.skim(score) if verdict else []
+        if verdict is False:
+            return self._inner.passed_over(score) if score.number == 1 else []
+        return self._inner.skim(score) if verdict else None
 
     def _note_names(self, tags: Mapping[str, str]) -> None:
         seen = self.context.tag_names
@@ -39,7 +41,7 @@ class Where(Product):
 
     def make(self, game: PlayedGame) -> list[Output]:
         if game.is_sound() and not self._condition.verdict(self._tags, game.score, game):
-            return []
+            return self._inner.passed_over(game.score) if game.score.number == 1 else []
         return self._inner.make(game)
 
     def renumbered(self, output: Output, games: int) -> Output:

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from chesslang import ir
 from chesslang.dialects.dialect import built_in_dialect
+from chesslang.reading.automaton import Automaton
 from chesslang.reading.items import Items
 from chesslang.reading.scanner import Scanner
-from chesslang.reading.tables import Automaton
 
 ATOMS = ["a", "b", "é", "♘", r"\?", "[ab]", "[^a]", ".", r"\s", "(?i:A)"]
 ASSERTIONS = [r"\Z", r"\b", "$", "(?<!a)", "(?!)"]

@@ -189,3 +189,23 @@ def test_the_parser_that_a_wheel_holds_is_used_until_its_grammar_changes(monkeyp
     assert load().parse("a > 1", "query").data == "comparison"
     grammar.write_bytes(grammar.read_bytes().replace(b"-> comparison", b"-> changed"))
     assert load().parse("a > 1", "query").data == "changed"
+
+
+HEADER = "PuzzleId,FEN,Moves,Rating\r\n"
+PUZZLES = [f"p{at},6k1/5ppp/8/8/8/8/8/1R4K1 b - - 0 30,g8h8,{at}00\r\n" for at in (6, 7, 8)]
+
+
+@pytest.mark.parametrize(
+    ("query", "rows"),
+    [("Rating > 600", [1, 2]), ("Rating < 700", [0]), ("Rating > 700 or plies > 1", [2])],
+)
+def test_a_header_goes_once_with_whichever_rows_match(command, query, rows):
+    Path("in.csv").write_bytes(("\ufeff" + HEADER + "".join(PUZZLES)).encode())
+    printed = command("select", "--where", query, "in.csv", "in.csv")[1]
+    assert printed == HEADER + "".join(PUZZLES[at] for at in rows) * 2
+
+
+def test_each_part_has_the_header(command):
+    command("select", "--split-by", "Rating", "-o", "parts", stdin=HEADER + "".join(PUZZLES))
+    parts = [path.read_bytes().decode() for path in sorted(Path("parts").iterdir())]
+    assert parts == [HEADER + row for row in PUZZLES]
