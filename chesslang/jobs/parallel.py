@@ -64,7 +64,7 @@ def _work(job: Job, file: str, part: _Part, seen: tuple[int, int]) -> _Done | No
     done = _Done(Tally(errors=seen[0], warnings=seen[1]))
     one_pass, seam = Pass(job, job.dialect, file, done.tally), (part.line + part.lines, 1)
     # The input does not end after this text, so the reader must not be told that it does.
-    chunks = _then_failing([*text_chunks(part.text), part.following, ""], [ChesslangError()])
+    chunks = _then_failing([*text_chunks(part.text), part.following], [ChesslangError()])
     with suppress(ChesslangError):
         for scores in one_pass.scores(chunks, Resumption(part.line)):
             places = [score.batch.locate(score.begin) for score in scores]

@@ -4,7 +4,6 @@ import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import IO, Any
 
 from chesslang.compression import opener, read_errors
@@ -53,10 +52,15 @@ class Chunk:
 def plain_chunks(chunks: Iterable[str], size: int) -> Iterator[Chunk | None]:
     """None comes last. No chunk ends in the middle of a line end."""
     held = ""
-    for chunk in chain.from_iterable(text_chunks(one, size) if one else [one] for one in chunks):
-        text = held + chunk
-        held = "\r" * text.endswith("\r")
-        yield Chunk(text.removesuffix("\r"))
+    try:
+        for chunk in chunks:
+            for part in text_chunks(chunk, size) if chunk else [chunk]:
+                text = held + part
+                held = "\r" * text.endswith("\r")
+                yield Chunk(text.removesuffix("\r"))
+    except ChesslangError:
+        yield Chunk("")  # As a pause would, this makes the reader use what it has gathered.
+        raise
     if held:
         yield Chunk(held)
     yield None
