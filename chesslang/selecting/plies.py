@@ -82,7 +82,9 @@ class Plies:
         replay = self._replay
         position = replay.position
         move: int = game.line.moves[self.ply]
-        proved = self._batch.instructions[self._item] if game.has_rules else None
+        # After an error, the brackets may not tell which item a move came from.
+        is_as_read: bool = game.has_rules and not game.findings
+        proved = self._batch.instructions[self._item] if is_as_read else None
         role: int = 0 if move == NULL_MOVE else ROLE_OF[position.cells[origin_of(move)]]
         self.side = self._sides[position.turn]
         self.san = self._speller.move(replay, move, proved)
