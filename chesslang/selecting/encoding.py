@@ -64,7 +64,9 @@ class TextEncoding(Encoding):
 
 class Csv(TextEncoding):
     def heading(self) -> str:
-        return ",".join(["game", *(_cell(column.name) for column in self.columns)]) + "\n"
+        """A reader that guesses the format, as DuckDB does, must see a quote near the top."""
+        *names, last = ["game", *(_cell(column.name) for column in self.columns)]
+        return ",".join([*names, last if last.startswith('"') else f'"{last}"']) + "\n"
 
     def body(self, game: int, rows: Sequence[Row]) -> Any:
         return "".join([f"{game},{','.join(map(_cell, row))}\n" for row in rows])

@@ -113,6 +113,14 @@ def test_duckdb_reads_the_stream_and_every_file_alike(command):
         assert duckdb.sql(question.format(f"'{name}'")).fetchall() == expected
 
 
+def test_duckdb_expects_quotes_that_come_after_the_rows_that_it_samples(command):
+    duckdb = pytest.importorskip("duckdb")
+    text = "1. e4 e5 2. a3 a6 *\n" * 1_200 + '1. e4 {a, "b"} *'
+    command("table", "--per", "move", "--dialect", "pgn", "--jobs", 1, "-o", "t.csv", stdin=text)
+    found = duckdb.sql("select max(comment) from read_csv('t.csv', sample_size = 100)").fetchall()
+    assert found == [('a, "b"',)]
+
+
 def test_workers_give_the_same_table(monkeypatch):
     arrow = pytest.importorskip("arro3.core")
     monkeypatch.setattr(parallel, "PART_CHARACTERS", 8_000)
