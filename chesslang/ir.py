@@ -66,11 +66,6 @@ FAULT: Final = 15
 
 Span = tuple[int, int]
 
-# For variables that are only indexed. Compiled, they are bare pointers, so something else
-# must hold the object and keep its size.
-RawBytes = bytes | bytearray
-RawBuffer = bytearray
-
 
 class Instruction:
     """One step for the interpreter. One of this class alone has nothing but its kind."""

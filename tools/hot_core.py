@@ -38,6 +38,7 @@ HOT_MODULES = [
 ]
 
 _SHARED = "chesslang._cython"  # Cython's own support code, compiled once for all.
+_RAW = "chesslang.raw"  # It is not compiled, but has a twin in C, which is inlined.
 
 # No object of their classes can lead back to itself, so the garbage collector need not see them.
 _MODULES_WITHOUT_CYCLES = [
@@ -65,8 +66,6 @@ _UNCHECKED = (
 )
 
 _C_TYPES = {"int": "Py_ssize_t", "bool": "bint", "float": "double", "memoryview": "int[::1]"}
-_C_TYPES |= {"RawBytes": "raw_bytes", "RawBuffer": "raw_buffer"}
-_POINTERS = ["ctypedef const unsigned char* raw_bytes", "ctypedef unsigned char* raw_buffer"]
 _TABLE_TYPES = {bytes: "const unsigned char*", list: "list"}
 _BUILT_IN_TYPES = ("str", "bytes", "bytearray", "list", "dict", "tuple", "type")
 _DIRECTIVES = {"language_level": 3, "annotation_typing": False, "infer_types": True}
@@ -93,6 +92,8 @@ def extensions(folder: Path) -> list[Extension]:
         directives = _UNCHECKED if name in _UNCHECKED_MODULES else ""
         _update(copy, directives + ast.unparse(module.visit(tree)))
         sources.append(Extension(name, [str(copy)], extra_compile_args=flags))
+    twin = Path(__file__).with_name("raw.pxd").read_text("utf-8")
+    _update(folder / _path(_RAW).with_suffix(".pxd"), twin)
     found: list[Extension] = cythonize(
         sources,
         nthreads=os.cpu_count(),
@@ -140,9 +141,9 @@ class _Module(ast.NodeTransformer):
             for alias in node.names
         }
         self._linked = {
-            word: native[module][word]
+            word
             for word, module in self._imports.items()
-            if word in native.get(module, ())
+            if word in native.get(module, ()) or module == _RAW
         }
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
@@ -158,8 +159,8 @@ class _Module(ast.NodeTransformer):
         return [node] * bool(node.names) + literals.body
 
     def declarations(self) -> str:
-        lines = ["cimport cython", *_POINTERS]
-        lines += [f"from {self._imports[word]} cimport {word}" for word in self._linked]
+        lines = ["cimport cython"]
+        lines += [f"from {self._imports[word]} cimport {word}" for word in sorted(self._linked)]
         lines += [
             f"cdef {kind} {word}"
             for word in self._imports
@@ -211,7 +212,7 @@ class _Module(ast.NodeTransformer):
                 return self._type(outer)
             case ast.BinOp(left, _, ast.Constant(None)) if ast.unparse(left) not in _C_TYPES:
                 return self._type(left)
-            case ast.Name(word) if word in _BUILT_IN_TYPES or word in self._own | self._linked:
+            case ast.Name(word) if word in _BUILT_IN_TYPES or word in {*self._own, *self._linked}:
                 return word
             case ast.Name(word):
                 return _C_TYPES.get(word, "object")

@@ -18,9 +18,9 @@ from chesslang.ir import (
     PAWN,
     QUEEN_WING,
     MovePattern,
-    RawBytes,
 )
 from chesslang.machine.game import Line
+from chesslang.raw import RawBytes
 from chesslang.rules.board import (
     CASTLING,
     NO_MOVE,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from chesslang.ir import RawBytes
+from chesslang.raw import RawBytes, find_code
 from chesslang.reading.batch import OTHER, codes_of
 from chesslang.reading.regex_steps import (
     END_OF_TEXT,
@@ -144,9 +144,7 @@ class Automaton:
             return position
         stop: int = min(end, position + _LONGEST_JUMP)
         for character in exits:
-            found: int = self.text.find(character, position, stop)
-            if found >= 0:
-                stop = found
+            stop = find_code(self.codes, ord(character), position, stop)
         return stop
 
     def _step(self, state: int, text: str, position: int, end: int) -> int:

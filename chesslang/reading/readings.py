@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from chesslang.grammar.expression import find
 from chesslang.grammar.grammar import Grammar
-from chesslang.ir import RawBytes
+from chesslang.raw import RawBytes
 from chesslang.reading.batch import OTHER, codes_of
 from chesslang.reading.fields import FieldMatcher
 
@@ -31,6 +31,22 @@ _MOST_SHAPES: Final = 8
 Values = tuple[float | None, float | None, int | None]
 
 
+class CommentValues:
+    """NaN is for one that is not given. Compiled, they are then no objects."""
+
+    def __init__(self) -> None:
+        self.seconds: float = nan
+        self.pawns: float = nan
+        self.mate: float = nan
+
+    def values(self) -> tuple[Any, Any, Any]:
+        return (
+            self.seconds if self.seconds == self.seconds else None,
+            self.pawns if self.pawns == self.pawns else None,
+            int(self.mate) if self.mate == self.mate else None,
+        )
+
+
 class Field:
     def __init__(self, worth: int, start: int, end: int) -> None:
         self.worth: Final[int] = worth
@@ -43,14 +59,15 @@ class Shape:
 
     def __init__(self, codes: bytes, fields: list[Field]) -> None:
         self._codes: Final[bytes] = codes.translate(_ZEROS)
+        self._zeros: Final[bytes] = _ZEROS
         self.fields: Final[list[Field]] = fields
 
     def fits(self, codes: RawBytes, start: int) -> bool:
         own: RawBytes = self._codes
+        zeros: RawBytes = self._zeros
         index: int
-        for index in range(len(self._codes)):
-            code: int = codes[start + index]
-            if own[index] != (_ZERO if _ZERO <= code <= _ZERO + 9 else code):
+        for index in range(len(self._codes)):  # noqa: SIM110 (a generator is slower)
+            if own[index] != zeros[codes[start + index]]:
                 return False
         return True
 
@@ -63,29 +80,30 @@ class Readings:
         self._matchers: Final[list[Any]] = matchers
         self._has_shapes: Final[bool] = all([one.treats_alike(_DIGITS) for one in matchers])
         self._shapes: Final[list[list[Shape]]] = [[]] * _LONGEST_SHAPE  # By length.
+        self._none: Final[float] = nan
 
     def of(self, comments: Iterable[str]) -> Values:
         """Where a move's comments give several readings of a kind, the first counts."""
-        text = " ".join(comments)
-        return self.of_span(text, codes_of(text), 0, len(text))
+        text, found = " ".join(comments), CommentValues()
+        self.fill(found, text, codes_of(text), 0, len(text))
+        return found.values()
 
-    def of_span(self, text: str, codes: bytes, start: int, end: int) -> tuple[Any, Any, Any]:
+    def fill(self, found: CommentValues, text: str, codes: bytes, start: int, end: int) -> None:
+        found.seconds = found.pawns = found.mate = self._none
+        if start == end:
+            return
         seconds: float = 0
-        has_clock: bool = False
-        pawns: float | None = None
-        mate: int | None = None
         field: Field
         for field in self._fields(text, codes, start, end):
             number = _number(text, codes, start + field.start, start + field.end)
             if number != number:  # NaN, with no call.
                 continue
             if field.worth == _MATE:
-                mate = int(max(-_FURTHEST_MATE, min(number, _FURTHEST_MATE)))
+                found.mate = max(-_FURTHEST_MATE, min(number, _FURTHEST_MATE))
             elif field.worth == _PAWNS:
-                pawns = number
+                found.pawns = number
             else:
-                seconds, has_clock = seconds + number * field.worth, True
-        return seconds if has_clock else None, pawns, mate
+                found.seconds = seconds = seconds + number * field.worth
 
     def _fields(self, text: str, codes: bytes, start: int, end: int) -> list[Field]:
         if end - start >= _LONGEST_SHAPE or not self._has_shapes:

@@ -249,6 +249,9 @@ class Divider:
         """Returns the index of the last item that has been dealt with."""
         self._enter_header(index)
         tags = self._score.tag_items
+        if index == self._score.first and self._repeats_header(index):
+            tags.update(self._scores[-1].tag_items)
+            return index + len(tags) - 1
         item, count = index - self._score.first, len(tags)
         tags.setdefault(tag.name, item)
         if len(tags) == count:
@@ -262,6 +265,28 @@ class Divider:
             self._score.problems.append((index, Notice("duplicate-tag", message, label=label)))
             tags[tag.name] = item
         return index
+
+    def _repeats_header(self, start: int) -> bool:
+        """Whether the tags of the game before stand here in the same order, as they mostly do."""
+        instructions = self._batch.instructions
+        index: int = start
+        item: int
+        name: str
+        tag: Tag
+        if not self._scores:
+            return False
+        before: Score = self._scores[-1]
+        for name, item in before.tag_items.items():
+            if index != start + item or index == len(instructions):
+                return False
+            found = instructions[index]
+            if not isinstance(found, Tag):
+                return False
+            tag = found
+            if tag.name != name:
+                return False
+            index += 1
+        return index > start
 
     def _header_split(self, tag: Tag, index: int) -> int:
         """Where a second game starts in a run of tags that repeats one, or 0 if none does.

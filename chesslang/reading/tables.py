@@ -16,12 +16,12 @@ from chesslang.ir import (
     Instruction,
     MovePattern,
     Number,
-    RawBytes,
     Tag,
     new_comment,
     new_tag,
 )
 from chesslang.limits import MAX_TOKEN_CHARACTERS
+from chesslang.raw import RawBytes, find_code, stands_at
 from chesslang.reading.automaton import Automaton
 from chesslang.reading.batch import (
     BOUNDARIES,
@@ -41,7 +41,7 @@ _SLOTS: Final = 16_381
 _MOST_HEADINGS: Final = 1_000
 _KEY_CHARACTERS: Final = 7
 _CODES: Final = OTHER + 1
-_LONGEST_LOOP: Final = 24  # Past it, `find` is quicker.
+_QUESTION_MARK: Final = ord("?")  # Its code is OTHER in a text that is not all ASCII.
 _SCRATCH: Final = 4_096
 
 # The marks of a match that has passed just the second field, or both.
@@ -212,14 +212,10 @@ class TableCutter:
 
     def _end_of_tag(self, heading: Heading, start: int, end: int) -> int:
         """0 unless an ordinary tag with this heading stands here."""
-        table, codes, wanted = self._table, self._table.codes, heading.codes
-        value_start: int = start + len(wanted)
-        index: int
-        if value_start >= end:
+        table = self._table
+        value_start: int = start + len(heading.codes)
+        if value_start >= end or not stands_at(table.codes, start, heading.codes):
             return 0
-        for index in range(len(wanted)):
-            if codes[start + index] != wanted[index]:
-                return 0
         table.value_start = -1
         stop = table.match_end(value_start, end, heading.state)
         is_alike: bool = table.outcome == heading.kind and table.value_start == value_start
@@ -237,14 +233,9 @@ class TableCutter:
         )
 
     def _holds(self, point: int, start: int, stop: int) -> bool:
-        codes: RawBytes = self._table.codes
-        index: int
-        if stop - start > _LONGEST_LOOP or not self._table.is_ascii:
-            return self._table.text.find(chr(point), start, stop) >= 0
-        for index in range(start, stop):  # noqa: SIM110 (a generator is slower)
-            if codes[index] == point:
-                return True
-        return False
+        if point < OTHER and point != _QUESTION_MARK:
+            return find_code(self._table.codes, point, start, stop) < stop
+        return self._table.text.find(chr(point), start, stop) >= 0
 
     def _remembered(self, start: int, stop: int, end: int) -> Instruction:
         kind = self._table.outcome

@@ -17,9 +17,8 @@ from chesslang.ir import (
     PAWN,
     QUEEN_WING,
     WHITE,
-    RawBuffer,
-    RawBytes,
 )
+from chesslang.raw import RawBuffer, RawBytes
 from chesslang.rules.geometry import (
     ATTACKERS,
     BIT_OF,

@@ -14,9 +14,8 @@ from chesslang.ir import (
     QUEEN,
     QUEEN_WING,
     ROOK,
-    RawBuffer,
-    RawBytes,
 )
+from chesslang.raw import RawBuffer, RawBytes
 from chesslang.rules.board import (
     CASTLING,
     FIRST_SPECIAL,

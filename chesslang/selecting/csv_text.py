@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import Any, Final
+from typing import Final
 
 from chesslang.diagnostics import valid_unicode
-from chesslang.ir import RawBuffer, RawBytes
+from chesslang.raw import RawBuffer, RawBytes, put, put_span
 from chesslang.reading.batch import OTHER
-from chesslang.selecting.plies import Plies, put, put_whole
+from chesslang.selecting.plies import Plies, put_whole
 
 _FORMULA: Final = re.compile(r"\s*[-+=@＝＋－＠]|[\t\r]")
 _HARMLESS: Final = re.compile(r"-|[-+]?[0-9]+(?:\.[0-9]+)?")
@@ -16,6 +16,7 @@ _HARMLESS: Final = re.compile(r"-|[-+]?[0-9]+(?:\.[0-9]+)?")
 _LONGEST_PLAIN: Final = 64
 _ROOM: Final = 1_024  # Several times what a row's own cells and a plain comment can take.
 _COMMA: Final = ord(",")
+_PLAIN: Final = bytes(ord(" ") <= code < OTHER and code not in b',";' for code in range(OTHER + 1))
 
 
 def csv_cell(text: str) -> str:
@@ -34,6 +35,8 @@ def move_rows(plies: Plies, start: str, ending: str) -> str:
     """For the rest of a game. `start` is in ASCII, and `ending` has the line end."""
     buffer: bytearray = bytearray(16 * _ROOM)
     last: bytes = ending.encode()
+    plain: bytes = _PLAIN
+    reading = plies.reading
     at: int = 0
     while plies.advance():
         if len(buffer) - at < _ROOM + len(last):
@@ -43,16 +46,17 @@ def move_rows(plies: Plies, start: str, ending: str) -> str:
         at = _put_cell(text, _put_cell(text, at, plies.side), plies.san)
         at = _put_cell(text, _put_cell(text, at, plies.uci), plies.piece)
         at = plies.put_fen(buffer, _put_cell(text, _put_cell(text, at, plies.victim), None))
-        clock, pawns, mate = plies.readings()
-        at = _put_number(text, _put_number(text, _put_number(text, at, clock), pawns), mate)
-        at = _put_cell(text, at, None)
-        end = _put_plain(text, at, plies.source_codes, plies.comment_start, plies.comment_end)
-        if end < 0:
+        at = _put_number(text, _put_number(text, at, reading.seconds), reading.pawns)
+        mate = str(int(reading.mate)) if reading.mate == reading.mate else None
+        at = _put_cell(text, _put_cell(text, at, mate), None)
+        if _is_plain(plies.source_codes, plies.comment_start, plies.comment_end, plain):
+            at = put_span(text, at, plies.source_codes, plies.comment_start, plies.comment_end)
+        else:
             cell: bytes = csv_cell(plies.comment() or "").encode()
             if len(buffer) - at < len(cell) + len(last):
                 buffer += bytes(len(buffer) + len(cell) + len(last))
-            end = _put_bytes(buffer, at, cell)
-        at = _put_bytes(buffer, end, last)
+            at = put_span(buffer, at, cell, 0, len(cell))
+        at = put_span(buffer, at, last, 0, len(last))
     return buffer[:at].decode("utf-8")
 
 
@@ -66,38 +70,23 @@ def _put_cell(text: RawBuffer, at: int, cell: str | None) -> int:
     return at + 1 if cell is None else put(text, at + 1, cell)
 
 
-def _put_number(text: RawBuffer, at: int, value: Any) -> int:
-    """As a cell. Most are whole seconds, for which `str` is slow."""
+def _put_number(text: RawBuffer, at: int, number: float) -> int:
+    """As a cell, which is empty for NaN. Most are whole seconds, for which `str` is slow."""
     text[at] = _COMMA
-    if value is None:
+    if number != number:
         return at + 1
-    number: float = value if isinstance(value, float) else 0
     whole: int = int(number) if 0 < number < 1e9 else 0
     if whole and whole == number:
         return put(text, put_whole(text, at + 1, whole), ".0")
-    return put(text, at + 1, str(value))
+    return put(text, at + 1, str(number))
 
 
-def _put_plain(text: RawBuffer, at: int, source: RawBytes, start: int, end: int) -> int:
-    """-1 unless the span is short, in ASCII, and a cell as it is."""
+def _is_plain(source: RawBytes, start: int, end: int, plain: RawBytes) -> bool:
+    """Whether a span is short, in ASCII, and a cell as it is."""
     index: int
     if end - start > _LONGEST_PLAIN or (start < end and not _is_harmless(source[start])):
-        return -1
-    for index in range(start, end):
-        code: int = source[index]
-        if not ord(" ") <= code < OTHER or code in (_COMMA, ord('"'), ord(";")):
-            return -1
-        text[at + index - start] = code
-    return at + end - start
-
-
-def _put_bytes(buffer: bytearray, at: int, part: bytes) -> int:
-    text: RawBuffer = buffer
-    code: int
-    if len(part) > _LONGEST_PLAIN:
-        buffer[at : at + len(part)] = part
-        return at + len(part)
-    for code in part:
-        text[at] = code
-        at += 1
-    return at
+        return False
+    for index in range(start, end):  # noqa: SIM110 (a generator is slower)
+        if not plain[source[index]]:
+            return False
+    return True

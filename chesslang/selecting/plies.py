@@ -13,12 +13,11 @@ from chesslang.ir import (
     VARIATION_START,
     Comment,
     Instruction,
-    RawBuffer,
-    RawBytes,
 )
 from chesslang.machine.game import Line, PlayedGame
+from chesslang.raw import RawBuffer, RawBytes, put, put_span
 from chesslang.reading.batch import Batch, before_space, codes_of, past_space
-from chesslang.reading.readings import Readings
+from chesslang.reading.readings import CommentValues, Readings
 from chesslang.rules.board import FIRST_SPECIAL, NULL_MOVE, STANDARD_START, origin_of, target_of
 from chesslang.rules.geometry import ROLE_OF
 from chesslang.rules.moves import legal_en_passant
@@ -64,6 +63,7 @@ class Plies:
         self.source_codes: bytes = b""
         self.comment_start: int = 0
         self.comment_end: int = 0
+        self.reading: Final[CommentValues] = CommentValues()
 
     def begin(self, game: PlayedGame) -> None:
         """Stand before the first move."""
@@ -103,6 +103,9 @@ class Plies:
             self._to_next_move(self._item + 1, game.unread[0])
             unread = self._batch.text_of(game.unread[0], game.unread[1])
             self._add_comment(unread, 0, len(unread))
+        self._readings.fill(
+            self.reading, self._source, self.source_codes, self.comment_start, self.comment_end
+        )
         return True
 
     def rows(self) -> list[tuple[object, ...]]:
@@ -112,18 +115,11 @@ class Plies:
         while self.advance():
             fen = buffer[: self.put_fen(buffer, 0)].decode("ascii")
             move = (self.ply, self.side, self.san, self.uci, self.piece, self.victim, fen)
-            rows.append(move + self.readings() + (self.comment(),))
+            rows.append(move + self.reading.values() + (self.comment(),))
         return rows
 
     def comment(self) -> str | None:
         return self._source[self.comment_start : self.comment_end] or None
-
-    def readings(self) -> tuple[Any, Any, Any]:
-        if self.comment_start == self.comment_end:
-            return None, None, None
-        return self._readings.of_span(
-            self._source, self.source_codes, self.comment_start, self.comment_end
-        )
 
     def _to_next_move(self, index: int, stop: int) -> None:
         """Gather the main line's comments on the way. That is quicker than having notes kept."""
@@ -179,11 +175,9 @@ class Plies:
         rows: RawBytes = self._rows
         sizes: RawBytes = self._row_sizes
         row: int
-        index: int
         for row in range(8):
             # A whole slot is quicker to copy than a part whose length the processor cannot guess.
-            for index in range(LONGEST_ROW):
-                text[at + index] = rows[row * LONGEST_ROW + index]
+            put_span(text, at, rows, row * LONGEST_ROW, (row + 1) * LONGEST_ROW)
             at += sizes[row]
         return at - 1
 
@@ -203,17 +197,8 @@ class Plies:
         return put(text, at, around[3])
 
 
-# These write ASCII where there is room for it, and return its end.
-
-
-def put(text: RawBuffer, at: int, part: str) -> int:
-    for character in part:
-        text[at] = ord(character)
-        at += 1
-    return at
-
-
 def put_whole(text: RawBuffer, at: int, number: int) -> int:
+    """Write it where there is room for it, and return its end."""
     if number > 9:
         at = put_whole(text, at, number // 10)
     text[at] = _ZERO + number % 10

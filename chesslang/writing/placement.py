@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from chesslang.ir import RawBuffer, RawBytes
+from chesslang.raw import RawBuffer, RawBytes
 from chesslang.rules.board import Board
 from chesslang.rules.geometry import EMPTY, ROLE_OF
 
@@ -37,17 +37,11 @@ class LetterWriter:
         run: int = 0
         square: int
         for square in range(row * 8, row * 8 + 8):
-            cell: int = cells[square]
-            if cell == EMPTY:
-                run += 1
-                continue
-            if run:
-                text[at] = letters[run]
-                at, run = at + 1, 0
-            text[at] = letters[cell]
-            at += 1
-        if run:
-            text[at] = letters[run]
+            # With no branch, which the processor could not guess: a longer run replaces its letter.
+            is_empty: int = cells[square] == EMPTY
+            run = (run + 1) * is_empty
+            at -= run > 1
+            text[at] = letters[run + cells[square] * (1 - is_empty)]
             at += 1
         text[at] = self._separator
         return at + 1
