@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from setuptools import Distribution, setup
+from setuptools import Distribution, find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
@@ -31,11 +31,11 @@ class WithReadyGrammars(build_py):
         super().run()
         if not self.editable_mode:
             from chesslang.grammar.catalog import LINKED, linked_built_ins
-            from chesslang.selecting.query_parser import SAVED, saved_parser
+            from chesslang.query.query_parser import SAVED, saved_parser
 
             package = Path(self.build_lib, "chesslang")
             (package / "grammars" / LINKED).write_bytes(linked_built_ins())
-            (package / "selecting" / SAVED).write_bytes(saved_parser())
+            (package / "query" / SAVED).write_bytes(saved_parser())
 
 
 class CompileIfPossible(build_ext):
@@ -67,6 +67,8 @@ if __name__ == "__main__":
     # A new build folder each time, so that nothing from an earlier build reaches the wheel.
     with tempfile.TemporaryDirectory(prefix="chesslang-build-") as build_folder:
         setup(
+            packages=[*find_packages(include=["chesslang*"]), "chesslang.grammars"],
+            package_dir={"chesslang.grammars": "grammars"},
             distclass=LateExtensions,
             cmdclass={"build_py": WithReadyGrammars, "build_ext": CompileIfPossible},
             options={"build": {"build_base": build_folder}},

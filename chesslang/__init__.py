@@ -53,9 +53,6 @@ _HOMES = ["diagnostics", "model", "api.games", "api.reference"]
 _HOMES += ["api.tables", "api.fixing", "api.extracting"]
 
 if not TYPE_CHECKING:
-    # Importing this package later would put it in the place of the function of the same name.
-    import_module("chesslang.dialects")
-    del dialects
 
     def __getattr__(name: str) -> object:
         """The library is imported on first use, since the command needs little of it."""

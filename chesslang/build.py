@@ -6,7 +6,7 @@ from typing import Final
 VERSION: Final = "0.1.0"
 
 
-def flavour() -> str:
+def build_kind() -> str:
     """Either "compiled" or "pure Python"."""
     from chesslang import ir
 

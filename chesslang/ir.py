@@ -9,28 +9,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
-WHITE: Final = 0
-BLACK: Final = 1
-NO_SIDE: Final = 2
-SIDE_NAMES: Final = ("white", "black")
+from chesslang.rules.pieces import NO_ROLE, NO_SIDE, NO_SQUARE
 
-NO_ROLE: Final = 0
-PAWN: Final = 1
-KNIGHT: Final = 2
-BISHOP: Final = 3
-ROOK: Final = 4
-QUEEN: Final = 5
-KING: Final = 6
-ROLE_NAMES: Final = ("piece", "pawn", "knight", "bishop", "rook", "queen", "king")
-
-# Squares run from a8 (0) to h1 (63). Sets of files and of rows are eight-bit masks.
-NO_SQUARE: Final = -1
+# Sets of files and of rows are eight-bit masks.
 ANYWHERE: Final = 0xFF
-SQUARE_NAMES: Final = [file + rank for rank in "87654321" for file in "abcdefgh"]
-
-KING_WING: Final = 1
-QUEEN_WING: Final = 2
-EITHER_WING: Final = 3
 
 CAPTURE: Final = 1
 CHECK: Final = 2
@@ -72,10 +54,10 @@ class Instruction:
 
     def __init__(self, kind: int) -> None:
         self.kind: int = kind
-        self.notice: Notice | None = None
+        self.notice: LexWarning | None = None
 
 
-class Notice(NamedTuple):
+class LexWarning(NamedTuple):
     """A warning from the reader."""
 
     code: str
@@ -253,7 +235,7 @@ class SetUp(Instruction):
 
 
 @dataclass(eq=False)
-class Fault(Instruction):
+class ErrorToken(Instruction):
     """Text that could not be read. Without a `code`, the cause is worked out when it is shown."""
 
     meant: str  # The vocabulary's name for the item that it seems to be.

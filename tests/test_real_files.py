@@ -4,11 +4,11 @@ from functools import partial
 
 import pytest
 
-from chesslang.dialects.registry import Registry
-from chesslang.jobs.inputs import process
-from chesslang.jobs.job import Job, Tally
-from chesslang.products.show import Show
-from chesslang.reading.source import text_chunks
+from chesslang.io.text_stream import text_chunks
+from chesslang.pipeline.inputs import process
+from chesslang.pipeline.job import Job, Stats
+from chesslang.registry.lookup import Registry
+from chesslang.visitors.show import Show
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ from chesslang.reading.source import text_chunks
 def test_final_positions(name, shared):
     text = (shared / "games" / f"{name}.pgn").read_text("utf-8", "surrogateescape")
     job = Job(Registry(), partial(Show, view="fen"), Registry().dialect("pgn"))
-    outputs = [one for some in process(job, name, text_chunks(text), Tally()) for one in some]
+    outputs = [one for some in process(job, name, text_chunks(text), Stats()) for one in some]
     expected = (shared / "games" / f"{name}.fens").read_text().splitlines(keepends=True)
     assert [one for one in outputs if isinstance(one, str)] == [
         fen for fen in expected if fen != "error\n"

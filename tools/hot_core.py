@@ -14,27 +14,27 @@ from typing import Any
 from setuptools import Extension
 
 HOT_MODULES = [
-    "chesslang.machine.interpreter",
-    "chesslang.reading.tables",
-    "chesslang.reading.automaton",
-    "chesslang.reading.scores",
-    "chesslang.reading.runs",
-    "chesslang.machine.resolve",
-    "chesslang.writing.movetext",
-    "chesslang.rules.moves",
+    "chesslang.interpreter.interpreter",
+    "chesslang.parser.dfa.dfa_lexer",
+    "chesslang.parser.dfa.lazy_dfa",
+    "chesslang.parser.splitter",
+    "chesslang.parser.dfa.skipper",
+    "chesslang.interpreter.resolve",
+    "chesslang.writer.movetext",
+    "chesslang.rules.movegen",
     "chesslang.rules.board",
     "chesslang.ir",
-    "chesslang.reading.batch",
-    "chesslang.machine.game",
-    "chesslang.writing.speller",
-    "chesslang.writing.placement",
+    "chesslang.parser.tokens",
+    "chesslang.interpreter.tree",
+    "chesslang.writer.move_formatter",
+    "chesslang.writer.letter_rows",
     "chesslang.model.lazy",
-    "chesslang.selecting.plies",
-    "chesslang.selecting.csv_text",
-    "chesslang.reading.readings",
-    "chesslang.reading.parser",
-    "chesslang.machine.search",
-    "chesslang.machine.slots",
+    "chesslang.tables.move_rows",
+    "chesslang.tables.csv_text",
+    "chesslang.parser.comment_commands",
+    "chesslang.parser.glr",
+    "chesslang.repair.search",
+    "chesslang.repair.hypothesis",
 ]
 
 _SHARED = "chesslang._cython"  # Cython's own support code, compiled once for all.
@@ -44,22 +44,22 @@ _RAW = "chesslang.raw"  # It is not compiled, but has a twin in C, which is inli
 _MODULES_WITHOUT_CYCLES = [
     "chesslang.ir",
     "chesslang.rules.board",
-    "chesslang.reading.batch",
-    "chesslang.reading.scores",
+    "chesslang.parser.tokens",
+    "chesslang.parser.splitter",
 ]
 
 # These index only within bounds that they have tested, and never from the end.
 _UNCHECKED_MODULES = [
-    "chesslang.reading.tables",
-    "chesslang.reading.automaton",
-    "chesslang.reading.runs",
-    "chesslang.writing.placement",
-    "chesslang.reading.readings",
-    "chesslang.selecting.plies",
-    "chesslang.selecting.csv_text",
+    "chesslang.parser.dfa.dfa_lexer",
+    "chesslang.parser.dfa.lazy_dfa",
+    "chesslang.parser.dfa.skipper",
+    "chesslang.writer.letter_rows",
+    "chesslang.parser.comment_commands",
+    "chesslang.tables.move_rows",
+    "chesslang.tables.csv_text",
     "chesslang.rules.board",
-    "chesslang.rules.moves",
-    "chesslang.machine.resolve",
+    "chesslang.rules.movegen",
+    "chesslang.interpreter.resolve",
 ]
 _UNCHECKED = (
     "# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False\n"

@@ -16,9 +16,9 @@ from chesslang.api.sources import (
     with_hint,
 )
 from chesslang.diagnostics import ChesslangError, Diagnostic
-from chesslang.jobs.job import Tally
 from chesslang.model.values import DialectName, Game
-from chesslang.products.values import Values
+from chesslang.pipeline.job import Stats
+from chesslang.visitors.values import Values
 
 Markup = Literal["text", "markdown", "html", "latex"]
 
@@ -40,14 +40,14 @@ def extract(
     A game with a misprint that cannot be mended is kept up to there. Nothing is raised for that:
     `on_diagnostic` receives every repair, error and warning, before the game that it concerns.
     """
-    from chesslang.extracting.extraction import Wishes
-    from chesslang.jobs.extracting import ExtractingPass
+    from chesslang.extraction.document_pass import ExtractingPass
+    from chesslang.extraction.extraction import Wishes
 
     if min_plies is not None and min_plies < 1:
         raise ChesslangError(f"min_plies is at least 1, not {min_plies}")
     job = job_of(registry_of(grammar_dirs), Values, dialect, True)
     job = replace(job, max_errors=int(on_diagnostic is None))  # Explaining is slow.
-    extracting = ExtractingPass(job, Wishes(markup, notes, guess, min_plies), Tally())
+    extracting = ExtractingPass(job, Wishes(markup, notes, guess, min_plies), Stats())
     with source_chunks(source, encoding) as chunks:
         for outputs in extracting.outputs(source_name(source), chunks):
             for output in outputs:

@@ -15,8 +15,8 @@ from chesslang.api.sources import (
     source_chunks,
 )
 from chesslang.diagnostics import Diagnostic, Repair
-from chesslang.jobs.job import Tally
 from chesslang.model.values import DialectName
+from chesslang.pipeline.job import Stats
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -49,8 +49,8 @@ def fix(
     `other` has the opponent's sheets of the same games, in order. No fault in a game is raised.
     `on_diagnostic` receives all that the command would print, the repairs included.
     """
-    from chesslang.repair.doubts import Policy
-    from chesslang.repair.fixing import Fixing, OtherSheets, Piece
+    from chesslang.fixing.doubts import Policy
+    from chesslang.fixing.fix_visitor import Fixing, OtherSheets, Piece
 
     with ExitStack() as cleanup:
         others = None
@@ -62,7 +62,7 @@ def fix(
         product = functools.partial(Fixing, policy=Policy(guess), others=others)
         job = job_of(registry_of(grammar_dirs), product, dialect, True)
         found = []
-        for output in outputs(job, source, encoding, executor, Tally()):
+        for output in outputs(job, source, encoding, executor, Stats()):
             found.append(output)
             if on_diagnostic is not None and isinstance(output, Diagnostic):
                 on_diagnostic(output)

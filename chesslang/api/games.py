@@ -19,11 +19,11 @@ from chesslang.api.sources import (
     tell,
 )
 from chesslang.diagnostics import ChesslangError, Diagnostic, Inexpressible, left_out_message
-from chesslang.dialects.dialect import DEFAULT_DIALECT, Dialect
-from chesslang.jobs.job import Tally
 from chesslang.model.values import DialectName, Game, dialect_named
-from chesslang.products.product import Product
-from chesslang.products.values import Values
+from chesslang.pipeline.job import Stats
+from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
+from chesslang.visitors.values import Values
+from chesslang.visitors.visitor import Visitor
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -48,7 +48,7 @@ def run(
     and such games are kept up to their first error.
     """
     job = replace(job_of(registry_of(grammar_dirs), Values, dialect, rules, where), partial=partial)
-    yield from only(Game, outputs(job, source, encoding, executor, Tally()), on_diagnostic, partial)
+    yield from only(Game, outputs(job, source, encoding, executor, Stats()), on_diagnostic, partial)
 
 
 def check(
@@ -63,9 +63,9 @@ def check(
     executor: "Executor | None" = None,
 ) -> list[Diagnostic]:
     """Every error and warning or, if `max_errors` is not 0, that many of each."""
-    job = job_of(registry_of(grammar_dirs), Product, dialect, rules)
+    job = job_of(registry_of(grammar_dirs), Visitor, dialect, rules)
     job = replace(job, strict=strict, max_errors=max_errors)
-    found = outputs(job, source, encoding, executor, Tally())
+    found = outputs(job, source, encoding, executor, Stats())
     return [output for output in found if isinstance(output, Diagnostic)]
 
 
@@ -86,9 +86,9 @@ def convert(
 
     What the target cannot hold is reported as one warning, `left-out`.
     """
-    from chesslang.products.convert import Convert
+    from chesslang.visitors.convert import Convert
 
-    registry, tally = registry_of(grammar_dirs), Tally()
+    registry, tally = registry_of(grammar_dirs), Stats()
     target = dialect_named(to, registry)
     if not isinstance(source, str | bytes | os.PathLike) and not hasattr(source, "read"):
         if where is not None:
@@ -110,7 +110,7 @@ def write(
     on_diagnostic: Listener | None = None,
 ) -> None:
     """Write each game as it comes. A path is written whole or not at all."""
-    from chesslang.output_file import whole_file
+    from chesslang.io.output_file import whole_file
 
     target = dialect_named(to, registry_of(grammar_dirs))
     texts = target.exporter.opened(_texts(games, target, on_diagnostic))

@@ -8,7 +8,7 @@ from chesslang.diagnostics import ChesslangError
 from chesslang.limits import MAX_PERFT_DEPTH
 from chesslang.model.typed import board_of
 from chesslang.model.values import DialectInfo, DialectName, Position, dialect_named, info_of
-from chesslang.rules import moves
+from chesslang.rules import movegen
 
 
 def dialect(name_or_path: DialectName, *, grammar_dirs: Folders = ()) -> DialectInfo:
@@ -25,7 +25,7 @@ def perft(fen: str, depth: int) -> int:
     """The number of legal move sequences of a given length from a position."""
     if not 0 <= depth <= MAX_PERFT_DEPTH:
         raise ChesslangError(f"the depth must be from 0 to {MAX_PERFT_DEPTH}")
-    return moves.perft(board_of(fen), depth)
+    return movegen.perft(board_of(fen), depth)
 
 
 def draw(

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import IO, TYPE_CHECKING, TypeVar
 
 from chesslang.diagnostics import ChesslangError, Diagnostic, NotationError
-from chesslang.dialects.registry import Registry
-from chesslang.jobs.inputs import process
-from chesslang.jobs.job import Job, Tally
+from chesslang.io.text_stream import check_encoding, file_chunks, open_file, text_chunks
 from chesslang.model.values import DialectName, dialect_named
-from chesslang.products.product import Output, Recipe
-from chesslang.reading.source import check_encoding, file_chunks, open_file, text_chunks
+from chesslang.pipeline.inputs import process
+from chesslang.pipeline.job import Job, Stats
+from chesslang.registry.lookup import Registry
+from chesslang.visitors.visitor import Output, VisitorFactory
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -31,7 +31,7 @@ def registry_of(folders: Folders) -> Registry:
 
 def job_of(
     registry: Registry,
-    product: Recipe,
+    product: VisitorFactory,
     dialect: DialectName | None,
     rules: bool,
     where: str | None = None,
@@ -66,11 +66,11 @@ def source_chunks(source: Source, encoding: str) -> Iterator[Iterator[str]]:
 
 
 def outputs(
-    job: Job, source: Source, encoding: str, executor: "Executor | None", tally: Tally
+    job: Job, source: Source, encoding: str, executor: "Executor | None", tally: Stats
 ) -> Iterator[Output]:
     workers = None
     if executor is not None:
-        from chesslang.jobs.parallel import Workers
+        from chesslang.pipeline.parallel import Workers
 
         workers = Workers(lambda: executor)
     with source_chunks(source, encoding) as chunks:

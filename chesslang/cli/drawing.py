@@ -13,14 +13,14 @@ from chesslang.api.reference import draw
 from chesslang.cli import options, terminal
 from chesslang.cli.input_file import input_chunks, input_name, is_same_file
 from chesslang.diagnostics import ChesslangError, counted
-from chesslang.dialects.detection import Detected, detect
-from chesslang.dialects.registry import Registry
-from chesslang.explaining.reporting import diagnose
-from chesslang.jobs.job import Tally
-from chesslang.machine.findings import Finding
-from chesslang.machine.game import PlayedGame
+from chesslang.explain.reporting import diagnose
+from chesslang.interpreter.problems import PendingDiagnostic
+from chesslang.interpreter.tree import PlayedGame
+from chesslang.io.output_file import whole_file
 from chesslang.model.values import Position, final_position, position_value
-from chesslang.output_file import whole_file
+from chesslang.pipeline.job import Stats
+from chesslang.registry.detection import Detected, detect
+from chesslang.registry.lookup import Registry
 
 _FORMATS: Final[dict[str, Literal["svg", "png", "gif"]]] = {
     ".svg": "svg",
@@ -54,7 +54,7 @@ def draw_file(
         if found.dialect is None:
             _give_up(output, "the dialect is not known")
         game, problems = _find(found.dialect.games(found.chunks, partial=partial), name, number)
-    tally = Tally()
+    tally = Stats()
     shown = [pair for pair in problems if tally.count(pair[0].is_error, options.MAX_ERRORS)]
     terminal.print_diagnostics(
         [diagnose(registry, found.dialect, name, *pair) for pair in shown], sys.stderr
@@ -76,14 +76,14 @@ def _give_up(output: str, reason: str) -> NoReturn:
 
 def _find(
     games: Iterator[PlayedGame], name: str, number: int
-) -> tuple[PlayedGame | None, list[tuple[Finding, PlayedGame]]]:
+) -> tuple[PlayedGame | None, list[tuple[PendingDiagnostic, PlayedGame]]]:
     """The game and its problems, or no game and the errors that may have hidden it."""
-    own: list[tuple[Finding, PlayedGame]] = []
+    own: list[tuple[PendingDiagnostic, PlayedGame]] = []
     hiding, seen = own.copy(), 0
     for game in games:
         seen = game.score.number or seen
         for finding in game.findings:
-            is_fatal = isinstance(finding.instruction, ir.Fault) and finding.instruction.fatal
+            is_fatal = isinstance(finding.instruction, ir.ErrorToken) and finding.instruction.fatal
             if game.score.number == number:
                 own.append((finding, game))
             elif is_fatal or (finding.is_error and not seen and len(hiding) < options.MAX_ERRORS):

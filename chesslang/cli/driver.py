@@ -14,13 +14,13 @@ from chesslang.cli import terminal
 from chesslang.cli.input_file import input_name, is_same_file, open_input
 from chesslang.cli.progress import ProgressBar
 from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, counted
-from chesslang.jobs.inputs import process
-from chesslang.jobs.job import Job, Tally
-from chesslang.products.product import Output, Product
-from chesslang.reading.source import check_encoding, file_chunks
+from chesslang.io.text_stream import check_encoding, file_chunks
+from chesslang.pipeline.inputs import process
+from chesslang.pipeline.job import Job, Stats
+from chesslang.visitors.visitor import Output, Visitor
 
 if TYPE_CHECKING:
-    from chesslang.jobs.parallel import Workers
+    from chesslang.pipeline.parallel import Workers
 
 _SMALL_FILE_BYTES = 50_000  # Even compressed, it is not worth a second process.
 
@@ -43,7 +43,7 @@ class Driver:
     format: terminal.Format = "full"
     problems_to_stdout: bool = False
     where: str | None = None
-    tally: Tally = field(default_factory=Tally)
+    tally: Stats = field(default_factory=Stats)
     unreadable: bool = False
     _errors_shown: int = 0
 
@@ -58,7 +58,7 @@ class Driver:
             sys.stdout.write(terminal.harmless(text) if on_terminal and not trusted else text)
             sys.stdout.flush()
 
-        self.send(write, self.job.product is Product or not on_terminal, texts)
+        self.send(write, self.job.product is Visitor or not on_terminal, texts)
 
     def write(
         self, path: str | None, even_with_errors: bool = False, texts: Texts = joined
@@ -67,7 +67,7 @@ class Driver:
         if path is None or path == "-":
             self.print(texts=texts)
             return
-        from chesslang.output_file import whole_file
+        from chesslang.io.output_file import whole_file
 
         with whole_file(path) as file:
             self.send(lambda text: file.write(text.encode("utf-8", "surrogateescape")), True, texts)

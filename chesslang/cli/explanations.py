@@ -20,7 +20,7 @@ from chesslang.diagnostics import (
     listed,
     quoted,
 )
-from chesslang.explaining import formats
+from chesslang.explain import formats
 
 _WIDTH = 79
 

@@ -13,12 +13,12 @@ from chesslang.cli import options, terminal
 from chesslang.cli.driver import Driver, joined
 from chesslang.cli.input_file import input_chunks, input_name, is_same_file
 from chesslang.diagnostics import ChesslangError, Diagnostic, counted
-from chesslang.dialects.dialect import DEFAULT_DIALECT
-from chesslang.jobs.job import Job, Tally
-from chesslang.products.product import Output
+from chesslang.pipeline.job import Job, Stats
+from chesslang.registry.dialect import DEFAULT_DIALECT
+from chesslang.visitors.visitor import Output
 
 if TYPE_CHECKING:
-    from chesslang.jobs.extracting import ExtractingPass
+    from chesslang.extraction.document_pass import ExtractingPass
 
 
 def extract(
@@ -50,13 +50,13 @@ def extract(
     max_errors: options.MaxErrors = options.MAX_ERRORS,
 ) -> None:
     """Find the games in a book, a web page or a letter."""
-    from chesslang.extracting.extraction import Wishes
-    from chesslang.jobs.extracting import ExtractingPass
-    from chesslang.products.convert import Convert
+    from chesslang.extraction.document_pass import ExtractingPass
+    from chesslang.extraction.extraction import Wishes
+    from chesslang.visitors.convert import Convert
 
     if output not in (None, "-") and any(is_same_file(output or "", one) for one in files or ["-"]):
         raise ChesslangError(f"cannot write {output}: it is an input, whose text would be lost")
-    registry, tally = options.registry(grammar_dirs), Tally()
+    registry, tally = options.registry(grammar_dirs), Stats()
     target, named = registry.dialect(to), None if dialect is None else registry.dialect(dialect)
     job = Job(registry, functools.partial(Convert, target=target), named, max_errors=max_errors)
     extracting = ExtractingPass(job, Wishes(markup, not no_notes, guess, min_plies), tally)

@@ -12,13 +12,13 @@ import typer
 from chesslang.cli import options, terminal
 from chesslang.cli.driver import Driver
 from chesslang.cli.input_file import input_chunks, input_name, open_input
-from chesslang.compression import opener, read_errors
 from chesslang.diagnostics import ChesslangError, counted, printable
-from chesslang.jobs.job import Job
-from chesslang.reading.source import BYTE_ORDER_MARK, check_encoding
+from chesslang.io.compression import opener, read_errors
+from chesslang.io.text_stream import BYTE_ORDER_MARK, check_encoding
+from chesslang.pipeline.job import Job
 
 if TYPE_CHECKING:
-    from chesslang.repair.fixing import Piece
+    from chesslang.fixing.fix_visitor import Piece
 
 # The encodings that hide a byte order mark, and for each those that would keep it.
 _WITH_MARK = {
@@ -57,9 +57,9 @@ def fix(
     jobs: options.Jobs = None,
 ) -> None:
     """Repair damaged games, and print them with every other byte unchanged."""
-    from chesslang.output_file import whole_file
-    from chesslang.repair.doubts import Policy
-    from chesslang.repair.fixing import Fixing, OtherSheets
+    from chesslang.fixing.doubts import Policy
+    from chesslang.fixing.fix_visitor import Fixing, OtherSheets
+    from chesslang.io.output_file import whole_file
 
     paths = files or ["-"]
     check_encoding(encoding)
@@ -97,7 +97,7 @@ def fix(
 
 
 def _texts(driver: Driver, diff: bool, shows_bar: bool) -> Iterator[str]:
-    from chesslang.repair.diff import unified_diff
+    from chesslang.fixing.diff import unified_diff
 
     with closing(driver.outputs(shows_bar)) as outputs:
         runs = cast(Iterator[list["Piece"]], outputs)

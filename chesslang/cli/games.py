@@ -9,9 +9,9 @@ import typer
 from chesslang.cli import options, terminal
 from chesslang.cli.driver import Driver, joined
 from chesslang.diagnostics import ChesslangError, counted, listed, quoted
-from chesslang.jobs.job import Job
-from chesslang.products.product import Recipe
-from chesslang.products.show import Show
+from chesslang.pipeline.job import Job
+from chesslang.visitors.show import Show
+from chesslang.visitors.visitor import VisitorFactory
 
 EnPassant = Annotated[
     Literal["legal", "always"],
@@ -42,9 +42,9 @@ def run(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Replay games, and print each final position."""
-    product: Recipe
+    product: VisitorFactory
     if show == "json":
-        from chesslang.products.game_json import Json
+        from chesslang.visitors.game_json import Json
 
         product = functools.partial(Json, each_move=each_move)
     else:
@@ -114,8 +114,8 @@ def convert(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Write games in another dialect."""
-    from chesslang.products.convert import Convert
-    from chesslang.writing.export import NOTE_NAMES
+    from chesslang.visitors.convert import Convert
+    from chesslang.writer.exporter import NOTE_NAMES
 
     kinds = {kind.strip().lower() for kind in strip.split(",")} - {""}
     if unknown := kinds - set(NOTE_NAMES.values()):
@@ -147,7 +147,7 @@ def trace(
     max_errors: options.MaxErrors = options.MAX_ERRORS,
 ) -> None:
     """Show each statement beside its instruction and its effect."""
-    from chesslang.products.trace import Trace
+    from chesslang.visitors.trace import Trace
 
     product = functools.partial(Trace, trees=tree)
     job = Job(options.registry(grammar_dirs), product, rules=not no_rules, max_errors=max_errors)

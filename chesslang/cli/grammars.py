@@ -12,9 +12,9 @@ from chesslang.diagnostics import ChesslangError, Diagnostic, counted, printable
 from chesslang.grammar.grammar import SUFFIX
 
 if TYPE_CHECKING:
-    from chesslang.dialects.dialect import Dialect
-    from chesslang.machine.findings import Finding
-    from chesslang.machine.game import PlayedGame
+    from chesslang.interpreter.problems import PendingDiagnostic
+    from chesslang.interpreter.tree import PlayedGame
+    from chesslang.registry.dialect import Dialect
 
 grammar = typer.Typer(help="Start and test a grammar of your own.", no_args_is_help=True)
 
@@ -39,7 +39,7 @@ def new(
 
 
 def _create(path: str, text: str) -> None:
-    from chesslang.output_file import whole_file
+    from chesslang.io.output_file import whole_file
 
     try:
         Path(path).touch(exist_ok=False)  # Claims the name, so that nothing is overwritten.
@@ -64,15 +64,15 @@ def test(
     grammar_dirs: options.GrammarDirs = None,
 ) -> None:
     """Run the grammar's examples; write random games, read them back, and report what is lost."""
-    from chesslang.dialects.examples import examples, flaw
-    from chesslang.dialects.random_games import random_games
-    from chesslang.dialects.round_trip import shortfalls
-    from chesslang.explaining.reporting import diagnose
+    from chesslang.explain.reporting import diagnose
+    from chesslang.grammar_test.examples import examples, flaw
+    from chesslang.grammar_test.random_games import random_games
+    from chesslang.grammar_test.round_trip import shortfalls
 
     registry = options.registry(grammar_dirs)
     dialect, played = registry.dialect(file), random_games(games, seed)
 
-    def explain(own: "Dialect", finding: "Finding", game: "PlayedGame") -> Diagnostic:
+    def explain(own: "Dialect", finding: "PendingDiagnostic", game: "PlayedGame") -> Diagnostic:
         return diagnose(registry, own, file, finding, game)
 
     tests, unmet = 0, 0

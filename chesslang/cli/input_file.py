@@ -8,7 +8,7 @@ from io import BufferedIOBase
 from typing import cast
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.reading.source import check_encoding, file_chunks, open_file
+from chesslang.io.text_stream import check_encoding, file_chunks, open_file
 
 
 def input_name(path: str) -> str:

@@ -7,7 +7,7 @@ import typer
 
 from chesslang.cli import options
 from chesslang.diagnostics import ChesslangError
-from chesslang.dialects.dialect import DEFAULT_DIALECT
+from chesslang.registry.dialect import DEFAULT_DIALECT
 
 
 def draw(

@@ -55,7 +55,7 @@ def application(names: Iterable[str] = _COMMANDS) -> typer.Typer:
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"chesslang {build.VERSION} ({build.flavour()})")
+        print(f"chesslang {build.VERSION} ({build.build_kind()})")
         raise typer.Exit
 
 

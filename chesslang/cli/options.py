@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from chesslang.dialects.registry import Registry
 from chesslang.grammar.catalog import Catalog
+from chesslang.registry.lookup import Registry
 
 
 def dialect_names(incomplete: str) -> list[str]:

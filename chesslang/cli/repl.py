@@ -8,19 +8,19 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Final
 
-from chesslang import ir
 from chesslang.cli import terminal
 from chesslang.cli.input_file import input_chunks, input_name
 from chesslang.diagnostics import ChesslangError, counted, left_out_message, printable, quoted
-from chesslang.dialects.registry import Registry
 from chesslang.editor.session import Session, check_length
-from chesslang.machine.findings import describe_move, turn_name
-from chesslang.machine.game import Line
+from chesslang.interpreter.problems import describe_move, turn_name
+from chesslang.interpreter.tree import Line
+from chesslang.io.output_file import whole_file
+from chesslang.io.text_stream import plain_text
 from chesslang.model.values import final_position, position_value
-from chesslang.output_file import whole_file
 from chesslang.pictures.text_board import unicode_board
-from chesslang.reading.source import plain_text
-from chesslang.rules.status import status
+from chesslang.registry.lookup import Registry
+from chesslang.rules.outcome import status
+from chesslang.rules.pieces import BLACK
 
 _HELP: Final = """\
 undo                  take back the last line
@@ -176,7 +176,7 @@ class Repl:
 
     def _score_sheet(self, line: Line) -> list[str]:
         # White's column is empty if Black moved first.
-        cells = [(line.start.number, "")] if line.start.turn == ir.BLACK and line.moves else []
+        cells = [(line.start.number, "")] if line.start.turn == BLACK and line.moves else []
         for replay, move in line.plies():
             text = self._dialect.speller.move(replay, move) or describe_move(replay.position, move)
             cells.append((replay.position.number, text))

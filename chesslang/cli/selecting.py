@@ -12,10 +12,10 @@ from chesslang.cli import options, terminal
 from chesslang.cli.driver import Driver
 from chesslang.cli.input_file import is_same_file
 from chesslang.diagnostics import ChesslangError, counted, quoted
-from chesslang.jobs.job import Job
+from chesslang.pipeline.job import Job
 
 if TYPE_CHECKING:
-    from chesslang.selecting.selection import Selected, Sifter
+    from chesslang.query.selection import Deduplicator, Selected
 
 
 def select(
@@ -52,7 +52,7 @@ def select(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Print the games that match a query, as they are written."""
-    from chesslang.selecting.selection import Selection, Sifter
+    from chesslang.query.selection import Deduplicator, Selection
 
     if split_by is not None and (count or output in (None, "-")):
         raise ChesslangError("--split-by needs a folder as -o, and does not go with --count")
@@ -61,7 +61,7 @@ def select(
     product = functools.partial(Selection, target=target, unique=unique, split_by=split_by)
     job = Job(registry, product, rules=not no_rules, max_errors=max_errors)
     driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
-    sifter = Sifter(unique, target.exporter.opening if target else "")
+    sifter = Deduplicator(unique, target.exporter.opening if target else "")
 
     def sifted(runs: "Iterable[list[Selected]]") -> "Iterator[list[Selected]]":
         for run in runs:
@@ -89,9 +89,9 @@ def select(
 
 
 def _split(
-    driver: Driver, games: "Iterable[Selected]", folder: str, tag: str, sifter: "Sifter"
+    driver: Driver, games: "Iterable[Selected]", folder: str, tag: str, sifter: "Deduplicator"
 ) -> None:
-    from chesslang.selecting.splitting import split_into
+    from chesslang.query.splitting import split_into
 
     def is_input(path: str) -> bool:
         return any(is_same_file(path, one) for one in driver.files or ["-"])
@@ -105,7 +105,7 @@ def _split(
 
 
 def _warn_of_missing(driver: Driver, tags: list[str]) -> None:
-    from chesslang.selecting.facts import unseen
+    from chesslang.query.facts import unseen
 
     for name, advice in unseen(tags, driver.tally.tag_names):
         terminal.say(
@@ -137,10 +137,10 @@ def table(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Write a row for each game or for each move, as CSV, JSON Lines or Parquet."""
-    from chesslang.output_file import whole_file
-    from chesslang.selecting.arrow import write_parquet
-    from chesslang.selecting.encoding import Rows, TextEncoding, encoding_for
-    from chesslang.selecting.table import Table, columns_of, tag_names
+    from chesslang.io.output_file import whole_file
+    from chesslang.tables.arrow import write_parquet
+    from chesslang.tables.formats import Rows, TextEncoding, encoding_for
+    from chesslang.tables.table import Table, columns_of, tag_names
 
     names = tag_names(per, None if tags is None else tags.split(","))
     format = encoding_for(output, columns_of(per, names))

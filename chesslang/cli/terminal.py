@@ -41,7 +41,7 @@ def print_diagnostics(
     diagnostics: Iterable[Diagnostic], stream: TextIO, format: Format = "full"
 ) -> None:
     for diagnostic in diagnostics:
-        from chesslang.explaining import formats
+        from chesslang.explain import formats
 
         if format == "full":
             text = formats.full(diagnostic, has_colour(stream)) + "\n"

@@ -7,18 +7,18 @@ from typing import Final
 
 from chesslang import ir, model
 from chesslang.diagnostics import Diagnostic
-from chesslang.dialects.detection import detect
-from chesslang.dialects.dialect import Dialect
-from chesslang.dialects.registry import Registry
-from chesslang.explaining.reporting import diagnose
-from chesslang.jobs.job import Tally
-from chesslang.machine.findings import Step, describe_move, turn_name
-from chesslang.machine.game import Line
-from chesslang.machine.resolve import candidates
+from chesslang.explain.reporting import diagnose
+from chesslang.interpreter.problems import Step, describe_move, turn_name
+from chesslang.interpreter.resolve import candidates
+from chesslang.interpreter.tree import Line
+from chesslang.io.text_stream import plain_text, text_chunks
 from chesslang.model.values import position_value
-from chesslang.reading.batch import Place
-from chesslang.reading.scores import Score
-from chesslang.reading.source import plain_text, text_chunks
+from chesslang.parser.splitter import RawGame
+from chesslang.parser.tokens import SourceSpan
+from chesslang.pipeline.job import Stats
+from chesslang.registry.detection import detect
+from chesslang.registry.dialect import Dialect
+from chesslang.registry.lookup import Registry
 from chesslang.rules.board import NO_MOVE, NULL_MOVE, Board
 
 MOST_SHOWN: Final = 100  # Errors, and as many warnings.
@@ -27,7 +27,7 @@ Point = tuple[int, int]  # A line and a column, as a diagnostic counts them.
 
 
 @dataclass(frozen=True)
-class Moment:
+class Hover:
     """The position after the item from `start` to `end`."""
 
     start: Point
@@ -48,8 +48,8 @@ class Document:
             dialect, self.diagnostics = found.dialect, [found.doubt] if found.doubt else []
         self._registry, self._dialect, self._file = registry, dialect, file
         self._games = dialect.games(text_chunks(text), notes=False) if dialect else iter(())
-        self._tally = Tally()
-        self._scores: list[Score] = []
+        self._tally = Stats()
+        self._scores: list[RawGame] = []
         self._starts: list[Point] = []
 
     def read_game(self) -> bool:
@@ -71,7 +71,7 @@ class Document:
         while (not self._starts or self._starts[-1][0] <= line) and self.read_game():
             pass
 
-    def moment_at(self, point: Point) -> Moment | None:
+    def moment_at(self, point: Point) -> Hover | None:
         """Recording steps is slow, so only the game at that point is run again for them."""
         self.read_past(point[0])
         first = last = bisect_right(self._starts, point) - 1
@@ -84,26 +84,26 @@ class Document:
         return next((_moment(step, point) for step in steps if _holds(step.place, point)), None)
 
 
-def _extent(place: Place) -> tuple[Point, Point]:
+def _extent(place: SourceSpan) -> tuple[Point, Point]:
     extent = place.extent()
     return extent[:2], extent[2:]
 
 
-def _holds(place: Place, point: Point) -> bool:
+def _holds(place: SourceSpan, point: Point) -> bool:
     start, end = _extent(place)
     return start <= point < end
 
 
-def _moment(step: Step, point: Point) -> Moment | None:
+def _moment(step: Step, point: Point) -> Hover | None:
     line, instruction = step.line, step.instruction
     if line is None:
         return None
     if step.move != NO_MOVE:
         return _after_move(step.place, line.position_at(step.ply - 1), step.move)
     if isinstance(instruction, ir.Command):
-        return Moment(*_extent(step.place), "", model.Position(None, step.board))
+        return Hover(*_extent(step.place), "", model.Position(None, step.board))
     if isinstance(instruction, ir.SetUp):
-        return Moment(*_extent(step.place), "", position_value(line.start))
+        return Hover(*_extent(step.place), "", position_value(line.start))
     if isinstance(instruction, ir.Operation):
         for place, before, move in _operands(step.place, instruction, line.start):
             if _holds(place, point):
@@ -112,8 +112,8 @@ def _moment(step: Step, point: Point) -> Moment | None:
 
 
 def _operands(
-    place: Place, operation: ir.Operation, start: Board
-) -> Iterator[tuple[Place, Board, int]]:
+    place: SourceSpan, operation: ir.Operation, start: Board
+) -> Iterator[tuple[SourceSpan, Board, int]]:
     """The moves of an operation that ran without an error, each with the position before it."""
     line = Line(start)
     for pattern, *span in operation.moves:
@@ -123,7 +123,7 @@ def _operands(
                 line.play(move)
 
 
-def _after_move(place: Place, before: Board, move: int) -> Moment:
+def _after_move(place: SourceSpan, before: Board, move: int) -> Hover:
     what = "the turn passes" if move == NULL_MOVE else describe_move(before, move)
     heading = f"{turn_name(before)}: {what}"
-    return Moment(*_extent(place), heading, position_value(before.after(move), move))
+    return Hover(*_extent(place), heading, position_value(before.after(move), move))

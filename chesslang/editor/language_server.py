@@ -9,10 +9,10 @@ from pygls.lsp.server import LanguageServer
 
 from chesslang import build
 from chesslang.diagnostics import Diagnostic, Extent, Related, counted, printable, quoted
-from chesslang.dialects.dialect import Dialect
-from chesslang.dialects.registry import Registry
 from chesslang.editor.document import Document, Point
 from chesslang.pictures.text_board import unicode_board
+from chesslang.registry.dialect import Dialect
+from chesslang.registry.lookup import Registry
 
 _NAME: Final = "chesslang"
 _TYPING_PAUSE_SECONDS: Final = 0.15

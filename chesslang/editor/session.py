@@ -6,18 +6,18 @@ from typing import Final
 
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, Diagnostic
-from chesslang.dialects.dialect import Dialect
-from chesslang.dialects.registry import Registry
-from chesslang.explaining.reporting import diagnose
+from chesslang.explain.reporting import diagnose
 from chesslang.grammar.expression import Literal, names, walk
+from chesslang.interpreter.problems import PendingDiagnostic
+from chesslang.interpreter.tree import Line, PlayedGame
+from chesslang.io.text_stream import plain_text
 from chesslang.limits import MAX_TOKEN_CHARACTERS
-from chesslang.machine.findings import Finding
-from chesslang.machine.game import Line, PlayedGame
-from chesslang.reading.batch import Batch
-from chesslang.reading.scores import Divider
-from chesslang.reading.source import plain_text
+from chesslang.parser.splitter import GameSplitter
+from chesslang.parser.tokens import TokenBuffer
+from chesslang.registry.dialect import Dialect
+from chesslang.registry.lookup import Registry
 from chesslang.rules.board import STANDARD_START, Board
-from chesslang.rules.moves import legal_moves
+from chesslang.rules.movegen import legal_moves
 
 # Each new line runs all the lines again, since some problems show only at the end of a game.
 MAX_LINES: Final = 2_000
@@ -31,7 +31,7 @@ _NOTHING: Final = ir.Instruction(ir.PUNCTUATION)
 @dataclass
 class _Run:
     games: list[PlayedGame] = field(default_factory=list)
-    findings: list[tuple[Finding, PlayedGame]] = field(default_factory=list)
+    findings: list[tuple[PendingDiagnostic, PlayedGame]] = field(default_factory=list)
     answers: list[str] = field(default_factory=list)
 
     @property
@@ -53,7 +53,7 @@ class Session:
         self._registry = registry
         self._dialect = dialect
         self._file = file
-        self._entries: list[tuple[str, int, Batch]] = []
+        self._entries: list[tuple[str, int, TokenBuffer]] = []
         self._run = _Run()
 
     @property
@@ -130,7 +130,7 @@ class Session:
             return Line(Board())
         return None if grammar.needs_position else Line(STANDARD_START)
 
-    def _read(self, text: str) -> Batch:
+    def _read(self, text: str) -> TokenBuffer:
         batch = self._dialect.reader.cut(plain_text(text) + "\n")
         # A count of the lines to come is wrong until the last of them is typed.
         batch.instructions[:] = [
@@ -138,13 +138,13 @@ class Session:
         ]
         return batch
 
-    def _replay(self, entries: list[tuple[str, int, Batch]]) -> _Run:
+    def _replay(self, entries: list[tuple[str, int, TokenBuffer]]) -> _Run:
         """Each line keeps its number: those that were not kept are left blank."""
         lines, line = [], 1
         for _, number, batch in entries:
             lines.append("\n" * (number - line) + batch.text)
             line = max(number, line) + batch.text.count("\n")
-        whole, offset = Batch("".join(lines)), 0
+        whole, offset = TokenBuffer("".join(lines)), 0
         for text, (_, _, batch) in zip(lines, entries, strict=True):
             offset += len(text)
             shift = offset - len(batch.text)
@@ -153,7 +153,7 @@ class Session:
             ):
                 whole.add(instruction, start + shift, end + shift)
         play, run = self._dialect.interpreter().play, _Run()
-        for score in Divider(whole, False).scores(offset):
+        for score in GameSplitter(whole, False).scores(offset):
             score.number = len(run.games) + 1 if score.opener >= 0 else 0
             game = play(score)
             run.games += [game] if score.number else []
@@ -167,7 +167,7 @@ def check_length(text: str) -> None:
         raise ChesslangError(f"a line is limited to {MAX_TOKEN_CHARACTERS:,} characters")
 
 
-def _identity(finding: Finding) -> object:
+def _identity(finding: PendingDiagnostic) -> object:
     return finding.place.index, finding.cause and finding.cause.code
 
 

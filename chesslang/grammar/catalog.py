@@ -20,7 +20,7 @@ from chesslang.grammar.grammar import SUFFIX, Grammar
 from chesslang.limits import MAX_GRAMMAR_CHARACTERS
 
 if TYPE_CHECKING:
-    from chesslang.grammar.building import Builder
+    from chesslang.grammar.builder import Builder
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel holds the grammars inside the package; a checkout, beside it.
@@ -107,7 +107,7 @@ class Catalog:
 
     def _builder(self) -> "Builder":
         """Imported late, since a wheel has its own grammars built already."""
-        from chesslang.grammar.building import Builder
+        from chesslang.grammar.builder import Builder
 
         folders = [*self.folders, str(BUILT_IN)]
         return Builder(self.text, _is_shipped, folders, _LARK_LIBRARY, default_layout)

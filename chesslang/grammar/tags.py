@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from chesslang.grammar.expression import Named, find, literals
 from chesslang.grammar.regex import Lexicon
-from chesslang.ir import SIDE_NAMES
+from chesslang.rules.pieces import SIDE_NAMES
 
 _ROLES = ("position_tag", "set_up_tag", "result_tag", "variant_tag")
 

@@ -17,7 +17,7 @@ from chesslang.grammar.expression import (
     names,
     walk,
 )
-from chesslang.grammar.loading import Part, Rules, size
+from chesslang.grammar.loader import Part, Rules, size
 from chesslang.grammar.named_fields import holds_moves
 from chesslang.grammar.regex import widths
 from chesslang.limits import MAX_GRAMMAR_PARTS

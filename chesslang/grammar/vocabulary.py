@@ -3,9 +3,10 @@
 from typing import Final
 
 from chesslang import ir
+from chesslang.rules.pieces import BLACK, EITHER_WING, KING_WING, QUEEN_WING, ROLE_NAMES, WHITE
 
-ROLES: Final = {name: role for role, name in enumerate(ir.ROLE_NAMES) if role}
-COLOURS: Final = {"colour_white": ir.WHITE, "colour_black": ir.BLACK}
+ROLES: Final = {name: role for role, name in enumerate(ROLE_NAMES) if role}
+COLOURS: Final = {"colour_white": WHITE, "colour_black": BLACK}
 # Each file word's mask of files, and each rank word's masks of rows for White and for Black.
 FILES: Final = {f"file_{letter}": 1 << file for file, letter in enumerate("abcdefgh")} | {
     "file_a_or_h": 0x81,
@@ -15,7 +16,7 @@ FILES: Final = {f"file_{letter}": 1 << file for file, letter in enumerate("abcde
 RANKS: Final = {f"rank_{rank}": (256 >> rank, 256 >> rank) for rank in range(1, 9)} | {
     f"own_rank_{rank}": (256 >> rank, 1 << rank - 1) for rank in range(1, 9)
 }
-WINGS: Final = {"wing_king": ir.KING_WING, "wing_queen": ir.QUEEN_WING}
+WINGS: Final = {"wing_king": KING_WING, "wing_queen": QUEEN_WING}
 MARKS: Final = {
     "capture": ir.CAPTURE,
     "check": ir.CHECK,
@@ -23,9 +24,9 @@ MARKS: Final = {
     "en_passant": ir.EN_PASSANT,
 }
 CASTLES: Final = {
-    "castle_short": ir.KING_WING,
-    "castle_long": ir.QUEEN_WING,
-    "castle_either": ir.EITHER_WING,
+    "castle_short": KING_WING,
+    "castle_long": QUEEN_WING,
+    "castle_either": EITHER_WING,
 }
 SCOPES: Final = ("origin", "target", "promotion", "captured")
 ACTIONS: Final = ("place", "remove", "relocate", "query", "display")

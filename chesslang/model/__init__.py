@@ -2,6 +2,6 @@
 
 from chesslang.model.values import DialectInfo, Game, Move, Position, Variation
 from chesslang.rules.chessboard import Chessboard
-from chesslang.rules.status import Status
+from chesslang.rules.outcome import Status
 
 __all__ = ["Chessboard", "DialectInfo", "Game", "Move", "Position", "Status", "Variation"]

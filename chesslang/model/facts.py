@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from chesslang import ir
-from chesslang.dialects.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
-from chesslang.machine.game import Line
-from chesslang.reading.batch import Batch
+from chesslang.interpreter.tree import Line
+from chesslang.parser.tokens import TokenBuffer
+from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
+from chesslang.rules.attacks import ROLE_OF
 from chesslang.rules.board import (
     NULL_MOVE,
     moved_squares,
     origin_of,
     promotion_of,
 )
-from chesslang.rules.geometry import ROLE_OF
+from chesslang.rules.pieces import ROLE_NAMES, SQUARE_NAMES
 
 
 @dataclass(slots=True)
@@ -35,7 +36,7 @@ class OwnText:
         return self.text[self.starts[index] - self.offset : self.ends[index] - self.offset]
 
     def locate(self, item: int) -> tuple[int, int]:
-        batch = Batch(self.text, 0, self.line, self.column)
+        batch = TokenBuffer(self.text, 0, self.line, self.column)
         return batch.locate(self.starts[item - self.first] - self.offset)
 
 
@@ -80,11 +81,11 @@ class MoveFacts:
 
     def origin(self, index: int) -> str | None:
         squares = moved_squares(self.played.moves[index])
-        return ir.SQUARE_NAMES[squares[0]] if squares else None
+        return SQUARE_NAMES[squares[0]] if squares else None
 
     def target(self, index: int) -> str | None:
         squares = moved_squares(self.played.moves[index])
-        return ir.SQUARE_NAMES[squares[1]] if squares else None
+        return SQUARE_NAMES[squares[1]] if squares else None
 
     def piece(self, index: int) -> str | None:
         move, cells = self.played.moves[index], self.before(index).start.cells
@@ -124,4 +125,4 @@ class MoveFacts:
 
 
 def _role_name(role: int) -> str | None:
-    return ir.ROLE_NAMES[role] if role else None
+    return ROLE_NAMES[role] if role else None

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from chesslang.dialects.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
-from chesslang.machine.game import PlayedGame
+from chesslang.interpreter.tree import PlayedGame
 from chesslang.model.facts import OwnText
 from chesslang.model.lazy import lazy_values
 from chesslang.model.values import Game, LineSource, Move, Position, final_position, position_value
-from chesslang.reading.batch import Batch
-from chesslang.reading.scores import Score
+from chesslang.parser.splitter import RawGame
+from chesslang.parser.tokens import TokenBuffer
+from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
 from chesslang.rules.board import (
     NO_MOVE,
     Board,
 )
-from chesslang.rules.status import status
+from chesslang.rules.outcome import status
 
 
 @dataclass(slots=True)
@@ -55,7 +55,7 @@ class _Played:
         return status(line.position, line.start, line.moves) if self.game.has_rules else None
 
 
-_NO_SCORE = Score(Batch(""), 0, 0)
+_NO_SCORE = RawGame(TokenBuffer(""), 0, 0)
 
 
 def game_value(

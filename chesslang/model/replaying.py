@@ -2,14 +2,14 @@
 
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, quoted
-from chesslang.dialects.dialect import DEFAULT_DIALECT, built_in_dialect
-from chesslang.machine.findings import turn_name
-from chesslang.machine.game import Line, PlayedGame
-from chesslang.machine.mechanical import mechanical_move
-from chesslang.machine.resolve import candidates, find_plain_move
+from chesslang.interpreter.problems import turn_name
+from chesslang.interpreter.resolve import candidates, find_plain_move
+from chesslang.interpreter.tree import Line, PlayedGame
+from chesslang.interpreter.unchecked import mechanical_move
 from chesslang.model.values import Game, Move, Variation
-from chesslang.reading.batch import Batch
-from chesslang.reading.scores import Score
+from chesslang.parser.splitter import RawGame
+from chesslang.parser.tokens import TokenBuffer
+from chesslang.registry.dialect import DEFAULT_DIALECT, built_in_dialect
 from chesslang.rules.board import NO_MOVE, Board
 
 
@@ -18,7 +18,9 @@ def played_again(game: Game) -> PlayedGame:
     pgn = built_in_dialect(DEFAULT_DIALECT)
     is_script = game.status is None and not game.moves and game.start != game.position
     start = game.position if is_script else game.start
-    played = PlayedGame(Board() if start.fen is None else start._state, Score(Batch(""), 0, 0))
+    played = PlayedGame(
+        Board() if start.fen is None else start._state, RawGame(TokenBuffer(""), 0, 0)
+    )
     played.symbols, played.placement_only = "" if start.fen else start._cells, is_script
     played.tags = {name: str(value) for name, value in game.tags.items()}
     played.operations.update(game.operations)

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from chesslang import ir
 from chesslang.diagnostics import NotationError, counted
-from chesslang.dialects.dialect import Dialect, built_in_dialect
-from chesslang.dialects.registry import Registry
-from chesslang.machine.findings import Cause, Finding
-from chesslang.machine.game import PlayedGame
-from chesslang.machine.resolve import find_plain_move
-from chesslang.reading.batch import Place
-from chesslang.reading.scores import Score
-from chesslang.reading.source import plain_text
+from chesslang.interpreter.problems import Message, PendingDiagnostic
+from chesslang.interpreter.resolve import find_plain_move
+from chesslang.interpreter.tree import PlayedGame
+from chesslang.io.text_stream import plain_text
+from chesslang.parser.splitter import RawGame
+from chesslang.parser.tokens import SourceSpan
+from chesslang.registry.dialect import Dialect, built_in_dialect
+from chesslang.registry.lookup import Registry
 from chesslang.rules.board import NO_MOVE, NULL_MOVE, Board
 
 _AROUND_A_MOVE = (ir.NUMBER, ir.GLYPH, ir.COMMENT, ir.PUNCTUATION)
@@ -36,7 +36,7 @@ def one_move(state: Board, text: str, dialect: Dialect) -> tuple[int, str]:
     if isinstance(pattern, ir.MovePattern) or not batch.instructions:
         batch.keep(0)  # A layout such as EPD's has moves, but no place for one alone.
         batch.add(pattern if text.strip() else ir.Instruction(ir.PUNCTUATION), 0, len(batch.text))
-    score = Score(batch, 0, 0)
+    score = RawGame(batch, 0, 0)
     score.last, kinds = len(batch.instructions), [one.kind for one in batch.instructions]
     game = dialect.interpreter().play(score, state)
     errors = [finding for finding in game.findings if finding.is_error]
@@ -44,20 +44,20 @@ def one_move(state: Board, text: str, dialect: Dialect) -> tuple[int, str]:
     if not errors and (len(own) != 1 or not game.line.moves or game.set_up or game.tags):
         extra = own[1:] or own or [0]
         label = f"there is {'more' if game.line.moves else 'none'} in this text"
-        cause = Cause("bad-move", f"expected exactly {counted(1, 'move')}", label)
-        errors = [Finding(True, Place(batch, extra[0]), cause)]
+        cause = Message("bad-move", f"expected exactly {counted(1, 'move')}", label)
+        errors = [PendingDiagnostic(True, SourceSpan(batch, extra[0]), cause)]
     elif not errors and game.line.moves == [NULL_MOVE]:
-        cause = Cause("bad-move", "a null move is not a legal move")
-        errors = [Finding(True, Place(batch, own[0]), cause)]
+        cause = Message("bad-move", "a null move is not a legal move")
+        errors = [PendingDiagnostic(True, SourceSpan(batch, own[0]), cause)]
     if errors:
         raise _refusal(dialect, "<move>", errors, game)
     return game.line.moves[0], batch.spelling(own[0])
 
 
 def _refusal(
-    dialect: Dialect, file: str, errors: Iterable[Finding], game: PlayedGame
+    dialect: Dialect, file: str, errors: Iterable[PendingDiagnostic], game: PlayedGame
 ) -> NotationError:
-    from chesslang.explaining.reporting import diagnose
+    from chesslang.explain.reporting import diagnose
 
     game.score.number = 0
     return NotationError([diagnose(Registry(), dialect, file, error, game) for error in errors])

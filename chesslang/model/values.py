@@ -6,14 +6,13 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Literal, Self, TypeVar, cast
 
-from chesslang import ir
 from chesslang.diagnostics import ChesslangError, quoted
-from chesslang.dialects.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
-from chesslang.dialects.registry import Registry, lone_dialect
-from chesslang.machine.game import Line, PlayedGame
+from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.model.facts import MoveFacts, OwnText
 from chesslang.model.lazy import Lazy, lazy_values
 from chesslang.model.typed import board_of, one_move
+from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
+from chesslang.registry.lookup import Registry, lone_dialect
 from chesslang.rules.board import (
     NO_MOVE,
     NULL_MOVE,
@@ -21,8 +20,9 @@ from chesslang.rules.board import (
     checked_square,
     moved_squares,
 )
-from chesslang.rules.moves import legal_moves
-from chesslang.rules.status import Status, status
+from chesslang.rules.movegen import legal_moves
+from chesslang.rules.outcome import Status, status
+from chesslang.rules.pieces import SQUARE_NAMES, WHITE
 
 _Value = TypeVar("_Value", bound="type[_Record]")
 
@@ -105,7 +105,7 @@ class Position(_Record):
 
     @property
     def turn(self) -> Literal["white", "black"]:
-        return "white" if self._state.turn == ir.WHITE else "black"
+        return "white" if self._state.turn == WHITE else "black"
 
     @property
     def is_check(self) -> bool:
@@ -118,9 +118,9 @@ class Position(_Record):
 
     def piece_at(self, square: str) -> str | None:
         """The FEN letter on a square such as "e4"."""
-        if square.lower() not in ir.SQUARE_NAMES:
+        if square.lower() not in SQUARE_NAMES:
             raise ChesslangError(f"{quoted(square)} is not a square: they run from a1 to h8")
-        cell = self._cells[ir.SQUARE_NAMES.index(square.lower())]
+        cell = self._cells[SQUARE_NAMES.index(square.lower())]
         return None if cell == "." else cell
 
     def legal_moves(self) -> "tuple[Move, ...]":

@@ -1,1 +1,1 @@
-"""Mending damaged games."""
+"""The repair engine."""

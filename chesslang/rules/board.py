@@ -8,18 +8,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from chesslang.ir import (
-    KING,
-    KING_WING,
-    KNIGHT,
-    NO_ROLE,
-    NO_SQUARE,
-    PAWN,
-    QUEEN_WING,
-    WHITE,
-)
 from chesslang.raw import RawBuffer, RawBytes
-from chesslang.rules.geometry import (
+from chesslang.rules.attacks import (
     ATTACKERS,
     BIT_OF,
     EMPTY,
@@ -34,9 +24,19 @@ from chesslang.rules.geometry import (
     ROLE_OF,
     SIDE_OF,
 )
+from chesslang.rules.pieces import (
+    KING,
+    KING_WING,
+    KNIGHT,
+    NO_ROLE,
+    NO_SQUARE,
+    PAWN,
+    QUEEN_WING,
+    WHITE,
+)
 
 NO_MOVE: Final = -1
-PASSING: Final = 1 << 15
+EN_PASSANT_FLAG: Final = 1 << 15
 CASTLING: Final = 1 << 16
 NULL_MOVE: Final = 1 << 17
 FIRST_SPECIAL: Final = 1 << 12
@@ -183,9 +183,9 @@ class Board:
 
     def victim(self, move: int) -> int:
         """The role that a move would capture."""
-        if move < PASSING:
+        if move < EN_PASSANT_FLAG:
             return ROLE_OF[self.cells[(move >> 6) & 63]]
-        return PAWN if move & PASSING else NO_ROLE
+        return PAWN if move & EN_PASSANT_FLAG else NO_ROLE
 
     def make(self, move: int) -> None:
         """Play a move, which the caller knows to be legal."""
@@ -249,7 +249,7 @@ class Board:
                 self.king = king_square
             else:
                 cells[target] = PIECES[side][promotion_of(move)] if promotion_of(move) else piece
-                if move & PASSING:
+                if move & EN_PASSANT_FLAG:
                     cells[target - FORWARD[side]] = EMPTY
                 if ROLE_OF[piece] == PAWN or occupant != EMPTY:
                     self.clock = 0

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from chesslang import ir
-from chesslang.dialects.dialect import built_in_dialect
+from chesslang.registry.dialect import built_in_dialect
 
 HERE = Path(__file__).parent
 EXTRACT = shutil.which("pgn-extract", path=f"{os.environ['PATH']}{os.pathsep}/usr/games")

@@ -8,10 +8,10 @@ import sys
 from collections import Counter
 from math import log
 
-from chesslang.dialects.dialect import built_in_dialect
-from chesslang.explaining.plausibility import NEUTRAL, exchange, table_index
+from chesslang.registry.dialect import built_in_dialect
+from chesslang.repair.move_prior import NEUTRAL, exchange, table_index
 from chesslang.rules.board import FIRST_SPECIAL, origin_of, target_of
-from chesslang.rules.moves import legal_moves
+from chesslang.rules.movegen import legal_moves
 
 played, possible = Counter(), Counter()
 for path in sys.argv[1:]:

@@ -11,7 +11,7 @@ from subprocess import PIPE
 
 import pytest
 
-from chesslang.compression import opener
+from chesslang.io.compression import opener
 
 CORPUS = Path(__file__).resolve().parents[2] / "corpus"
 COMMAND = [sys.executable, "-m", "chesslang"]

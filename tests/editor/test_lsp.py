@@ -7,8 +7,8 @@ from itertools import count
 import pytest
 
 import chesslang
-from chesslang.dialects.registry import Registry
 from chesslang.editor.document import MOST_SHOWN, Document
+from chesslang.registry.lookup import Registry
 
 pytest_lsp = pytest.importorskip("pytest_lsp")
 pytest_asyncio = pytest.importorskip("pytest_asyncio")

@@ -8,9 +8,9 @@ import pytest
 import chesslang
 from chesslang.cli.main import main
 from chesslang.diagnostics import ChesslangError
-from chesslang.dialects.registry import Registry
 from chesslang.editor import session as sessions
 from chesslang.pictures.text_board import unicode_board
+from chesslang.registry.lookup import Registry
 
 ARGUMENTS = ["-m", "chesslang", "repl"]
 REGISTRY = Registry()

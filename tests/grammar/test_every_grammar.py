@@ -7,14 +7,14 @@ from random import Random
 import chess
 import pytest
 
-from chesslang import ir
-from chesslang.dialects.random_games import random_games
-from chesslang.dialects.registry import Registry
-from chesslang.dialects.round_trip import shortfalls
 from chesslang.grammar.catalog import BUILT_IN
 from chesslang.grammar.examples import shortest
 from chesslang.grammar.expression import Choice, Literal, Pattern, Repeat, children
+from chesslang.grammar_test.random_games import random_games
+from chesslang.grammar_test.round_trip import shortfalls
+from chesslang.registry.lookup import Registry
 from chesslang.rules.board import landing_of, origin_of, promotion_of
+from chesslang.rules.pieces import SQUARE_NAMES
 
 BUILT_INS = sorted(BUILT_IN.glob("*.lark"))
 USERS = sorted((Path(__file__).parent / "notations").glob("*.lark"))
@@ -23,7 +23,7 @@ every_grammar = pytest.mark.parametrize("path", BUILT_INS + USERS, ids=lambda pa
 
 
 def oracle_move(move):
-    origin, target = (ir.SQUARE_NAMES[square] for square in (origin_of(move), landing_of(move)))
+    origin, target = (SQUARE_NAMES[square] for square in (origin_of(move), landing_of(move)))
     return chess.Move.from_uci(origin + target + " pnbrq"[promotion_of(move)].strip())
 
 

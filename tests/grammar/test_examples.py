@@ -2,12 +2,12 @@
 
 import pytest
 
-from chesslang.dialects.examples import examples, flaw
-from chesslang.dialects.random_games import random_games
-from chesslang.dialects.registry import Registry
-from chesslang.dialects.round_trip import shortfalls
-from chesslang.explaining.reporting import diagnose
+from chesslang.explain.reporting import diagnose
 from chesslang.grammar.catalog import BUILT_IN
+from chesslang.grammar_test.examples import examples, flaw
+from chesslang.grammar_test.random_games import random_games
+from chesslang.grammar_test.round_trip import shortfalls
+from chesslang.registry.lookup import Registry
 
 REGISTRY = Registry()
 PGN = "%import .layouts.pgn.all\n%import .san.move\n"

@@ -8,10 +8,10 @@ import chess
 import pytest
 
 import chesslang
-from chesslang import ir
 from chesslang.diagnostics import GrammarError
-from chesslang.dialects.registry import Registry
 from chesslang.grammar.vocabulary import ALIAS_ONLY
+from chesslang.registry.lookup import Registry
+from chesslang.rules.pieces import BISHOP, PAWN
 
 PGN = "%import .layouts.pgn.all\n%import .san.move\n"
 CSV = "%import .layouts.csv.all\n%import .san.move\n%override row: "
@@ -194,7 +194,7 @@ def test_a_meaning_does_not_depend_on_the_spellings_before_it(grammar):
     early = roles()
     for file in "acdefgh":
         dialect.read(f"N{file}3")
-    assert early == roles() == [ir.PAWN, ir.BISHOP]
+    assert early == roles() == [PAWN, BISHOP]
 
 
 def test_a_place_is_not_found_by_searching_for_the_text(grammar):

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import chesslang
-from chesslang.dialects.random_games import random_games
-from chesslang.dialects.registry import Registry
-from chesslang.dialects.round_trip import shortfalls
+from chesslang.grammar_test.random_games import random_games
+from chesslang.grammar_test.round_trip import shortfalls
+from chesslang.registry.lookup import Registry
 
 NOTATIONS = Path(__file__).parent / "notations"
 GAME = "1. e4 d5 2. exd5 Nf6 3. Bb5+"

@@ -1,0 +1,431 @@
+"""Why a move pattern fits no legal move, or several. This is the slow path."""
+
+from chesslang.diagnostics import listed
+from chesslang.explain.castling import explain_castling, not_castling
+from chesslang.interpreter.problems import Message, ambiguity, piece_on, player
+from chesslang.interpreter.resolve import candidates, fits_victim, implied_castling, movers
+from chesslang.interpreter.tree import Line
+from chesslang.ir import ANYWHERE, CAPTURE, CHECK, CHECKMATE, MovePattern, Region
+from chesslang.rules.attacks import (
+    ATTACKERS,
+    BIT_OF,
+    EMPTY,
+    FORWARD,
+    PAWN_ROW,
+    PIECES,
+    ROLE_OF,
+    SIDE_OF,
+    between,
+)
+from chesslang.rules.board import (
+    EN_PASSANT_FLAG,
+    Board,
+    landing_of,
+    origin_of,
+    promotion_of,
+    target_of,
+)
+from chesslang.rules.movegen import legal_moves, pseudo_legal_moves, threat
+from chesslang.rules.pieces import (
+    KING,
+    KING_WING,
+    NO_ROLE,
+    NO_SIDE,
+    NO_SQUARE,
+    PAWN,
+    ROLE_NAMES,
+    SIDE_NAMES,
+    SQUARE_NAMES,
+)
+
+# When several pieces could be meant, the one that came nearest to moving is explained.
+_NEAREST_FIRST = [
+    "missing-promotion",
+    "misplaced-promotion",
+    "wrong-piece",
+    "wrong-capture",
+    "pinned-piece",
+    "ignored-check",
+    "king-into-check",
+    "illegal-en-passant",
+    "nothing-to-capture",
+    "blocked-path",
+    "occupied-square",
+]
+
+_MOVE_MISSING = "check whether a move is missing before this one"
+
+_HOW_IT_MOVES = [
+    "",
+    "a pawn moves one square forward, or two on its first move, and captures diagonally",
+    "a knight moves two squares one way and one square the other",
+    "a bishop moves along diagonals",
+    "a rook moves along ranks and files",
+    "a queen moves along ranks, files and diagonals",
+    "a king moves one square in any direction",
+]
+
+
+def explain(line: Line, pattern: MovePattern) -> Message:
+    """The cause of a failure at the end of `line`."""
+    position = line.position
+    legal = legal_moves(position)
+    if pattern.promotion in (KING, PAWN):
+        message = f"a pawn cannot promote to a {ROLE_NAMES[pattern.promotion]}"
+        fixes = [move for move in _same_squares(position, pattern, legal) if promotion_of(move)]
+        return Message(
+            "invalid-promotion", message, "choose a queen, rook, bishop or knight", fixes=fixes
+        )
+    if not legal:
+        return _game_over(position)
+    if len(found := candidates(line, pattern)) > 1:
+        return ambiguity(position, found)
+    if pattern.side not in (NO_SIDE, position.turn):
+        fixes = _same_squares(position, pattern, legal)
+        return _wrong_turn(position, f"this is a move for {player(pattern.side)}", fixes)
+    if pattern.null:
+        return _ignored_check(position, "a null move cannot answer a check")
+    if pattern.castle and not pattern.origin.holds(position.king & 63, position.turn):
+        return not_castling(_same_squares(position, pattern, legal))
+    if wings := pattern.castle or implied_castling(position, pattern):
+        return explain_castling(line, wings)
+    origins = movers(position, pattern)
+    if not origins:
+        return _no_mover(position, pattern, legal)
+    if pattern.target.is_everywhere and not pattern.captured:
+        return _no_such_move(position, pattern, origins)
+    obstacles = [
+        obstacle
+        for origin in origins
+        for target in _targets(position, pattern)
+        if (obstacle := _obstacle(line, pattern, origin, target))
+    ]
+    if obstacles:
+        return min(obstacles, key=lambda cause: _NEAREST_FIRST.index(cause.code))
+    return _out_of_reach(line, pattern, origins, legal)
+
+
+def _no_such_move(position: Board, pattern: MovePattern, origins: list[int]) -> Message:
+    """For a pattern that names no square to go to."""
+    deed = "checkmate" if pattern.marks & CHECKMATE else "check" if pattern.marks & CHECK else ""
+    what = f"move that gives {deed}" if deed else "legal move of that kind"
+    message = f"no {SIDE_NAMES[position.turn]} {ROLE_NAMES[pattern.role]} has a {what}"
+    if len(origins) == 1:
+        message = f"{piece_on(position, origins[0])} has no {what}"
+    return Message("unreachable-square", message, squares=origins)
+
+
+def _game_over(position: Board) -> Message:
+    king = position.king
+    if not position.in_check:
+        label = f"{player(position.turn)} has no legal move"
+        return Message(
+            "game-over", "the game has already ended in stalemate", label, squares=[king]
+        )
+    attacker = position.attacker(king, 1 - position.turn)
+    label = f"{piece_on(position, king)} is mated by {piece_on(position, attacker)}"
+    message = "the game has already ended in checkmate"
+    return Message("game-over", message, label, squares=[king, attacker])
+
+
+def _wrong_turn(position: Board, label: str, fixes: list[int], *squares: int) -> Message:
+    return Message(
+        "wrong-turn",
+        f"it is {player(position.turn)}'s turn",
+        label,
+        advice="" if fixes else _MOVE_MISSING,
+        fixes=fixes,
+        squares=list(squares),
+    )
+
+
+def _ignored_check(position: Board, label: str, attacker: int = NO_SQUARE) -> Message:
+    king = position.king
+    if attacker == NO_SQUARE:
+        attacker = position.attacker(king, 1 - position.turn)
+    message = f"{piece_on(position, king)} is in check from {piece_on(position, attacker)}"
+    return Message("ignored-check", message, label, squares=[king, attacker])
+
+
+def _same_squares(position: Board, pattern: MovePattern, legal: list[int]) -> list[int]:
+    side = position.turn
+    return [
+        move
+        for move in legal
+        if pattern.origin.holds(origin_of(move), side)
+        and pattern.target.holds(landing_of(move), side)
+    ]
+
+
+def _same_target(position: Board, pattern: MovePattern, role: int, legal: list[int]) -> list[int]:
+    """Legal moves of one kind of piece to the same place."""
+    targets = _targets(position, pattern)
+    moves = [
+        move
+        for move in legal
+        if (
+            landing_of(move) in targets
+            or (move & EN_PASSANT_FLAG and _taken_on(position, move) in targets)
+        )
+        and role in (NO_ROLE, ROLE_OF[position.cells[origin_of(move)]])
+        and pattern.promotion in (NO_ROLE, promotion_of(move))
+    ]
+    return sorted(moves, key=_origin_name)
+
+
+def _origin_name(move: int) -> str:
+    return SQUARE_NAMES[origin_of(move)]
+
+
+def _taken_on(position: Board, move: int) -> int:
+    """Where the pawn stands that a capture en passant takes."""
+    return target_of(move) - FORWARD[position.turn]
+
+
+def region_name(region: Region, side: int) -> str:
+    squares = region.squares(side)
+    if len(squares) == 64:
+        return ""
+    if len(squares) <= 4:
+        return listed([SQUARE_NAMES[square] for square in squares]) or "such a square"
+    if region.files != ANYWHERE:
+        return "the " + listed(sorted({f"{SQUARE_NAMES[square][0]}-file" for square in squares}))
+    return "rank " + listed(sorted({SQUARE_NAMES[square][1] for square in squares}))
+
+
+def _no_mover(position: Board, pattern: MovePattern, legal: list[int]) -> Message:
+    side, origin = position.turn, pattern.origin.square
+    role = ROLE_NAMES[pattern.role]
+    if origin != NO_SQUARE and SIDE_OF[position.cells[origin]] == 1 - side:
+        return _wrong_turn(
+            position, f"{piece_on(position, origin)} is {player(1 - side)}'s", [], origin
+        )
+    if origin != NO_SQUARE and position.cells[origin] != EMPTY:
+        actual = ROLE_NAMES[ROLE_OF[position.cells[origin]]]
+        message = f"the piece on {SQUARE_NAMES[origin]} is a {actual}, not a {role}"
+        fixes = _same_squares(position, pattern, legal)
+        return Message("wrong-piece", message, fixes=fixes, squares=[origin])
+    where = region_name(pattern.origin, side)
+    return Message(
+        "missing-piece",
+        f"{player(side)} has no {role}" + (f" on {where}" if where else ""),
+        "" if origin == NO_SQUARE else f"{SQUARE_NAMES[origin]} is empty",
+        fixes=_same_target(position, pattern, pattern.role, legal),
+        squares=pattern.origin.squares(side) if where else [],
+    )
+
+
+def _targets(position: Board, pattern: MovePattern) -> list[int]:
+    squares = pattern.target.squares(position.turn)
+    if len(squares) == 1 or not pattern.captured:
+        return squares
+    victim = PIECES[1 - position.turn][pattern.captured]
+    passing = pattern.captured == PAWN
+    return [
+        square
+        for square in squares
+        if position.cells[square] == victim or (passing and _passed_pawn(position, square))
+    ]
+
+
+def _passed_pawn(position: Board, square: int) -> bool:
+    """Whether an enemy pawn stands where a capture en passant on `square` would take it."""
+    side = position.turn
+    return (
+        (square + FORWARD[side]) >> 3 == PAWN_ROW[1 - side]
+        and position.cells[square] == EMPTY
+        and position.cells[square - FORWARD[side]] == PIECES[1 - side][PAWN]
+    )
+
+
+def _obstacle(line: Line, pattern: MovePattern, origin: int, target: int) -> Message | None:
+    """What stops one piece from making the move, if it moves that way at all."""
+    position = line.position
+    moves = [move for move in pseudo_legal_moves(position, origin) if target_of(move) == target]
+    if not moves:
+        return _obstruction(line, pattern, origin, target)
+    attacker = threat(position, moves[0])
+    if attacker != NO_SQUARE:
+        return _exposure(position, moves[0], attacker)
+    return _false_claim(position, pattern, moves)
+
+
+def _obstruction(line: Line, pattern: MovePattern, origin: int, target: int) -> Message | None:
+    position = line.position
+    cells, side = position.cells, position.turn
+    mover, name = piece_on(position, origin), SQUARE_NAMES[target]
+    attacks = ATTACKERS[target * 64 + origin] & BIT_OF[cells[origin]]
+    path = between(origin, target)
+    if ROLE_OF[cells[origin]] == PAWN and not attacks:
+        steps = (1, 2) if origin >> 3 == PAWN_ROW[side] else (1,)
+        if pattern.captured or target not in [origin + FORWARD[side] * step for step in steps]:
+            return None
+        path = [*path, target]
+    elif not attacks:
+        return None
+    if blockers := [square for square in path if cells[square] != EMPTY]:
+        captures = _same_target(position, pattern, PAWN, legal_moves(position))
+        head_on = blockers[0] == target and SIDE_OF[cells[target]] != side
+        return Message(
+            "blocked-path",
+            f"{mover} cannot reach {name}",
+            f"{piece_on(position, blockers[0])} is in the way",
+            notes=("a pawn captures only diagonally",) if head_on else (),
+            fixes=captures if head_on else [],
+            squares=[origin, blockers[0], target],
+        )
+    if cells[target] != EMPTY:
+        label = f"{piece_on(position, target)} is {player(side)}'s own"
+        return Message(
+            "occupied-square", f"{mover} cannot move to {name}", label, squares=[origin, target]
+        )
+    if pattern.no_capture:
+        return None
+    if _passed_pawn(position, target):
+        return _illegal_en_passant(line, origin, target)
+    message = f"{mover} has nothing to capture on {name}"
+    label = "a pawn moves diagonally only to capture"
+    return Message("nothing-to-capture", message, label, squares=[origin, target])
+
+
+def _illegal_en_passant(line: Line, origin: int, target: int) -> Message:
+    position = line.position
+    victim = target - FORWARD[position.turn]
+    arrivals = [move for move in line.history()[1] if target_of(move) == victim]
+    if arrivals and abs(origin_of(arrivals[-1]) - victim) != 16:
+        label = f"{piece_on(position, victim)} did not arrive by a two-square step"
+    elif arrivals:
+        label = "it is too late: that is allowed only straight after the pawn's two-square step"
+    else:
+        label = "the starting position does not allow it"
+    message = f"{piece_on(position, victim)} cannot be captured en passant"
+    return Message("illegal-en-passant", message, label, squares=[origin, victim, target])
+
+
+def _exposure(position: Board, move: int, attacker: int) -> Message:
+    origin, target = origin_of(move), target_of(move)
+    king, enemy = position.king, piece_on(position, attacker)
+    if origin == king:
+        message = f"the king cannot move into check on {SQUARE_NAMES[target]}"
+        label = f"{enemy} attacks {SQUARE_NAMES[target]}"
+        if position.cells[target] != EMPTY:
+            label = f"{enemy} defends {piece_on(position, target)}"
+        elif king in between(attacker, target):
+            label = f"{enemy} would still give check there"
+        return Message("king-into-check", message, label, squares=[king, target, attacker])
+    opened = between(king, attacker)
+    if position.in_check and all(position.cells[square] == EMPTY for square in opened):
+        return _ignored_check(position, "this move does not answer the check", attacker)
+    by_passing = move & EN_PASSANT_FLAG and _taken_on(position, move) in opened
+    fault = "cannot capture en passant" if by_passing else "is pinned"
+    return Message(
+        "pinned-piece",
+        f"{piece_on(position, origin)} {fault}",
+        f"this would expose {piece_on(position, king)} to {enemy}",
+        squares=[origin, king, attacker],
+    )
+
+
+def _false_claim(position: Board, pattern: MovePattern, moves: list[int]) -> Message:
+    """The piece can legally go there, so something else that the pattern says is untrue."""
+    origin, target = origin_of(moves[0]), target_of(moves[0])
+    mover, name, squares = piece_on(position, origin), SQUARE_NAMES[target], [origin, target]
+    victim = position.victim(moves[0])
+    if not fits_victim(victim, pattern):
+        if pattern.no_capture:
+            message = f"this move would capture {piece_on(position, target)}"
+        elif victim:
+            message = f"this captures a {ROLE_NAMES[victim]}, not a {ROLE_NAMES[pattern.captured]}"
+        else:
+            message = f"there is no {ROLE_NAMES[pattern.captured]} to capture on {name}"
+        return Message("wrong-capture", message, fixes=moves, squares=squares)
+    if promotion_of(moves[0]) and not pattern.promotion:
+        message = f"{mover} must promote on {name}"
+        return Message(
+            "missing-promotion", message, "no new piece is named", fixes=moves, squares=squares
+        )
+    if pattern.promotion and not promotion_of(moves[0]):
+        is_pawn = ROLE_OF[position.cells[origin]] == PAWN
+        label = "a pawn promotes only on the last rank" if is_pawn else "only a pawn promotes"
+        message = f"{mover} cannot promote on {name}"
+        return Message("misplaced-promotion", message, label, fixes=moves, squares=squares)
+    wing = "king" if (pattern.wing or pattern.captured_wing) == KING_WING else "queen"
+    piece = mover if pattern.wing else piece_on(position, target)
+    label = f"it neither started on the {wing}'s wing nor stands there"
+    return Message(
+        "wrong-piece", f"{piece} is not the {wing}'s", label, fixes=moves, squares=squares
+    )
+
+
+def _out_of_reach(
+    line: Line, pattern: MovePattern, origins: list[int], legal: list[int]
+) -> Message:
+    position = line.position
+    side = position.turn
+    role = ROLE_OF[position.cells[origins[0]]]
+    targets, where = _targets(position, pattern), region_name(pattern.target, side)
+    if role == PAWN and pattern.no_capture:
+        files = {target & 7 for target in targets}
+        origins = [origin for origin in origins if origin & 7 in files] or origins
+    fixes = _same_target(position, pattern, role, legal)
+    if pattern.captured:
+        deed = f"capture a {ROLE_NAMES[pattern.captured]}" + (f" on {where}" if where else "")
+        fixes = fixes or [
+            move for move in legal if origin_of(move) in origins and position.victim(move)
+        ]
+    else:
+        deed = f"{'capture on' if pattern.marks & CAPTURE else 'move to'} {where}"
+    if len(origins) == 1:
+        message = f"{piece_on(position, origins[0])} cannot {deed}"
+        label = _how_it_moves(position, origins[0], targets)
+    else:
+        message = f"no {SIDE_NAMES[side]} {ROLE_NAMES[role]} can {deed}"
+        label = _whereabouts(side, role, origins)
+    if pattern.captured and pattern.target.square == NO_SQUARE:
+        victim = PIECES[1 - side][pattern.captured]
+        victims = [square for square in range(64) if position.cells[square] == victim]
+        label = _whereabouts(1 - side, pattern.captured, victims)
+    theirs = _is_other_sides_move(position, pattern)
+    hint = f"{player(1 - side)} could play this, but it is {player(side)}'s turn"
+    return Message(
+        "unreachable-square",
+        message,
+        label,
+        notes=(hint,) if theirs else (),
+        advice=_MOVE_MISSING if theirs and not fixes else "",
+        fixes=fixes,
+        squares=origins + (targets if where or pattern.captured else []),
+    )
+
+
+def _how_it_moves(position: Board, origin: int, targets: list[int]) -> str:
+    role, side = ROLE_OF[position.cells[origin]], position.turn
+    if targets == [origin]:
+        return "it is already there"
+    if role == PAWN and len(targets) == 1:
+        ranks = ((targets[0] >> 3) - (origin >> 3)) * FORWARD[side] // 8
+        if ranks <= 0:
+            return "a pawn cannot move backwards" if ranks else "a pawn cannot move sideways"
+        if targets[0] & 7 != origin & 7:
+            return "a pawn captures one square diagonally forward"
+        return "a pawn moves one square forward, or two on its first move"
+    return _HOW_IT_MOVES[role]
+
+
+def _whereabouts(side: int, role: int, squares: list[int]) -> str:
+    if not squares:
+        return f"{player(side)} has no {ROLE_NAMES[role]}"
+    places = listed(sorted([SQUARE_NAMES[square] for square in squares]), "and")
+    return (
+        f"{player(side)}'s {ROLE_NAMES[role]}{'s are' if len(squares) > 1 else ' is'} on {places}"
+    )
+
+
+def _is_other_sides_move(position: Board, pattern: MovePattern) -> bool:
+    # Where ranks count from the mover's side, the other side would mean another square.
+    if pattern.side != NO_SIDE or pattern.target.rows[0] != pattern.target.rows[1]:
+        return False
+    passed = position.copy()
+    passed.turn, passed.en_passant = 1 - position.turn, NO_SQUARE
+    passed.survey()
+    return len(candidates(Line(passed), pattern)) > 0

@@ -1,0 +1,46 @@
+"""Choosing the move that a pattern means, when the quick search cannot."""
+
+from chesslang.interpreter.checks import misnamed_piece
+from chesslang.interpreter.lookahead import Lookahead, agrees_with_check
+from chesslang.interpreter.problems import Message, ambiguity, describe_move
+from chesslang.interpreter.resolve import candidates, find_plain_move
+from chesslang.interpreter.tree import Line
+from chesslang.interpreter.unchecked import mechanical_move
+from chesslang.ir import MovePattern
+from chesslang.rules.board import NO_MOVE, origin_of
+
+
+def choose(
+    line: Line,
+    pattern: MovePattern,
+    rules: bool,
+    lookahead: Lookahead,
+    index: int,
+) -> tuple[int, Message | None]:
+    """The move, with a warning; or NO_MOVE, with the cause if that is known already."""
+    position = line.position
+    move = find_plain_move(position, pattern) if rules else mechanical_move(position, pattern)
+    if move != NO_MOVE:
+        return move, None if rules else misnamed_piece(position, pattern, move)
+    moves = candidates(line, pattern)
+    if len(moves) < 2 or not pattern.lookahead:
+        return moves[0] if len(moves) == 1 else NO_MOVE, None
+    preferred = [move for move in moves if agrees_with_check(position, pattern, move)]
+    if len(preferred) == 1:
+        return preferred[0], None
+    survivors = lookahead.survivors(line, pattern, moves, index)
+    if len(survivors) > 1:
+        cause = ambiguity(position, survivors)
+        cause.notes = ("the moves that follow do not decide between them",)
+        if lookahead.steps_left <= 0:
+            cause.notes = ("the search through the moves that follow gave up at its limit",)
+        return NO_MOVE, cause
+    others = [describe_move(position, other) for other in moves if other != survivors[0]]
+    return survivors[0], Message(
+        "resolved-ambiguity",
+        f"this ambiguous move is read as {describe_move(position, survivors[0])}",
+        "the moves that follow fit that reading best",
+        notes=(f"it could also be {' or '.join(others)}",),
+        fixes=survivors,
+        squares=[origin_of(other) for other in moves],
+    )

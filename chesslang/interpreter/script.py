@@ -1,0 +1,48 @@
+"""Board commands."""
+
+from chesslang.interpreter.problems import Message
+from chesslang.interpreter.setup import from_placement
+from chesslang.interpreter.tree import PlayedGame
+from chesslang.ir import Command
+from chesslang.rules.attacks import PIECES
+from chesslang.rules.chessboard import Chessboard
+
+_CHESS_SYMBOLS = set(b"".join(PIECES).decode())
+
+
+def doubtful_command(board: Chessboard, command: Command) -> Message | None:
+    if command.action != "relocate":
+        return None
+    origin, target = divmod(command.origin, 8), divmod(command.target, 8)
+    if origin == target:
+        return Message(
+            "erasing-move", f"this moves cell {origin} onto itself", "the cell is emptied"
+        )
+    if board.piece(*origin) == "empty":
+        return Message("erasing-move", f"cell {origin} is empty", f"cell {target} is emptied too")
+    return None
+
+
+def execute(board: Chessboard, command: Command) -> str:
+    """Carry out a command, and return its answer if it has one."""
+    x, y = divmod(command.target, 8)
+    if command.action == "query":
+        return board.piece(x, y)
+    if command.action == "display":
+        return board.display()
+    if command.action == "place":
+        board.place(x, y, command.symbol)
+    elif command.action == "remove":
+        board.remove(x, y)
+    else:
+        board.move(command.origin >> 3, command.origin & 7, x, y)
+    return ""
+
+
+def leave_board(game: PlayedGame, board: Chessboard) -> None:
+    """A script leaves only pieces, which say as much as a bare placement does."""
+    cells = "".join(board._cells)
+    game.symbols = "" if set(cells) <= _CHESS_SYMBOLS else cells
+    game.placement_only, game.has_rules = True, False
+    if not game.symbols:
+        game.line.restart(from_placement(cells.encode()))

@@ -1,0 +1,1 @@
+"""Opens input and output files."""

@@ -1,0 +1,1 @@
+"""A lexer that runs on a lazy DFA."""

@@ -1,0 +1,323 @@
+"""From parse trees to instructions: the one Transformer, with a method for each kind of word.
+
+Inside a statement or a position's field, a word makes claims, such as "the target's file is e".
+The statement's own rule turns its claims into an instruction. A layout's item is a tree of one
+level, whose tokens are its fields.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
+
+from lark import Token, Transformer, Tree
+
+from chesslang import ir
+from chesslang.diagnostics import quoted
+from chesslang.grammar import vocabulary
+from chesslang.grammar.catalog import built_in
+from chesslang.grammar.expression import Expression
+from chesslang.grammar.grammar import Grammar
+from chesslang.grammar.regex import Lexicon
+from chesslang.parser.attributes import END_OF_ENTRY, Claim, Claims, command_of, pattern_of
+from chesslang.parser.error_tokens import UNDECODED, UNREADABLE, unreadable
+from chesslang.parser.fields import FieldMatcher, Spans
+from chesslang.parser.glr import Parser
+from chesslang.parser.positions import PositionReader, whole_number
+
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+_Node = Any  # A Tree, whose children have been lowered already.
+
+_MEMO_SIZE = 50_000
+_LONGEST_STATEMENT = 400
+_MARKERS = {
+    "variation_start": ir.Instruction(ir.VARIATION_START),
+    "variation_end": ir.Instruction(ir.VARIATION_END),
+    "punctuation": ir.Instruction(ir.PUNCTUATION),
+    "escape_line": ir.Instruction(ir.ESCAPE_LINE),
+}
+# The word that makes an item what it is, and the name of its tree. The first that it has counts.
+_ITEM_TREES = {
+    "malformed": "malformed",
+    "unclosed": "unclosed",
+    "comment_text": "comment",
+    "tag_name": "tag",
+    "placement": "set_up",
+    "start_position": "start_position",
+    "opcode": "operation",
+    "count": "count",
+    "move_number": "move_number",
+}
+_METHODS: dict[str, str] = {}
+
+
+def _for(*groups: Iterable[str]) -> Callable[[_Method], _Method]:
+    """Have a method lower each of these words."""
+
+    def register(method: _Method) -> _Method:
+        _METHODS.update({word: method.__name__ for words in groups for word in words})
+        return method
+
+    return register
+
+
+def item_tree(text: str, spans: Spans) -> Tree[Token]:
+    """The item's whole text comes first, and then its fields."""
+    name = next((tree for word, tree in _ITEM_TREES.items() if word in spans), None)
+    if name == "comment" and "set_up" in spans and "placement" in spans:
+        name = "set_up"  # A remark beside a position must not make a comment of it.
+    if name is None and "glyph" in spans and "number" in spans:
+        name = "glyph"
+    name = name or next((word for word in reversed(spans) if word in _METHODS), "malformed")
+    fields = [Token(word, text[a:b], a, end_pos=b) for word, (a, b) in spans.items()]
+    return Tree(name, [Token("item", text, 0, end_pos=len(text)), *fields])
+
+
+def _fields(node: _Node) -> dict[str, Token]:
+    return {token.type: token for token in node.children}
+
+
+def _span(token: Token) -> ir.Span:
+    return token.start_pos or 0, token.end_pos or 0
+
+
+def _joined(children: Sequence[str | Claims]) -> Claims:
+    claims: Claims = ()
+    for child in children:
+        if not isinstance(child, str):
+            claims += child
+    return claims
+
+
+class Lowering(Transformer[Token, Any]):
+    def __init__(self, grammar: Grammar) -> None:
+        super().__init__(visit_tokens=False)
+        self.grammar = grammar
+        self._builder = lru_cache(None)(self._find_builder)
+        self._outcomes = lru_cache(None)(self._find_outcomes)
+        self.statement = lru_cache(_MEMO_SIZE)(self._statement)
+        """The move or command of a text that its rule is known to match."""
+        self._parser = self.parser(grammar.statement.body, grammar.lexicon)
+
+    def _call_userfunc(self, tree: _Node, new_children: list[Any] | None = None) -> Any:
+        return self._lower(tree.data, tree.children if new_children is None else new_children)
+
+    def _lower(self, word: str, children: list[Any]) -> Any:
+        """Lark looks a method up by the rule's name; here the kind of word chooses it."""
+        return getattr(self, _METHODS.get(word, "structure"))(Tree(word, children))
+
+    def _find_builder(self, word: str) -> Callable[[tuple[Any, ...]], Claims]:
+        if _METHODS.get(word) not in ("fact", "scope", "symbol", "entry"):
+            return _joined
+        # The parts of spellings, such as squares, repeat even more than spellings do.
+        return lru_cache(1_024)(lambda children: self._lower(word, list(children)))
+
+    def parser(self, rule: Expression, lexicon: Lexicon) -> Parser:
+        """Its readings are claims: each node is lowered as soon as it is parsed."""
+        return Parser(rule, lexicon, self._builder)
+
+    def read(self, text: str) -> ir.Instruction:
+        """Any text, as a move or a command."""
+        fits = len(text) <= _LONGEST_STATEMENT and self.grammar.statement_pattern.fullmatch(text)
+        return self.statement(text) if fits else UNREADABLE
+
+    def _statement(self, text: str) -> ir.Instruction:
+        readings = [] if UNDECODED.search(text) else self._parser.readings(text)
+        if len(readings) > 1:
+            readings.sort(key=lambda claims: (("", "also") in claims, claims))
+        return self._lower(self.grammar.statement.name, readings) if readings else UNREADABLE
+
+    def statement_tree(self, text: str) -> Tree[Token] | None:
+        """The parse tree of a statement's first reading, with nothing lowered."""
+        trees = self._tree_parser.readings(text[:_LONGEST_STATEMENT])
+        return Tree(self.grammar.statement.name, [min(trees, key=str)]) if trees else None
+
+    @cached_property
+    def _tree_parser(self) -> Parser:
+        body, lexicon = self.grammar.statement.body, self.grammar.lexicon
+        return Parser(body, lexicon, lambda word: lambda children: Tree(word, list(children)))
+
+    def lower_item(self, tree: Tree[Token]) -> ir.Instruction:
+        instruction: ir.Instruction = self.transform(tree)
+        return instruction
+
+    # The words inside a statement or a position.
+
+    def structure(self, node: _Node) -> Claims:
+        return _joined(node.children)
+
+    @_for(vocabulary.MOVE_CLAIMS, vocabulary.SWITCHES, vocabulary.ACTIONS)
+    @_for(vocabulary.EMPTY_RUNS, ["castling_right"])
+    def fact(self, node: _Node) -> Claims:
+        return (("", node.data), *_joined(node.children))
+
+    @_for(vocabulary.SCOPES)
+    def scope(self, node: _Node) -> Claims:
+        def scoped(scope: str, word: str) -> Claim:
+            is_taken = not scope and vocabulary.takes_scope(word, node.data)
+            return (node.data if is_taken else scope, word)
+
+        return tuple([scoped(*claim) for claim in _joined(node.children)])
+
+    @_for(["listed_piece"])
+    def entry(self, node: _Node) -> Claims:
+        return (("", node.data), *_joined(node.children), ("", END_OF_ENTRY))
+
+    @_for(["symbol"])
+    def symbol(self, node: _Node) -> Claims:
+        return (("symbol", "".join(node.children)),)
+
+    # Statements. The children are the claims of each reading.
+
+    @_for(["move"])
+    def move(self, node: _Node) -> ir.Instruction:
+        return pattern_of(node.children)
+
+    @_for(["command"])
+    def command(self, node: _Node) -> ir.Instruction:
+        return command_of(node.children[0])
+
+    # The items of a layout.
+
+    @_for(_MARKERS)
+    def marker(self, node: _Node) -> ir.Instruction:
+        return _MARKERS[node.data]
+
+    @_for(vocabulary.OUTCOMES)
+    def result(self, node: _Node) -> ir.Instruction:
+        return ir.Result(node.data)
+
+    @_for(["glyph"], vocabulary.GLYPHS)
+    def glyph(self, node: _Node) -> ir.Instruction:
+        if node.data in vocabulary.GLYPHS:
+            return ir.Glyph(vocabulary.GLYPHS[node.data])
+        number = _fields(node).get("number")
+        return UNREADABLE if number is None else ir.Glyph(whole_number(number))
+
+    @_for(["count"])
+    def count(self, node: _Node) -> ir.Instruction:
+        return ir.Count(whole_number(_fields(node).get("number", "")))
+
+    @_for(["move_number"])
+    def move_number(self, node: _Node) -> ir.Instruction:
+        fields = _fields(node)
+        value, for_black = whole_number(fields.get("number", "")), self._for_black(fields["item"])
+        return ir.Number(value, "undotted" not in fields, bool(for_black))
+
+    @cached_property
+    def _for_black(self) -> Callable[[str], object]:
+        black, white = (self.grammar.regex(f"{side}_number") for side in ("black", "white"))
+        return re.compile(f"(?!{white}$){black}").fullmatch
+
+    @_for(["malformed"])
+    def malformed(self, node: _Node) -> ir.Instruction:
+        fields = _fields(node)
+        fault = unreadable(fields["item"].value)
+        meant = [word for word in ("tag", "set_up", "operation") if word in fields]
+        if meant == ["tag"] and self.positions.is_in(fields["item"].value):
+            return ir.ErrorToken("position_tag")  # Without this tag the moves mean nothing.
+        return ir.ErrorToken(meant[0]) if meant and not fault.fatal else fault
+
+    @_for(["unclosed"])
+    def unclosed(self, node: _Node) -> ir.Instruction:
+        text = _fields(node).get("comment_text")
+        opener = (0, 1 if text is None else _span(text)[0])
+        return ir.ErrorToken("comment", "unclosed-comment", "this comment is never closed", opener)
+
+    @_for(["comment"])
+    def comment(self, node: _Node) -> ir.Instruction:
+        fields = _fields(node)
+        if "comment_text" not in fields:
+            return UNREADABLE
+        whole, text = fields["item"].value, fields["comment_text"]
+        comment, (start, end) = ir.Comment(text.value.strip()), _span(text)
+        opener = whole[:start].strip()
+        if opener and whole[end:].strip() and (inner := text.find(opener)) >= 0:
+            comment.notice = ir.LexWarning(
+                "swallowed-moves",
+                f"this comment holds another {quoted(opener)}",
+                (start + inner, start + inner + len(opener)),
+                f"if a {quoted(whole[end:])} is missing before it, add that",
+                "comments do not nest, so everything up to here is one comment",
+            )
+        return comment
+
+    @_for(["tag"])
+    def tag(self, node: _Node) -> ir.Instruction:
+        fields, known = _fields(node), self.grammar.tags
+        if "tag_name" not in fields:
+            return UNREADABLE
+        written = fields.get("tag_value", fields.get("unescaped_value"))
+        span = (len(fields["item"]),) * 2 if written is None else _span(written)
+        value = "" if written is None else known.unescaped(written.value)
+        tag = self.tag_of(fields["tag_name"].value, value, span)
+        if "unescaped_value" in fields:
+            message = "this tag's value holds a quote or a backslash that is not escaped"
+            advice = f"write {quoted(known.escaped(value), 80)}"
+            tag.notice = ir.LexWarning("unescaped-quote", message, span, advice)
+        return tag
+
+    def tag_of(self, name: str, value: str, span: ir.Span) -> ir.Tag:
+        tag, known = ir.Tag(name, value, *span), self.grammar.tags
+        match known.role(name):
+            case "position_tag" if value.strip():
+                tag.meaning = self.positions.read(value)
+            case "variant_tag":
+                tag.meaning = ir.Variant(known.rules(value))
+            case "result_tag":
+                tag.meaning = self.outcome("result", value) or self.outcome("forfeit_result", value)
+        return tag
+
+    def outcome(self, rule: str, text: str) -> ir.Result | None:
+        """The result that a text is, by one of the layout's rules."""
+        spans = self._outcomes(rule).spans(text.strip()) if rule in self.grammar.words else None
+        return ir.Result(list(spans)[-1]) if spans else None
+
+    def _find_outcomes(self, rule: str) -> FieldMatcher:
+        is_outcome = vocabulary.OUTCOMES.__contains__
+        return FieldMatcher(self.grammar.rule(rule), self.grammar.layout_lexicon, is_outcome)
+
+    @_for(["start_position"])
+    def start_position(self, node: _Node) -> ir.Instruction:
+        return ir.SetUp()
+
+    @_for(["set_up"])
+    def set_up(self, node: _Node) -> ir.Instruction:
+        spans = {word: _span(token) for word, token in _fields(node).items()}
+        if "placement" not in spans:
+            return UNREADABLE
+        return self.positions.set_up(node.children[0].value, spans)
+
+    @cached_property
+    def positions(self) -> PositionReader:
+        """A layout with no positions of its own holds them in tags, spelt as in `fen`."""
+        has_own = "position" in self.grammar.words
+        return PositionReader(self.grammar if has_own else built_in("fen"), self.parser)
+
+    @_for(["operation"])
+    def operation(self, node: _Node) -> ir.Instruction:
+        fields = _fields(node)
+        if "opcode" not in fields:
+            return UNREADABLE
+        name, given = fields["opcode"].value, fields.get("operands")
+        operands = "" if given is None else given.value.rstrip()
+        span = _span(fields["opcode"] if given is None else given)
+        takes_moves = "move_choices" in fields or "move_sequence" in fields
+        moves = [
+            (self.read(found[0]), span[0] + found.start(), span[0] + found.end())
+            for found in (self._operand.finditer(operands) if takes_moves else ())
+        ]
+        digits = fields.get("number", operands)
+        clock, number = (
+            whole_number(digits) if word in fields else -1
+            for word in ("sets_halfmove_clock", "sets_fullmove_number")
+        )
+        if max(clock, number) >= 0 and not (digits.isdecimal() and len(digits) < 10):
+            message = f"`{name}` takes a whole number of up to nine digits"
+            return ir.ErrorToken("operation", "bad-operation", message, span)
+        return ir.Operation(name, operands, tuple(moves), "move_sequence" in fields, clock, number)
+
+    @cached_property
+    def _operand(self) -> re.Pattern[str]:
+        between, move = self.grammar.regex("between_moves"), self.grammar.statement_pattern.pattern
+        return re.compile(rf"(?:{move})(?={between}|\Z)|(?:(?!{between}).)+")

@@ -1,0 +1,149 @@
+"""One dialect: it reads, plays and writes, and owns all that is remembered on the way."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from chesslang import ir
+from chesslang.grammar.catalog import Catalog, built_in
+from chesslang.grammar.grammar import Grammar
+from chesslang.interpreter.tree import Line, PlayedGame
+from chesslang.parser.lowering import Lowering
+from chesslang.parser.reader import Reader
+from chesslang.parser.splitter import GameSplitter
+from chesslang.parser.tokens import TokenBuffer
+from chesslang.rules.board import STANDARD_START
+from chesslang.rules.pieces import SQUARE_NAMES
+
+if TYPE_CHECKING:
+    from chesslang.interpreter.interpreter import Interpreter
+    from chesslang.parser.comment_commands import CommentCommands
+    from chesslang.writer.exporter import Exporter
+    from chesslang.writer.move_formatter import MoveFormatter
+    from chesslang.writer.positions import PositionWriter
+
+DEFAULT_DIALECT = "pgn"
+
+_MOST_REMEMBERED = 32
+_G1, _F3 = SQUARE_NAMES.index("g1"), SQUARE_NAMES.index("f3")
+
+
+class Dialect:
+    """Each part is built when it is first needed. A pickled copy holds only the grammar's text."""
+
+    def __init__(self, grammar: Grammar, catalog: Catalog, path: str) -> None:
+        self.grammar = grammar
+        self.name = grammar.name
+        self.catalog = catalog
+        self.path = path
+
+    def __reduce__(self) -> tuple[object, ...]:
+        if self.catalog.is_built_in(self.path):
+            return built_in_dialect, (self.name,)
+        return users_dialect, (self.catalog, self.path)
+
+    @cached_property
+    def lowering(self) -> Lowering:
+        return Lowering(self.grammar)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.lowering)
+
+    @cached_property
+    def readings(self) -> "CommentCommands":
+        from chesslang.parser.comment_commands import CommentCommands
+
+        return CommentCommands(self.grammar)
+
+    @cached_property
+    def speller(self) -> "MoveFormatter":
+        from chesslang.writer.move_formatter import MoveFormatter
+        from chesslang.writer.move_text_generator import MoveTextGenerator
+
+        return MoveFormatter(MoveTextGenerator(self.grammar), self.lowering.statement)
+
+    @cached_property
+    def positions(self) -> "PositionWriter":
+        """For the layout's own positions, or else for FEN."""
+        from chesslang.writer.positions import PositionWriter
+
+        return PositionWriter(self.grammar) if "position" in self.grammar.words else fen_writer()
+
+    @cached_property
+    def exporter(self) -> "Exporter":
+        from chesslang.writer.exporter import Exporter
+
+        return Exporter(self.grammar, self.speller, lambda: self.positions, self.reader.items.lower)
+
+    def read(self, spelling: str) -> ir.Instruction:
+        """One move or command, for those who do not need the cost of a whole reader."""
+        return self.lowering.read(spelling)
+
+    def interpreter(
+        self, *, rules: bool = True, notes: bool = True, steps: bool = False, partial: bool = False
+    ) -> "Interpreter":
+        from chesslang.interpreter.interpreter import Interpreter
+
+        return Interpreter(
+            script=self.grammar.is_script,
+            needs_position=self.grammar.needs_position,
+            rules=rules,
+            notes=notes,
+            steps=steps,
+            partial=partial,
+        )
+
+    def games(self, chunks: Iterable[str], **options: bool) -> Iterator[PlayedGame]:
+        """What becomes of each score, stray text included. The options are the interpreter's."""
+        play = self.interpreter(**options).play
+        return (play(score) for scores in self.reader.scores(chunks) for score in scores)
+
+    def set_up(self, text: str, *, rules: bool = True, chess960: bool = False) -> PlayedGame:
+        """A text that is one position."""
+        batch = TokenBuffer(text)
+        if chess960:
+            variant = ir.Tag("", "", 0, 0)
+            variant.meaning = ir.Variant("chess960")
+            batch.add(variant, 0, 0)
+        batch.add(self.lowering.positions.read(text), 0, len(text))
+        return self.interpreter(rules=rules).play(GameSplitter(batch, False).scores(len(text))[0])
+
+    @property
+    def description(self) -> str:
+        return self.catalog.description(self.path)
+
+    @cached_property
+    def sample(self) -> str:
+        """The knight's first move, or the command that comes nearest to it."""
+        command = self.speller.phrasebook.command(ir.Command("relocate", _G1, _F3), self.read)
+        return command or self.speller.move(Line(STANDARD_START), _G1 | _F3 << 6) or ""
+
+
+@cache
+def built_in_dialect(name: str) -> Dialect:
+    catalog = Catalog()
+    return Dialect(built_in(name), catalog, catalog.path(name))
+
+
+def fen_writer() -> "PositionWriter":
+    return built_in_dialect("fen").positions
+
+
+_recent: dict[tuple[tuple[str, ...], str], Dialect] = {}
+_recent_lock = Lock()
+
+
+def users_dialect(catalog: Catalog, path: str) -> Dialect:
+    """The same object as last time, with all that it has learnt, unless a file has changed."""
+    key = (catalog.folders, path)
+    with _recent_lock:
+        dialect = _recent.pop(key, None)
+    if dialect is None or not catalog.agrees_with(dialect.catalog):
+        dialect = Dialect(catalog.load(path), catalog, path)
+    with _recent_lock:
+        _recent[key] = dialect
+        if len(_recent) > _MOST_REMEMBERED:
+            del _recent[next(iter(_recent))]
+    return dialect

@@ -1,0 +1,81 @@
+"""Tables of how the pieces move on an empty board. Compiled code reads bytes fastest."""
+
+from typing import Final
+
+from chesslang.rules.pieces import BISHOP, KING, KNIGHT, NO_SIDE, QUEEN, ROOK
+
+EMPTY: Final = 46  # "."
+
+# A square beyond the board that nothing attacks: where the king of a side without one stands.
+NOWHERE: Final = 64
+
+# The cell that holds a piece, by side and role.
+PIECES: Final = [b".PNBRQK", b".pnbrqk"]
+KNIGHTS: Final = bytes(cells[KNIGHT] for cells in PIECES)
+FORWARD: Final = [-8, 8]
+HOME_ROW: Final = bytes([7, 0])
+PAWN_ROW: Final = bytes([6, 1])
+
+# By cell: its side, its role, and a bit for the way that it attacks.
+ROLE_OF: Final = bytes(max(0, *(cells.find(cell) for cells in PIECES)) for cell in range(128))
+SIDE_OF: Final = bytes(cell in PIECES[1] if ROLE_OF[cell] else NO_SIDE for cell in range(128))
+BIT_OF: Final = bytes(
+    1 if cell == PIECES[1][1] else (1 << ROLE_OF[cell]) & ~1 for cell in range(128)
+)
+
+# By role and square: the lines of squares that the piece moves along.
+RAYS: Final[list[list[list[bytes]]]] = [[] for _ in range(7)]
+QUEEN_RAYS: Final = RAYS[QUEEN]
+# By `role * 64 + square`: the squares of all its rays.
+REACH: Final = [b""] * (7 * 64)
+# By `start * 64 + other`: the line from start through other to the edge, empty if there is none,
+# and the part of that line before other.
+LINES: Final = [b""] * (65 * 64)
+PATHS: Final = [b""] * (65 * 64)
+
+_STRAIGHT: Final = [(-1, 0), (1, 0), (0, -1), (0, 1)]
+_DIAGONAL: Final = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+_JUMPS: Final = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)]
+
+
+def _rays(square: int, steps: list[tuple[int, int]], reach: int) -> list[bytes]:
+    rays = []
+    for down, across in steps:
+        ray: list[int] = []
+        row, file = (square >> 3) + down, (square & 7) + across
+        while 0 <= row < 8 and 0 <= file < 8 and len(ray) < reach:
+            ray.append(row * 8 + file)
+            row, file = row + down, file + across
+        if ray:
+            rays.append(bytes(ray))
+    return rays
+
+
+def _fill_tables() -> bytes:
+    attackers = bytearray(65 * 64)
+    for square in range(64):
+        straight, diagonal = _rays(square, _STRAIGHT, 7), _rays(square, _DIAGONAL, 7)
+        RAYS[KNIGHT].append(_rays(square, _JUMPS, 1))
+        RAYS[BISHOP].append(diagonal)
+        RAYS[ROOK].append(straight)
+        RAYS[QUEEN].append(straight + diagonal)
+        RAYS[KING].append([ray[:1] for ray in straight + diagonal])
+        for role in range(KNIGHT, KING + 1):
+            REACH[role * 64 + square] = b"".join(RAYS[role][square])
+            for target in REACH[role * 64 + square]:
+                attackers[target * 64 + square] |= 1 << role
+        for ray in diagonal:
+            attackers[ray[0] * 64 + square] |= BIT_OF[PIECES[ray[0] > square][1]]
+        for ray in straight + diagonal:
+            for distance, other in enumerate(ray):
+                LINES[square * 64 + other], PATHS[square * 64 + other] = ray, ray[:distance]
+    return bytes(attackers)
+
+
+# By `target * 64 + origin`: the bits of the pieces that would attack target from origin.
+ATTACKERS: Final = _fill_tables()
+
+
+def between(start: int, end: int) -> list[int]:
+    """The squares strictly between two that share a line."""
+    return list(PATHS[start * 64 + end])

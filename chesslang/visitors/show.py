@@ -1,0 +1,77 @@
+"""Each game's final position as text."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from chesslang.diagnostics import Inexpressible
+from chesslang.interpreter.tree import PlayedGame
+from chesslang.registry.dialect import fen_writer
+from chesslang.rules.board import NO_MOVE, Board, checked_square, moved_squares
+from chesslang.visitors.visitor import Context, Output, Visitor
+
+if TYPE_CHECKING:
+    from chesslang.writer.positions import PositionWriter
+
+View = Literal["board", "placement", "fen", "unicode"]
+
+
+class Show(Visitor):
+    """No `view` is the one that suits the dialect; for a script, that is its own answers."""
+
+    def __init__(
+        self,
+        context: Context,
+        view: View | None = None,
+        each_move: bool = False,
+        colour: bool = False,
+    ) -> None:
+        super().__init__(context)
+        grammar = context.dialect.grammar
+        self._answers_only = view is None and grammar.is_script
+        self._view = view or ("board" if grammar.words.isdisjoint({"position", "tag"}) else "fen")
+        self._keeps_bare = view is None
+        self._each_move = each_move
+        self._colour = colour
+        self._is_plain = self._view == "fen" and not each_move
+        is_apart = self._view == "unicode" or (self._view == "board" and each_move)
+        self._ending = "\n\n" if is_apart else "\n"
+
+    @cached_property
+    def _fen(self) -> "PositionWriter":
+        return fen_writer()
+
+    def make(self, game: PlayedGame) -> list[Output]:
+        if self._answers_only:
+            return [answer + "\n" for answer in game.answers]
+        if not game.is_sound():
+            return []
+        if self._is_plain and not game.placement_only:
+            return [self._fen.final(game, self.context.always_en_passant) + "\n"]
+        line, texts = game.line, []
+        if self._each_move:
+            texts = [
+                self._picture(game, at.position.after(move), move) for at, move in line.plies()
+            ]
+        texts[-1:] = [self._picture(game, line.position, line.moves[-1] if line.moves else NO_MOVE)]
+        return [self._ending.join(texts) + self._ending]
+
+    def _picture(self, game: PlayedGame, position: Board, move: int) -> str:
+        if self._view in ("board", "unicode"):
+            return self._diagram(game.symbols or position.cells.decode(), position, move)
+        if game.symbols:
+            raise Inexpressible(
+                "FEN cannot express a board that holds symbols other than chess pieces"
+            )
+        if self._view == "placement" or (self._keeps_bare and game.placement_only):
+            return self._fen.placement(position)
+        if position is game.line.position:
+            return self._fen.final(game, self.context.always_en_passant)
+        return self._fen.write(position, self.context.always_en_passant)
+
+    def _diagram(self, cells: str, position: Board, move: int) -> str:
+        if self._view == "board":
+            return "\n".join([cells[start : start + 8] for start in range(0, 64, 8)])
+        from chesslang.pictures.text_board import unicode_board
+
+        last_move, check = moved_squares(move), checked_square(position)
+        return unicode_board(cells, colour=self._colour, last_move=last_move, check=check)

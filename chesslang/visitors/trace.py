@@ -1,0 +1,166 @@
+"""A disassembler: each statement, its instruction, and its effect."""
+
+from collections.abc import Iterator
+
+from lark import Token, Tree
+
+from chesslang import ir
+from chesslang.diagnostics import printable, quoted, shortened
+from chesslang.explain.illegal_moves import region_name
+from chesslang.interpreter.problems import Step, describe_move, player
+from chesslang.interpreter.tree import PlayedGame
+from chesslang.registry.dialect import fen_writer
+from chesslang.rules.board import CASTLING, EN_PASSANT_FLAG, NO_MOVE, NULL_MOVE, promotion_of
+from chesslang.rules.movegen import has_legal_move
+from chesslang.rules.pieces import (
+    BLACK,
+    EITHER_WING,
+    KING_WING,
+    NO_SIDE,
+    NO_SQUARE,
+    QUEEN_WING,
+    ROLE_NAMES,
+    SIDE_NAMES,
+    WHITE,
+)
+from chesslang.visitors.visitor import Context, Output, Visitor
+
+_MARKS = {
+    ir.CAPTURE: "capture",
+    ir.CHECK: "check",
+    ir.CHECKMATE: "checkmate",
+    ir.EN_PASSANT: "en_passant",
+}
+_PLAIN = {
+    ir.COMMENT: "comment",
+    ir.TITLE: "comment",
+    ir.PUNCTUATION: "punctuation",
+    ir.VARIATION_START: "variation_start",
+    ir.VARIATION_END: "variation_end",
+    ir.ESCAPE_LINE: "escape_line",
+    ir.SET_UP: "set_up",
+}
+_WINGS = {KING_WING: "king", QUEEN_WING: "queen", EITHER_WING: "either"}
+
+
+class Trace(Visitor):
+    """With `trees`, each item's parse tree follows its line."""
+
+    needs_steps = True
+
+    def __init__(self, context: Context, trees: bool = False) -> None:
+        super().__init__(context)
+        self._trees = trees
+
+    def make(self, game: PlayedGame) -> list[Output]:
+        lines = (line for step in game.steps for line in self._lines(step))
+        return [printable(line.rstrip()) + "\n" for line in lines]
+
+    def _lines(self, step: Step) -> Iterator[str]:
+        place = step.place
+        line, column = place.extent()[:2]
+        statement = "  " * step.depth + shortened(place.text(), 24)
+        yield f"{f'{line}:{column}':<8} {statement:<26} {disassemble(step):<52} {_effect(step)}"
+        if self._trees and step.instruction.kind not in (ir.FAULT, ir.TITLE):
+            tree = self.context.dialect.reader.items.tree(place.batch.text, *place.offsets())
+            yield from _branches(tree, 11) if tree else ()
+
+
+def _branches(node: Tree[Token] | str, indent: int) -> Iterator[str]:
+    """A node with no name stands for a group or a repeat, so only its children are shown."""
+    if isinstance(node, str):
+        name = f"{node.type} " if isinstance(node, Token) else ""
+        yield f"{' ' * indent}{name}{quoted(node)}"
+        return
+    if node.data and len(node.children) == 1 and type(node.children[0]) is str:
+        yield f"{' ' * indent}{node.data} {quoted(str(node.children[0]))}"
+        return
+    if node.data:
+        yield " " * indent + node.data
+    for child in node.children:
+        if isinstance(child, Token) and child.type in ("item", node.data):
+            continue  # It is the whole item again.
+        yield from _branches(child, indent + 2 * bool(node.data))
+
+
+def disassemble(step: Step) -> str:
+    match step.instruction:
+        case ir.MovePattern() as move:
+            side = NO_SIDE
+            if step.line is not None:
+                side = step.line.position_at(max(step.ply - 1, 0)).turn
+            return " or ".join(_pattern(reading, side) for reading in (move, *move.others))
+        case ir.Command() as command:
+            cells = [divmod(at, 8) for at in (command.origin, command.target) if at != NO_SQUARE]
+            return " ".join([command.action, *map(str, cells), command.symbol]).rstrip()
+        case ir.Number() | ir.Count() as number:
+            return f"{type(number).__name__.lower()} {number.value}"
+        case ir.Tag() | ir.Operation() as pair:
+            return f"{type(pair).__name__.lower()} {shortened(f'{pair.name} = {pair.value}', 40)}"
+        case ir.Glyph() as glyph:
+            return f"glyph {glyph.number}"
+        case ir.Result() as result:
+            return f"result {result.outcome}"
+        case ir.ErrorToken():
+            return "unreadable"
+    return _PLAIN[step.instruction.kind]
+
+
+def _pattern(move: ir.MovePattern, side: int) -> str:
+    claims = {
+        "": "" if move.side == NO_SIDE else SIDE_NAMES[move.side],
+        "piece=": move.role and ROLE_NAMES[move.role],
+        "wing=": _WINGS.get(move.wing),
+        "castle=": _WINGS.get(move.castle),
+        "from=": _region(move.origin, side),
+        "to=": _region(move.target, side),
+        "takes=": move.captured and ROLE_NAMES[move.captured],
+        "becomes=": move.promotion and ROLE_NAMES[move.promotion],
+    }
+    words = [
+        f"{name}{value}".replace("the ", "").replace(" or ", "|")
+        for name, value in claims.items()
+        if value
+    ]
+    marks = [word for mark, word in _MARKS.items() if move.marks & mark]
+    return " ".join(["null_move" if move.null else "move", *words, *marks])
+
+
+def _region(region: ir.Region, side: int) -> str:
+    """Once a game has failed the mover is unknown, and ranks may count from either side."""
+    sides = (WHITE, BLACK) if side == NO_SIDE else (side,)
+    return " or ".join(dict.fromkeys(region_name(region, one) for one in sides))
+
+
+def _effect(step: Step) -> str:
+    instruction, line = step.instruction, step.line
+    if line is None:
+        return "not executed" if isinstance(instruction, ir.MovePattern | ir.Command) else ""
+    if isinstance(instruction, ir.SetUp):
+        return fen_writer().write(line.start, True)
+    if isinstance(instruction, ir.Command):
+        return _command_effect(instruction, step.board)
+    if step.move == NO_MOVE:
+        return ""
+    before = line.position_at(step.ply - 1)
+    if step.move == NULL_MOVE:
+        return f"{player(before.turn)} passes"
+    after, victim = before.after(step.move), before.victim(step.move)
+    effects = [
+        f"{player(1 - after.turn)}: {describe_move(before, step.move)}",
+        step.move & CASTLING and "castles",
+        victim
+        and f"takes a {ROLE_NAMES[victim]}{' en passant' if step.move & EN_PASSANT_FLAG else ''}",
+        promotion_of(step.move) and f"becomes a {ROLE_NAMES[promotion_of(step.move)]}",
+        after.in_check and ("check" if has_legal_move(after) else "checkmate"),
+    ]
+    return ", ".join(str(effect) for effect in effects if effect)
+
+
+def _command_effect(command: ir.Command, board: str) -> str:
+    if command.action == "display":
+        return "prints " + "/".join(board[start : start + 8] for start in range(0, 64, 8))
+    if command.action == "query":
+        return f"prints {board[command.target].replace('.', 'empty')}"
+    cells = dict.fromkeys(at for at in (command.target, command.origin) if at != NO_SQUARE)
+    return ", ".join(f"{divmod(at, 8)} = {board[at]}" for at in cells)

@@ -1,0 +1,134 @@
+"""Choosing a dialect when none is named."""
+
+import subprocess
+import sys
+
+import pytest
+
+import chesslang
+from chesslang.grammar.catalog import BUILT_IN
+from chesslang.pipeline.inputs import process
+from chesslang.pipeline.job import Job, Stats
+from chesslang.registry.detection import SAMPLE_WORDS
+from chesslang.registry.lookup import Registry
+from chesslang.visitors.show import Show
+
+# Morphy against the Duke of Brunswick and Count Isouard, Paris 1858.
+OPERA = """1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 8. Nc3 c6
+9. Bg5 b5 10. Nxb5 cxb5 11. Bxb5+ Nbd7 12. O-O-O Rd8 13. Rxd7 Rxd7 14. Rd1 Qe6 15. Bxd7+ Nxd7
+16. Qb8+ Nxb8 17. Rd8# 1-0
+"""
+FINAL = "1n1Rkb1r/p4ppp/4q3/4p1B1/4P3/8/PPP2PPP/2K5"
+
+
+def opera(dialect):
+    return chesslang.convert(OPERA, "pgn", to=dialect)
+
+
+def codes(text, **options):
+    return [diagnostic.code for diagnostic in chesslang.check(text, **options)]
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in BUILT_IN.glob("*.lark")))
+def test_what_a_dialect_writes_is_detected(name):
+    diagnostics = []
+    [game] = chesslang.run(opera(name), on_diagnostic=diagnostics.append)
+    assert (game.position.fen.split()[0], diagnostics) == (FINAL, [])
+
+
+@pytest.mark.parametrize("text", ["1. e4 e5 2. Nf3\n", "1. e4 e5", "{ Only words. }\n", OPERA])
+def test_what_reads_as_english_is_pgn(text):
+    assert {game.dialect for game in chesslang.run(text)} <= {"pgn"}
+    assert "error" not in [diagnostic.severity for diagnostic in chesslang.check(text)]
+
+
+def test_english_loads_no_other_grammar():
+    program = (
+        "import chesslang; from chesslang.grammar.catalog import built_in;"
+        "chesslang.check('1. e4 e5\\n2. Nf3\\n'); print(built_in.cache_info().currsize)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], timeout=60).strip() == b"1"
+
+
+def test_legal_readings_that_differ_are_named():
+    [error] = chesslang.check("1. e4 e5 2. Le2")
+    assert error.code == "ambiguous-dialect"
+    assert "german" in error.message and "estonian" in error.message
+    assert "--dialect" in error.help
+
+
+def test_of_dialects_that_agree_the_plainest_is_named():
+    assert [game.dialect for game in chesslang.run(opera("fen"))] == ["fen"]
+
+
+def test_a_later_move_decides():
+    [game] = chesslang.run("1. e4 e5 2. Re2 Cc6")
+    assert game.moves[2].uci == "e1e2"
+
+
+@pytest.mark.parametrize("text", ["1. e4 e5 2. Rf3 Rc6", "1. e4 e5 2. Nc4", "1. e4 e5 2. Re2"])
+def test_text_that_is_all_pgn_syntax_is_pgn_whatever_its_errors(text):
+    assert codes(text) == ["unreachable-square"]
+
+
+@pytest.mark.parametrize("text", ["1. e4 e5 2. Pc3", "1. e4 e5 2. Sf3 Sc6"])
+def test_a_choice_that_rests_on_a_word_or_two_is_a_warning(text):
+    assert codes(text) == ["guessed-dialect"]
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("pgn", "Qb3", "Qb9"),
+        ("pgn", "Qb3", "Qb4"),
+        ("german", "Db3", "Db9"),
+        ("german", "Db3", "Db4"),
+        ("french", "Fc4", "Fc5"),
+        ("russian", "Фb3", "Фb9"),
+        ("iccf", "6323", "6324"),
+        ("descriptive", "Q-K2", "Q-K9"),
+        ("record", "Qf3-b3", "Qf3-b9"),
+        ("uci", "f3b3", "f3b4"),
+        ("smith", "f3b3", "f3b4"),
+        ("fen", " b ", " x "),
+        ("commands", "display", "dispaly"),
+    ],
+)
+def test_a_file_with_a_mistake_gets_its_own_dialects_errors(name, right, wrong):
+    text = opera(name).replace(right, wrong, 1)
+    expected = chesslang.check(text, name)
+    assert expected
+    found = [one for one in chesslang.check(text) if one.code != "guessed-dialect"]
+    assert list(map(str, found)) == list(map(str, expected))
+
+
+@pytest.mark.parametrize("name", ["pgn", "polish", "record", "uci"])
+def test_a_file_longer_than_the_sample(name):
+    copies = SAMPLE_WORDS // len(opera(name).split()) * 3 + 2
+    games = list(chesslang.run(opera(name) * copies))
+    assert [game.dialect for game in games] == [name] * copies
+
+
+def test_a_title_and_foreign_comments_do_not_mislead():
+    text = "Partie de l'Opéra\n1. e4 { Sf3 Sc6 Lb5 Dd8 Te1 } e5 2. Cf3 Cc6 3. Fb5"
+    assert [game.dialect for game in chesslang.run(text)] == ["french"]
+
+
+def test_a_named_dialect_hints_at_the_others():
+    [error] = chesslang.check("1. d4 d5 2. Sf3", "pgn")
+    assert "german" in " ".join(error.notes)
+
+
+def test_a_script_is_answered_before_the_input_ends():
+    def typed():
+        yield from ["9\n", "place 0 0 K\n", "piece 0 0\n"]
+        pytest.fail("more was read before the answer came")
+
+    stretches = process(Job(Registry(), Show), "-", typed(), Stats())
+    assert next(filter(None, stretches)) == ["K\n"]
+
+
+def test_two_script_dialects_that_differ_are_named(tmp_path):
+    text = (BUILT_IN / "commands.lark").read_text()
+    (tmp_path / "turned.lark").write_text(text.replace('row " " column', 'column " " row'))
+    assert codes("1\nplace 0 1 K\n", grammar_dirs=[tmp_path]) == ["ambiguous-dialect"]
