@@ -1,11 +1,14 @@
-"""Compiles the hot core with Cython where it can. Everything else is in pyproject.toml."""
+"""Compiles the speed-critical modules with Cython, if there is a C compiler.
+
+The package's metadata is in pyproject.toml, and the list of modules in tools/hot_core.py.
+"""
 
 import os
 import sys
 import tempfile
 from pathlib import Path
 
-from setuptools import Distribution, find_packages, setup
+from setuptools import Distribution, Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
@@ -20,22 +23,21 @@ def remove_binaries(root: Path) -> None:
 
 
 class LateExtensions(Distribution):
-    """The extensions are known only once Cython has run, which most commands do not need."""
+    """Tells setuptools that there are extensions, before Cython has run and listed them."""
 
     def has_ext_modules(self) -> bool:
         return True
 
 
-class WithReadyGrammars(build_py):
+class WithLinkedGrammars(build_py):
+    """Adds the built-in grammars in linked form, which spares each command 0.1 s at its start."""
+
     def run(self) -> None:
         super().run()
         if not self.editable_mode:
             from chesslang.grammar.catalog import LINKED, linked_built_ins
-            from chesslang.query.query_parser import SAVED, saved_parser
 
-            package = Path(self.build_lib, "chesslang")
-            (package / "grammars" / LINKED).write_bytes(linked_built_ins())
-            (package / "query" / SAVED).write_bytes(saved_parser())
+            Path(self.build_lib, "chesslang", "grammars", LINKED).write_bytes(linked_built_ins())
 
 
 class CompileIfPossible(build_ext):
@@ -47,16 +49,28 @@ class CompileIfPossible(build_ext):
             remove_binaries(Path())
         elif WANTS_BINARIES:
             try:
+                self.try_compiler()
                 self.compile_core()
             except Exception as error:
                 remove_binaries(Path(self.build_lib))
                 self.warn(f"chesslang will run as pure Python, as compiling failed: {error}")
 
+    def try_compiler(self) -> None:
+        """Compile an empty extension, so that a missing compiler shows before Cython runs."""
+        source = Path(self.build_temp, "probe.c")
+        source.parent.mkdir(parents=True, exist_ok=True)
+        source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
+        self.build([Extension("probe", [str(source)])], self.build_temp)
+
     def compile_core(self) -> None:
         from tools.hot_core import extensions
 
-        self.distribution.ext_modules = extensions(Path(self.build_temp))
+        self.build(extensions(Path(self.build_temp)), self.build_lib)
+
+    def build(self, extensions: list[Extension], folder: str) -> None:
+        self.distribution.ext_modules = extensions
         compiler = build_ext(self.distribution)
+        compiler.build_lib = folder
         compiler.ensure_finalized()
         compiler.parallel = os.cpu_count()
         compiler.run()
@@ -70,6 +84,6 @@ if __name__ == "__main__":
             packages=[*find_packages(include=["chesslang*"]), "chesslang.grammars"],
             package_dir={"chesslang.grammars": "grammars"},
             distclass=LateExtensions,
-            cmdclass={"build_py": WithReadyGrammars, "build_ext": CompileIfPossible},
+            cmdclass={"build_py": WithLinkedGrammars, "build_ext": CompileIfPossible},
             options={"build": {"build_base": build_folder}},
         )
