@@ -1,5 +1,6 @@
 import gc
 import io
+import signal
 import sys
 from pathlib import Path
 
@@ -7,6 +8,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 gc.set_threshold(200_000, 50)  # As the command does.
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # A run is the same every time, however busy the machine is.
 settings.register_profile(

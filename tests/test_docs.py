@@ -19,8 +19,11 @@ ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 NOT_RUN = ("sh", "text", "lua", "toml", "yaml", "json")
-NEEDS = {"selecting.md": ["arro3.io", "duckdb"]}
-WITHOUT_EXAMPLES = ("architecture.md", "performance.md")
+NEEDS = {
+    "selecting.md": ["arro3.io", "duckdb"],
+    "tables.md": ["arro3.io", "duckdb"],
+}
+WITHOUT_EXAMPLES = ("architecture.md", "performance.md", "accuracy.md", "glossary.md")
 
 
 def run_console(block):

@@ -3,6 +3,7 @@
 import io
 import random
 import re
+from collections import Counter
 
 import chess
 import chess.pgn
@@ -10,6 +11,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import chesslang
+
+# No game reaches such a position, but it can be played from, so a reader may let it pass.
+UNREACHABLE = chess.STATUS_TOO_MUCH_MATERIAL | chess.STATUS_IMPOSSIBLE_CHECK
+# We differ on purpose on these. We read a capture by files (`cxd`) and a move number, and we
+# refuse `bb5`, which python-chess takes for a pawn's move but is more likely `Bb5`.
+DELIBERATE_DIFFERENCES = re.compile(r"[a-h]x?[a-h][+#]?|[0-9]*|([a-h])x?\1[1-8][+#]?")
 
 
 @st.composite
@@ -43,10 +50,14 @@ def outcome(text, dialect):
     found = []
     played = list(chesslang.run(text, dialect, on_diagnostic=found.append))
     lines = text.split("\n")
-    for one in found:
-        assert (1, 1) <= (one.line, one.column) <= (one.end_line, one.end_column)
-        assert one.column <= len(lines[one.line - 1]) + 1
-        assert one.end_column <= len(lines[one.end_line - 1]) + 1
+    for diagnostic in found:
+        assert (
+            (1, 1)
+            <= (diagnostic.line, diagnostic.column)
+            <= (diagnostic.end_line, diagnostic.end_column)
+        )
+        assert diagnostic.column <= len(lines[diagnostic.line - 1]) + 1
+        assert diagnostic.end_column <= len(lines[diagnostic.end_line - 1]) + 1
     assert played or found
     return played, found
 
@@ -70,10 +81,53 @@ def as_record(board):
     return "\n".join(lines)
 
 
-@given(games())
-def test_a_fen_comes_back_as_written(board):
+def random_position(rng, chess960=False):
+    """A valid position with pieces anywhere, which no short game need reach."""
+    while True:
+        board = chess.Board.empty(chess960=chess960)
+        start = chess.Board.from_chess960_pos(rng.randrange(960) if chess960 else 518)
+        at_home = rng.random() < 0.6
+        for square, piece in start.piece_map().items():
+            if at_home and piece.piece_type in (chess.KING, chess.ROOK):
+                board.set_piece_at(square, piece)
+            elif piece.piece_type == chess.KING or rng.random() < 0.5:
+                squares = range(8, 56) if piece.piece_type == chess.PAWN else range(64)
+                square = rng.choice(squares)
+                board.set_piece_at(square, board.piece_at(square) or piece)
+        board.turn = rng.random() < 0.5
+        board.castling_rights = start.castling_rights & rng.getrandbits(64) * at_home
+        board.castling_rights = board.clean_castling_rights()
+        board.halfmove_clock, board.fullmove_number = rng.randrange(100), rng.randrange(60, 300)
+        if board.is_valid():
+            moves = sorted(board.legal_moves, key=chess.Move.uci)
+            double_steps = [m for m in moves if is_double_step(board, m)]
+            if moves:
+                board.push(rng.choice(rng.choice([moves, double_steps or moves])))
+                return board
+
+
+def is_double_step(board, move):
+    is_pawn = board.piece_type_at(move.from_square) == chess.PAWN
+    return is_pawn and abs(move.to_square - move.from_square) == 16
+
+
+@given(st.integers(0, 2**32))
+def test_a_fen_comes_back_as_written(seed):
+    board = random_position(random.Random(seed))
     for fen in (board.fen(), board.fen(en_passant="fen"), board.board_fen()):
         assert chesslang.convert(fen, "fen", to="fen") == fen + "\n"
+
+
+@given(st.integers(0, 2**32))
+def test_a_chess960_fen_keeps_its_position_and_its_legal_moves(seed):
+    board = random_position(random.Random(seed), chess960=True)
+    for fen in (board.fen(), board.shredder_fen()):
+        game = only_game(f'[Variant "Chess960"]\n[FEN "{fen}"]\n*', "pgn")
+        written = chesslang.convert(game, to="fen", on_diagnostic=lambda _: None)
+        assert chess.Board(written, chess960=True).shredder_fen() == board.shredder_fen()
+        assert {move.san for move in game.position.legal_moves()} == set(
+            map(board.san, board.legal_moves)
+        )
 
 
 @given(st.dictionaries(st.sampled_from(chess.SQUARES), st.sampled_from("KQRBNPkqrbnp")))
@@ -85,16 +139,43 @@ def test_any_board_survives_being_written_and_read(pieces):
     assert game.position.board == board.board == str(chess.BaseBoard(placement)).replace(" ", "")
 
 
+def with_typo(text, alphabets, rng):
+    """The text with one character changed, mostly to another of its own kind."""
+    at = rng.randrange(len(text))
+    own_kind = next((kind for kind in alphabets if text[at] in kind), "")
+    other = rng.choice("".join(alphabets))
+    new = rng.choice(["", other, other + text[at], *rng.choices(own_kind or other, k=5)])
+    return text[:at] + new + text[at + 1 :]
+
+
+def test_a_fen_with_a_typo_is_read_silently_just_when_python_chess_finds_it_valid():
+    rng, verdicts = random.Random(1), Counter()
+    for _ in range(400):
+        fen = random_position(rng).fen(en_passant="fen")
+        text = with_typo(fen, ["QRBNPKqrbnpk", "12345678", "/ -w09ce"], rng)
+        played, found = outcome(text, "fen")
+        try:
+            # Case carries no meaning in the side to move and the en passant square.
+            fields = [word.lower() if n in (1, 3) else word for n, word in enumerate(text.split())]
+            theirs = chess.Board(" ".join(fields))
+        except ValueError:
+            theirs = None
+        if theirs is None or theirs.status() & ~UNREACHABLE:
+            verdicts["refused"] += 1
+            assert found, text
+        elif not found:
+            verdicts["read"] += 1
+            ours = chess.Board(played[0].position.fen)
+            assert ours.fen(en_passant="fen") == theirs.fen(en_passant="fen"), text
+        else:
+            assert theirs.status() or {x.severity for x in found} == {"warning"}, text
+    assert min(verdicts["refused"], verdicts["read"]) > 80
+
+
 @given(games(), st.data())
-def test_a_mutated_fen_gives_a_placed_diagnostic_or_the_position_that_it_says(board, data):
+def test_a_fen_with_any_damage_gives_a_position_or_a_placed_diagnostic(board, data):
     text = data.draw(mutated(board.fen(), 'KQRBNPkqrbnp0123456789/ -wabcehx\n\t"é\0'))
-    played, found = outcome(text, "fen")
-    if not found and len(played) == 1 and "\n" not in text:
-        # Case carries no meaning in the side to move and the en passant square.
-        fields = [field.lower() if n in (1, 3) else field for n, field in enumerate(text.split())]
-        theirs = chess.Board(" ".join(fields), chess960=True)
-        ours = chess.Board(played[0].position.fen, chess960=True)
-        assert ours.shredder_fen(en_passant="fen") == theirs.shredder_fen(en_passant="fen")
+    assert any(outcome(text, "fen"))
 
 
 @given(games(150))
@@ -109,20 +190,43 @@ def test_a_game_gives_the_same_board_in_record_fen_and_uci(board):
     assert reached == dict.fromkeys(texts, board.fen())
 
 
+def test_a_game_with_a_typo_is_played_just_when_python_chess_can_play_each_word():
+    rng, verdicts = random.Random(1), Counter()
+    for _ in range(400):
+        board, words = chess.Board(), []
+        for _ in range(rng.randint(1, 30)):
+            if moves := sorted(board.legal_moves, key=chess.Move.uci):
+                words.append(board.san_and_push(rng.choice(moves)))
+        at = rng.randrange(max(len(words) - 3, 0), len(words))
+        words[at] = with_typo(words[at], ["KQRBN", "abcdefgh", "12345678", "x"], rng)
+        if DELIBERATE_DIFFERENCES.fullmatch(words[at]):
+            continue
+        played, found = outcome(" ".join(words) + " *", "pgn")
+        board.reset()
+        try:
+            for word in words:
+                board.push_san(word)
+        except ValueError:
+            verdicts["refused"] += 1
+            assert not played, words
+        else:
+            verdicts["read"] += 1
+            assert [game.position.fen for game in played] == [board.fen()], found
+    assert min(verdicts["refused"], verdicts["read"]) > 60 and verdicts.total() > 340
+
+
 @given(games(30), st.data())
-def test_a_mutated_pgn_gives_a_diagnostic_or_the_position_that_python_chess_reaches(board, data):
+def test_a_pgn_with_any_damage_gives_legal_moves_or_a_placed_diagnostic(board, data):
     game = chess.pgn.Game.from_board(board)
     game.next().comment = "a remark"
     game.add_variation(chess.Move.from_uci("a2a3"), nags=[2])
     movetext = game.accept(chess.pgn.StringExporter(headers=False, columns=None))
     text = data.draw(mutated(movetext, 'KQRBNSabcdefgh0123456789xO-+#=.!?$*(){}[]"; ♘'))
-    played, found = outcome(text, "pgn")
-    # python-chess would pass over a figurine, and read a pawn's move.
-    if not found and len(played) == 1:
-        theirs = chess.pgn.read_game(io.StringIO(text.replace("♘", "N")))
-        # It also stops at spellings that only we read, which leaves nothing to compare.
-        if not theirs.errors:
-            assert played[0].position.fen == theirs.end().board().fen()
+    for played in outcome(text, "pgn")[0]:
+        replay = chess.Board()
+        for move in played.moves:
+            replay.push_uci(move.uci)
+        assert played.position.fen == replay.fen()
 
 
 # What python-chess must say of a move for each code to be true of it.
@@ -157,9 +261,9 @@ def test_a_move_is_refused_just_when_it_is_illegal_and_for_a_true_cause(board, d
     for move in (chess.Move(origin, target) for target in targets if target != origin):
         found = chesslang.check(f"{board.fen()}\n{move}", "fen")
         assert len(found) == (not board.is_legal(move))
-        for one in found:
-            assert one.code not in CAUSES or CAUSES[one.code](board, move)
-            assert all(board.is_legal(chess.Move.from_uci(text)) for text in one.suggestions)
+        for diagnostic in found:
+            assert diagnostic.code not in CAUSES or CAUSES[diagnostic.code](board, move)
+            assert all(board.is_legal(chess.Move.from_uci(text)) for text in diagnostic.suggestions)
 
 
 @given(games(), st.data())
@@ -227,7 +331,7 @@ def test_python_chess_and_a_strict_check_accept_what_we_write(board, seed):
 
 
 @settings(max_examples=20)
-@given(games(14), st.sampled_from([one.name for one in chesslang.dialects()]), st.booleans())
+@given(games(14), st.sampled_from([info.name for info in chesslang.dialects()]), st.booleans())
 def test_detection_agrees_with_the_named_dialect_or_says_that_it_is_unsure(board, name, bare):
     text = chesslang.convert(chess.Board().variation_san(board.move_stack), "pgn", to=name)
     text = text.rpartition("]\n")[2] if bare else text
