@@ -25,7 +25,7 @@ class Excerpt:
     marked: tuple[int, ...] = ()
 
 
-Extent = tuple[int, int, int, int]  # The line and column of a start, and of an end.
+TextRange = tuple[int, int, int, int]  # The line and column of a start, and of an end.
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Related:
     _excerpt: Excerpt = field(default=Excerpt(), repr=False)
     _change: str = field(default="", repr=False)
     """What would be done there, in words."""
-    _splices: tuple[tuple[Extent, str], ...] = field(default=(), repr=False)
+    _splices: tuple[tuple[TextRange, str], ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Diagnostic:
     _turn: str = field(default="", repr=False)
     _players: str = field(default="", repr=False)
     _excerpt: Excerpt = field(default=Excerpt(), repr=False)
-    _item: Extent | None = field(default=None, repr=False)
+    _item: TextRange | None = field(default=None, repr=False)
     """The place of the whole item, which is what a suggestion replaces."""
     related: tuple[Related, ...] = ()
     """Where else the cause may lie, the likeliest first."""
@@ -101,7 +101,7 @@ class ChesslangError(Exception):
     """A request that cannot be carried out, such as an unknown dialect or an unreadable file."""
 
 
-class Inexpressible(ChesslangError):
+class InexpressibleError(ChesslangError):
     """A dialect has no way to say something that a game depends on."""
 
 
@@ -142,18 +142,18 @@ def quoted(text: str, longest: int = 40) -> str:
     return f"`{printable(text if len(text) <= longest else text[:longest] + '…')}`"
 
 
-def shortened(text: str, longest: int) -> str:
+def shorten(text: str, longest: int) -> str:
     text = " ".join(text[: longest * 4].split())
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
-def listed(words: Sequence[str], joint: str = "or") -> str:
+def join_words(words: Sequence[str], joint: str = "or") -> str:
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def counted(number: int, noun: str) -> str:
+def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def left_out_message(dialect: str, kinds: Iterable[str]) -> str:
-    return f"left out what {dialect} cannot hold: {listed(sorted(kinds), 'and')}"
+    return f"left out what {dialect} cannot hold: {join_words(sorted(kinds), 'and')}"

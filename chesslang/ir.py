@@ -31,9 +31,9 @@ RESIGNS: Final = "resigns"
 # start or end a game in the middle of its moves, and the last two make the scanner look closer.
 MOVE: Final = 0
 COMMENT: Final = 1
-GLYPH: Final = 2
+NAG: Final = 2
 PUNCTUATION: Final = 3
-NUMBER: Final = 4
+MOVE_NUMBER: Final = 4
 VARIATION_START: Final = 5
 VARIATION_END: Final = 6
 TAG: Final = 7
@@ -44,7 +44,7 @@ SET_UP: Final = 11
 COMMAND: Final = 12
 TITLE: Final = 13
 OPERATION: Final = 14
-FAULT: Final = 15
+ERROR: Final = 15
 
 Span = tuple[int, int]
 
@@ -54,7 +54,7 @@ class Instruction:
 
     def __init__(self, kind: int) -> None:
         self.kind: int = kind
-        self.notice: LexWarning | None = None
+        self.warning: LexWarning | None = None
 
 
 class LexWarning(NamedTuple):
@@ -81,12 +81,12 @@ class Region:
         )
         self.is_everywhere: Final[bool] = files & white_rows & black_rows == ANYWHERE
 
-    def holds(self, square: int, side: int) -> bool:
+    def contains(self, square: int, side: int) -> bool:
         rows: int = self.rows[side]
         return (self.files >> (square & 7)) & (rows >> (square >> 3)) & 1 != 0
 
     def squares(self, side: int) -> list[int]:
-        return [square for square in range(64) if self.holds(square, side)]
+        return [square for square in range(64) if self.contains(square, side)]
 
 
 EVERY_SQUARE: Final = Region()
@@ -113,7 +113,7 @@ class MovePattern(Instruction):
         lookahead: bool = False,
         others: tuple[MovePattern, ...] = (),
     ) -> None:
-        self.kind, self.notice = MOVE, None
+        self.kind, self.warning = MOVE, None
         self.role: Final[int] = role
         self.side: Final[int] = side
         self.origin: Final[Region] = origin
@@ -128,16 +128,16 @@ class MovePattern(Instruction):
         self.null: Final[bool] = null
         self.lookahead: Final[bool] = lookahead
         # Further readings of the same spelling, where the grammar is ambiguous.
-        self.others: Final[tuple[MovePattern, ...]] = others
+        self.alternatives: Final[tuple[MovePattern, ...]] = others
         unusual = promotion + wing + captured_wing + castle != 0 or null or len(others) > 0
         unusual = unusual or (role == NO_ROLE and origin.square == NO_SQUARE)
         # The one target square, for a move that the quick search can find.
         self.plain_target: Final[int] = NO_SQUARE if unusual or no_capture else target.square
 
 
-class Number(Instruction):
+class MoveNumber(Instruction):
     def __init__(self, value: int, dotted: bool, for_black: bool = False) -> None:
-        self.kind, self.notice = NUMBER, None
+        self.kind, self.warning = MOVE_NUMBER, None
         self.value: Final[int] = value
         self.dotted: Final[bool] = dotted
         self.for_black: Final[bool] = for_black
@@ -147,22 +147,22 @@ class Comment(Instruction):
     """A blank one stands for all that have the same marks, and says how long those are."""
 
     def __init__(self, text: str, rule: object = None) -> None:
-        self.kind, self.notice = COMMENT, None
+        self.kind, self.warning = COMMENT, None
         self.text: str = text
         self.rule: object = rule  # The one that read it, which can therefore quote it.
         self.opener: int = 0
         self.closer: int = 0
 
 
-class Glyph(Instruction):
+class Nag(Instruction):
     def __init__(self, number: int) -> None:
-        self.kind, self.notice = GLYPH, None
+        self.kind, self.warning = NAG, None
         self.number: Final[int] = number
 
 
 class Result(Instruction):
     def __init__(self, outcome: str) -> None:
-        self.kind, self.notice = RESULT, None
+        self.kind, self.warning = RESULT, None
         self.outcome: Final[str] = outcome
 
 
@@ -173,12 +173,12 @@ class Tag(Instruction):
     """
 
     def __init__(self, name: str, value: str, start: int, end: int) -> None:
-        self.kind, self.notice = TAG, None
+        self.kind, self.warning = TAG, None
         self.name: str = name
         self.value: str = value
         self.start: int = start  # Of the value.
         self.end: int = end
-        self.meaning: Instruction | Variant | None = None
+        self.meaning: Instruction | VariantName | None = None
 
 
 # Comments and tags seldom repeat, so the scanner makes them without the cost of a Python call.
@@ -186,27 +186,27 @@ class Tag(Instruction):
 
 def new_comment(text: str, rule: object) -> Comment:
     comment: Comment = Comment.__new__(Comment)
-    comment.kind, comment.notice, comment.text, comment.rule = COMMENT, None, text, rule
+    comment.kind, comment.warning, comment.text, comment.rule = COMMENT, None, text, rule
     comment.opener = comment.closer = 0
     return comment
 
 
 def new_tag(name: str, value: str, start: int, end: int) -> Tag:
     tag: Tag = Tag.__new__(Tag)
-    tag.kind, tag.notice, tag.meaning = TAG, None, None
+    tag.kind, tag.warning, tag.meaning = TAG, None, None
     tag.name, tag.value, tag.start, tag.end = name, value, start, end
     return tag
 
 
-class Variant(NamedTuple):
+class VariantName(NamedTuple):
     """The meaning of a tag that names the rules: "standard", "chess960" or "" for any other."""
 
-    rules: str
+    name: str
 
 
 class Count(Instruction):
     def __init__(self, value: int) -> None:
-        self.kind, self.notice = COUNT, None
+        self.kind, self.warning = COUNT, None
         self.value: Final[int] = value
 
 
@@ -224,21 +224,21 @@ class SetUp(Instruction):
 
     pieces: list[tuple[int, int, int]] | None = None  # Square, side, role.
     turn: int = NO_SIDE
-    rights: tuple[CastlingRight, ...] = ()
+    castling_rights: tuple[CastlingRight, ...] = ()
     en_passant: int = NO_SQUARE
-    clock: int = 0
-    number: int = 1
+    halfmove_clock: int = 0
+    fullmove_number: int = 1
     spans: dict[str, Span] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.kind, self.notice = SET_UP, None
+        self.kind, self.warning = SET_UP, None
 
 
 @dataclass(eq=False)
 class ErrorToken(Instruction):
     """Text that could not be read. Without a `code`, the cause is worked out when it is shown."""
 
-    meant: str  # The vocabulary's name for the item that it seems to be.
+    expected_kind: str  # The vocabulary's name for the item that it seems to be.
     code: str = ""
     message: str = ""
     span: Span | None = None
@@ -246,7 +246,7 @@ class ErrorToken(Instruction):
     fatal: bool = False  # Nothing after it can be read.
 
     def __post_init__(self) -> None:
-        self.kind, self.notice = FAULT, None
+        self.kind, self.warning = ERROR, None
 
 
 @dataclass(eq=False)
@@ -257,11 +257,11 @@ class Operation(Instruction):
     value: str
     moves: tuple[tuple[Instruction, int, int], ...] = ()  # Each move or fault, with its span.
     sequential: bool = False
-    clock: int = -1
-    number: int = -1
+    halfmove_clock: int = -1
+    fullmove_number: int = -1
 
     def __post_init__(self) -> None:
-        self.kind, self.notice = OPERATION, None
+        self.kind, self.warning = OPERATION, None
 
 
 @dataclass(eq=False)
@@ -274,4 +274,4 @@ class Command(Instruction):
     symbol: str = ""
 
     def __post_init__(self) -> None:
-        self.kind, self.notice = COMMAND, None
+        self.kind, self.warning = COMMAND, None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import chess
 
-from chesslang.interpreter.setup import set_up
+from chesslang.interpreter.setup import build_position
 from chesslang.interpreter.tree import Line
 from chesslang.ir import CastlingRight, SetUp
 from chesslang.rules.board import Board, origin_of, promotion_of, target_of
@@ -34,7 +34,7 @@ def position_of(board: chess.Board) -> Board:
         board.halfmove_clock,
         board.fullmove_number,
     )
-    position, errors, warnings = set_up(given)
+    position, errors, warnings = build_position(given)
     assert [cause.message for cause in errors + warnings] == []
     return position
 

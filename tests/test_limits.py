@@ -23,7 +23,7 @@ def read(text):
         "1. e4 " + "(" * 50_000,
         f'[Event "{"x" * limits.MAX_TOKEN_CHARACTERS}"]\n1. e4 *',
         "1. e4 " + "x" * (limits.MAX_TOKEN_CHARACTERS + 1) + " *",
-        "1. e4 " + "{}" * limits.MAX_GAME_ITEMS + " *",
+        "1. e4 " + "{}" * limits.MAX_GAME_TOKENS + " *",
     ],
     ids=["nesting", "open-brackets", "tag", "word", "game"],
 )

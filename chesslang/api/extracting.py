@@ -18,7 +18,7 @@ from chesslang.api.sources import (
 from chesslang.diagnostics import ChesslangError, Diagnostic
 from chesslang.model.values import DialectName, Game
 from chesslang.pipeline.job import Stats
-from chesslang.visitors.values import Values
+from chesslang.visitors.values import GameVisitor
 
 Markup = Literal["text", "markdown", "html", "latex"]
 
@@ -45,7 +45,7 @@ def extract(
 
     if min_plies is not None and min_plies < 1:
         raise ChesslangError(f"min_plies is at least 1, not {min_plies}")
-    job = job_of(registry_of(grammar_dirs), Values, dialect, True)
+    job = job_of(registry_of(grammar_dirs), GameVisitor, dialect, True)
     job = replace(job, max_errors=int(on_diagnostic is None))  # Explaining is slow.
     extracting = ExtractingPass(job, Wishes(markup, notes, guess, min_plies), Stats())
     with source_chunks(source, encoding) as chunks:

@@ -49,7 +49,7 @@ def fix(
     `other` has the opponent's sheets of the same games, in order. No fault in a game is raised.
     `on_diagnostic` receives all that the command would print, the repairs included.
     """
-    from chesslang.fixing.doubts import Policy
+    from chesslang.fixing.fix import Policy
     from chesslang.fixing.fix_visitor import Fixing, OtherSheets, Piece
 
     with ExitStack() as cleanup:

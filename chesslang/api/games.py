@@ -18,11 +18,11 @@ from chesslang.api.sources import (
     source_name,
     tell,
 )
-from chesslang.diagnostics import ChesslangError, Diagnostic, Inexpressible, left_out_message
-from chesslang.model.values import DialectName, Game, dialect_named
+from chesslang.diagnostics import ChesslangError, Diagnostic, InexpressibleError, left_out_message
+from chesslang.model.values import DialectName, Game, resolve_dialect
 from chesslang.pipeline.job import Stats
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
-from chesslang.visitors.values import Values
+from chesslang.visitors.values import GameVisitor
 from chesslang.visitors.visitor import Visitor
 
 if TYPE_CHECKING:
@@ -47,7 +47,9 @@ def run(
     error and warning, and games with errors are passed over. With `partial`, nothing is raised
     and such games are kept up to their first error.
     """
-    job = replace(job_of(registry_of(grammar_dirs), Values, dialect, rules, where), partial=partial)
+    job = replace(
+        job_of(registry_of(grammar_dirs), GameVisitor, dialect, rules, where), partial=partial
+    )
     yield from only(Game, outputs(job, source, encoding, executor, Stats()), on_diagnostic, partial)
 
 
@@ -86,19 +88,19 @@ def convert(
 
     What the target cannot hold is reported as one warning, `left-out`.
     """
-    from chesslang.visitors.convert import Convert
+    from chesslang.visitors.convert import ConvertVisitor
 
     registry, tally = registry_of(grammar_dirs), Stats()
-    target = dialect_named(to, registry)
+    target = resolve_dialect(to, registry)
     if not isinstance(source, str | bytes | os.PathLike) and not hasattr(source, "read"):
         if where is not None:
             raise ChesslangError("`where` selects from a source; filter given games yourself")
-        return "".join(target.exporter.opened(_texts(source, target, on_diagnostic)))
-    job = job_of(registry, functools.partial(Convert, target=target), dialect, rules, where)
+        return "".join(target.exporter.with_header(_texts(source, target, on_diagnostic)))
+    job = job_of(registry, functools.partial(ConvertVisitor, target=target), dialect, rules, where)
     found = outputs(replace(job, partial=partial), cast(Source, source), encoding, executor, tally)
     texts = list(only(str, found, on_diagnostic, partial))
     _tell_left_out(source_name(source), target, tally.left_out, on_diagnostic)
-    return "".join(target.exporter.opened(texts))
+    return "".join(target.exporter.with_header(texts))
 
 
 def write(
@@ -110,13 +112,13 @@ def write(
     on_diagnostic: Listener | None = None,
 ) -> None:
     """Write each game as it comes. A path is written whole or not at all."""
-    from chesslang.io.output_file import whole_file
+    from chesslang.io.output_file import atomic_write
 
-    target = dialect_named(to, registry_of(grammar_dirs))
-    texts = target.exporter.opened(_texts(games, target, on_diagnostic))
+    target = resolve_dialect(to, registry_of(grammar_dirs))
+    texts = target.exporter.with_header(_texts(games, target, on_diagnostic))
     encoded = (text.encode("utf-8", "surrogateescape") for text in texts)
     if isinstance(file, str | os.PathLike):
-        with whole_file(os.fspath(file)) as opened:
+        with atomic_write(os.fspath(file)) as opened:
             opened.writelines(encoded)
         return
     takes_text = isinstance(file, io.TextIOBase) or hasattr(file, "encoding")
@@ -127,7 +129,7 @@ def write(
 def _texts(
     games: Game | Iterable[Game], target: Dialect, listener: Listener | None
 ) -> Iterator[str]:
-    from chesslang.model.replaying import played_again
+    from chesslang.model.replaying import build_tree
 
     left_out: set[str] = set()
     file = ""
@@ -136,8 +138,8 @@ def _texts(
             raise ChesslangError(f"only games can be written, not {type(game).__name__}")
         file = file or game.file
         try:
-            yield target.exporter.game(played_again(game), left_out)
-        except Inexpressible as error:
+            yield target.exporter.format_game(build_tree(game), left_out)
+        except InexpressibleError as error:
             place = (game.file, game.line, 1, game.line, 1)
             tell(
                 Diagnostic(*place, "error", "inexpressible", str(error), game=game.number), listener

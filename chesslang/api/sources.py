@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, TypeVar
 
 from chesslang.diagnostics import ChesslangError, Diagnostic, NotationError
 from chesslang.io.text_stream import check_encoding, file_chunks, open_file, text_chunks
-from chesslang.model.values import DialectName, dialect_named
+from chesslang.model.values import DialectName, resolve_dialect
 from chesslang.pipeline.inputs import process
 from chesslang.pipeline.job import Job, Stats
 from chesslang.registry.lookup import Registry
@@ -36,7 +36,7 @@ def job_of(
     rules: bool,
     where: str | None = None,
 ) -> Job:
-    named = None if dialect is None else dialect_named(dialect, registry)
+    named = None if dialect is None else resolve_dialect(dialect, registry)
     return Job(registry, product, named, rules).where(where)
 
 
@@ -70,7 +70,7 @@ def outputs(
 ) -> Iterator[Output]:
     workers = None
     if executor is not None:
-        from chesslang.pipeline.parallel import Workers
+        from chesslang.pipeline.old_parallel import Workers
 
         workers = Workers(lambda: executor)
     with source_chunks(source, encoding) as chunks:

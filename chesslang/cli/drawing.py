@@ -12,14 +12,14 @@ from chesslang import ir
 from chesslang.api.reference import draw
 from chesslang.cli import options, terminal
 from chesslang.cli.input_file import input_chunks, input_name, is_same_file
-from chesslang.diagnostics import ChesslangError, counted
+from chesslang.diagnostics import ChesslangError, count_of
 from chesslang.explain.reporting import diagnose
 from chesslang.interpreter.problems import PendingDiagnostic
 from chesslang.interpreter.tree import PlayedGame
-from chesslang.io.output_file import whole_file
-from chesslang.model.values import Position, final_position, position_value
+from chesslang.io.output_file import atomic_write
+from chesslang.model.values import Position, final_position, make_position
 from chesslang.pipeline.job import Stats
-from chesslang.registry.detection import Detected, detect
+from chesslang.registry.detection import Detection, detect
 from chesslang.registry.lookup import Registry
 
 _FORMATS: Final[dict[str, Literal["svg", "png", "gif"]]] = {
@@ -49,11 +49,13 @@ def draw_file(
         if dialect is None:
             found = detect(registry, name, chunks)
         else:
-            found = Detected(registry.dialect(dialect), None, chunks)
-        terminal.print_diagnostics(filter(None, [found.doubt]), sys.stderr)
+            found = Detection(registry.dialect(dialect), None, chunks)
+        terminal.print_diagnostics(filter(None, [found.diagnostic]), sys.stderr)
         if found.dialect is None:
             _give_up(output, "the dialect is not known")
-        game, problems = _find(found.dialect.games(found.chunks, partial=partial), name, number)
+        game, problems = _find(
+            found.dialect.play_games(found.chunks, partial=partial), name, number
+        )
     tally = Stats()
     shown = [pair for pair in problems if tally.count(pair[0].is_error, options.MAX_ERRORS)]
     terminal.print_diagnostics(
@@ -63,14 +65,14 @@ def draw_file(
         _give_up(output, f"game {number} has errors" if game else "the input has errors")
     caption = found.dialect.grammar.tags.players(game.tags)
     picture = draw(_positions(game, ply), format, caption=caption, flip=flip)
-    with whole_file(output) as file:
+    with atomic_write(output) as file:
         file.write(picture)
     if tally.errors:
         raise typer.Exit(terminal.HAS_ERRORS)
 
 
 def _give_up(output: str, reason: str) -> NoReturn:
-    terminal.say("note", f"{output} was not written, because {reason}")
+    terminal.print_message("note", f"{output} was not written, because {reason}")
     raise typer.Exit(terminal.HAS_ERRORS)
 
 
@@ -81,26 +83,26 @@ def _find(
     own: list[tuple[PendingDiagnostic, PlayedGame]] = []
     hiding, seen = own.copy(), 0
     for game in games:
-        seen = game.score.number or seen
-        for finding in game.findings:
+        seen = game.raw.number or seen
+        for finding in game.diagnostics:
             is_fatal = isinstance(finding.instruction, ir.ErrorToken) and finding.instruction.fatal
-            if game.score.number == number:
+            if game.raw.number == number:
                 own.append((finding, game))
             elif is_fatal or (finding.is_error and not seen and len(hiding) < options.MAX_ERRORS):
                 hiding.append((finding, game))
-        if game.score.number == number and not game.score.is_open:
+        if game.raw.number == number and not game.raw.is_open:
             return game, own
         hiding = [pair for pair in hiding if not seen or pair[1] is game]
     if hiding:
         return None, hiding
-    raise ChesslangError(f"there is no game {number}: {name} has {counted(seen, 'game')}")
+    raise ChesslangError(f"there is no game {number}: {name} has {count_of(seen, 'game')}")
 
 
 def _positions(game: PlayedGame, ply: int | None) -> list[Position]:
-    line = game.line
+    line = game.main_line
     if ply is not None and ply > len(line.moves):
-        ending = f"game {game.score.number} ends at ply {len(line.moves)}"
+        ending = f"game {game.raw.number} ends at ply {len(line.moves)}"
         raise ChesslangError(f"there is no ply {ply}: {ending}")
-    first = position_value(line.start) if line.moves else final_position(game)
-    later = [position_value(at.position.after(move), move) for at, move in line.plies()]
+    first = make_position(line.start) if line.moves else final_position(game)
+    later = [make_position(at.position.after(move), move) for at, move in line.plies()]
     return [first, *later[:ply]]

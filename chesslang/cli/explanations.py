@@ -17,7 +17,7 @@ from chesslang.diagnostics import (
     Diagnostic,
     GrammarError,
     NotationError,
-    listed,
+    join_words,
     quoted,
 )
 from chesslang.explain import formats
@@ -26,7 +26,7 @@ _WIDTH = 79
 
 
 @dataclass(frozen=True)
-class Entry:
+class CodeEntry:
     severity: str
     summary: str
     explanation: str
@@ -102,11 +102,11 @@ class Entry:
 
 
 @cache
-def entries() -> dict[str, Entry]:
+def entries() -> dict[str, CodeEntry]:
     text = "\n".join(
         one.read_text("utf-8") for one in files("chesslang.cli").joinpath("codes").iterdir()
     )
-    return {code: Entry(**fields) for code, fields in sorted(tomllib.loads(text).items())}
+    return {code: CodeEntry(**fields) for code, fields in sorted(tomllib.loads(text).items())}
 
 
 def summaries() -> str:
@@ -145,5 +145,5 @@ def _way_out(name: str) -> str:
     holding = [code for code in entries() if len(name) > 2 and name in code]
     near = holding[:5] or get_close_matches(name[:100], list(entries()), 3)
     if near:
-        return f"did you mean {listed([quoted(code) for code in near])}?"
+        return f"did you mean {join_words([quoted(code) for code in near])}?"
     return "`chesslang explain` lists them all"

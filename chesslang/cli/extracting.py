@@ -10,9 +10,9 @@ import typer
 
 from chesslang.api.extracting import Markup
 from chesslang.cli import options, terminal
-from chesslang.cli.driver import Driver, joined
 from chesslang.cli.input_file import input_chunks, input_name, is_same_file
-from chesslang.diagnostics import ChesslangError, Diagnostic, counted
+from chesslang.cli.old_driver import Driver, joined
+from chesslang.diagnostics import ChesslangError, Diagnostic, count_of
 from chesslang.pipeline.job import Job, Stats
 from chesslang.registry.dialect import DEFAULT_DIALECT
 from chesslang.visitors.visitor import Output
@@ -52,21 +52,23 @@ def extract(
     """Find the games in a book, a web page or a letter."""
     from chesslang.extraction.document_pass import ExtractingPass
     from chesslang.extraction.extraction import Wishes
-    from chesslang.visitors.convert import Convert
+    from chesslang.visitors.convert import ConvertVisitor
 
     if output not in (None, "-") and any(is_same_file(output or "", one) for one in files or ["-"]):
         raise ChesslangError(f"cannot write {output}: it is an input, whose text would be lost")
     registry, tally = options.registry(grammar_dirs), Stats()
     target, named = registry.dialect(to), None if dialect is None else registry.dialect(dialect)
-    job = Job(registry, functools.partial(Convert, target=target), named, max_errors=max_errors)
+    job = Job(
+        registry, functools.partial(ConvertVisitor, target=target), named, max_errors=max_errors
+    )
     extracting = ExtractingPass(job, Wishes(markup, not no_notes, guess, min_plies), tally)
     driver = _ExtractingDriver(job, None, files, encoding, tally=tally, extracting=extracting)
-    driver.write(output, True, lambda runs: target.exporter.opened(joined(runs)))
+    driver.write(output, True, lambda runs: target.exporter.with_header(joined(runs)))
     terminal.note_left_out(target.name, tally.left_out)
     if states := extracting.states:
         fates = [f"{states[state]:,} {state}" for state in ("whole", "repaired", "cut short")]
         lost = f"; {states['lost']:,} more could not be read" * bool(states["lost"])
-        print(f"found {counted(tally.games, 'game')}: {', '.join(fates)}{lost}", file=sys.stderr)
+        print(f"found {count_of(tally.games, 'game')}: {', '.join(fates)}{lost}", file=sys.stderr)
     raise typer.Exit(driver.status)
 
 

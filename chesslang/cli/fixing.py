@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from chesslang.cli import options, terminal
-from chesslang.cli.driver import Driver
 from chesslang.cli.input_file import input_chunks, input_name, open_input
-from chesslang.diagnostics import ChesslangError, counted, printable
+from chesslang.cli.old_driver import Driver
+from chesslang.diagnostics import ChesslangError, count_of, printable
 from chesslang.io.compression import opener, read_errors
 from chesslang.io.text_stream import BYTE_ORDER_MARK, check_encoding
 from chesslang.pipeline.job import Job
@@ -47,7 +47,7 @@ def fix(
         typer.Option("--with", metavar="FILE", help="The opponent's sheets of the same games."),
     ] = None,
     format: Annotated[
-        terminal.Format, typer.Option(help="How to print the repairs and the problems.")
+        terminal.DiagnosticFormat, typer.Option(help="How to print the repairs and the problems.")
     ] = "full",
     encoding: Annotated[
         str, typer.Option(metavar="NAME", help="The text encoding of the input and the output.")
@@ -57,9 +57,9 @@ def fix(
     jobs: options.Jobs = None,
 ) -> None:
     """Repair damaged games, and print them with every other byte unchanged."""
-    from chesslang.fixing.doubts import Policy
+    from chesslang.fixing.fix import Policy
     from chesslang.fixing.fix_visitor import Fixing, OtherSheets
-    from chesslang.io.output_file import whole_file
+    from chesslang.io.output_file import atomic_write
 
     paths = files or ["-"]
     check_encoding(encoding)
@@ -77,7 +77,7 @@ def fix(
         driver = Driver(job, dialect, files, encoding, 1 if others or interactive else jobs)
         driver.format = format
         to_file = output not in (None, "-")
-        file = cleanup.enter_context(whole_file(output)) if output and to_file else None
+        file = cleanup.enter_context(atomic_write(output)) if output and to_file else None
         shows_bar = not interactive and (to_file or not sys.stdout.isatty())
         try:
             for path in paths:
@@ -89,8 +89,8 @@ def fix(
             terminal.end_on_closed_pipe()
         driver.files = files
         if others is not None and others.next() is not None:
-            rest = f"more games than the {counted(driver.tally.games, 'game')} to repair"
-            terminal.say("note", f"{input_name(other or '-')} has {rest}")
+            rest = f"more games than the {count_of(driver.tally.games, 'game')} to repair"
+            terminal.print_message("note", f"{input_name(other or '-')} has {rest}")
         if output and to_file:
             driver.refuse_if_unfit(output)
     raise typer.Exit(driver.status)
@@ -115,7 +115,9 @@ def _writer(file: Any, encoding: str) -> Callable[[str], None]:
 
     def write(text: str) -> None:
         if stream is None:
-            sys.stdout.write(terminal.harmless(text.replace("\r\n", "\n").lstrip(BYTE_ORDER_MARK)))
+            sys.stdout.write(
+                terminal.escape_controls(text.replace("\r\n", "\n").lstrip(BYTE_ORDER_MARK))
+            )
         else:
             try:
                 stream.write(encode(text))

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 import typer
 
 from chesslang.cli import options, terminal
-from chesslang.cli.driver import Driver, joined
-from chesslang.diagnostics import ChesslangError, counted, listed, quoted
+from chesslang.cli.old_driver import Driver, joined
+from chesslang.diagnostics import ChesslangError, count_of, join_words, quoted
 from chesslang.pipeline.job import Job
-from chesslang.visitors.show import Show
+from chesslang.visitors.show import ShowVisitor
 from chesslang.visitors.visitor import VisitorFactory
 
 EnPassant = Annotated[
@@ -44,12 +44,12 @@ def run(
     """Replay games, and print each final position."""
     product: VisitorFactory
     if show == "json":
-        from chesslang.visitors.game_json import Json
+        from chesslang.visitors.game_json import JsonVisitor
 
-        product = functools.partial(Json, each_move=each_move)
+        product = functools.partial(JsonVisitor, each_move=each_move)
     else:
         colour = terminal.has_colour(sys.stdout)
-        product = functools.partial(Show, view=show, each_move=each_move, colour=colour)
+        product = functools.partial(ShowVisitor, view=show, each_move=each_move, colour=colour)
     job = Job(
         options.registry(grammar_dirs),
         product,
@@ -66,7 +66,9 @@ def run(
 def check(
     files: options.Files = None,
     dialect: options.DialectName = None,
-    format: Annotated[terminal.Format, typer.Option(help="How to print the problems.")] = "full",
+    format: Annotated[
+        terminal.DiagnosticFormat, typer.Option(help="How to print the problems.")
+    ] = "full",
     strict: Annotated[
         bool, typer.Option("--strict", help="Fail on warnings, and hold PGN to its export format.")
     ] = False,
@@ -84,8 +86,8 @@ def check(
     driver.print()
     if sys.stderr.isatty():
         tally = driver.tally
-        read = f"{counted(tally.games, 'game')}, {counted(tally.moves, 'move')}"
-        found = f"{counted(tally.errors, 'error')}, {counted(tally.warnings, 'warning')}"
+        read = f"{count_of(tally.games, 'game')}, {count_of(tally.moves, 'move')}"
+        found = f"{count_of(tally.errors, 'error')}, {count_of(tally.warnings, 'warning')}"
         print(f"checked {read}: {found}", file=sys.stderr)
     raise typer.Exit(driver.status)
 
@@ -94,7 +96,7 @@ def convert(
     to: options.TargetName,
     files: options.Files = None,
     dialect: options.DialectName = None,
-    output: options.Output = None,
+    output: options.OutputPath = None,
     where: options.Where = None,
     strip: Annotated[
         str,
@@ -114,25 +116,25 @@ def convert(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Write games in another dialect."""
-    from chesslang.visitors.convert import Convert
-    from chesslang.writer.exporter import NOTE_NAMES
+    from chesslang.visitors.convert import ConvertVisitor
+    from chesslang.writer.exporter import ANNOTATION_NAMES
 
     kinds = {kind.strip().lower() for kind in strip.split(",")} - {""}
-    if unknown := kinds - set(NOTE_NAMES.values()):
-        choices = listed(sorted(NOTE_NAMES.values()), "and")
+    if unknown := kinds - set(ANNOTATION_NAMES.values()):
+        choices = join_words(sorted(ANNOTATION_NAMES.values()), "and")
         raise ChesslangError(f"--strip takes {choices}, not {quoted(min(unknown))}")
     registry = options.registry(grammar_dirs)
     target = registry.dialect(to)
     job = Job(
         registry,
-        functools.partial(Convert, target=target, strip=kinds),
+        functools.partial(ConvertVisitor, target=target, strip=kinds),
         rules=not no_rules,
         partial=partial,
         always_en_passant=en_passant == "always",
         max_errors=max_errors,
     )
     driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
-    driver.write(output, partial, lambda runs: target.exporter.opened(joined(runs)))
+    driver.write(output, partial, lambda runs: target.exporter.with_header(joined(runs)))
     terminal.note_left_out(target.name, driver.tally.left_out)
     raise typer.Exit(driver.status)
 
@@ -140,16 +142,18 @@ def convert(
 def trace(
     files: options.Files = None,
     dialect: options.DialectName = None,
-    tree: Annotated[bool, typer.Option("--tree", help="Show each item's parse tree too.")] = False,
+    tree: Annotated[
+        bool, typer.Option("--tree", help="ShowVisitor each item's parse tree too.")
+    ] = False,
     no_rules: options.NoRules = False,
     encoding: options.Encoding = "utf-8",
     grammar_dirs: options.GrammarDirs = None,
     max_errors: options.MaxErrors = options.MAX_ERRORS,
 ) -> None:
     """Show each statement beside its instruction and its effect."""
-    from chesslang.visitors.trace import Trace
+    from chesslang.visitors.trace import TraceVisitor
 
-    product = functools.partial(Trace, trees=tree)
+    product = functools.partial(TraceVisitor, trees=tree)
     job = Job(options.registry(grammar_dirs), product, rules=not no_rules, max_errors=max_errors)
     driver = Driver(job, dialect, files, encoding)
     driver.print()

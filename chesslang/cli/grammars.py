@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from chesslang.cli import options, terminal
-from chesslang.diagnostics import ChesslangError, Diagnostic, counted, printable, quoted
+from chesslang.diagnostics import ChesslangError, Diagnostic, count_of, printable, quoted
 from chesslang.grammar.grammar import SUFFIX
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def new(
 
 
 def _create(path: str, text: str) -> None:
-    from chesslang.io.output_file import whole_file
+    from chesslang.io.output_file import atomic_write
 
     try:
         Path(path).touch(exist_ok=False)  # Claims the name, so that nothing is overwritten.
@@ -47,7 +47,7 @@ def _create(path: str, text: str) -> None:
         reason = "it already exists" if isinstance(error, FileExistsError) else error.strerror
         raise ChesslangError(f"cannot write {path}: {reason}") from None
     try:
-        with whole_file(path) as file:
+        with atomic_write(path) as file:
             file.write(text.encode())
     except BaseException:
         os.remove(path)
@@ -65,9 +65,9 @@ def test(
 ) -> None:
     """Run the grammar's examples; write random games, read them back, and report what is lost."""
     from chesslang.explain.reporting import diagnose
-    from chesslang.grammar_test.examples import examples, flaw
+    from chesslang.grammar_test.examples import check_example, find_examples
     from chesslang.grammar_test.random_games import random_games
-    from chesslang.grammar_test.round_trip import shortfalls
+    from chesslang.grammar_test.round_trip import round_trip_failures
 
     registry = options.registry(grammar_dirs)
     dialect, played = registry.dialect(file), random_games(games, seed)
@@ -76,21 +76,21 @@ def test(
         return diagnose(registry, own, file, finding, game)
 
     tests, unmet = 0, 0
-    for example in examples(dialect.catalog.text(dialect.path)):
+    for example in find_examples(dialect.catalog.text(dialect.path)):
         if example.is_prose():
             wrong = "note: this example is not run, as no `means:` or `fails:` follows it"
             wrong *= "example" in example.parts
         else:
-            wrong = flaw(dialect, example, explain)
+            wrong = check_example(dialect, example, explain)
             tests, unmet = tests + 1, unmet + bool(wrong)
         if wrong:
             print(printable(f"{file}:{example.line}: {wrong}"))
-    found = shortfalls(dialect, played, explain)
+    found = round_trip_failures(dialect, played, explain)
     for shortfall in found:
-        print(f"{shortfall.summary} ({counted(shortfall.times, 'time')})")
+        print(f"{shortfall.summary} ({count_of(shortfall.times, 'time')})")
         if shortfall.example:
             print(f"  for example: {printable(shortfall.example)}")
-    tried = f"{counted(len(played), 'game')}, {counted(sum(map(len, played)), 'move')}"
-    tried = f"{counted(tests, 'example')}, {tried}" if tests else tried
-    print(f"{printable(file)}: {tried}, {counted(len(found) + unmet, 'problem')}")
+    tried = f"{count_of(len(played), 'game')}, {count_of(sum(map(len, played)), 'move')}"
+    tried = f"{count_of(tests, 'example')}, {tried}" if tests else tried
+    print(f"{printable(file)}: {tried}, {count_of(len(found) + unmet, 'problem')}")
     raise typer.Exit(terminal.HAS_ERRORS if found or unmet else terminal.CLEAN)

@@ -102,5 +102,5 @@ def main() -> None:
         terminal.print_failure(error)
         sys.exit(terminal.MISUSE)
     except OSError as error:  # Such as a full disk behind stdout.
-        terminal.say("error", error.strerror or str(error))
+        terminal.print_message("error", error.strerror or str(error))
         sys.exit(terminal.MISUSE)

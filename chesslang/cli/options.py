@@ -64,7 +64,7 @@ Where = Annotated[
         metavar="QUERY", help='Only the games that match, as in WhiteElo >= 2400 and ECO ~ "B9".'
     ),
 ]
-Output = Annotated[
+OutputPath = Annotated[
     str | None,
     typer.Option(
         "--output", "-o", metavar="FILE", help="Write here, and only if no game has an error."

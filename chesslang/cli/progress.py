@@ -6,7 +6,7 @@ import time
 from io import BufferedIOBase
 from typing import TYPE_CHECKING
 
-from chesslang.diagnostics import counted, printable
+from chesslang.diagnostics import count_of, printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -32,7 +32,7 @@ class ProgressBar:
             self._bar = _started_bar()
         self._bar.update(
             self._bar.task_ids[0],
-            description=f"{printable(os.path.basename(name))}: {counted(games, 'game')}",
+            description=f"{printable(os.path.basename(name))}: {count_of(games, 'game')}",
             total=size or None,
             completed=stream.tell() if size else 0,
             refresh=True,

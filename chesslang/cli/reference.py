@@ -18,7 +18,7 @@ def dialects(grammar_dirs: options.GrammarDirs = None) -> None:
     for name in registry.catalog.names():
         try:
             found = registry.dialect(name)
-            rows.append([name, found.sample, found.description])
+            rows.append([name, found.sample_move, found.description])
         except ChesslangError as error:
             terminal.print_failure(error)
             rows.append([name, "", "(its grammar has an error)"])

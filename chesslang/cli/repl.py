@@ -10,16 +10,16 @@ from typing import Final
 
 from chesslang.cli import terminal
 from chesslang.cli.input_file import input_chunks, input_name
-from chesslang.diagnostics import ChesslangError, counted, left_out_message, printable, quoted
+from chesslang.diagnostics import ChesslangError, count_of, left_out_message, printable, quoted
 from chesslang.editor.session import Session, check_length
 from chesslang.interpreter.problems import describe_move, turn_name
 from chesslang.interpreter.tree import Line
-from chesslang.io.output_file import whole_file
-from chesslang.io.text_stream import plain_text
-from chesslang.model.values import final_position, position_value
+from chesslang.io.output_file import atomic_write
+from chesslang.io.text_stream import normalize_text
+from chesslang.model.values import final_position, make_position
 from chesslang.pictures.text_board import unicode_board
 from chesslang.registry.lookup import Registry
-from chesslang.rules.outcome import status
+from chesslang.rules.outcome import game_status
 from chesslang.rules.pieces import BLACK
 
 _HELP: Final = """\
@@ -65,7 +65,7 @@ class Repl:
         for text in lines:
             self._lines_read += 1
             try:
-                self._obey(text)
+                self._handle_line(text)
             except ChesslangError as error:
                 terminal.print_failure(error)
                 self._has_failed = True
@@ -82,7 +82,7 @@ class Repl:
         name = printable(self._dialect.name)
         if self._dialect.grammar.needs_position:
             return f"Type a position in {name} to begin."
-        sample = self._dialect.sample
+        sample = self._dialect.sample_move
         example = f", such as {quoted(sample)}" if sample else ""
         return f"Type a {self._dialect.grammar.statement.name} in {name}{example}."
 
@@ -99,7 +99,7 @@ class Repl:
             choices += [word for word in words if word.startswith(text)]
         return start, choices
 
-    def _obey(self, text: str) -> None:
+    def _handle_line(self, text: str) -> None:
         first, *rest = text.split(maxsplit=1) or [""]
         word = first.removeprefix(":")
         is_statement = self._dialect.grammar.statement_pattern.fullmatch(text.strip())
@@ -118,9 +118,9 @@ class Repl:
         terminal.print_diagnostics(reply.diagnostics, sys.stderr)
         self._has_failed |= any(problem.severity == "error" for problem in reply.diagnostics)
         for answer in reply.answers:
-            print(terminal.harmless(answer))
+            print(terminal.escape_controls(answer))
         if len(self._session.games) > max(games, 1):
-            terminal.say("note", f"this starts game {len(self._session.games)}")
+            terminal.print_message("note", f"this starts game {len(self._session.games)}")
         if self._picture() != before:
             self._show_board()
 
@@ -128,7 +128,7 @@ class Repl:
         line, games = self._session.line, self._session.games
         if line is None:
             return ""
-        seen = final_position(games[-1]) if games else position_value(line.position)
+        seen = final_position(games[-1]) if games else make_position(line.position)
         board = unicode_board(
             seen._cells,
             colour=terminal.has_colour(sys.stdout),
@@ -145,7 +145,7 @@ class Repl:
     def _status(self, line: Line) -> str:
         if self._dialect.grammar.is_script:
             return ""
-        found = status(line.position, line.start, line.moves)
+        found = game_status(line.position, line.start, line.moves)
         return "" if found == "ongoing" else found
 
     def _is_over(self, line: Line) -> bool:
@@ -176,10 +176,14 @@ class Repl:
 
     def _score_sheet(self, line: Line) -> list[str]:
         # White's column is empty if Black moved first.
-        cells = [(line.start.number, "")] if line.start.turn == BLACK and line.moves else []
+        cells = (
+            [(line.start.fullmove_number, "")] if line.start.turn == BLACK and line.moves else []
+        )
         for replay, move in line.plies():
-            text = self._dialect.speller.move(replay, move) or describe_move(replay.position, move)
-            cells.append((replay.position.number, text))
+            text = self._dialect.formatter.try_format(replay, move) or describe_move(
+                replay.position, move
+            )
+            cells.append((replay.position.fullmove_number, text))
         width = max((len(text) for _, text in cells), default=0)
         return [
             f"{number:>3}  {'  '.join(text.ljust(width) for _, text in pair)}".rstrip()
@@ -193,18 +197,18 @@ class Repl:
         if not games:
             raise ChesslangError("there is nothing to save")
         left_out: set[str] = set()
-        text = "".join(target.exporter.game(game, left_out) for game in games)
+        text = "".join(target.exporter.format_game(game, left_out) for game in games)
         if path == "-":
-            sys.stdout.write(terminal.harmless(text) if sys.stdout.isatty() else text)
+            sys.stdout.write(terminal.escape_controls(text) if sys.stdout.isatty() else text)
         elif os.path.lexists(path) and not overwrite:
             raise ChesslangError(f"{path} already exists; `save!` writes over it")
         else:
-            with whole_file(path) as file:
+            with atomic_write(path) as file:
                 file.write(text.encode("utf-8", "surrogateescape"))
-            print(printable(f"saved {counted(len(games), 'game')} to {path}, in {target.name}"))
+            print(printable(f"saved {count_of(len(games), 'game')} to {path}, in {target.name}"))
         if left_out:
             sys.stdout.flush()
-            terminal.say("note", left_out_message(target.name, left_out))
+            terminal.print_message("note", left_out_message(target.name, left_out))
 
 
 def _save_arguments(text: str) -> tuple[str, str | None]:
@@ -224,7 +228,7 @@ def _piped_lines(encoding: str) -> Iterator[str]:
     pending, newlines = "", io.IncrementalNewlineDecoder(None, translate=True)
     for chunk in input_chunks("-", encoding):
         *lines, pending = (pending + newlines.decode(chunk)).split("\n")
-        yield from map(plain_text, lines)
+        yield from map(normalize_text, lines)
         check_length(pending)  # Its end may never come.
     if pending:
-        yield plain_text(pending)
+        yield normalize_text(pending)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, cast
 import typer
 
 from chesslang.cli import options, terminal
-from chesslang.cli.driver import Driver
 from chesslang.cli.input_file import is_same_file
-from chesslang.diagnostics import ChesslangError, counted, quoted
+from chesslang.cli.old_driver import Driver
+from chesslang.diagnostics import ChesslangError, count_of, quoted
 from chesslang.pipeline.job import Job
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def select(
         str | None,
         typer.Option(metavar="TAG", help="Write a file for each value, in the folder -o."),
     ] = None,
-    output: options.Output = None,
+    output: options.OutputPath = None,
     dialect: options.DialectName = None,
     no_rules: options.NoRules = False,
     encoding: options.Encoding = "utf-8",
@@ -61,7 +61,7 @@ def select(
     product = functools.partial(Selection, target=target, unique=unique, split_by=split_by)
     job = Job(registry, product, rules=not no_rules, max_errors=max_errors)
     driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
-    sifter = Deduplicator(unique, target.exporter.opening if target else "")
+    sifter = Deduplicator(unique, target.exporter.file_header if target else "")
 
     def sifted(runs: "Iterable[list[Selected]]") -> "Iterator[list[Selected]]":
         for run in runs:
@@ -82,7 +82,7 @@ def select(
     else:
         driver.write(output, texts=texts)
     if unique:
-        terminal.say("note", f"dropped {counted(sifter.dropped, 'duplicate')}")
+        terminal.print_message("note", f"dropped {count_of(sifter.dropped, 'duplicate')}")
     if target is not None:
         terminal.note_left_out(target.name, driver.tally.left_out)
     raise typer.Exit(driver.status)
@@ -91,7 +91,7 @@ def select(
 def _split(
     driver: Driver, games: "Iterable[Selected]", folder: str, tag: str, sifter: "Deduplicator"
 ) -> None:
-    from chesslang.query.splitting import split_into
+    from chesslang.query.split_folder import split_into
 
     def is_input(path: str) -> bool:
         return any(is_same_file(path, one) for one in driver.files or ["-"])
@@ -101,14 +101,14 @@ def _split(
             parts.add(game.part, ".pgn" if game.has_tags else ".txt", sifter.text(game))
         driver.refuse_if_unfit(folder)
     _warn_of_missing(driver, [tag] if parts.names else [])
-    terminal.say("note", f"wrote {counted(len(parts.names), 'file')} to {folder}")
+    terminal.print_message("note", f"wrote {count_of(len(parts.names), 'file')} to {folder}")
 
 
 def _warn_of_missing(driver: Driver, tags: list[str]) -> None:
-    from chesslang.query.facts import unseen
+    from chesslang.query.tags import unseen
 
     for name, advice in unseen(tags, driver.tally.tag_names):
-        terminal.say(
+        terminal.print_message(
             "warning", "; ".join(filter(None, [f"no game has the tag {quoted(name)}", advice]))
         )
 
@@ -137,7 +137,7 @@ def table(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Write a row for each game or for each move, as CSV, JSON Lines or Parquet."""
-    from chesslang.io.output_file import whole_file
+    from chesslang.io.output_file import atomic_write
     from chesslang.tables.arrow import write_parquet
     from chesslang.tables.formats import Rows, TextEncoding, encoding_for
     from chesslang.tables.table import Table, columns_of, tag_names
@@ -156,7 +156,7 @@ def table(
     if isinstance(format, TextEncoding):
         driver.write(output, partial, format.texts)
     elif output is not None:
-        with whole_file(output) as file, closing(driver.outputs(True)) as runs:
+        with atomic_write(output) as file, closing(driver.outputs(True)) as runs:
             write_parquet(format.columns, cast("Iterable[Rows]", chain.from_iterable(runs)), file)
             driver.refuse_if_unfit(output, partial)
     _warn_of_missing(driver, names if tags and driver.tally.tag_names else [])

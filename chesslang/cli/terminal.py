@@ -13,7 +13,7 @@ from chesslang.diagnostics import (
     printable,
 )
 
-Format = Literal["full", "concise", "json", "github"]
+DiagnosticFormat = Literal["full", "concise", "json", "github"]
 
 CLEAN, HAS_ERRORS, MISUSE = 0, 1, 2
 CLOSED_PIPE = 141  # As a shell reports SIGPIPE.
@@ -23,12 +23,12 @@ def has_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def harmless(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Text for a terminal, with its lines kept."""
     return "\n".join(map(printable, text.replace("\r\n", "\n").split("\n")))
 
 
-def say(kind: str, message: str) -> None:
+def print_message(kind: str, message: str) -> None:
     print(f"{kind}: {printable(message)}", file=sys.stderr)
 
 
@@ -38,7 +38,7 @@ def end_on_closed_pipe() -> NoReturn:
 
 
 def print_diagnostics(
-    diagnostics: Iterable[Diagnostic], stream: TextIO, format: Format = "full"
+    diagnostics: Iterable[Diagnostic], stream: TextIO, format: DiagnosticFormat = "full"
 ) -> None:
     for diagnostic in diagnostics:
         from chesslang.explain import formats
@@ -56,9 +56,9 @@ def print_failure(error: ChesslangError) -> None:
     if isinstance(error, NotationError):
         print_diagnostics(error.diagnostics, sys.stderr)
     else:
-        say("error", str(error))
+        print_message("error", str(error))
 
 
 def note_left_out(dialect: str, kinds: set[str]) -> None:
     if kinds:
-        say("note", left_out_message(dialect, kinds))
+        print_message("note", left_out_message(dialect, kinds))

@@ -11,7 +11,7 @@ from threading import Thread
 from typing import Any
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.pipeline.parallel import Workers
+from chesslang.pipeline.old_parallel import Workers
 
 _CONNECT_SECONDS = 10
 _MOST_ON_WINDOWS = 61

@@ -9,10 +9,10 @@ from chesslang import ir, model
 from chesslang.diagnostics import Diagnostic
 from chesslang.explain.reporting import diagnose
 from chesslang.interpreter.problems import Step, describe_move, turn_name
-from chesslang.interpreter.resolve import candidates
+from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line
-from chesslang.io.text_stream import plain_text, text_chunks
-from chesslang.model.values import position_value
+from chesslang.io.text_stream import normalize_text, text_chunks
+from chesslang.model.values import make_position
 from chesslang.parser.splitter import RawGame
 from chesslang.parser.tokens import SourceSpan
 from chesslang.pipeline.job import Stats
@@ -40,16 +40,19 @@ class Document:
     """It is read a game at a time, so that the work can stop when the text changes."""
 
     def __init__(self, registry: Registry, dialect: Dialect | None, file: str, text: str) -> None:
-        self.lines = plain_text(text).split("\n")
+        self.lines = normalize_text(text).split("\n")
         self.diagnostics: list[Diagnostic] = []
         self.held_back = 0
         if dialect is None:
             found = detect(registry, file, text_chunks(text))
-            dialect, self.diagnostics = found.dialect, [found.doubt] if found.doubt else []
+            dialect, self.diagnostics = (
+                found.dialect,
+                [found.diagnostic] if found.diagnostic else [],
+            )
         self._registry, self._dialect, self._file = registry, dialect, file
-        self._games = dialect.games(text_chunks(text), notes=False) if dialect else iter(())
-        self._tally = Stats()
-        self._scores: list[RawGame] = []
+        self._games = dialect.play_games(text_chunks(text), notes=False) if dialect else iter(())
+        self._stats = Stats()
+        self._raw_games: list[RawGame] = []
         self._starts: list[Point] = []
 
     def read_game(self) -> bool:
@@ -57,35 +60,35 @@ class Document:
         game = next(self._games, None)
         if game is None or self._dialect is None:
             return False
-        for finding in game.findings:
-            if self._tally.count(finding.is_error, MOST_SHOWN):
+        for finding in game.diagnostics:
+            if self._stats.count(finding.is_error, MOST_SHOWN):
                 said = diagnose(self._registry, self._dialect, self._file, finding, game)
                 self.diagnostics.append(said)
             else:
                 self.held_back += 1
-        self._scores.append(game.score)
-        self._starts.append(game.score.batch.locate(game.score.begin))
+        self._raw_games.append(game.raw)
+        self._starts.append(game.raw.buffer.line_and_column(game.raw.begin))
         return True
 
     def read_past(self, line: int) -> None:
         while (not self._starts or self._starts[-1][0] <= line) and self.read_game():
             pass
 
-    def moment_at(self, point: Point) -> Hover | None:
+    def hover_at(self, point: Point) -> Hover | None:
         """Recording steps is slow, so only the game at that point is run again for them."""
         self.read_past(point[0])
         first = last = bisect_right(self._starts, point) - 1
         if self._dialect is None or last < 0:
             return None
-        while self._scores[first].continues:
+        while self._raw_games[first].continues:
             first -= 1
         play = self._dialect.interpreter(steps=True).play
-        steps = (step for score in self._scores[first : last + 1] for step in play(score).steps)
-        return next((_moment(step, point) for step in steps if _holds(step.place, point)), None)
+        steps = (step for score in self._raw_games[first : last + 1] for step in play(score).steps)
+        return next((_hover_of(step, point) for step in steps if _holds(step.span, point)), None)
 
 
 def _extent(place: SourceSpan) -> tuple[Point, Point]:
-    extent = place.extent()
+    extent = place.line_column_range()
     return extent[:2], extent[2:]
 
 
@@ -94,18 +97,18 @@ def _holds(place: SourceSpan, point: Point) -> bool:
     return start <= point < end
 
 
-def _moment(step: Step, point: Point) -> Hover | None:
+def _hover_of(step: Step, point: Point) -> Hover | None:
     line, instruction = step.line, step.instruction
     if line is None:
         return None
     if step.move != NO_MOVE:
-        return _after_move(step.place, line.position_at(step.ply - 1), step.move)
+        return _after_move(step.span, line.position_at(step.ply - 1), step.move)
     if isinstance(instruction, ir.Command):
-        return Hover(*_extent(step.place), "", model.Position(None, step.board))
+        return Hover(*_extent(step.span), "", model.Position(None, step.board))
     if isinstance(instruction, ir.SetUp):
-        return Hover(*_extent(step.place), "", position_value(line.start))
+        return Hover(*_extent(step.span), "", make_position(line.start))
     if isinstance(instruction, ir.Operation):
-        for place, before, move in _operands(step.place, instruction, line.start):
+        for place, before, move in _operands(step.span, instruction, line.start):
             if _holds(place, point):
                 return _after_move(place, before, move)
     return None
@@ -117,8 +120,8 @@ def _operands(
     """The moves of an operation that ran without an error, each with the position before it."""
     line = Line(start)
     for pattern, *span in operation.moves:
-        for move in candidates(line, pattern) if isinstance(pattern, ir.MovePattern) else []:
-            yield place.within((span[0], span[1])), line.position.copy(), move
+        for move in resolve(line, pattern) if isinstance(pattern, ir.MovePattern) else []:
+            yield place.subspan((span[0], span[1])), line.position.copy(), move
             if operation.sequential:
                 line.play(move)
 
@@ -126,4 +129,4 @@ def _operands(
 def _after_move(place: SourceSpan, before: Board, move: int) -> Hover:
     what = "the turn passes" if move == NULL_MOVE else describe_move(before, move)
     heading = f"{turn_name(before)}: {what}"
-    return Hover(*_extent(place), heading, position_value(before.after(move), move))
+    return Hover(*_extent(place), heading, make_position(before.after(move), move))

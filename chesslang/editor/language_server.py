@@ -8,7 +8,7 @@ from pygls.exceptions import FeatureNotificationError
 from pygls.lsp.server import LanguageServer
 
 from chesslang import build
-from chesslang.diagnostics import Diagnostic, Extent, Related, counted, printable, quoted
+from chesslang.diagnostics import Diagnostic, Related, TextRange, count_of, printable, quoted
 from chesslang.editor.document import Document, Point
 from chesslang.pictures.text_board import unicode_board
 from chesslang.registry.dialect import Dialect
@@ -79,7 +79,7 @@ class _Buffer:
         """Those of a problem whose own item, or whose cause, is between two points."""
         item = problem._item
         is_here = item is not None and item[:2] <= last and first <= item[2:]
-        fixes: list[tuple[str, tuple[tuple[Extent, str], ...]]] = [
+        fixes: list[tuple[str, tuple[tuple[TextRange, str], ...]]] = [
             (f"Line {related.line}: {related._change}", related._splices)
             for related in problem.related
             if is_here or (_ends(related)[0] <= last and first <= _ends(related)[1])
@@ -143,7 +143,7 @@ class _Server(LanguageServer):
             await asyncio.sleep(0)  # Lets a request in, or a change that cancels this.
         found = [buffer.diagnostic(problem) for problem in buffer.document.diagnostics]
         if held_back := buffer.document.held_back:
-            note = f"{counted(held_back, 'more problem')} held back"
+            note = f"{count_of(held_back, 'more problem')} held back"
             information = types.DiagnosticSeverity.Information
             found.append(types.Diagnostic(found[-1].range, note, information, source=_NAME))
         version = self.workspace.get_text_document(uri).version
@@ -177,7 +177,7 @@ def _quick_fixes(ls: _Server, params: types.CodeActionParams) -> list[types.Code
 
 def _hover(ls: _Server, params: types.HoverParams) -> types.Hover | None:
     buffer = ls.buffer(params.text_document.uri)
-    moment = buffer.document.moment_at(buffer.point(params.position)) if buffer else None
+    moment = buffer.document.hover_at(buffer.point(params.position)) if buffer else None
     if buffer is None or moment is None:
         return None
     seen = moment.position

@@ -7,10 +7,10 @@ from typing import Final
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, Diagnostic
 from chesslang.explain.reporting import diagnose
-from chesslang.grammar.expression import Literal, names, walk
+from chesslang.grammar.expression import Literal, rule_names, walk
 from chesslang.interpreter.problems import PendingDiagnostic
 from chesslang.interpreter.tree import Line, PlayedGame
-from chesslang.io.text_stream import plain_text
+from chesslang.io.text_stream import normalize_text
 from chesslang.limits import MAX_TOKEN_CHARACTERS
 from chesslang.parser.splitter import GameSplitter
 from chesslang.parser.tokens import TokenBuffer
@@ -115,23 +115,23 @@ class Session:
         if grammar.is_script and not text:
             parts = walk(grammar.statement, skipping="also")
             yield from (p.text for p in parts if isinstance(p, Literal) and len(p.text.strip()) > 1)
-        elif "MOVE" in names(grammar.rule("item")):
+        elif "MOVE" in rule_names(grammar.rule("item")):
             run = self._replay([*self._entries, (text, 0, self._read(text))])
             line = None if run.failed else self._line(run)
             if line is not None and not (run.games and run.games[-1].result):
-                spell = self._dialect.speller.move
+                spell = self._dialect.formatter.try_format
                 yield from filter(None, (spell(line, move) for move in legal_moves(line.position)))
 
     def _line(self, run: _Run) -> Line | None:
         if run.games:
-            return run.games[-1].line
+            return run.games[-1].main_line
         grammar = self._dialect.grammar
         if grammar.is_script:
             return Line(Board())
         return None if grammar.needs_position else Line(STANDARD_START)
 
     def _read(self, text: str) -> TokenBuffer:
-        batch = self._dialect.reader.cut(plain_text(text) + "\n")
+        batch = self._dialect.reader.tokenize(normalize_text(text) + "\n")
         # A count of the lines to come is wrong until the last of them is typed.
         batch.instructions[:] = [
             _NOTHING if one.kind == ir.COUNT else one for one in batch.instructions
@@ -153,11 +153,11 @@ class Session:
             ):
                 whole.add(instruction, start + shift, end + shift)
         play, run = self._dialect.interpreter().play, _Run()
-        for score in GameSplitter(whole, False).scores(offset):
+        for score in GameSplitter(whole, False).split(offset):
             score.number = len(run.games) + 1 if score.opener >= 0 else 0
             game = play(score)
             run.games += [game] if score.number else []
-            run.findings += [(finding, game) for finding in game.findings]
+            run.findings += [(finding, game) for finding in game.diagnostics]
             run.answers += game.answers
         return run
 
@@ -168,7 +168,7 @@ def check_length(text: str) -> None:
 
 
 def _identity(finding: PendingDiagnostic) -> object:
-    return finding.place.index, finding.cause and finding.cause.code
+    return finding.span.index, finding.cause and finding.cause.code
 
 
 def _leaves_trace(instruction: ir.Instruction) -> bool:

@@ -1,6 +1,6 @@
 """Each way that castling can fail."""
 
-from chesslang.diagnostics import listed
+from chesslang.diagnostics import join_words
 from chesslang.interpreter.problems import Message, piece_on, player
 from chesslang.interpreter.setup import WING_NAMES
 from chesslang.interpreter.tree import Line
@@ -8,12 +8,12 @@ from chesslang.rules.attacks import PIECES
 from chesslang.rules.board import (
     NO_MOVE,
     Board,
-    landing_of,
+    castling_index,
+    destination_of,
     origin_of,
-    right_index,
     target_of,
 )
-from chesslang.rules.movegen import castling_blockers, castling_move, castling_threat
+from chesslang.rules.movegen import attack_on_castling_path, castling_blockers, castling_move
 from chesslang.rules.pieces import (
     EITHER_WING,
     KING,
@@ -38,16 +38,16 @@ def explain_castling(line: Line, wing: int) -> Message:
         label, square = _how_the_right_went(line, wing)
         return Message("castling-right-lost", message, label, squares=[square])
     if blockers := castling_blockers(position, move):
-        pieces = listed([piece_on(position, square) for square in blockers], "and")
+        pieces = join_words([piece_on(position, square) for square in blockers], "and")
         label = f"{pieces} {'is' if len(blockers) == 1 else 'are'} in the way"
         return Message("castling-blocked", message, label, squares=blockers)
-    square, attacker = castling_threat(position, move)
+    square, attacker = attack_on_castling_path(position, move)
     if attacker == NO_SQUARE:
         return not_castling([move])
     enemy, name = piece_on(position, attacker), SQUARE_NAMES[square]
     if square == origin_of(move) and position.in_check:
         how, label = "out of", f"the king on {name} is in check from {enemy}"
-    elif square == landing_of(move):
+    elif square == destination_of(move):
         how, label = "into", f"the king would land on {name}, which {enemy} attacks"
     else:
         how, label = "through", f"the king would cross {name}, which {enemy} attacks"
@@ -61,14 +61,14 @@ def not_castling(fixes: list[int]) -> Message:
 
 def _how_the_right_went(line: Line, wing: int) -> tuple[str, int]:
     side = line.position.turn
-    index = right_index(side, wing)
+    index = castling_index(side, wing)
     start, moves = line.history()
     king, rook = start.castling.kings[side], start.castling.rooks[index]
     position = start.copy()
-    for move in moves if start.rights >> index & 1 else []:
-        when = f"at move {position.number}"
+    for move in moves if start.castling_rights >> index & 1 else []:
+        when = f"at move {position.fullmove_number}"
         position.make(move)
-        if not position.rights >> index & 1:
+        if not position.castling_rights >> index & 1:
             if origin_of(move) == king:
                 return f"the king moved {when}", line.position.king_of(side)
             fate = "was captured" if target_of(move) == rook else "moved"
@@ -78,7 +78,7 @@ def _how_the_right_went(line: Line, wing: int) -> tuple[str, int]:
 
 def _why_never(position: Board, wing: int) -> str:
     side = position.turn
-    king, rook = position.castling.kings[side], position.castling.rooks[right_index(side, wing)]
+    king, rook = position.castling.kings[side], position.castling.rooks[castling_index(side, wing)]
     if not position.chess960:
         if position.cells[king] != PIECES[side][KING]:
             return f"the king is not on {SQUARE_NAMES[king]}"

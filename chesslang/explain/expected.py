@@ -4,21 +4,21 @@ import re
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from chesslang.diagnostics import listed, quoted
+from chesslang.diagnostics import join_words, quoted
 from chesslang.grammar import vocabulary
-from chesslang.grammar.examples import example
 from chesslang.grammar.expression import (
     Choice,
+    Concatenation,
     Expression,
     Literal,
-    Named,
+    NamedRule,
     Pattern,
     Repeat,
-    Sequence,
-    derived,
-    shared,
+    cache_on_node,
+    intern_node,
 )
-from chesslang.grammar.regex import Lexicon, widths
+from chesslang.grammar.regex import RegexBuilder, width_range
+from chesslang.grammar.samples import pattern_sample
 
 _Path = tuple[str, ...]
 
@@ -51,7 +51,7 @@ class Mismatch:
 class _Walk:
     """Follows every way through a rule at once, noting where the furthest one fails."""
 
-    def __init__(self, lexicon: Lexicon, text: str) -> None:
+    def __init__(self, lexicon: RegexBuilder, text: str) -> None:
         self._lexicon = lexicon
         self._text = text
         self.furthest = 0
@@ -63,15 +63,15 @@ class _Walk:
         match expression:
             case Literal(text, any_case) if " " in text and text != " ":
                 for word in filter(None, re.split("( )", text)):
-                    starts = self.ends(shared(Literal, word, any_case), starts, path)
+                    starts = self.ends(intern_node(Literal, word, any_case), starts, path)
             case Literal() | Pattern():
                 return {end for at in starts if (end := self._leaf(expression, at, path)) >= 0}
-            case Sequence(parts):
+            case Concatenation(parts):
                 for part in parts:
                     starts = self.ends(part, starts, path)
             case Choice(options):
                 return {end for option in options for end in self.ends(option, starts, path)}
-            case Named(name, body):
+            case NamedRule(name, body):
                 return set() if name == "malformed" else self.ends(body, starts, (*path, name))
             case Repeat(body, least, most):
                 for _ in range(least):
@@ -98,19 +98,19 @@ class _Walk:
             self.failures.append((path, leaf))
 
 
-@derived
-def _compiled(leaf: Literal | Pattern, lexicon: Lexicon) -> re.Pattern[str]:
+@cache_on_node
+def _compiled(leaf: Literal | Pattern, lexicon: RegexBuilder) -> re.Pattern[str]:
     return re.compile(f"{lexicon.ignored}({lexicon.leaf(leaf)})|{lexicon.ignored}")
 
 
-def _walked(rule: Expression, lexicon: Lexicon, text: str) -> tuple[_Walk, set[int]]:
+def _walked(rule: Expression, lexicon: RegexBuilder, text: str) -> tuple[_Walk, set[int]]:
     walk = _Walk(lexicon, text)
     ends = walk.ends(rule, {0}, ())
     walk.fail(max(ends, default=0), (), None)
     return walk, ends
 
 
-def mismatch(rule: Expression, lexicon: Lexicon, text: str) -> Mismatch:
+def find_mismatch(rule: Expression, lexicon: RegexBuilder, text: str) -> Mismatch:
     found = _mismatch(rule, lexicon, text)
     at = found.offset
     if found.expected != [_CHARACTER_NAMES[" "]] or (found.could_end and at == len(text)):
@@ -126,14 +126,14 @@ def mismatch(rule: Expression, lexicon: Lexicon, text: str) -> Mismatch:
     return replace(found, expected=spaced.expected, after_space=at < len(text))
 
 
-def _mismatch(rule: Expression, lexicon: Lexicon, text: str) -> Mismatch:
+def _mismatch(rule: Expression, lexicon: RegexBuilder, text: str) -> Mismatch:
     walk, ends = _walked(rule, lexicon, text)
     failures = [failure for failure in walk.failures if not _is_misleading(failure[0])]
     usual = [failure for failure in failures if "also" not in failure[0]]
     could_end = walk.furthest in ends
     kinds: dict[str, list[str]] = {}
     for path, leaf in usual or ([] if could_end else failures):
-        spelt = leaf.text if isinstance(leaf, Literal) else example(leaf) or ""
+        spelt = leaf.text if isinstance(leaf, Literal) else pattern_sample(leaf) or ""
         kind = _kind(path, leaf)
         if kind or spelt:
             kinds.setdefault(kind, []).extend(
@@ -174,7 +174,7 @@ def _kind(path: _Path, leaf: Literal | Pattern) -> str:
             return _EMPTY_SQUARES
         if word in vocabulary.CASTLES and isinstance(leaf, Literal) and leaf.text[1:].strip():
             return "" if leaf.text.isalpha() else "castling"
-    if isinstance(leaf, Pattern) and widths(leaf)[1] == 0:
+    if isinstance(leaf, Pattern) and width_range(leaf)[1] == 0:
         ends_line = re.match(leaf.regex, "\nx") and not re.match(leaf.regex, " x")
         return _CHARACTER_NAMES["\n"] if ends_line else ""
     if isinstance(leaf, Pattern) and path and path[-1] in vocabulary.WORDS - vocabulary.MOVE_WORDS:
@@ -187,7 +187,7 @@ def _phrase(kind: str, texts: list[str]) -> str:
     spellings = _with_ranges(texts)
     if kind == _EMPTY_SQUARES and texts and not any(map(str.isdecimal, texts)):
         kind = "an empty square"
-    return f"{kind}, {listed(spellings)}" if 0 < len(spellings) <= _MOST_LISTED else kind
+    return f"{kind}, {join_words(spellings)}" if 0 < len(spellings) <= _MOST_LISTED else kind
 
 
 def _with_ranges(texts: list[str]) -> list[str]:

@@ -1,14 +1,19 @@
 """Why a move pattern fits no legal move, or several. This is the slow path."""
 
-from chesslang.diagnostics import listed
+from chesslang.diagnostics import join_words
 from chesslang.explain.castling import explain_castling, not_castling
 from chesslang.interpreter.problems import Message, ambiguity, piece_on, player
-from chesslang.interpreter.resolve import candidates, fits_victim, implied_castling, movers
+from chesslang.interpreter.resolve import (
+    candidate_origins,
+    implied_castling,
+    matches_capture,
+    resolve,
+)
 from chesslang.interpreter.tree import Line
 from chesslang.ir import ANYWHERE, CAPTURE, CHECK, CHECKMATE, MovePattern, Region
 from chesslang.rules.attacks import (
+    ATTACK_BIT,
     ATTACKERS,
-    BIT_OF,
     EMPTY,
     FORWARD,
     PAWN_ROW,
@@ -20,12 +25,12 @@ from chesslang.rules.attacks import (
 from chesslang.rules.board import (
     EN_PASSANT_FLAG,
     Board,
-    landing_of,
+    destination_of,
     origin_of,
     promotion_of,
     target_of,
 )
-from chesslang.rules.movegen import legal_moves, pseudo_legal_moves, threat
+from chesslang.rules.movegen import checker_after, legal_moves, pseudo_legal_moves
 from chesslang.rules.pieces import (
     KING,
     KING_WING,
@@ -66,7 +71,7 @@ _HOW_IT_MOVES = [
 ]
 
 
-def explain(line: Line, pattern: MovePattern) -> Message:
+def explain_move(line: Line, pattern: MovePattern) -> Message:
     """The cause of a failure at the end of `line`."""
     position = line.position
     legal = legal_moves(position)
@@ -78,18 +83,18 @@ def explain(line: Line, pattern: MovePattern) -> Message:
         )
     if not legal:
         return _game_over(position)
-    if len(found := candidates(line, pattern)) > 1:
+    if len(found := resolve(line, pattern)) > 1:
         return ambiguity(position, found)
     if pattern.side not in (NO_SIDE, position.turn):
         fixes = _same_squares(position, pattern, legal)
         return _wrong_turn(position, f"this is a move for {player(pattern.side)}", fixes)
     if pattern.null:
         return _ignored_check(position, "a null move cannot answer a check")
-    if pattern.castle and not pattern.origin.holds(position.king & 63, position.turn):
+    if pattern.castle and not pattern.origin.contains(position.king & 63, position.turn):
         return not_castling(_same_squares(position, pattern, legal))
     if wings := pattern.castle or implied_castling(position, pattern):
         return explain_castling(line, wings)
-    origins = movers(position, pattern)
+    origins = candidate_origins(position, pattern)
     if not origins:
         return _no_mover(position, pattern, legal)
     if pattern.target.is_everywhere and not pattern.captured:
@@ -152,8 +157,8 @@ def _same_squares(position: Board, pattern: MovePattern, legal: list[int]) -> li
     return [
         move
         for move in legal
-        if pattern.origin.holds(origin_of(move), side)
-        and pattern.target.holds(landing_of(move), side)
+        if pattern.origin.contains(origin_of(move), side)
+        and pattern.target.contains(destination_of(move), side)
     ]
 
 
@@ -164,7 +169,7 @@ def _same_target(position: Board, pattern: MovePattern, role: int, legal: list[i
         move
         for move in legal
         if (
-            landing_of(move) in targets
+            destination_of(move) in targets
             or (move & EN_PASSANT_FLAG and _taken_on(position, move) in targets)
         )
         and role in (NO_ROLE, ROLE_OF[position.cells[origin_of(move)]])
@@ -187,10 +192,12 @@ def region_name(region: Region, side: int) -> str:
     if len(squares) == 64:
         return ""
     if len(squares) <= 4:
-        return listed([SQUARE_NAMES[square] for square in squares]) or "such a square"
+        return join_words([SQUARE_NAMES[square] for square in squares]) or "such a square"
     if region.files != ANYWHERE:
-        return "the " + listed(sorted({f"{SQUARE_NAMES[square][0]}-file" for square in squares}))
-    return "rank " + listed(sorted({SQUARE_NAMES[square][1] for square in squares}))
+        return "the " + join_words(
+            sorted({f"{SQUARE_NAMES[square][0]}-file" for square in squares})
+        )
+    return "rank " + join_words(sorted({SQUARE_NAMES[square][1] for square in squares}))
 
 
 def _no_mover(position: Board, pattern: MovePattern, legal: list[int]) -> Message:
@@ -244,7 +251,7 @@ def _obstacle(line: Line, pattern: MovePattern, origin: int, target: int) -> Mes
     moves = [move for move in pseudo_legal_moves(position, origin) if target_of(move) == target]
     if not moves:
         return _obstruction(line, pattern, origin, target)
-    attacker = threat(position, moves[0])
+    attacker = checker_after(position, moves[0])
     if attacker != NO_SQUARE:
         return _exposure(position, moves[0], attacker)
     return _false_claim(position, pattern, moves)
@@ -254,7 +261,7 @@ def _obstruction(line: Line, pattern: MovePattern, origin: int, target: int) -> 
     position = line.position
     cells, side = position.cells, position.turn
     mover, name = piece_on(position, origin), SQUARE_NAMES[target]
-    attacks = ATTACKERS[target * 64 + origin] & BIT_OF[cells[origin]]
+    attacks = ATTACKERS[target * 64 + origin] & ATTACK_BIT[cells[origin]]
     path = between(origin, target)
     if ROLE_OF[cells[origin]] == PAWN and not attacks:
         steps = (1, 2) if origin >> 3 == PAWN_ROW[side] else (1,)
@@ -330,8 +337,8 @@ def _false_claim(position: Board, pattern: MovePattern, moves: list[int]) -> Mes
     """The piece can legally go there, so something else that the pattern says is untrue."""
     origin, target = origin_of(moves[0]), target_of(moves[0])
     mover, name, squares = piece_on(position, origin), SQUARE_NAMES[target], [origin, target]
-    victim = position.victim(moves[0])
-    if not fits_victim(victim, pattern):
+    victim = position.captured_role(moves[0])
+    if not matches_capture(victim, pattern):
         if pattern.no_capture:
             message = f"this move would capture {piece_on(position, target)}"
         elif victim:
@@ -371,7 +378,7 @@ def _out_of_reach(
     if pattern.captured:
         deed = f"capture a {ROLE_NAMES[pattern.captured]}" + (f" on {where}" if where else "")
         fixes = fixes or [
-            move for move in legal if origin_of(move) in origins and position.victim(move)
+            move for move in legal if origin_of(move) in origins and position.captured_role(move)
         ]
     else:
         deed = f"{'capture on' if pattern.marks & CAPTURE else 'move to'} {where}"
@@ -415,7 +422,7 @@ def _how_it_moves(position: Board, origin: int, targets: list[int]) -> str:
 def _whereabouts(side: int, role: int, squares: list[int]) -> str:
     if not squares:
         return f"{player(side)} has no {ROLE_NAMES[role]}"
-    places = listed(sorted([SQUARE_NAMES[square] for square in squares]), "and")
+    places = join_words(sorted([SQUARE_NAMES[square] for square in squares]), "and")
     return (
         f"{player(side)}'s {ROLE_NAMES[role]}{'s are' if len(squares) > 1 else ' is'} on {places}"
     )
@@ -427,5 +434,5 @@ def _is_other_sides_move(position: Board, pattern: MovePattern) -> bool:
         return False
     passed = position.copy()
     passed.turn, passed.en_passant = 1 - position.turn, NO_SQUARE
-    passed.survey()
-    return len(candidates(Line(passed), pattern)) > 0
+    passed.update_check_state()
+    return len(resolve(Line(passed), pattern)) > 0

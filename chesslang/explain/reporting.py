@@ -3,25 +3,25 @@
 import re
 
 from chesslang import ir
-from chesslang.diagnostics import Diagnostic, Excerpt, Related, listed, quoted, shortened
-from chesslang.explain.illegal_moves import explain
+from chesslang.diagnostics import Diagnostic, Excerpt, Related, join_words, quoted, shorten
+from chesslang.explain.illegal_moves import explain_move
 from chesslang.explain.syntax_errors import explain_syntax
 from chesslang.interpreter.problems import Message, PendingDiagnostic, turn_name
-from chesslang.interpreter.resolve import candidates
+from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.parser.tokens import SourceSpan, TokenBuffer
 from chesslang.registry.dialect import Dialect
 from chesslang.registry.lookup import Registry
-from chesslang.repair.proposals import Proposal
-from chesslang.repair.root_cause import hindsight
+from chesslang.repair.root_cause import find_root_cause
 from chesslang.repair.suggestions import (
-    LONGEST_REPAIRED,
-    MOST_SUGGESTED,
+    MAX_SUGGESTION_LENGTH,
+    MAX_SUGGESTIONS,
     Repairs,
     other_readings,
     read,
     writes,
 )
+from chesslang.repair.text_changes import TextChange
 
 _EXCERPT_MARGIN = 150
 _MOST_RECALLED = 60
@@ -33,33 +33,36 @@ _NEARLY_RIGHT = ("ambiguous-move", "game-over", "missing-promotion", "invalid-pr
 def diagnose(
     registry: Registry, dialect: Dialect, file: str, finding: PendingDiagnostic, game: PlayedGame
 ) -> Diagnostic:
-    place = finding.place
-    number = 0 if dialect.grammar.is_script else game.score.number
+    place = finding.span
+    number = 0 if dialect.grammar.is_script else game.raw.number
     line = None if finding.line is None else finding.line.branch_at(max(finding.ply, 0))
     in_play = line if finding.ply >= 0 and not dialect.grammar.is_script else None
     cause, replacements = _explained(registry, dialect, finding, in_play)
     if in_play is not None and cause.fixes and not replacements:
-        spelt = (dialect.speller.move(in_play, move) for move in cause.fixes[: MOST_SUGGESTED * 2])
+        spelt = (
+            dialect.formatter.try_format(in_play, move)
+            for move in cause.fixes[: MAX_SUGGESTIONS * 2]
+        )
         replacements = [text for text in dict.fromkeys(spelt) if text and text != place.text()]
-    causes: list[tuple[Proposal, str]] = []
+    causes: list[tuple[TextChange, str]] = []
     is_of_move = finding.is_error and finding.cause is None and cause.code != "wrong-encoding"
     if in_play is not None and is_of_move and game.has_rules:
-        seen = hindsight(dialect, game, finding, in_play, replacements)
+        seen = find_root_cause(dialect, game, finding, in_play, replacements)
         replacements, causes = seen.suggestions, seen.causes
         if cause.advice and causes and causes[0][0].span[0] == place.offsets()[0]:
             causes = []  # It has been said.
 
     # Causes that come from the machine have already narrowed their place.
-    narrowed = place.within(cause.span) if finding.cause is None else place
-    batch, (start, end) = place.batch, narrowed.offsets()
+    narrowed = place.subspan(cause.span) if finding.cause is None else place
+    batch, (start, end) = place.buffer, narrowed.offsets()
     advice = cause.advice
     if replacements:
-        options = listed([quoted(text, 80) for text in replacements])
+        options = join_words([quoted(text, 80) for text in replacements])
         if finding.is_error:
             advice = f"did you mean {options}? {advice[:1].upper()}{advice[1:]}".rstrip()
         else:
             advice = "; ".join(filter(None, [f"write {options}", advice]))
-    first, last = batch.locate(start), batch.locate(end)
+    first, last = batch.line_and_column(start), batch.line_and_column(end)
     return Diagnostic(
         file,
         *first,
@@ -75,30 +78,33 @@ def diagnose(
         turn_name(in_play.position) if in_play else "",
         _players(dialect, game),
         _excerpt(batch, start, first[1], line if finding.is_error else None, cause),
-        place.extent(),
+        place.line_column_range(),
         tuple(_related(batch, *pair) for pair in causes),
     )
 
 
-def _related(batch: TokenBuffer, change: Proposal, message: str) -> Related:
-    first, last = map(batch.locate, change.span)
-    splices = [(batch.locate(start) + batch.locate(end), new) for start, end, new in change.splices]
+def _related(batch: TokenBuffer, change: TextChange, message: str) -> Related:
+    first, last = map(batch.line_and_column, change.span)
+    splices = [
+        (batch.line_and_column(start) + batch.line_and_column(end), new)
+        for start, end, new in change.edits
+    ]
     excerpt = _excerpt(batch, change.span[0], first[1], None, Message("", ""))
     return Related(*first, *last, message, excerpt, str(change), tuple(splices))
 
 
 def _players(dialect: Dialect, game: PlayedGame) -> str:
     known = dialect.grammar.tags
-    rounds = (known.given(game.tags, name) for name in known.texts("round_tag"))
+    rounds = (known.value_of(game.tags, name) for name in known.texts("round_tag"))
     parts = [known.players(game.tags), *(f"round {one}" for one in rounds if one.strip("-"))]
-    return ", ".join(shortened(part, 100) for part in parts if part)
+    return ", ".join(shorten(part, 100) for part in parts if part)
 
 
 def _explained(
     registry: Registry, dialect: Dialect, finding: PendingDiagnostic, line: Line | None
 ) -> tuple[Message, list[str]]:
-    place, instruction = finding.place, finding.instruction
-    if isinstance(instruction, ir.Number):
+    place, instruction = finding.span, finding.instruction
+    if isinstance(instruction, ir.MoveNumber):
         return _stray_number(registry, dialect, place.text(), line)
     if isinstance(instruction, ir.ErrorToken):
         cause, repairs = explain_syntax(registry, dialect, instruction, place.text(), line)
@@ -109,8 +115,8 @@ def _explained(
     if finding.cause is not None:
         return finding.cause, []
     assert isinstance(instruction, ir.MovePattern) and line is not None
-    cause = explain(line, instruction)
-    if cause.code in _NEARLY_RIGHT or len(place.text()) > LONGEST_REPAIRED:
+    cause = explain_move(line, instruction)
+    if cause.code in _NEARLY_RIGHT or len(place.text()) > MAX_SUGGESTION_LENGTH:
         return cause, []
     cause.notes += _legal_elsewhere(registry, dialect, place, line)
     return cause, Repairs(dialect, place.text(), line).of_illegal()
@@ -119,10 +125,12 @@ def _explained(
 def _joined(dialect: Dialect, place: SourceSpan, line: Line) -> str | None:
     """The legal move that an item makes together with the word after it."""
     end = place.offsets()[1]
-    following = _NEXT_WORD.match(place.batch.text, end, end + LONGEST_REPAIRED)
-    found = read(dialect, place.text()[:LONGEST_REPAIRED] + following[1]) if following else None
-    moves = candidates(line, found) if isinstance(found, ir.MovePattern) else []
-    return dialect.speller.move(line, moves[0]) if len(moves) == 1 else None
+    following = _NEXT_WORD.match(place.buffer.text, end, end + MAX_SUGGESTION_LENGTH)
+    found = (
+        read(dialect, place.text()[:MAX_SUGGESTION_LENGTH] + following[1]) if following else None
+    )
+    moves = resolve(line, found) if isinstance(found, ir.MovePattern) else []
+    return dialect.formatter.try_format(line, moves[0]) if len(moves) == 1 else None
 
 
 def _excerpt(
@@ -142,7 +150,10 @@ def _stray_number(
     cause, repairs = explain_syntax(registry, dialect, ir.ErrorToken("statement"), text, line)
     if cause.span is None or cause.span[0] < 2:  # Otherwise it starts like a move in digits.
         cause.message = f"{quoted(text)} is neither a move nor the number of the move that is due"
-        cause.label, cause.span = f"move {line.position.number} is due" if line else "", None
+        cause.label, cause.span = (
+            f"move {line.position.fullmove_number} is due" if line else "",
+            None,
+        )
     return cause, repairs
 
 
@@ -158,7 +169,7 @@ def _legal_elsewhere(
         and writes(other, text, line, moves)
         and all(_has_role(read(other, spelling), role) for spelling, role in earlier)
     ]
-    return (f"it would be a legal move in {listed(others, 'and')}",) if others else ()
+    return (f"it would be a legal move in {join_words(others, 'and')}",) if others else ()
 
 
 def _has_role(instruction: ir.Instruction | None, role: int) -> bool:
@@ -169,9 +180,9 @@ def _earlier_moves(place: SourceSpan) -> list[tuple[str, int]]:
     """The last spellings of the same game, with the pieces that they have proved to name."""
     moves = []
     for index in reversed(range(max(place.index - _MOST_RECALLED, 0), place.index)):
-        instruction = place.batch.instructions[index]
+        instruction = place.buffer.instructions[index]
         if isinstance(instruction, ir.Tag | ir.Result):
             break
         if isinstance(instruction, ir.MovePattern):
-            moves.append((place.batch.spelling(index), instruction.role))
+            moves.append((place.buffer.token_text(index), instruction.role))
     return moves

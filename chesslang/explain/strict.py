@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from chesslang import ir
-from chesslang.diagnostics import listed, quoted
+from chesslang.diagnostics import join_words, quoted
 from chesslang.interpreter.problems import Message, PendingDiagnostic, Step
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.parser.tokens import SourceSpan
@@ -25,40 +25,42 @@ _LAST_GLYPH = 255
 _LONGEST_VALUE = 255
 
 
-class StrictReview:
+class StrictLinter:
     """Follows the steps of a game, and finds what `convert` would have written otherwise."""
 
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
         self._tags = dialect.grammar.tags
-        self._forms = dialect.exporter.forms
+        self._forms = dialect.exporter.templates
         self._needs_number, self._number = True, ""
         self._may_number = False  # Writers differ on whether a glyph calls for a number.
         self._tag_line = self._long_line = 0
 
-    def of(self, game: PlayedGame) -> list[PendingDiagnostic]:
-        if "movetext" not in self._dialect.grammar.words:
+    def lint(self, game: PlayedGame) -> list[PendingDiagnostic]:
+        if "movetext" not in self._dialect.grammar.layout_names:
             return [found for step in game.steps for found in self._review_operation(step)]
         self._needs_number, self._number, self._tag_line = True, "", 0
         findings = [found for step in game.steps for found in self._review(step, game)]
         findings += [*self._review_header(game), *self._review_characters(game)]
         if not game.result:
-            last = game.steps[-1].place
+            last = game.steps[-1].span
             findings.append(_warning(last, "the game has no result", "add one after this"))
         return findings
 
     def _review(self, step: Step, game: PlayedGame) -> Iterator[PendingDiagnostic]:
-        instruction, place, text = step.instruction, step.place, step.place.text()
+        instruction, place, text = step.instruction, step.span, step.span.text()
         kind = instruction.kind
         if isinstance(instruction, ir.MovePattern) and step.move != NO_MOVE:
             yield from self._review_move(step, instruction)
-        elif isinstance(instruction, ir.Number):
+        elif isinstance(instruction, ir.MoveNumber):
             self._number = text
         elif isinstance(instruction, ir.Tag):
             yield from self._review_tag(place, instruction)
         elif isinstance(instruction, ir.Result):
-            yield from _differs(place, self._forms.fixed("result", instruction.outcome), "result")
-        elif isinstance(instruction, ir.Glyph):
+            yield from _differs(
+                place, self._forms.fixed_text("result", instruction.outcome), "result"
+            )
+        elif isinstance(instruction, ir.Nag):
             yield from _differs(place, self._forms.glyph(instruction.number), "glyph")
             if instruction.number > _LAST_GLYPH:
                 yield _warning(place, f"glyphs are numbered from 0 to {_LAST_GLYPH}")
@@ -67,9 +69,9 @@ class StrictReview:
             yield _warning(place, f"{quoted(text)} has no place in the export format")
         elif kind in (ir.COMMENT, ir.VARIATION_START, ir.VARIATION_END):
             self._needs_number = True
-            if game.tags and place.index < game.score.opener:
+            if game.tags and place.index < game.raw.opener:
                 yield _warning(place, "this comment stands above the tags", "put it after them")
-        first_line, _, line, column = place.extent()
+        first_line, _, line, column = place.line_column_range()
         if kind == ir.TAG:
             self._tag_line = line
         elif self._tag_line and kind != ir.ESCAPE_LINE:
@@ -84,17 +86,17 @@ class StrictReview:
             yield _warning(place, f"this line is longer than {self._forms.width} characters")
 
     def _review_characters(self, game: PlayedGame) -> Iterator[PendingDiagnostic]:
-        score, start = game.score, game.steps[0].place.offsets()[0]
-        if found := _CONTROL.search(score.batch.text, start, score.batch.ends[score.last - 1]):
+        score, start = game.raw, game.steps[0].span.offsets()[0]
+        if found := _CONTROL.search(score.buffer.text, start, score.buffer.ends[score.last - 1]):
             what = "a tab" if found[0] == "\t" else "a control character"
-            place = game.steps[0].place.within((found.start() - start, found.end() - start))
+            place = game.steps[0].span.subspan((found.start() - start, found.end() - start))
             yield _warning(place, f"{what} has no place in the export format")
 
     def _review_tag(self, place: SourceSpan, tag: ir.Tag) -> Iterator[PendingDiagnostic]:
-        known, value, own = self._tags, tag.value, place.within((tag.start, tag.end))
+        known, value, own = self._tags, tag.value, place.subspan((tag.start, tag.end))
         role = known.role(tag.name)
         if isinstance(tag.meaning, ir.Result):
-            value = self._forms.fixed("result", tag.meaning.outcome) or value
+            value = self._forms.fixed_text("result", tag.meaning.outcome) or value
         elif role == "result_tag":
             yield _warning(own, f"{quoted(value)} is not a result")
         elif isinstance(tag.meaning, ir.SetUp) and "fullmove_number" not in tag.meaning.spans:
@@ -105,10 +107,10 @@ class StrictReview:
             yield _warning(own, f"{quoted(value)} is not a date", advice)
         elif len(value) > _LONGEST_VALUE:
             yield _warning(own, f"this value is longer than {_LONGEST_VALUE} characters")
-        if tag.notice is None:
-            written = self._dialect.exporter.tags.line(known.names.get(role, tag.name), value)
+        if tag.warning is None:
+            written = self._dialect.exporter.tags.format_tag(known.names.get(role, tag.name), value)
             yield from _differs(place, written, "tag")
-        if not place.batch.starts_line(place.index):
+        if not place.buffer.starts_line(place.index):
             yield _warning(place, "this tag does not start its own line")
 
     def _is_date(self, value: str) -> bool:
@@ -130,25 +132,25 @@ class StrictReview:
         operation, regex = step.instruction, self._dialect.grammar.regex("single_move_opcode")
         takes_one = isinstance(operation, ir.Operation) and re.fullmatch(regex, operation.name)
         if isinstance(operation, ir.Operation) and takes_one and len(operation.moves) != 1:
-            yield _warning(step.place, f"{quoted(operation.name)} takes exactly one move")
+            yield _warning(step.span, f"{quoted(operation.name)} takes exactly one move")
 
     def _review_move(self, step: Step, pattern: ir.MovePattern) -> Iterator[PendingDiagnostic]:
         assert step.line is not None
         before = step.line.branch_at(step.ply - 1)
         position = before.position
-        number = self._forms.number(position.number * 2 + position.turn)
+        number = self._forms.move_number(position.fullmove_number * 2 + position.turn)
         is_due = position.turn == WHITE or self._needs_number or self._forms.numbers_every_move
         if number and is_due and not self._number:
             advice = f"write {quoted(number)} before it"
-            yield _warning(step.place, "this move has no number", advice)
-        elif number and self._number and not step.line.drift:
+            yield _warning(step.span, "this move has no number", advice)
+        elif number and self._number and not step.line.number_offset:
             is_allowed = is_due or self._may_number
             if not is_allowed or self._number != number:
                 advice = f"write {quoted(number)}" if is_allowed else "leave the number out"
-                yield _warning(step.place, f"this move is numbered {quoted(self._number)}", advice)
+                yield _warning(step.span, f"this move is numbered {quoted(self._number)}", advice)
         self._needs_number, self._may_number, self._number = False, False, ""
-        written = self._dialect.speller.move(before, step.move)
-        if written and written.split() != step.place.text().split():
+        written = self._dialect.formatter.try_format(before, step.move)
+        if written and written.split() != step.span.text().split():
             canonical = self._dialect.read(written)
             marks = canonical.marks if isinstance(canonical, ir.MovePattern) else 0
             if not pattern.marks & ~(marks | ir.EN_PASSANT) or marks & ir.CHECKMATE:
@@ -156,11 +158,11 @@ class StrictReview:
                 unmarked = [name for mark, name in _MARKS.items() if marks & ~pattern.marks & mark]
                 if unmarked:
                     cause.code = "missing-mark"
-                    cause.message = f"this move is not marked as {listed(unmarked, 'and')}"
-                yield PendingDiagnostic(False, step.place, cause, None, before, 0)
+                    cause.message = f"this move is not marked as {join_words(unmarked, 'and')}"
+                yield PendingDiagnostic(False, step.span, cause, None, before, 0)
 
     def _review_header(self, game: PlayedGame) -> Iterator[PendingDiagnostic]:
-        known, names, place = self._tags, list(game.tags), game.score.place()
+        known, names, place = self._tags, list(game.tags), game.raw.span()
         required, given = list(known.required), self._dialect.exporter.tags.by_role(game.tags)
         is_set_up = given.get("set_up_tag") in known.texts("set_up_tag")[1:]
         if "position_tag" in given and "set_up_tag" in known.names:
@@ -168,9 +170,9 @@ class StrictReview:
         if is_set_up and "position_tag" in known.names:
             required.append(known.names["position_tag"])
         if missing := [name for name in required if name not in names]:
-            yield _warning(place, f"this game lacks the tags {listed(missing, 'and')}")
+            yield _warning(place, f"this game lacks the tags {join_words(missing, 'and')}")
         elif names[: len(known.required)] != list(known.required):
-            order = f"start with {listed(list(known.required), 'and')}"
+            order = f"start with {join_words(list(known.required), 'and')}"
             yield _warning(place, "this game's tags are out of order", order)
         elif "position_tag" in given and "set_up_tag" in given and not is_set_up:
             yield _warning(

@@ -5,16 +5,16 @@ import unicodedata
 from difflib import get_close_matches
 
 from chesslang import ir
-from chesslang.diagnostics import listed, quoted
-from chesslang.explain.expected import Mismatch, mismatch
-from chesslang.grammar.expression import find
+from chesslang.diagnostics import join_words, quoted
+from chesslang.explain.expected import Mismatch, find_mismatch
+from chesslang.grammar.expression import find_rule
 from chesslang.interpreter.problems import Message
 from chesslang.interpreter.tree import Line
 from chesslang.parser.error_tokens import ENCODING_ADVICE, UNDECODED
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.registry.lookup import Registry
 from chesslang.repair.suggestions import (
-    LONGEST_REPAIRED,
+    MAX_SUGGESTION_LENGTH,
     Repairs,
     lookalikes,
     other_readings,
@@ -48,13 +48,17 @@ def explain_syntax(
         what = "this NUL byte is" if undecoded[0] == "\0" else "these bytes are"
         message = f"{what} not text in the encoding that the file is read with"
         return Message("wrong-encoding", message, advice=ENCODING_ADVICE, span=undecoded.span()), []
-    grammar = dialect.lowering.positions.grammar if fault.meant == "position" else dialect.grammar
-    meant = "tag" if fault.meant == "position_tag" else fault.meant
+    grammar = (
+        dialect.lowering.positions.grammar if fault.expected_kind == "position" else dialect.grammar
+    )
+    meant = "tag" if fault.expected_kind == "position_tag" else fault.expected_kind
     is_statement = meant not in _KINDS
     rule = grammar.statement if is_statement else grammar.rule(meant)
     indent = len(text) - len(text.lstrip())
     text = text.strip()[:_LONGEST_EXPLAINED]
-    found = mismatch(rule, grammar.lexicon if is_statement else grammar.layout_lexicon, text)
+    found = find_mismatch(
+        rule, grammar.statement_regexes if is_statement else grammar.layout_regexes, text
+    )
     code, noun = _KINDS[rule.name]
     start, end = _faulty_span(text, found)
     cause = Message(
@@ -71,7 +75,7 @@ def explain_syntax(
         )
         cause.advice = "`chesslang extract` reads web pages"
         return cause, []
-    if not is_statement or len(text) > LONGEST_REPAIRED:
+    if not is_statement or len(text) > MAX_SUGGESTION_LENGTH:
         return cause, []
     if spaced := _spaced_out(dialect, text):
         cause.label = "a space is missing"
@@ -81,7 +85,7 @@ def explain_syntax(
     repairs = Repairs(dialect, text, line).of_unreadable((start, end), found.literals, foreign)
     if others:
         names = [other.name for other in others]
-        cause.notes += (f"it would be a {noun} in {listed(names, 'and')}",)
+        cause.notes += (f"it would be a {noun} in {join_words(names, 'and')}",)
         choice = f" {names[0]}" if len(names) == 1 or names[0] == DEFAULT_DIALECT else ""
         cause.advice = f"if the file is in another notation, say so with --dialect{choice}"
     elif not repairs:
@@ -93,9 +97,9 @@ def _spaced_out(dialect: Dialect, text: str) -> str:
     """The text as a move and then a number, if that is what has run together."""
     for at in range(1, len(text)):
         if dialect.read(text[:at]).kind == ir.MOVE:
-            first, *rest = dialect.reader.cut(text[at:]).instructions or [ir.ErrorToken("")]
-            is_number = isinstance(first, ir.Number) and first.dotted
-            if is_number and all(one.kind != ir.FAULT for one in rest):
+            first, *rest = dialect.reader.tokenize(text[at:]).instructions or [ir.ErrorToken("")]
+            is_number = isinstance(first, ir.MoveNumber) and first.dotted
+            if is_number and all(one.kind != ir.ERROR for one in rest):
                 return f"{text[:at]} {text[at:]}"
     return ""
 
@@ -106,7 +110,7 @@ def _expectation(found: Mismatch, noun: str) -> str:
         return ""
     if len(phrases) > 1:
         phrases = [re.sub(r"^([^`,]+), (.*)", r"\1 (\2)", phrase) for phrase in phrases]
-    return f"expected {'a space, then ' if found.after_space else ''}{listed(phrases)}"
+    return f"expected {'a space, then ' if found.after_space else ''}{join_words(phrases)}"
 
 
 def _faulty_span(text: str, found: Mismatch) -> tuple[int, int]:
@@ -137,16 +141,16 @@ def _is_prose(text: str, found: Mismatch) -> bool:
 def _as_another_item(dialect: Dialect, text: str, found: Mismatch, cause: Message) -> list[str]:
     """Reword the cause of a text that looks more like a result, a comment or a count."""
     grammar = dialect.grammar
-    results = written_literals(find(grammar.layout, "result"))
+    results = written_literals(find_rule(grammar.layout, "result"))
     if found.offset == 0 and get_close_matches(text, results, 1):
         cause.message = f"{quoted(text)} is neither a {grammar.statement.name} nor a result"
-        cause.label, cause.span = f"a result is {listed(list(map(quoted, results)))}", None
+        cause.label, cause.span = f"a result is {join_words(list(map(quoted, results)))}", None
         return [attempt for attempt in lookalikes(text) if attempt in results]
-    comment = dialect.exporter.forms.comment("…").strip()
+    comment = dialect.exporter.templates.comment("…").strip()
     if comment.endswith(f"…{text}"):
         cause.label = "there is no open comment for this to close, and comments do not nest"
     elif comment and found.offset < 2 and _is_prose(text, found):
         cause.advice = f"if this is a remark, make it a comment: {quoted(comment)}"
-    elif "count" in grammar.words and found.offset == 0 and _NUMBER.match(text):
+    elif "count" in grammar.layout_names and found.offset == 0 and _NUMBER.match(text):
         cause.notes += ("a count is a whole number, alone on its line",)
     return []

@@ -4,7 +4,7 @@ import re
 
 from chesslang import ir
 from chesslang.extraction.cues import LETTER
-from chesslang.grammar.loader import size
+from chesslang.grammar.loader import expanded_size
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.registry.lookup import Registry
 from chesslang.rules.pieces import NO_ROLE
@@ -27,9 +27,13 @@ def contenders(registry: Registry, text: str) -> list[Dialect]:
     ]
     samples = samples[:: len(samples) // _MOST_SPOTS + 1]
     own = registry.catalog.user_files()
-    dialects = [one for one in registry.working() if _has_games(one)]
+    dialects = [one for one in registry.all_dialects() if _has_games(one)]
     dialects.sort(
-        key=lambda one: (one.name != DEFAULT_DIALECT, one.name not in own, size(one.grammar.layout))
+        key=lambda one: (
+            one.name != DEFAULT_DIALECT,
+            one.name not in own,
+            expanded_size(one.grammar.layout),
+        )
     )
     spellings = {dialect: _spellings(dialect, samples) for dialect in dialects}
     chosen: list[Dialect] = []
@@ -70,7 +74,7 @@ def _rivals(
         differing = (
             text for text, *pair in zip(texts, ours, roles, strict=True) if len({*pair}) > 1
         )
-        if all(other.reader.scanner.recovery.is_written(text) for text in differing):
+        if all(other.reader.lexer.recovery.is_written(text) for text in differing):
             meanings.setdefault(roles, other)
     return list(meanings.values())[1:]
 

@@ -8,11 +8,11 @@ from chesslang.diagnostics import ChesslangError, Diagnostic
 from chesslang.explain.reporting import diagnose
 from chesslang.extraction.extraction import Extraction, Find, State, Wishes
 from chesslang.extraction.markup import page_of
-from chesslang.io.text_stream import plain_text
-from chesslang.parser.error_tokens import ENCODING_ADVICE, UNDECODED, unreadable
+from chesslang.io.text_stream import normalize_text
+from chesslang.parser.error_tokens import ENCODING_ADVICE, UNDECODED, unreadable_token
 from chesslang.parser.tokens import TokenBuffer
 from chesslang.pipeline.job import Job, Stats, made_by
-from chesslang.visitors.visitor import Context, Output
+from chesslang.visitors.visitor import Output, VisitorContext
 
 MAX_DOCUMENT_CHARACTERS = 20_000_000
 
@@ -55,10 +55,10 @@ class ExtractingPass:
         self.states[find.state] += 1
         if find.state != "lost":
             tally.games += 1
-            tally.moves += len(game.line.moves)
-            context = Context(job.registry, find.dialect, file, left_out=tally.left_out)
+            tally.moves += len(game.main_line.moves)
+            context = VisitorContext(job.registry, find.dialect, file, left_out=tally.left_out)
             made = made_by(job.product(context), game)
-        shown = [one for one in game.findings if tally.count(one.is_error, job.max_errors)]
+        shown = [one for one in game.diagnostics if tally.count(one.is_error, job.max_errors)]
         said = [diagnose(job.registry, find.dialect, file, one, game) for one in shown]
         return [*(_with_fate(one, find) for one in said), *made]
 
@@ -80,15 +80,15 @@ def _whole(file: str, chunks: Iterable[str]) -> str:
                 f"{file} is longer than {MAX_DOCUMENT_CHARACTERS:,} characters; "
                 "divide it or, if it is a file of games, use `convert`"
             )
-    return plain_text("".join(pieces))
+    return normalize_text("".join(pieces))
 
 
 def _encoding_problem(file: str, source: str) -> Diagnostic | None:
-    fault, found = unreadable(source), UNDECODED.search(source)
+    fault, found = unreadable_token(source), UNDECODED.search(source)
     span = fault.span or (found.span() if found else None)
     if span is None:
         return None
-    first, last = map(TokenBuffer(source).locate, span)
+    first, last = map(TokenBuffer(source).line_and_column, span)
     if fault.fatal:
         return Diagnostic(file, *first, *last, "error", fault.code, fault.message, fault.advice)
     message = "these bytes are not valid in the file's encoding"

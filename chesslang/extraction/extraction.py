@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from chesslang import ir
-from chesslang.diagnostics import listed
+from chesslang.diagnostics import join_words
 from chesslang.extraction.candidates import Candidate, candidates
 from chesslang.extraction.contenders import contenders
 from chesslang.extraction.doubts import doubts
@@ -74,7 +74,7 @@ class Extraction:
             around = Surroundings(self._page, self._marks, candidate, room)
             if find := self._find(candidate, around):
                 games += find.state != "lost"
-                find.game.score.number = games * (find.state != "lost")
+                find.game.raw.number = games * (find.state != "lost")
                 yield find
             reached = max(reached, chain.links[-1].run.stretch.end)
 
@@ -82,31 +82,31 @@ class Extraction:
         find = self._embedded(candidate, around) or self._threaded(candidate, around)
         if find is not None and find.state != "lost":
             game = find.game
-            game.tags[SOURCE_TAG] = f"{self._file}:{game.first_line()}"
+            game.tags[SOURCE_TAG] = f"{self._file}:{game.line_number()}"
             if candidate.rivals:
-                game.findings.append(
-                    PendingDiagnostic(False, game.place, _guessed_dialect(candidate))
+                game.diagnostics.append(
+                    PendingDiagnostic(False, game.span, _guessed_dialect(candidate))
                 )
-            game.findings.sort(key=PendingDiagnostic.offset)
+            game.diagnostics.sort(key=PendingDiagnostic.offset)
         return find
 
     def _embedded(self, candidate: Candidate, around: Surroundings) -> Find | None:
         game = embedded_game(self._page, candidate, around.extent)
         if game is not None and not self._wishes.notes:
-            game.line.notes.clear()
+            game.main_line.annotations.clear()
         return None if game is None else Find(game, candidate.dialect, "whole")
 
     def _threaded(self, candidate: Candidate, around: Surroundings) -> Find | None:
         page = self._page
         main = MainLine(page, candidate, around.extent, around.result)
         # Moves from a diagram would be legal too, with enough guesses.
-        is_begun = len(main.game.line.moves) >= FEWEST_PLIES or candidate.chain.has_tags
+        is_begun = len(main.game.main_line.moves) >= FEWEST_PLIES or candidate.chain.has_tags
         most = None if is_begun else len(main.plies) // _PLIES_PER_GUESS + 1
         if self._searches_left:
             main.mend(self._wishes.guess, most)
             self._searches_left -= main.is_cut_short
         game = main.game
-        if game.failed or len(game.line.moves) < self._fewest:
+        if game.failed or len(game.main_line.moves) < self._fewest:
             is_meant = game.failed or game.tags or len(main.plies) >= LONG_SCORE
             return Find(game, candidate.dialect, "lost") if is_meant else None
         if self._wishes.notes:
@@ -117,15 +117,15 @@ class Extraction:
             game.tags.update(zip(map(str.capitalize, SIDE_NAMES), players, strict=True))
         for run, cause in doubts(page.text, candidate):
             place = main.quotation.add(Token(ir.Instruction(ir.PUNCTUATION), run.start, run.end))
-            game.findings.append(PendingDiagnostic(False, place, cause))
+            game.diagnostics.append(PendingDiagnostic(False, place, cause))
         if main.is_cut_short:
             return Find(game, candidate.dialect, "cut short")
-        if not game.outcome() and is_checkmate(game.line.position):
-            game.result = ir.BLACK_WINS if game.line.position.turn == WHITE else ir.WHITE_WINS
+        if not game.final_result() and is_checkmate(game.main_line.position):
+            game.result = ir.BLACK_WINS if game.main_line.position.turn == WHITE else ir.WHITE_WINS
         return Find(game, candidate.dialect, "repaired" if main.repairs else "whole")
 
 
 def _guessed_dialect(candidate: Candidate) -> Message:
-    names = listed([one.name for one in candidate.rivals])
+    names = join_words([one.name for one in candidate.rivals])
     message = f"this is read as {candidate.dialect.name}, but is another game in {names}"
     return Message("guessed-dialect", message, advice="choose with --dialect")

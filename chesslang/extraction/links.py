@@ -111,7 +111,10 @@ def first_link(run: Run, preamble: Preamble | None, before: Link | None) -> Link
         gain = min(gain, _NEW_GAME + _SLIGHT) + gain / 1_000 - _SLIGHT / 2 * run.is_doubted
     cost = 0 if has_tags else _NEW_GAME - _SLIGHT / 2 * bool(preamble)
     total, count = (before.total if before else 0) + gain - cost, len(run.moves)
-    due, habits = 2 * board.number - 2 + board.turn + count, _habits((0,) * len(_WEIGHTS), run)
+    due, habits = (
+        2 * board.fullmove_number - 2 + board.turn + count,
+        _habits((0,) * len(_WEIGHTS), run),
+    )
     return Link(before, run, run, run.moves, legal, lines, due, count, total, habits, 0, preamble)
 
 

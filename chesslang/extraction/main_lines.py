@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from chesslang import ir
-from chesslang.diagnostics import counted, quoted
+from chesslang.diagnostics import count_of, quoted
 from chesslang.extraction.candidates import Candidate
 from chesslang.extraction.chains import LONGEST_GAME
 from chesslang.extraction.page import Page
@@ -13,7 +13,7 @@ from chesslang.extraction.runs import SET_OFF
 from chesslang.extraction.stretches import Written
 from chesslang.extraction.tokens import Token
 from chesslang.interpreter.problems import Message, PendingDiagnostic
-from chesslang.interpreter.resolve import candidates
+from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.repair.line_repair import MoveChange, mend
 from chesslang.rules.pieces import NO_SIDE
@@ -53,21 +53,23 @@ class MainLine:
 
     @property
     def is_cut_short(self) -> bool:
-        return len(self.game.line.moves) < len(self.plies)
+        return len(self.game.main_line.moves) < len(self.plies)
 
     @property
     def repairs(self) -> int:
-        return sum(ply.repair is not None for ply in self.plies[: len(self.game.line.moves)])
+        return sum(ply.repair is not None for ply in self.plies[: len(self.game.main_line.moves)])
 
     def _written_plies(self) -> list[Ply]:
         plies, chain = list[Ply](), self._candidate.chain
         given = chain.preamble.position if chain.preamble else None
         # A page may count from 1 after a position that has its own count.
         has_numbers = given is None or given.turn == NO_SIDE
-        has_numbers = has_numbers or (given is not None and given.number == chain.moves[0].value)
+        has_numbers = has_numbers or (
+            given is not None and given.fullmove_number == chain.moves[0].value
+        )
         for link in chain.links:
             first = link.moves[0]
-            message = f"{counted(link.missing, 'move')} before this cannot be found"
+            message = f"{count_of(link.missing, 'move')} before this cannot be found"
             gap = Token(
                 ir.ErrorToken("statement", "missing-moves", message), first.start, first.end
             )
@@ -89,7 +91,7 @@ class MainLine:
             quotation.add(token)
         for ply in self.plies:
             if ply.number is not None and ply.written is not None:
-                number = ir.Number(ply.written.value or 0, True, ply.written.for_black)
+                number = ir.MoveNumber(ply.written.value or 0, True, ply.written.for_black)
                 quotation.add(replace(ply.number, instruction=number))
             place = quotation.add(ply.token)
             if ply.repair is not None:
@@ -98,12 +100,12 @@ class MainLine:
             quotation.add(self._result)
         game = self._candidate.dialect.interpreter(partial=True).play(score)
         # The first error ends the game, and what follows it may not even be moves.
-        errors = [one for one in game.findings if one.is_error][:1]
-        warnings = [one for one in game.findings + repairs if not one.is_error]
-        last = errors[0].place.index if errors else score.last
-        game.findings = [one for one in warnings if one.place.index <= last] + errors
-        game.findings.sort(key=PendingDiagnostic.offset)
-        game.line.notes.clear()
+        errors = [one for one in game.diagnostics if one.is_error][:1]
+        warnings = [one for one in game.diagnostics + repairs if not one.is_error]
+        last = errors[0].span.index if errors else score.last
+        game.diagnostics = [one for one in warnings if one.span.index <= last] + errors
+        game.diagnostics.sort(key=PendingDiagnostic.offset)
+        game.main_line.annotations.clear()
         return game, quotation
 
     def mend(self, guess: bool, most: int | None) -> None:
@@ -112,9 +114,9 @@ class MainLine:
         None is made if the line needs more than `most`.
         """
         plies = list(takewhile(lambda ply: ply.text != _PAST_MENDING, self.plies))
-        if self.game.failed or len(self.game.line.moves) >= len(plies):
+        if self.game.failed or len(self.game.main_line.moves) >= len(plies):
             return
-        start, dialect = self.game.line.start, self._candidate.dialect
+        start, dialect = self.game.main_line.start, self._candidate.dialect
         has_numbers = not self.game.placement_only
         written = [
             (ply.text, ply.written.value if has_numbers and ply.written and ply.number else None)
@@ -145,7 +147,7 @@ class MainLine:
             return False
         pattern = self.plies[change.index].token.instruction
         fits = (
-            candidates(line.branch_at(change.ply), pattern)
+            resolve(line.branch_at(change.ply), pattern)
             if isinstance(pattern, ir.MovePattern)
             else []
         )

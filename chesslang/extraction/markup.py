@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from chesslang.diagnostics import ChesslangError, listed, quoted
+from chesslang.diagnostics import ChesslangError, join_words, quoted
 from chesslang.extraction.page import SLANTED, STRONG, Page, Typesetter
 
 _SUFFIXES = {
@@ -44,7 +44,7 @@ def page_of(source: str, file: str, markup: str | None) -> Page:
 
             return latex_page(source)
         case other:
-            names = listed(list(_SUFFIXES))
+            names = join_words(list(_SUFFIXES))
             raise ChesslangError(f"there is no markup named {quoted(other)}; choose {names}")
 
 

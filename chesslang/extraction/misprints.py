@@ -23,23 +23,23 @@ class _Place:
 
     previous: int = ir.PUNCTUATION
     """The kind of the last token, unless prose has followed it."""
-    number: ir.Number | None = None
+    number: ir.MoveNumber | None = None
     """The last one, while only one move has followed it."""
     has_moves_above: bool = False
 
     def take(self, token: Token) -> None:
-        if isinstance(token.instruction, ir.Number):
+        if isinstance(token.instruction, ir.MoveNumber):
             self.number, self.has_moves_above = token.instruction, self.previous == ir.MOVE
-        elif token.kind not in TRANSPARENT and self.previous != ir.NUMBER:
+        elif token.kind not in TRANSPARENT and self.previous != ir.MOVE_NUMBER:
             self.number = None
         if token.kind not in TRANSPARENT:
-            self.previous = ir.MOVE if token.kind == ir.FAULT else token.kind
+            self.previous = ir.MOVE if token.kind == ir.ERROR else token.kind
 
     @property
     def awaits_move(self) -> bool:
-        if self.number is None or self.previous not in (ir.NUMBER, ir.MOVE):
+        if self.number is None or self.previous not in (ir.MOVE_NUMBER, ir.MOVE):
             return False
-        return self.previous == ir.NUMBER or not self.number.for_black
+        return self.previous == ir.MOVE_NUMBER or not self.number.for_black
 
 
 def with_misprints(text: str, tokens: list[Token], dialect: Dialect) -> list[Token]:
@@ -56,7 +56,7 @@ def with_misprints(text: str, tokens: list[Token], dialect: Dialect) -> list[Tok
         place.take(token)
         at = token.end
         while place.awaits_move:
-            word, after = _unread_word(text, tokens, index, at, dialect.grammar.is_wordy)
+            word, after = _unread_word(text, tokens, index, at, dialect.grammar.has_spaces_in_moves)
             following = tokens[after] if after < len(tokens) else None
             if word is None or not _is_misprint(text, word, following, dialect, place):
                 break
@@ -69,7 +69,7 @@ def with_misprints(text: str, tokens: list[Token], dialect: Dialect) -> list[Tok
 def _is_a_word(text: str, token: Token, following: list[Token], place: _Place) -> bool:
     """French `de` is also a pawn's capture."""
     spelling = text[token.start : token.end]
-    if not (spelling.isalpha() and spelling.islower()) or place.previous == ir.NUMBER:
+    if not (spelling.isalpha() and spelling.islower()) or place.previous == ir.MOVE_NUMBER:
         return False
     is_among_moves = any(one.start == token.end + 1 for one in following)
     return place.previous != ir.MOVE or (prose_follows(text, token.end) and not is_among_moves)
@@ -98,22 +98,22 @@ def _is_misprint(
 ) -> bool:
     """It takes two signs: how the word looks, and what stands around it."""
     assert place.number is not None
-    spelling, is_wordy = text[word.start : word.end], dialect.grammar.is_wordy
+    spelling, is_wordy = text[word.start : word.end], dialect.grammar.has_spaces_in_moves
     if following is not None and not is_filler(text, word.end, following.start):
         following = None
     kind = following.kind if following else ir.TITLE
     ends_line = _LINE_END.match(text, word.end) is not None
     is_coded = _DIGIT_AND_LETTER.fullmatch(spelling) is not None
-    is_near = dialect.reader.scanner.recovery.is_near_statement
-    if place.previous == ir.NUMBER:
+    is_near = dialect.reader.lexer.recovery.is_near_statement
+    if place.previous == ir.MOVE_NUMBER:
         is_last_row = place.number.dotted and (is_coded or (is_wordy and ends_line))
-        if place.has_moves_above and (kind in (ir.MOVE, ir.NUMBER) or is_last_row):
+        if place.has_moves_above and (kind in (ir.MOVE, ir.MOVE_NUMBER) or is_last_row):
             return True
         is_placed = place.number.dotted and (following is not None or ends_line or is_coded)
         return is_placed and ((is_coded and (kind == ir.MOVE or ends_line)) or is_near(spelling))
-    if following is not None and isinstance(following.instruction, ir.Number):
+    if following is not None and isinstance(following.instruction, ir.MoveNumber):
         is_cell = ends_line and text[max(word.start - 2, 0) : word.start].isspace()
         is_due = following.instruction.value == place.number.value + 1
         return is_due and (is_coded or is_cell or is_near(spelling))
-    is_last = ends_line or kind in (ir.RESULT, ir.GLYPH, ir.COMMENT, ASIDE)
+    is_last = ends_line or kind in (ir.RESULT, ir.NAG, ir.COMMENT, ASIDE)
     return is_last and (is_coded or is_wordy) and is_near(spelling)

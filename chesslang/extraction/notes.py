@@ -41,7 +41,7 @@ class Annotator:
         self._main = main
         self._footnotes = footnotes
         links = candidate.chain.links
-        root = Branch(main.game.line, links[0].due - links[0].plies)
+        root = Branch(main.game.main_line, links[0].due - links[0].plies)
         twice = any(link.run.ply == link.due - 2 and len(link.moves) == 1 for link in links[1:])
         self._placer = Placer(
             page, candidate.dialect, root, lambda token: main.quotation.add(token).index, twice
@@ -50,12 +50,12 @@ class Annotator:
 
     def annotate(self, lead: int, tail: ir.Span) -> None:
         """The game's text starts at `lead`, and has `tail` after its moves and result."""
-        line, plies, at = self._main.game.line, self._main.plies, lead
+        line, plies, at = self._main.game.main_line, self._main.plies, lead
         for self._played, ply in enumerate(plies[: len(line.moves)]):
             start = ply.written.start if ply.written else ply.token.start
             self._note(between(self._tokens, at, start), at, start)
             at = max(at, ply.written.end if ply.written else start)
-            line.notes.extend(
+            line.annotations.extend(
                 (self._played + 1, glyph) for glyph in (ply.written.glyphs if ply.written else ())
             )
         self._played = len(line.moves)
@@ -65,11 +65,11 @@ class Annotator:
             self._note(between(self._tokens, at, tail[0]), at, at)
             self._note(between(self._tokens, *tail), *tail)
         for one in self._placer.lines:
-            one.notes.sort(key=lambda pair: (pair[0], not isinstance(pair[1], ir.Glyph)))
+            one.annotations.sort(key=lambda pair: (pair[0], not isinstance(pair[1], ir.Nag)))
 
     def _note(self, tokens: list[Token], start: int, end: int) -> None:
         if tokens or end - start > 1:
-            home = (self._main.game.line, self._played)
+            home = (self._main.game.main_line, self._played)
             self._spread(self._placer.parts(tokens, self._played), start, end, home, False)
 
     def _spread(self, parts: list[Part], at: int, end: int, home: Target, is_aside: bool) -> None:
@@ -95,7 +95,7 @@ class Annotator:
             if isinstance(part, Bracketed):
                 self._spread(part.parts, part.start + 1, part.end - 1, target, True)
             elif isinstance(part, Token) and isinstance(part.instruction, ir.Comment):
-                target[0].notes.append((target[1], part.instruction))
+                target[0].annotations.append((target[1], part.instruction))
             at = max(at, part.end) if part else at
 
     def _footnote(self, mark: Token) -> None:
@@ -106,7 +106,7 @@ class Annotator:
     def _variation(self, part: Placed, lead: int) -> Target:
         line = part.branch.line
         if part.opens_branch and line.parent is not None:
-            line.parent.notes.append((line.branch + 1, line))
+            line.parent.annotations.append((line.branch_ply + 1, line))
         self._comment((line, part.first), lead, part.start)
         return line, part.last
 
@@ -132,4 +132,4 @@ class Annotator:
         if found := _WHOLLY_BRACKETED.fullmatch(text):
             text = (found[1] or found[2] or "").strip()
         if _HAS_CONTENT.search(text):
-            target[0].notes.append((target[1], ir.Comment(text)))
+            target[0].annotations.append((target[1], ir.Comment(text)))

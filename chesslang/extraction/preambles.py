@@ -6,7 +6,7 @@ from chesslang import ir
 from chesslang.extraction.cues import is_filler
 from chesslang.extraction.runs import Run
 from chesslang.extraction.tokens import Token
-from chesslang.interpreter.setup import set_up, settle_turn
+from chesslang.interpreter.setup import build_position, infer_turn
 from chesslang.rules.board import STANDARD_START, Board
 from chesslang.rules.pieces import NO_SIDE, WHITE
 
@@ -37,16 +37,20 @@ class Preamble:
 
     def board(self, run: Run) -> Board | None:
         """The position that a run would start from, or None if its number does not fit."""
-        variant = next((one.rules for one in self._meanings() if isinstance(one, ir.Variant)), "")
+        variant = next(
+            (one.name for one in self._meanings() if isinstance(one, ir.VariantName)), ""
+        )
         given, first = self.position, run.moves[0]
         if given is None:
             return STANDARD_START if run.ply in (0, None) else None
-        if given.number > 1 and first.value not in (None, 1, given.number):
+        if given.fullmove_number > 1 and first.value not in (None, 1, given.fullmove_number):
             return None
-        board, errors, _ = set_up(replace(given, number=first.value or given.number), variant)
+        board, errors, _ = build_position(
+            replace(given, fullmove_number=first.value or given.fullmove_number), variant
+        )
         if given.turn == NO_SIDE and isinstance(first.token.instruction, ir.MovePattern):
-            board = settle_turn(board, first.token.instruction, first.for_black)
-            board.number = first.value or 1
+            board = infer_turn(board, first.token.instruction, first.for_black)
+            board.fullmove_number = first.value or 1
         is_out_of_turn = first.for_black and board.turn == WHITE
         return None if is_out_of_turn or (errors and not self.has_tags) else board
 

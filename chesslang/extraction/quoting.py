@@ -25,11 +25,11 @@ class Quotation:
     def add(self, token: Token) -> SourceSpan:
         score, item = self.score, token.instruction
         start, end = self._page.source_span(token.start, token.end)
-        score.batch.add(item, start - self._base, end - self._base)
+        score.buffer.add(item, start - self._base, end - self._base)
         score.last += 1
         if isinstance(item, ir.Tag):
-            score.tag_items[item.name] = score.last - 1
-        return SourceSpan(score.batch, score.last - 1)
+            score.tag_indexes[item.name] = score.last - 1
+        return SourceSpan(score.buffer, score.last - 1)
 
 
 def embedded_game(page: Page, candidate: Candidate, extent: ir.Span) -> PlayedGame | None:
@@ -39,10 +39,10 @@ def embedded_game(page: Page, candidate: Candidate, extent: ir.Span) -> PlayedGa
     result = next((token for token in later if token.kind == ir.RESULT), None)
     if not chain.has_tags or result is None:
         return None
-    batch = dialect.reader.cut(page.text[chain.start : result.end])
+    batch = dialect.reader.tokenize(page.text[chain.start : result.end])
     quotation = Quotation(page, extent)
     for item, start, end in zip(batch.instructions, batch.starts, batch.ends, strict=True):
-        if item.kind == ir.FAULT:
+        if item.kind == ir.ERROR:
             return None
         quotation.add(Token(item, chain.start + start, chain.start + end))
     game = dialect.interpreter().play(quotation.score)

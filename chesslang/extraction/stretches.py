@@ -26,7 +26,7 @@ class Written:
     """With its glyphs."""
     is_interrupted: bool = False
     """An aside or a comment stands between it and the move before."""
-    glyphs: list[ir.Glyph] = field(default_factory=list)
+    glyphs: list[ir.Nag] = field(default_factory=list)
 
     @property
     def start(self) -> int:
@@ -35,7 +35,7 @@ class Written:
     @property
     def value(self) -> int | None:
         number = self.number.instruction if self.number else None
-        return number.value if isinstance(number, ir.Number) else None
+        return number.value if isinstance(number, ir.MoveNumber) else None
 
     @property
     def is_square(self) -> bool:
@@ -73,9 +73,9 @@ def stretches(page: Page, tokens: list[Token], dialect: Dialect) -> list[Stretch
         gap_start, at = at, token.end
         if not is_filler(text, gap_start, token.start):
             current = number = None
-        if isinstance(token.instruction, ir.Number):
+        if isinstance(token.instruction, ir.MoveNumber):
             number = token if 0 < token.instruction.value <= _HIGHEST_NUMBER else None
-        elif token.kind in (ir.MOVE, ir.FAULT):
+        elif token.kind in (ir.MOVE, ir.ERROR):
             lead = text[number.start if number else max(token.start - 4, gap_start) : token.start]
             move = Written(token, number, _is_for_black(number, lead), token.end, is_interrupted)
             if current is None or _starts_afresh(page, current, move):
@@ -84,7 +84,7 @@ def stretches(page: Page, tokens: list[Token], dialect: Dialect) -> list[Stretch
             current.end, number, is_interrupted = token.end, None, False
         elif token.kind in TRANSPARENT and current is not None:
             last, current.end = current.moves[-1], token.end
-            if isinstance(token.instruction, ir.Glyph) and token.start - last.end < 3:
+            if isinstance(token.instruction, ir.Nag) and token.start - last.end < 3:
                 last.glyphs.append(token.instruction)
                 last.end = token.end
             is_interrupted = is_interrupted or token.kind in (ir.COMMENT, ASIDE)
@@ -100,7 +100,7 @@ def stretches(page: Page, tokens: list[Token], dialect: Dialect) -> list[Stretch
 def _is_for_black(number: Token | None, lead: str) -> bool:
     if number is None:
         return lead.rstrip().endswith(("..", "…"))
-    assert isinstance(number.instruction, ir.Number)
+    assert isinstance(number.instruction, ir.MoveNumber)
     return number.instruction.for_black or LEADER.search(lead) is not None
 
 

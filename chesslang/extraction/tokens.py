@@ -12,10 +12,10 @@ from chesslang.parser.token_rules import TokenRule
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
 
 ASIDE = ir.VARIATION_START
-TRANSPARENT = (ir.GLYPH, ir.PUNCTUATION, ir.COMMENT, ASIDE)  # They divide no moves.
+TRANSPARENT = (ir.NAG, ir.PUNCTUATION, ir.COMMENT, ASIDE)  # They divide no moves.
 
 _WANTED = ("result", "move_number", "glyph", "tag", "variation_start", "variation_end")
-_IN_MOVES = (ir.MOVE, ir.GLYPH, ir.NUMBER, ir.TAG, ir.COMMENT, ASIDE)
+_IN_MOVES = (ir.MOVE, ir.NAG, ir.MOVE_NUMBER, ir.TAG, ir.COMMENT, ASIDE)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _STANDS_LAST = re.compile(r"""(?<=\s.)(?<!\*\s.)(?<!\s\s\s.)[^\S\n]{0,9}+(?:[\n"'\[{]|\Z)""")
 _DEEPEST = 40
@@ -45,7 +45,11 @@ class Token:
 
 def layout_for(dialect: Dialect) -> Dialect:
     """Prose numbers its moves, even those of a dialect whose files do not."""
-    return dialect if "move_number" in dialect.grammar.words else built_in_dialect(DEFAULT_DIALECT)
+    return (
+        dialect
+        if "move_number" in dialect.grammar.layout_names
+        else built_in_dialect(DEFAULT_DIALECT)
+    )
 
 
 class TokenFinder:
@@ -54,16 +58,18 @@ class TokenFinder:
         grammar, layout = dialect.grammar, layout_for(dialect)
         options = ordered_alternatives(layout.grammar.rule("item"))
         kinds = [
-            TokenRule(layout.reader.items, *one) for one in options if "malformed" not in one[0]
+            TokenRule(layout.reader.token_rules, *one)
+            for one in options
+            if "malformed" not in one[0]
         ]
-        self._kinds = [kind for kind in kinds if not kind.words.isdisjoint(_WANTED)]
+        self._kinds = [kind for kind in kinds if not kind.names.isdisjoint(_WANTED)]
         self._comments = [(kind, re.compile(_regex(layout, kind))) for kind in kinds]
-        self._comments = [pair for pair in self._comments if "comment_text" in pair[0].words]
+        self._comments = [pair for pair in self._comments if "comment_text" in pair[0].names]
         default = built_in_dialect(DEFAULT_DIALECT)
         self._positions = default.lowering.positions
         position = "".join(map(default.grammar.regex, ("many_rows", "position")))
         edge = f"(?:(?<!{LETTER})|(?!{LETTER}))"
-        move = grammar.tight_lexicon.regex(grammar.statement) + edge
+        move = grammar.tight_regexes.regex(grammar.statement) + edge
         others = "".join(
             f"|(?P<k{index}>{_regex(layout, kind)})" for index, kind in enumerate(self._kinds)
         )
@@ -77,12 +83,12 @@ class TokenFinder:
     def tokens(self, text: str) -> list[Token]:
         nest, at = _Nest(text), 0
         while token := self._spread(text, nest.last(), at) or self._next(text, at, nest):
-            if token.kind == ir.NUMBER and nest.is_open(text[token.end - 1]):
+            if token.kind == ir.MOVE_NUMBER and nest.is_open(text[token.end - 1]):
                 token = nest.closed_by(token)
             at = max(token.end, token.start + 1)
             if token.kind in (ASIDE, ir.VARIATION_END):
                 nest.bracket(token)
-            elif token.kind != ir.FAULT:
+            elif token.kind != ir.ERROR:
                 nest.add(token)
         return nest.finished()
 
@@ -91,7 +97,7 @@ class TokenFinder:
         if not self.dialect.grammar.ignored or last is None or last.end != at:
             return None
         start = _end(FILLER, text, at, at + _LONGEST_MOVE)
-        if last.kind not in (ir.NUMBER, ir.MOVE) or self._token.search(text, at, start):
+        if last.kind not in (ir.MOVE_NUMBER, ir.MOVE) or self._token.search(text, at, start):
             return None
         if self._token.match(text, start):
             return None
@@ -127,7 +133,7 @@ class TokenFinder:
         """A move may have taken the start of what follows: `Nf3+` of `Nf3+-`."""
         following = _end(self._spaces, text, end, len(text))
         is_clean = following > end and (
-            not self.dialect.grammar.is_wordy or self._token.match(text, following)
+            not self.dialect.grammar.has_spaces_in_moves or self._token.match(text, following)
         )
         if is_clean or end - start > _LONGEST_MOVE:
             return end
@@ -154,7 +160,7 @@ class TokenFinder:
 
 
 def _regex(layout: Dialect, kind: TokenRule) -> str:
-    return layout.grammar.layout_lexicon.ordered_regex(kind.rule, "(?!)", lambda _: None)
+    return layout.grammar.layout_regexes.ordered_regex(kind.expression, "(?!)", lambda _: None)
 
 
 def _end(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:

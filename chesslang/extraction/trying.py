@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from chesslang import ir
 from chesslang.extraction.stretches import Written
-from chesslang.interpreter.lookahead import agrees_with_check
-from chesslang.interpreter.resolve import candidates, find_plain_move
+from chesslang.interpreter.lookahead import matches_check_mark
+from chesslang.interpreter.resolve import find_plain_move, resolve
 from chesslang.interpreter.tree import Line
 from chesslang.rules.board import NO_MOVE, NULL_MOVE, Board
 
@@ -42,9 +42,9 @@ def legal_share(start: Board, moves: Sequence[Written]) -> float:
 def _after(line: Line, pattern: ir.MovePattern) -> list[Line]:
     """The line itself is the first of them."""
     move = find_plain_move(line.position, pattern)
-    moves = [move] if move != NO_MOVE else candidates(line, pattern)
+    moves = [move] if move != NO_MOVE else resolve(line, pattern)
     if len(moves) > 1:
-        likely = [one for one in moves if agrees_with_check(line.position, pattern, one)] or moves
+        likely = [one for one in moves if matches_check_mark(line.position, pattern, one)] or moves
         moves = likely if pattern.marks & (ir.CHECK | ir.CHECKMATE) else moves
         moves.sort(key=lambda one: one not in likely)
     lines = [line, *(_copy(line) for _ in moves[1:])][: len(moves)]
@@ -54,7 +54,7 @@ def _after(line: Line, pattern: ir.MovePattern) -> list[Line]:
 
 
 def _copy(line: Line) -> Line:
-    twin = Line(line.start, line.parent, line.branch)
+    twin = Line(line.start, line.parent, line.branch_ply)
     twin.position = line.position.copy()
     twin.moves.extend(line.moves)
     return twin

@@ -131,8 +131,8 @@ class Placer:
         line, first = branch.line, len(branch.line.moves)
         for written, move in zip(run.moves, moves, strict=True):
             line.play(move)
-            line.items.append(self._item(written.token))
-            line.notes.extend((len(line.moves), glyph) for glyph in written.glyphs)
+            line.token_indexes.append(self._item(written.token))
+            line.annotations.extend((len(line.moves), glyph) for glyph in written.glyphs)
         return Placed(run.start, run.end, branch, first, len(line.moves), not is_extension)
 
     def _branched(self, parent: Branch, index: int) -> Branch:
@@ -142,7 +142,7 @@ class Placer:
         line = parent.line.branch_at(index)
         for move in repeated:
             line.play(move)
-            line.items.append(parent.line.items[index])
+            line.token_indexes.append(parent.line.token_indexes[index])
         self.lines.append(line)
         return Branch(line, parent.first_ply + index, parent, parent.depth + 1)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from chesslang import ir
 from chesslang.io.text_stream import BYTE_ORDER_MARK
-from chesslang.repair.proposals import Splice
+from chesslang.repair.text_changes import Splice
 
 _CHARACTER = re.compile(r"\r\n|.", re.DOTALL)
 _LINE_END = re.compile(r"\r\n?|\n")

@@ -4,21 +4,21 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from chesslang import ir
-from chesslang.diagnostics import Repair, counted, quoted
-from chesslang.fixing.brackets import BracketRepairs
-from chesslang.fixing.doubts import Candidate, Doubt, Policy, question
+from chesslang.diagnostics import Repair, count_of, quoted
+from chesslang.fixing.bracket_fixes import BracketRepairs
 from chesslang.fixing.draft import Draft
-from chesslang.fixing.items import count_doubts, item_doubts
-from chesslang.fixing.lines import LineRepairs
-from chesslang.fixing.numbering import number_doubts
-from chesslang.fixing.sheets import aligned
+from chesslang.fixing.fix import Candidate, Doubt, Policy, question
+from chesslang.fixing.move_fixes import LineRepairs
+from chesslang.fixing.number_fixes import number_doubts
+from chesslang.fixing.token_fixes import count_doubts, item_doubts
+from chesslang.fixing.two_sheets import aligned
 from chesslang.interpreter.problems import Message, PendingDiagnostic
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.parser.splitter import RawGame
 from chesslang.parser.tokens import SourceSpan, TokenBuffer
 from chesslang.registry.dialect import Dialect
-from chesslang.repair.entries import EntryLine, main_line
-from chesslang.repair.proposals import Splice
+from chesslang.repair.text_changes import Splice
+from chesslang.repair.written_line import EntryLine, main_line
 
 _MOST_BRACKETS = 30
 _MOST_DOUBTS_SHOWN, _MOST_LEFT_SHOWN = 10, 100  # Of one game.
@@ -66,7 +66,7 @@ class Mending:
     def _played(self) -> list[PlayedGame]:
         if self._games is None:
             play = self._dialect.interpreter(notes=False).play
-            self._games = [play(score) for score in self._dialect.reader.whole(self.draft.text)]
+            self._games = [play(score) for score in self._dialect.reader.read_text(self.draft.text)]
         return self._games
 
     def _mend_brackets(self, only_sure: bool) -> bool:
@@ -85,13 +85,13 @@ class Mending:
         doubts: list[Doubt] = []
         are_numbers_sure = True
         for game in self._played():
-            if game.is_script or not game.score.number or not _has_position(game):
+            if game.is_script or not game.raw.number or not _has_position(game):
                 continue
             repairs = LineRepairs(self._dialect, game, self._policy.ask and self._consult)
-            line = main_line(self._dialect.grammar, game.score)
+            line = main_line(self._dialect.grammar, game.raw)
             if other_sheet is not None:
                 line, other_sheet = self._with_other_sheet(game, line, other_sheet), None
-            repairs.mend(line, game.line)
+            repairs.mend(line, game.main_line)
             repairs.mend_operands()
             doubts += repairs.doubts
             are_numbers_sure &= repairs.are_numbers_sure or self._policy.guesses
@@ -105,7 +105,7 @@ class Mending:
         if entries is None:
             message = "the other sheet does not seem to be of this game, and is not used"
             cause = Message("different-sheets", message, advice="give the games in the same order")
-            self.findings.append(PendingDiagnostic(False, self._place(game.place.offsets()), cause))
+            self.findings.append(PendingDiagnostic(False, self._place(game.span.offsets()), cause))
             return line
         if all(entry.second == entry.text for entry in entries):
             return line
@@ -120,9 +120,9 @@ class Mending:
     def _can_be_counted(self, game: PlayedGame) -> bool:
         """Whether nothing but a number or a count is still wrong."""
         return all(
-            isinstance(one.instruction, ir.Number)
+            isinstance(one.instruction, ir.MoveNumber)
             or (one.cause and one.cause.code == "wrong-count")
-            for one in game.findings
+            for one in game.diagnostics
             if one.is_error
         )
 
@@ -131,7 +131,7 @@ class Mending:
     def _consult(self, doubt: Doubt) -> int | str | None:
         assert self._policy.ask is not None
         first = doubt.candidates[0]
-        line, column = self._original.locate(self.draft.original(first.change.span)[0])
+        line, column = self._original.line_and_column(self.draft.original(first.change.span)[0])
         text = question(doubt, f"{self._file}:{line}:{column}", first.line is not None)
         answer = self._policy.ask(text).strip()
         numbers = [str(number + 1) for number in range(len(doubt.candidates))]
@@ -152,7 +152,7 @@ class Mending:
                 if not is_sure:
                     self._leave(doubt)
             elif is_sure or self._policy.guesses:
-                splices += [*chosen.change.splices, *([] if is_sure else self._mark(chosen))]
+                splices += [*chosen.change.edits, *([] if is_sure else self._mark(chosen))]
                 self._record(doubt, chosen, is_sure)
             else:
                 self._leave(doubt)
@@ -166,14 +166,16 @@ class Mending:
 
     def _mark(self, guess: Candidate) -> list[Splice]:
         """A comment after the change, and after any glyph that is attached to it."""
-        change, text, items = guess.change, self.draft.text, self._dialect.reader.items
-        start, at, new = max(change.splices)
+        change, text, items = guess.change, self.draft.text, self._dialect.reader.token_rules
+        start, at, new = max(change.edits)
         if isinstance(items.lower(change.new), ir.Tag):
             return []  # A comment would end the tags for many programs.
-        while at < len(text) and isinstance((found := items.at(text, at, len(text)))[0], ir.Glyph):
+        while at < len(text) and isinstance(
+            (found := items.token_at(text, at, len(text)))[0], ir.Nag
+        ):
             at = found[1]
         words = f"guess; was {change.old}" if change.old else "guess; was missing"
-        forms = self._dialect.exporter.forms
+        forms = self._dialect.exporter.templates
         is_plain = guess.line is not None and all(
             one.isalnum() or one in " ?+#=-" for one in change.old
         )
@@ -192,7 +194,7 @@ class Mending:
     def _record(self, doubt: Doubt, chosen: Candidate, is_sure: bool) -> None:
         change, place = chosen.change, self._place(chosen.change.span)
         self.repairs.append(
-            Repair(*place.extent(), change.old, change.new, chosen.evidence, is_sure)
+            Repair(*place.line_column_range(), change.old, change.new, chosen.evidence, is_sure)
         )
         cause = Message("repaired", f"{change}, {chosen.evidence}")
         if not is_sure:
@@ -201,32 +203,34 @@ class Mending:
 
     def _report_the_rest(self) -> None:
         """An open doubt speaks for the faults of the moves that it concerns."""
-        rest = [finding for game in self._played() for finding in game.findings]
+        rest = [finding for game in self._played() for finding in game.diagnostics]
         is_error = any(finding.is_error for finding in rest)
         spans = [place.offsets() for place, _ in self._open]
         reasons = {doubt.reason for _, doubt in self._open}
         of_moves = any(doubt.candidates[0].line or doubt.gave_up for _, doubt in self._open)
         for finding in sorted(rest, key=lambda one: not one.is_error)[:_MOST_LEFT_SHOWN]:
-            place = self._place(finding.place.offsets(), finding.instruction)
+            place = self._place(finding.span.offsets(), finding.instruction)
             start, end = place.offsets()
             cause = finding.cause or Message("", "?")
-            is_move = finding.line is not None or isinstance(finding.instruction, ir.Number)
+            is_move = finding.line is not None or isinstance(finding.instruction, ir.MoveNumber)
             is_move = is_move or cause.code in ("wrong-count", "wrong-move-number")
             is_told = cause.message in reasons or any(a < end and start < b for a, b in spans)
             if not (is_told or (of_moves and is_move)):
-                self.findings.append(replace(finding, place=place))
+                self.findings.append(replace(finding, span=place))
         for number, (place, doubt) in enumerate(self._open[:_MOST_DOUBTS_SHOWN], 1):
             first = doubt.candidates[0]
             cause = Message("unsure-repair", doubt.reason, "no repair is sure", _listing(doubt))
             cause.advice = "--guess takes the first, and --interactive asks"
             cause.squares = first.squares()
-            if not first.change.splices:
+            if not first.change.edits:
                 message = f"the search gave up at {quoted(first.change.old)}"
                 cause = Message(
                     "unsure-repair", message, "the moves from here on are left as they are"
                 )
             if number == _MOST_DOUBTS_SHOWN < len(self._open):
-                cause.notes += (f"this game has {counted(len(self._open) - number, 'more doubt')}",)
+                cause.notes += (
+                    f"this game has {count_of(len(self._open) - number, 'more doubt')}",
+                )
             cause.code = cause.code if is_error else "possible-slip"
             self.findings.append(
                 PendingDiagnostic(is_error, place, cause, None, *_position(first.line))
@@ -237,14 +241,14 @@ class Mending:
 
 def _has_position(game: PlayedGame) -> bool:
     """Whether the moves are known to start from the game's first position."""
-    for finding in game.findings:
+    for finding in game.diagnostics:
         fault, code = finding.instruction, finding.cause.code if finding.cause else ""
         if finding.is_error and (
             finding.ply < 0
             or code in ("missing-position", "unsupported-variant", "limit-exceeded")
             or (
                 isinstance(fault, ir.ErrorToken)
-                and fault.meant in ("set_up", "position", "position_tag")
+                and fault.expected_kind in ("set_up", "position", "position_tag")
             )
         ):
             return False

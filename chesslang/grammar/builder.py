@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.grammar.expression import Named, names
+from chesslang.grammar.expression import NamedRule, rule_names
 from chesslang.grammar.files import GrammarFile
 from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.linker import Namespace
-from chesslang.grammar.loader import Rules
+from chesslang.grammar.loader import RuleLoader
 from chesslang.grammar.trimming import trimmed
 from chesslang.grammar.validation import check_layout, check_not_empty, check_size, check_statement
 
@@ -22,12 +22,12 @@ class Builder:
     is_shipped: Callable[[str], bool]
     folders: list[str]
     lark_library: str
-    default_layout: Callable[[], Named]
+    default_layout: Callable[[], NamedRule]
 
     def grammar(self, path: str) -> Grammar:
         rules = self.rules(path)
         layout = rules.get("layout")
-        statement = rules.get("command") if layout and "COMMAND" in names(layout) else None
+        statement = rules.get("command") if layout and "COMMAND" in rule_names(layout) else None
         statement = statement or rules.get("move") or rules.get("command")
         if statement is None:
             advice = "define it, or import it: %import .san.move"
@@ -37,19 +37,19 @@ class Builder:
         check_size(rules, statement)
         check_not_empty(rules, statement.name, statement)
         # A part of a move may happen to be called `layout`.
-        if layout is None or "plain_layout" in names(statement):
+        if layout is None or "plain_layout" in rule_names(statement):
             layout = self.default_layout()
         check_layout(rules, layout, statement)
         grammar = Grammar(Path(path).stem, statement, layout, rules.ignored())
         check_not_empty(rules, "layout", grammar.rule("item"))
         return grammar
 
-    def rules(self, path: str) -> Rules:
+    def rules(self, path: str) -> RuleLoader:
         try:
             file = self._file(path)
         except OSError as error:
             raise ChesslangError(f"cannot read the grammar {path}: {error.strerror}") from None
-        return Rules(Namespace(file, self._imports, None))
+        return RuleLoader(Namespace(file, self._imports, None))
 
     def _file(self, path: str) -> GrammarFile:
         return GrammarFile(path, self.read(path), self.is_shipped(path))

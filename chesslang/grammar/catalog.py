@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import lark
 
 from chesslang.diagnostics import ChesslangError, quoted
-from chesslang.grammar.expression import Named
+from chesslang.grammar.expression import NamedRule
 from chesslang.grammar.grammar import SUFFIX, Grammar
 from chesslang.limits import MAX_GRAMMAR_CHARACTERS
 
@@ -102,7 +102,9 @@ class Catalog:
     def load(self, name: str) -> Grammar:
         path = self.path(name)
         return (
-            built_in(Path(path).stem) if self.is_built_in(name) else self._builder().grammar(path)
+            built_in_grammar(Path(path).stem)
+            if self.is_built_in(name)
+            else self._builder().grammar(path)
         )
 
     def _builder(self) -> "Builder":
@@ -114,14 +116,14 @@ class Catalog:
 
 
 @cache
-def built_in(name: str) -> Grammar:
+def built_in_grammar(name: str) -> Grammar:
     return _linked().get(name) or Catalog()._builder().grammar(_built_in_files()[name])
 
 
 def linked_built_ins() -> bytes:
     """What a wheel holds as `LINKED`, which spares each start the parsing of grammar files."""
-    grammars = [built_in(name) for name in _built_in_files()]
-    grammars.sort(key=lambda one: (one.name not in _FIRST, "telltale" in one.words))
+    grammars = [built_in_grammar(name) for name in _built_in_files()]
+    grammars.sort(key=lambda one: (one.name not in _FIRST, "telltale" in one.layout_names))
     stream = io.BytesIO()
     pickler = pickle.Pickler(stream)  # One for all, so that each shared rule is stored once.
     for part in (_shipped_texts(), *map(replace, grammars)):
@@ -169,7 +171,7 @@ def _built_in_files() -> dict[str, str]:
 
 
 @cache
-def default_layout() -> Named:
+def default_layout() -> NamedRule:
     if pgn := _linked().get("pgn"):
         return pgn.layout
     layout = Catalog()._builder().rules(str(BUILT_IN / "layouts" / "pgn.lark")).get("layout")

@@ -9,7 +9,10 @@ from weakref import WeakValueDictionary
 
 class _Part:
     def __reduce__(self) -> tuple[object, ...]:
-        return shared, (type(self), *(getattr(self, one.name) for one in fields(cast(Any, self))))
+        return intern_node, (
+            type(self),
+            *(getattr(self, one.name) for one in fields(cast(Any, self))),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +27,12 @@ class Pattern(_Part):
 
 
 @dataclass(frozen=True, eq=False)
-class Slot(_Part):
+class StatementHole(_Part):
     """Where a layout takes the dialect's move or command."""
 
 
 @dataclass(frozen=True, eq=False)
-class Sequence(_Part):
+class Concatenation(_Part):
     parts: tuple["Expression", ...]
 
 
@@ -41,12 +44,12 @@ class Choice(_Part):
 @dataclass(frozen=True, eq=False)
 class Repeat(_Part):
     body: "Expression"
-    least: int
-    most: int | None
+    min_count: int
+    max_count: int | None
 
 
 @dataclass(frozen=True, eq=False)
-class Named(_Part):
+class NamedRule(_Part):
     """A rule, or an alternative with an alias."""
 
     name: str
@@ -54,21 +57,21 @@ class Named(_Part):
     is_alias: bool = False
 
 
-Expression = Literal | Pattern | Slot | Sequence | Choice | Repeat | Named
+Expression = Literal | Pattern | StatementHole | Concatenation | Choice | Repeat | NamedRule
 
 _Kind = TypeVar("_Kind", bound=Expression)
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _SHARED: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
 
 
-def shared(kind: Callable[..., _Kind], *fields: object) -> _Kind:
+def intern_node(kind: Callable[..., _Kind], *fields: object) -> _Kind:
     """Equal expressions are one object, so what is worked out for one dialect serves the next."""
     key = (kind, *fields)
     found: _Kind = _SHARED.get(key) or _SHARED.setdefault(key, kind(*fields))
     return found
 
 
-def derived(function: _Function) -> _Function:
+def cache_on_node(function: _Function) -> _Function:
     """Remember a result on the expression that it is about, so that the two are freed together."""
 
     @wraps(function)
@@ -84,11 +87,11 @@ def derived(function: _Function) -> _Function:
 
 def children(expression: Expression) -> tuple[Expression, ...]:
     match expression:
-        case Sequence(parts):
+        case Concatenation(parts):
             return parts
         case Choice(options):
             return options
-        case Repeat(body) | Named(_, body):
+        case Repeat(body) | NamedRule(_, body):
             return (body,)
     return ()
 
@@ -96,12 +99,12 @@ def children(expression: Expression) -> tuple[Expression, ...]:
 def with_children(expression: Expression, new: Iterable[Expression]) -> Expression:
     parts = tuple(new)
     match expression:
-        case Sequence() | Choice():
-            return shared(type(expression), parts)
+        case Concatenation() | Choice():
+            return intern_node(type(expression), parts)
         case Repeat(_, least, most):
-            return shared(Repeat, parts[0], least, most)
-        case Named(name, _, is_alias):
-            return shared(Named, name, parts[0], is_alias)
+            return intern_node(Repeat, parts[0], least, most)
+        case NamedRule(name, _, is_alias):
+            return intern_node(NamedRule, name, parts[0], is_alias)
     return expression
 
 
@@ -110,24 +113,24 @@ def walk(expression: Expression, skipping: str = "") -> Iterator[Expression]:
     pending, seen = [expression], set()
     while pending:
         part = pending.pop()
-        if part not in seen and not (isinstance(part, Named) and part.name == skipping):
+        if part not in seen and not (isinstance(part, NamedRule) and part.name == skipping):
             seen.add(part)
             yield part
             pending.extend(reversed(children(part)))
 
 
-@derived
-def _rules(expression: Expression) -> dict[str, Named]:
-    found = [part for part in walk(expression) if isinstance(part, Named)]
+@cache_on_node
+def _rules(expression: Expression) -> dict[str, NamedRule]:
+    found = [part for part in walk(expression) if isinstance(part, NamedRule)]
     return {rule.name: rule for rule in reversed(found)}
 
 
-def find(expression: Expression, name: str) -> Named | None:
+def find_rule(expression: Expression, name: str) -> NamedRule | None:
     return _rules(expression).get(name)
 
 
-@derived
-def names(expression: Expression) -> frozenset[str]:
+@cache_on_node
+def rule_names(expression: Expression) -> frozenset[str]:
     return frozenset(_rules(expression))
 
 
@@ -145,24 +148,24 @@ def alternatives(expression: Expression) -> Iterator[tuple[tuple[str, ...], Expr
         case Choice(options):
             for option in options:
                 yield from alternatives(option)
-        case Named(name, body):
+        case NamedRule(name, body):
             for inner, option in alternatives(body):
                 yield (name, *inner), option
         case _:
             yield (), expression
 
 
-def without(expression: Expression, name: str) -> Expression | None:
+def without_rule(expression: Expression, name: str) -> Expression | None:
     """The ways through an expression that do not pass a name."""
-    parts = [without(child, name) for child in children(expression)]
+    parts = [without_rule(child, name) for child in children(expression)]
     kept = tuple(filter(None, parts))
     match expression:
-        case Named(word, _, is_alias):
-            return Named(word, kept[0], is_alias) if kept and word != name else None
+        case NamedRule(word, _, is_alias):
+            return NamedRule(word, kept[0], is_alias) if kept and word != name else None
         case Choice():
             return Choice(kept) if kept else None
-        case Sequence():
-            return Sequence(kept) if len(kept) == len(parts) else None
+        case Concatenation():
+            return Concatenation(kept) if len(kept) == len(parts) else None
         case Repeat(_, least, most):
-            return Repeat(kept[0], least, most) if kept else None if least else Sequence(())
+            return Repeat(kept[0], least, most) if kept else None if least else Concatenation(())
     return expression

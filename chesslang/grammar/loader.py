@@ -6,28 +6,28 @@ from typing import Any
 
 from lark import Token
 
-from chesslang.diagnostics import GrammarError, counted
+from chesslang.diagnostics import GrammarError, count_of
 from chesslang.grammar import named_fields, terminals, vocabulary
 from chesslang.grammar.expression import (
     Choice,
+    Concatenation,
     Expression,
-    Named,
+    NamedRule,
     Pattern,
     Repeat,
-    Sequence,
-    Slot,
+    StatementHole,
+    cache_on_node,
     children,
-    derived,
-    shared,
+    intern_node,
     walk,
 )
 from chesslang.grammar.files import GrammarFile, Node, statements
 from chesslang.grammar.linker import Definition, Namespace, guess
-from chesslang.grammar.regex import Lexicon, widths
+from chesslang.grammar.regex import RegexBuilder, width_range
 from chesslang.limits import MAX_GRAMMAR_PARTS
 
 # An expression, after the name of the rule or alias that it stands in ("" for a rule itself).
-Part = tuple[str, Expression]
+RulePart = tuple[str, Expression]
 
 _SLOTS = ("MOVE", "COMMAND")
 _OPERATORS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
@@ -46,25 +46,25 @@ class _Context:
     arguments: Mapping[str, Expression] = field(default_factory=dict)
 
 
-class Rules:
+class RuleLoader:
     """The rules of one grammar, converted when they are first asked for."""
 
     def __init__(self, root: Namespace) -> None:
         self._root = root
         self._converted: dict[object, Expression] = {}
         self._open: list[Definition] = []
-        self._places: dict[Part, tuple[GrammarFile, Node | Token]] = {}
+        self._places: dict[RulePart, tuple[GrammarFile, Node | Token]] = {}
         self._steps = self._depth = 0
         for namespace in root.linked:
             if not namespace.file.is_shipped:
                 _check_every_rule(namespace)
 
-    def get(self, name: str) -> Named | None:
+    def get(self, name: str) -> NamedRule | None:
         definition = self._root.own(name)
         if definition is None:
             return None
         rule = self._rule(definition, self._root.token(name), _Context(name, self._root), ())
-        assert isinstance(rule, Named)
+        assert isinstance(rule, NamedRule)
         if _height(rule) > _DEEPEST:
             raise self._too_deep(self._root.file, self._root.token(name))
         return rule
@@ -77,12 +77,12 @@ class Rules:
         for file, node, expression in found:
             if _is_unwieldy(expression):
                 raise file.error(node, "limit-exceeded", "this is too large to ignore")
-            if widths(expression)[0] == 0:
+            if width_range(expression)[0] == 0:
                 message, advice = "this can match nothing at all", "write `+` in place of `*`"
                 raise file.error(node, "bad-grammar", message, advice)
         return tuple(expression for _, _, expression in found)
 
-    def error(self, entry: str, parts: Iterable[Part], *said: str) -> GrammarError:
+    def error(self, entry: str, parts: Iterable[RulePart], *said: str) -> GrammarError:
         """An error at the first of `parts` that the user wrote, or else where `entry` is named."""
         for part in parts:
             if part in self._places:
@@ -92,7 +92,7 @@ class Rules:
             self._root.token(entry) if self._root.own(entry) else (0, 0), *said
         )
 
-    def _note(self, part: Part, file: GrammarFile, where: Node | Token) -> None:
+    def _note(self, part: RulePart, file: GrammarFile, where: Node | Token) -> None:
         if not file.is_shipped:
             self._places.setdefault(part, (file, where))
 
@@ -106,7 +106,7 @@ class Rules:
         if rule in self._open:
             raise self._recursion(rule, use, outer.namespace.file)
         if len(arguments) != len(rule.parameters):
-            message = f"`{use}` takes {counted(len(rule.parameters), 'argument')}"
+            message = f"`{use}` takes {count_of(len(rule.parameters), 'argument')}"
             raise outer.namespace.file.error(use, "bad-grammar", message)
         if not rule.bodies and (word not in _SLOTS or outer.entry != "layout"):
             raise file.error(rule.token, "bad-grammar", f"`{word}` is declared but has no spelling")
@@ -121,10 +121,10 @@ class Rules:
             for namespace, node in rule.bodies
         ]
         self._open.pop()
-        body = _extended(bodies) if bodies else shared(Slot)
+        body = _extended(bodies) if bodies else intern_node(StatementHole)
         if word.isupper() and outer.entry != "layout":
             body = _fused(body)
-        found = self._converted[key] = shared(Named, word, body, False)
+        found = self._converted[key] = intern_node(NamedRule, word, body, False)
         self._note(("", found), file, rule.token)
         return found
 
@@ -161,11 +161,15 @@ class Rules:
                 return self._aliased(first, rest[0].children[0], context)
             case "expr" | "maybe":
                 bounds = _bounds(context.namespace.file, rest) if rest else (0, 1)
-                return shared(Repeat, self._convert(first, context), *bounds)
+                return intern_node(Repeat, self._convert(first, context), *bounds)
         parts = tuple([self._convert(child, context) for child in node.children])
         if len(parts) == 1:
             return parts[0]
-        return shared(Choice, parts) if node.data == "expansions" else shared(Sequence, parts)
+        return (
+            intern_node(Choice, parts)
+            if node.data == "expansions"
+            else intern_node(Concatenation, parts)
+        )
 
     def _aliased(self, node: Node, alias: Token, context: _Context) -> Expression:
         file = context.namespace.file
@@ -179,8 +183,8 @@ class Rules:
             raise file.error(alias, "incomplete-rule", message, f'write: "Name" text -> {word}')
         if word == "telltale" and context.namespace is not self._root:
             word = "plain_telltale"  # A dialect that builds on another may look quite different.
-        return shared(
-            Named, word, named_fields.as_header(body) if word == "file_header" else body, True
+        return intern_node(
+            NamedRule, word, named_fields.as_header(body) if word == "file_header" else body, True
         )
 
     def _use(self, name: Token, context: _Context, arguments: tuple[Expression, ...]) -> Expression:
@@ -203,11 +207,13 @@ class Rules:
         return file.error(where, "limit-exceeded", "rules and brackets are nested too deeply")
 
 
-@derived
-def size(expression: Expression) -> int:
+@cache_on_node
+def expanded_size(expression: Expression) -> int:
     """How many parts there are once every rule and counted repeat is written out."""
-    times = (expression.most or expression.least or 1) if isinstance(expression, Repeat) else 1
-    return 1 + times * sum(map(size, children(expression)))
+    times = (
+        (expression.max_count or expression.min_count or 1) if isinstance(expression, Repeat) else 1
+    )
+    return 1 + times * sum(map(expanded_size, children(expression)))
 
 
 def _height(expression: Expression) -> int:
@@ -220,19 +226,19 @@ def _height(expression: Expression) -> int:
 def _extended(bodies: list[Expression]) -> Expression:
     first, *added = bodies
     options = first.options if isinstance(first, Choice) else (first,)
-    return shared(Choice, (*options, *added)) if added else first
+    return intern_node(Choice, (*options, *added)) if added else first
 
 
 def _fused(terminal: Expression) -> Expression:
     """A parser takes no empty token, so a terminal with parts that can be empty becomes one."""
-    can_vanish = any(isinstance(p, Pattern) and widths(p)[0] == 0 for p in walk(terminal))
+    can_vanish = any(isinstance(p, Pattern) and width_range(p)[0] == 0 for p in walk(terminal))
     if can_vanish and not isinstance(terminal, Pattern) and not _is_unwieldy(terminal):
-        return shared(Pattern, Lexicon().regex(terminal))
+        return intern_node(Pattern, RegexBuilder().regex(terminal))
     return terminal
 
 
 def _is_unwieldy(expression: Expression) -> bool:
-    return _height(expression) > _DEEPEST or size(expression) > MAX_GRAMMAR_PARTS
+    return _height(expression) > _DEEPEST or expanded_size(expression) > MAX_GRAMMAR_PARTS
 
 
 def _check_every_rule(namespace: Namespace) -> None:
@@ -255,7 +261,7 @@ def _alias(file: GrammarFile, token: Token, entry: str) -> str:
     word = str(token)
     if word not in vocabulary.WORDS:
         advice = (
-            guess(word, vocabulary.WORDS - vocabulary.GLYPHS.keys())
+            guess(word, vocabulary.WORDS - vocabulary.NAGS.keys())
             or "for plain structure, use a rule instead"
         )
         raise file.error(token, "unknown-alias", f"`{word}` is not in the vocabulary", advice)

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 
 from lark.utils import get_regexp_width
 
-from chesslang.grammar.examples import shortest
 from chesslang.grammar.expression import (
     Choice,
+    Concatenation,
     Expression,
     Literal,
-    Named,
+    NamedRule,
     Pattern,
     Repeat,
-    Sequence,
-    Slot,
+    StatementHole,
     alternatives,
+    cache_on_node,
     children,
-    derived,
 )
+from chesslang.grammar.samples import sample_text
 
 # Typesetting and word processors swap a hyphen for any of these.
 _DASHES = "\\-\u2010-\u2015\u2212"
@@ -27,7 +27,7 @@ _UNBOUNDED = 1_000
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class RegexBuilder:
     """What a grammar's literals match."""
 
     space: str = r"\s"
@@ -53,7 +53,7 @@ class Lexicon:
 
     def regex(self, expression: Expression, slot: str = "") -> str:
         """A regex with no groups that tries the longer alternatives first."""
-        if isinstance(expression, Named | Sequence) and not slot:
+        if isinstance(expression, NamedRule | Concatenation) and not slot:
             return _of_rule(expression, self)  # Many dialects share most of their rules.
         return self._regex(expression, slot)
 
@@ -61,9 +61,9 @@ class Lexicon:
         match expression:
             case Literal() | Pattern():
                 return self.ignored + self.leaf(expression)
-            case Slot():
+            case StatementHole():
                 return slot
-            case Sequence(parts):
+            case Concatenation(parts):
                 return "".join(self.regex(part, slot) for part in parts)
             case Repeat(body):
                 return _repeated(self.regex(body, slot), expression)
@@ -80,11 +80,11 @@ class Lexicon:
     ) -> str:
         """A regex that tries alternatives in order. `group` may name a group for a rule."""
         match expression:
-            case Sequence(parts):
+            case Concatenation(parts):
                 return "".join(self.ordered_regex(part, slot, group) for part in parts)
             case Repeat(body):
                 return _repeated(self.ordered_regex(body, slot, group), expression)
-            case Choice() | Named():
+            case Choice() | NamedRule():
                 options, branches = ordered_alternatives(expression), []
                 for words, body in options:
                     branch = self.ordered_regex(body, slot, group)
@@ -99,24 +99,24 @@ class Lexicon:
         return self.regex(expression, slot)
 
 
-@derived
-def _of_rule(rule: Expression, lexicon: Lexicon) -> str:
+@cache_on_node
+def _of_rule(rule: Expression, lexicon: RegexBuilder) -> str:
     return lexicon._regex(rule)
 
 
-@derived
-def _compiled(leaf: Literal | Pattern, lexicon: Lexicon) -> re.Pattern[str]:
+@cache_on_node
+def _compiled(leaf: Literal | Pattern, lexicon: RegexBuilder) -> re.Pattern[str]:
     return re.compile(lexicon.leaf(leaf))
 
 
-@derived
+@cache_on_node
 def ordered_alternatives(expression: Expression) -> list[tuple[tuple[str, ...], Expression]]:
     """As they are written, except that a literal never hides a longer one that starts with it."""
     ordered: list[tuple[tuple[str, ...], Expression]] = []
     literals: list[str] = []
     for option in alternatives(expression):
         body, at = option[1], len(ordered)
-        text = shortest(body) if any(literals) else ""
+        text = sample_text(body) if any(literals) else ""
         if len(text) > 1:
             hiding = (i for i, one in enumerate(literals) if one and text.startswith(one))
             at = next((index for index in hiding if literals[index] != text), at)
@@ -126,9 +126,11 @@ def ordered_alternatives(expression: Expression) -> list[tuple[tuple[str, ...], 
 
 
 def _repeated(regex: str, repeat: Repeat) -> str:
-    if (repeat.least, repeat.most) == (0, 1):
+    if (repeat.min_count, repeat.max_count) == (0, 1):
         return f"(?:{regex}|)"  # Python's engine runs this faster than `?`.
-    return f"(?:{regex}){{{repeat.least},{'' if repeat.most is None else repeat.most}}}"
+    return (
+        f"(?:{regex}){{{repeat.min_count},{'' if repeat.max_count is None else repeat.max_count}}}"
+    )
 
 
 def _is_character(expression: Expression) -> bool:
@@ -144,22 +146,22 @@ def _class_members(literal: Expression) -> str:
 
 
 def _widest_first(expression: Expression) -> int:
-    return -widths(expression)[1]
+    return -width_range(expression)[1]
 
 
-@derived
-def widths(expression: Expression) -> tuple[int, int]:
+@cache_on_node
+def width_range(expression: Expression) -> tuple[int, int]:
     """The fewest and the most characters that an expression matches."""
-    inner = [widths(child) for child in children(expression)]
+    inner = [width_range(child) for child in children(expression)]
     match expression:
         case Literal(text):
             return len(text), len(text)
         case Pattern(regex):
             least, most = get_regexp_width(regex)
             return least, min(most, _UNBOUNDED)
-        case Slot():
+        case StatementHole():
             return 1, _UNBOUNDED
-        case Sequence():
+        case Concatenation():
             return sum(least for least, _ in inner), sum(most for _, most in inner)
         case Repeat(_, least, times):
             return inner[0][0] * least, inner[0][1] * (_UNBOUNDED if times is None else times)

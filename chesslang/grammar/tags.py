@@ -4,15 +4,15 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from chesslang.grammar.expression import Named, find, literals
-from chesslang.grammar.regex import Lexicon
+from chesslang.grammar.expression import NamedRule, find_rule, literals
+from chesslang.grammar.regex import RegexBuilder
 from chesslang.rules.pieces import SIDE_NAMES
 
 _ROLES = ("position_tag", "set_up_tag", "result_tag", "variant_tag")
 
 
 class KnownTags:
-    def __init__(self, layout: Named) -> None:
+    def __init__(self, layout: NamedRule) -> None:
         self._layout = layout
         self.texts = lru_cache(None)(self._texts)
         self.names = {role: texts[0] for role in _ROLES if (texts := self.texts(role))}
@@ -28,10 +28,10 @@ class KnownTags:
 
     def _texts(self, word: str) -> list[str]:
         """The literals in one of the layout's rules."""
-        rule = find(self._layout, word)
+        rule = find_rule(self._layout, word)
         return list(literals(rule)) if rule else []
 
-    def given(self, tags: Mapping[str, str], name: str) -> str:
+    def value_of(self, tags: Mapping[str, str], name: str) -> str:
         """A tag's value whatever the case of its name, or nothing if it says "unknown"."""
         for written, value in tags.items():
             if written.lower() == name.lower() and value.strip() != self.required.get(written):
@@ -40,15 +40,15 @@ class KnownTags:
 
     def players(self, tags: Mapping[str, str]) -> str:
         """They are in the tags that are named after the sides."""
-        return " vs ".join(filter(None, (self.given(tags, side) for side in SIDE_NAMES)))
+        return " vs ".join(filter(None, (self.value_of(tags, side) for side in SIDE_NAMES)))
 
     def role(self, name: str) -> str:
         return self._roles.get(name.lower(), "")
 
-    def rules(self, variant: str) -> str:
+    def variant_of(self, variant: str) -> str:
         for rules in ("standard", "chess960"):
-            rule = find(self._layout, f"{rules}_rules")
-            if rule and re.fullmatch(Lexicon().regex(rule), variant.strip()):
+            rule = find_rule(self._layout, f"{rules}_rules")
+            if rule and re.fullmatch(RegexBuilder().regex(rule), variant.strip()):
                 return rules
         return ""
 
@@ -61,10 +61,10 @@ class KnownTags:
             else given
         )
 
-    def unescaped(self, value: str) -> str:
+    def unescape_value(self, value: str) -> str:
         return self._escaped.sub(r"\1", value) if self.escape in value else value
 
-    def escaped(self, value: str) -> str:
+    def escape_value(self, value: str) -> str:
         for special in self._specials:
             value = value.replace(special, self.escape + special)
         return value

@@ -8,7 +8,7 @@ from lark import Token
 from lark.lexer import PatternStr
 from lark.load_grammar import _literal_to_pattern
 
-from chesslang.grammar.expression import Literal, Pattern, shared
+from chesslang.grammar.expression import Literal, Pattern, intern_node
 
 _GROUP_OPENER = re.compile(r"(\\.|\[\^?\]?(?:\\.|[^\]\\])*\])|\((?:\?P<\w+>|(?!\?))")
 
@@ -23,8 +23,8 @@ def leaf(written: str, any_case: bool) -> Literal | Pattern:
         raise ValueError(str(error).partition("\n")[0]) from None
     flags = {*found.flags, *("i" if any_case else "")}
     if isinstance(found, PatternStr):
-        return shared(Literal, found.value, "i" in flags)
-    return shared(Pattern, _embeddable(found.value, flags))
+        return intern_node(Literal, found.value, "i" in flags)
+    return intern_node(Pattern, _embeddable(found.value, flags))
 
 
 def character_range(first: str, last: str, any_case: bool) -> Pattern:
@@ -33,7 +33,7 @@ def character_range(first: str, last: str, any_case: bool) -> Pattern:
     if len(texts) != 2:
         raise ValueError("a range goes from one character to another")
     regex = f"[{'-'.join(map(re.escape, texts))}]"
-    return shared(Pattern, _embeddable(regex, {"i"} if any_case else set()))
+    return intern_node(Pattern, _embeddable(regex, {"i"} if any_case else set()))
 
 
 def _embeddable(regex: str, flags: set[str]) -> str:

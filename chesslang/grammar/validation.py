@@ -6,20 +6,20 @@ from collections.abc import Callable, Iterator
 from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
     Choice,
+    Concatenation,
     Expression,
-    Named,
+    NamedRule,
     Pattern,
     Repeat,
-    Sequence,
+    cache_on_node,
     children,
-    derived,
-    find,
-    names,
+    find_rule,
+    rule_names,
     walk,
 )
-from chesslang.grammar.loader import Part, Rules, size
+from chesslang.grammar.loader import RuleLoader, RulePart, expanded_size
 from chesslang.grammar.named_fields import holds_moves
-from chesslang.grammar.regex import widths
+from chesslang.grammar.regex import width_range
 from chesslang.limits import MAX_GRAMMAR_PARTS
 
 # What one way through a rule names, such as "target file" or "mover".
@@ -51,12 +51,12 @@ _OPERANDS = {
 }
 
 
-def check_statement(rules: Rules, statement: Named) -> None:
+def check_statement(rules: RuleLoader, statement: NamedRule) -> None:
     entry = statement.name
     check_size(rules, statement)
-    for rule in (part for part in walk(statement) if isinstance(part, Named)):
+    for rule in (part for part in walk(statement) if isinstance(part, NamedRule)):
         for part in _own_patterns(rule):
-            if widths(part)[0] == 0:
+            if width_range(part)[0] == 0:
                 message = "this pattern can match nothing at all"
                 advice = "make it match at least one character, and put `?` after it"
                 raise rules.error(entry, [(rule.name, part)], "bad-grammar", message, advice)
@@ -68,18 +68,18 @@ def check_statement(rules: Rules, statement: Named) -> None:
         raise rules.error(entry, reversed(trail), "incomplete-rule", message, flaw[1])
 
 
-def check_layout(rules: Rules, layout: Named, statement: Named) -> None:
+def check_layout(rules: RuleLoader, layout: NamedRule, statement: NamedRule) -> None:
     check_size(rules, layout)
-    missing = {"item", "gap", "space", "separator", "export"} - names(layout)
+    missing = {"item", "gap", "space", "separator", "export"} - rule_names(layout)
     if missing:
         message = f"`layout` lacks the rule `{min(missing)}`"
         advice = "import a built-in layout, and override the rules that differ"
         raise rules.error("layout", [("", layout)], "bad-grammar", message, advice)
-    item = find(layout, "item") or layout
-    readable = [part for part in walk(item, skipping="malformed") if isinstance(part, Named)]
+    item = find_rule(layout, "item") or layout
+    readable = [part for part in walk(item, skipping="malformed") if isinstance(part, NamedRule)]
     for word, (needed, advice) in _PARTS.items():
         for rule in readable:
-            if rule.name == word and names(rule).isdisjoint(needed):
+            if rule.name == word and rule_names(rule).isdisjoint(needed):
                 message = f"`{word}` has no `{needed[0]}` in it"
                 raise rules.error("layout", [("", rule)], "incomplete-rule", message, advice)
     for rule in readable:
@@ -91,37 +91,43 @@ def check_layout(rules: Rules, layout: Named, statement: Named) -> None:
             raise rules.error(
                 "layout", [(rule.name, rule.body)], "incomplete-rule", message, advice
             )
-    if holds_moves(item) and "MOVE" not in names(find(layout, "field_item") or Sequence(())):
+    if holds_moves(item) and "MOVE" not in rule_names(
+        find_rule(layout, "field_item") or Concatenation(())
+    ):
         message = "the layout does not say that a `move_field` holds moves"
         advice = "list what it holds in `layout`, as in `| MOVE -> field_item`"
         raise rules.error("layout", [("", layout)], "incomplete-rule", message, advice)
-    if ("COMMAND" in names(layout)) != (statement.name == "command"):
+    if ("COMMAND" in rule_names(layout)) != (statement.name == "command"):
         message = f"the layout has no place for a {statement.name}"
         advice = "commands go with `%import .layouts.script.layout`, and moves with any other"
         raise rules.error(statement.name, [("", statement)], "bad-grammar", message, advice)
 
 
-def _squares(rule: Named) -> Iterator[set[str]]:
+def _squares(rule: NamedRule) -> Iterator[set[str]]:
     """For each way through a rule, the coordinates that it gives."""
     return ({facet.rpartition(" ")[2] for facet in shape} for shape in _shapes(rule, ""))
 
 
-def check_size(rules: Rules, rule: Named) -> None:
-    if size(rule) > MAX_GRAMMAR_PARTS:
-        large = [p for p in walk(rule) if isinstance(p, Named) and size(p) > MAX_GRAMMAR_PARTS]
-        parts = [("", part) for part in sorted(large, key=size)]
+def check_size(rules: RuleLoader, rule: NamedRule) -> None:
+    if expanded_size(rule) > MAX_GRAMMAR_PARTS:
+        large = [
+            p
+            for p in walk(rule)
+            if isinstance(p, NamedRule) and expanded_size(p) > MAX_GRAMMAR_PARTS
+        ]
+        parts = [("", part) for part in sorted(large, key=expanded_size)]
         message = f"this expands to more than {MAX_GRAMMAR_PARTS:,} parts"
         raise rules.error(rule.name, parts, "limit-exceeded", message)
 
 
-def check_not_empty(rules: Rules, entry: str, rule: Named) -> None:
+def check_not_empty(rules: RuleLoader, entry: str, rule: NamedRule) -> None:
     """A reader would never get past an item that takes up no text."""
-    trail: list[Part] = []
+    trail: list[RulePart] = []
     word, parts = "", list[Expression]([rule])
     while part := next(filter(_can_be_empty, parts), None):
         trail.append((word, part))
-        word = part.name if isinstance(part, Named) else word
-        parts = list(children(part)) if isinstance(part, Named | Choice) else []
+        word = part.name if isinstance(part, NamedRule) else word
+        parts = list(children(part)) if isinstance(part, NamedRule | Choice) else []
     if trail:
         message = f"`{rule.name}` can be spelt with no text at all"
         advice = "look for a stray `|`, `?` or `*`"
@@ -129,12 +135,12 @@ def check_not_empty(rules: Rules, entry: str, rule: Named) -> None:
         raise rules.error(entry, [*reversed(trail), *inner], "bad-grammar", message, advice)
 
 
-@derived
+@cache_on_node
 def _can_be_empty(expression: Expression) -> bool:
     match expression:
         case Pattern(regex):
             return re.fullmatch(regex, "") is not None
-        case Sequence(parts):
+        case Concatenation(parts):
             return all(map(_can_be_empty, parts))
         case Repeat(_, 0):
             return True
@@ -145,23 +151,23 @@ def _own_patterns(expression: Expression) -> Iterator[Pattern]:
     for child in children(expression):
         if isinstance(child, Pattern):
             yield child
-        elif not isinstance(child, Named):
+        elif not isinstance(child, NamedRule):
             yield from _own_patterns(child)
 
 
-def _trail(statement: Named, is_flawed: Callable[[Shape], bool]) -> list[Part]:
+def _trail(statement: NamedRule, is_flawed: Callable[[Shape], bool]) -> list[RulePart]:
     """From a statement down to the smallest part that brings a flaw in."""
-    trail: list[Part] = []
+    trail: list[RulePart] = []
     part: Expression | None = statement
     rule = scope = ""
     while part is not None:
         trail.append((rule, part))
-        if isinstance(part, Named):
+        if isinstance(part, NamedRule):
             trail.append(("", part))
             rule, scope = part.name, part.name if part.name in vocabulary.SCOPES else scope
         verdicts = {child: set(map(is_flawed, _shapes(child, scope))) for child in children(part)}
         suspects = [child for child, verdict in verdicts.items() if True in verdict]
-        if isinstance(part, Sequence):
+        if isinstance(part, Concatenation):
             # Alone, most parts of a sequence lack something. One that only sometimes does is it.
             suspects = [child for child in suspects if False in verdicts[child]]
         part = suspects[0] if suspects else None
@@ -191,10 +197,10 @@ def _command_flaws(shape: Shape) -> Iterator[Flaw]:
             yield f"lacks a whole `{operand}`", f"`{min(actions)}` needs one"
 
 
-@derived
+@cache_on_node
 def _shapes(expression: Expression, scope: str) -> frozenset[Shape]:
     match expression:
-        case Named(name, body):
+        case NamedRule(name, body):
             inner = _shapes(body, name if name in vocabulary.SCOPES else scope)
             return frozenset(shape | _facets(name, scope) for shape in inner)
         case Choice(options):
@@ -202,7 +208,7 @@ def _shapes(expression: Expression, scope: str) -> frozenset[Shape]:
         case Repeat(body, least):
             return _shapes(body, scope) | ({Shape()} if least == 0 else set())
     shapes = frozenset({Shape()})
-    for part in expression.parts if isinstance(expression, Sequence) else ():
+    for part in expression.parts if isinstance(expression, Concatenation) else ():
         shapes = frozenset(
             before | after | ({"two movers"} if "mover" in before & after else set())
             for before in shapes

@@ -33,7 +33,7 @@ ACTIONS: Final = ("place", "remove", "relocate", "query", "display")
 EMPTY_RUNS: Final = {f"empty_{length}": length for length in range(1, 9)}
 OUTCOMES: Final = (ir.WHITE_WINS, ir.BLACK_WINS, ir.DRAWN, ir.UNFINISHED, ir.RESIGNS)
 
-GLYPHS: Final = {f"glyph_{number}": number for number in range(1_000)}
+NAGS: Final = {f"glyph_{number}": number for number in range(1_000)}
 # What an error calls a coordinate, in place of "file" and "rank". They claim nothing.
 NOUNS: Final = frozenset({"row", "column"})
 
@@ -41,11 +41,11 @@ NOUNS: Final = frozenset({"row", "column"})
 HOME_FILES: Final = (0, ir.ANYWHERE, 0x42, 0x24, 0x81, 0x08, 0x10)
 
 SWITCHES: Final = frozenset({"also", "any_case", "resolve_by_lookahead", "write_shortest"})
-MOVE_CLAIMS: Final = frozenset(
+MOVE_ATTRIBUTES: Final = frozenset(
     {*ROLES, *COLOURS, *FILES, *RANKS, *WINGS, *MARKS, *CASTLES}
     | {"no_capture", "null_move", "open_target", "home_file"}
 )
-MOVE_WORDS: Final = MOVE_CLAIMS | SWITCHES | {"move", *SCOPES}
+MOVE_WORDS: Final = MOVE_ATTRIBUTES | SWITCHES | {"move", *SCOPES}
 COMMAND_WORDS: Final = SWITCHES | {
     "command",
     "origin",
@@ -71,17 +71,17 @@ POSITION_WORDS: Final = frozenset(
 ROW_WORDS: Final = frozenset(
     {"named_tag", "move_field", "field_value", "field_item", "file_header"}
 )
-ITEM_WORDS: Final = frozenset(
+TOKEN_WORDS: Final = frozenset(
     {
         *("count", "number", "move_number", "undotted", "result", *OUTCOMES, "glyph"),
         *("comment", "comment_text", "unclosed", "escape_line", "punctuation", "malformed"),
         *("tag", "tag_name", "tag_value", "unescaped_value", "variation_start", "variation_end"),
         *("set_up", "start_position", "position", *POSITION_FIELDS, "operation", "opcode"),
         *("operands", "move_choices", "move_sequence", "sets_halfmove_clock"),
-        *("sets_fullmove_number", "doubtful_comment", "unless_move", "upside_down", *GLYPHS),
+        *("sets_fullmove_number", "doubtful_comment", "unless_move", "upside_down", *NAGS),
     }
 )
-LAYOUT_WORDS: Final = ITEM_WORDS | {
+LAYOUT_WORDS: Final = TOKEN_WORDS | {
     *("layout", "item", "gap", "space", "separator", "title", "between_moves", "telltale"),
     *("tried_first", *ROW_WORDS),
     *("export", "movetext", "white_number", "black_number", "every_move", "final_position"),
@@ -107,8 +107,8 @@ ALIAS_ONLY: Final = ROW_WORDS | {
 }
 
 
-def is_item_word(word: str) -> bool:
-    return word in ITEM_WORDS
+def is_token_word(word: str) -> bool:
+    return word in TOKEN_WORDS
 
 
 def takes_scope(word: str, scope: str) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from textwrap import dedent
 
-from chesslang.diagnostics import Diagnostic, counted, quoted
+from chesslang.diagnostics import Diagnostic, count_of, quoted
 from chesslang.interpreter.problems import PendingDiagnostic
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
 from chesslang.rules.board import Board
-from chesslang.writer.movetext import Movetext
+from chesslang.writer.movetext import MovetextWriter
 
 # Explaining belongs to a higher layer, so the caller lends it.
 Explain = Callable[[Dialect, PendingDiagnostic, PlayedGame], Diagnostic]
@@ -32,7 +32,7 @@ class Example:
         return len(self.parts) == 1
 
 
-def examples(grammar_text: str) -> list[Example]:
+def find_examples(grammar_text: str) -> list[Example]:
     found: list[Example] = []
     for line, key, text, is_adjacent in _entries(grammar_text):
         if key == "example" or not is_adjacent or key in found[-1].parts:
@@ -65,7 +65,7 @@ class _Unmet(Exception):
     pass
 
 
-def flaw(dialect: Dialect, example: Example, explain: Explain) -> str:
+def check_example(dialect: Dialect, example: Example, explain: Explain) -> str:
     """What is wrong with the reading of an example, if anything is."""
     parts, pgn = example.parts, built_in_dialect(DEFAULT_DIALECT)
     try:
@@ -73,14 +73,14 @@ def flaw(dialect: Dialect, example: Example, explain: Explain) -> str:
             raise _Unmet("a test is `example:`, perhaps `after:`, and either `means:` or `fails:`")
         start = None
         if "after" in parts:
-            start = _sound(pgn, parts["after"], None, explain, "`after:`")[-1].line.position
+            start = _sound(pgn, parts["after"], None, explain, "`after:`")[-1].main_line.position
         if "fails" in parts:
             _must_fail(dialect, parts["example"], start, explain, parts["fails"])
             return ""
         meant = _sound(pgn, parts["means"], start, explain, "`means:`, which is in PGN,")
         read = _sound(dialect, parts["example"], start, explain, "this example")
         if len(read) != len(meant):
-            raise _Unmet(f"this example is {counted(len(read), 'game')}, not {len(meant)}")
+            raise _Unmet(f"this example is {count_of(len(read), 'game')}, not {len(meant)}")
         for ours, theirs in zip(read, meant, strict=True):
             _compare(ours, theirs)
     except _Unmet as unmet:
@@ -90,11 +90,11 @@ def flaw(dialect: Dialect, example: Example, explain: Explain) -> str:
 
 def played(dialect: Dialect, text: str, start: Board | None = None) -> list[PlayedGame]:
     play = dialect.interpreter().play
-    return [play(score, start) for score in dialect.reader.whole(text)]
+    return [play(score, start) for score in dialect.reader.read_text(text)]
 
 
 def errors_in(games: list[PlayedGame]) -> list[tuple[PendingDiagnostic, PlayedGame]]:
-    return [(finding, game) for game in games for finding in game.findings if finding.is_error]
+    return [(finding, game) for game in games for finding in game.diagnostics if finding.is_error]
 
 
 def said(diagnostic: Diagnostic) -> str:
@@ -106,11 +106,11 @@ def _sound(
 ) -> list[PlayedGame]:
     games = played(dialect, text + "\n", start)
     if errors := errors_in(games):
-        place, cause = errors[0][0].place.text(), said(explain(dialect, *errors[0]))
+        place, cause = errors[0][0].span.text(), said(explain(dialect, *errors[0]))
         raise _Unmet(f"{what} has an error at {quoted(place)}: {cause}")
-    if not any(game.score.number for game in games):
+    if not any(game.raw.number for game in games):
         raise _Unmet(f"{what} holds no game")
-    return [game for game in games if game.score.number]
+    return [game for game in games if game.raw.number]
 
 
 def _must_fail(
@@ -127,14 +127,14 @@ def _compare(ours: PlayedGame, meant: PlayedGame) -> None:
     """Tags, annotations, a result and a position's state count only if the meaning has them."""
     fen, tags = fen_writer(), ours.tags | ours.operations
     position = fen.placement if meant.placement_only else fen.write
-    facts = [("the position", position(ours.line.start), position(meant.line.start))]
+    facts = [("the position", position(ours.main_line.start), position(meant.main_line.start))]
     if ours.is_script:
-        facts = [("the board", ours.cells(), meant.cells())]
-    if not meant.line.notes:
-        ours.line.notes.clear()
+        facts = [("the board", ours.final_cells(), meant.final_cells())]
+    if not meant.main_line.annotations:
+        ours.main_line.annotations.clear()
     facts.append(("the moves", movetext(ours), movetext(meant)))
-    if meant.outcome():
-        facts.append(("the result", ours.outcome(), meant.outcome()))
+    if meant.final_result():
+        facts.append(("the result", ours.final_result(), meant.final_result()))
     role = built_in_dialect(DEFAULT_DIALECT).grammar.tags.role
     facts += [
         (f"the tag {name}", tags.get(name, ""), value)
@@ -153,4 +153,6 @@ def shown(text: str) -> str:
 def movetext(game: PlayedGame) -> str:
     """A game's moves and annotations, in PGN on one line."""
     pgn = built_in_dialect(DEFAULT_DIALECT)
-    return " ".join(Movetext(pgn.exporter.forms, pgn.speller, set()).text(game, "").split())
+    return " ".join(
+        MovetextWriter(pgn.exporter.templates, pgn.formatter, set()).format(game, "").split()
+    )

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from chesslang import ir
-from chesslang.diagnostics import ChesslangError, Inexpressible, counted, quoted
-from chesslang.grammar.examples import shortest
-from chesslang.grammar.expression import Literal, find, names
-from chesslang.grammar.named_fields import holds_moves, name_of
+from chesslang.diagnostics import ChesslangError, InexpressibleError, count_of, quoted
+from chesslang.grammar.expression import Literal, find_rule, rule_names
+from chesslang.grammar.named_fields import field_name, holds_moves
+from chesslang.grammar.samples import sample_text
 from chesslang.grammar_test.examples import Explain, errors_in, movetext, played, said, shown
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.parser.splitter import RawGame
@@ -35,7 +35,7 @@ class LayoutTester:
     def __init__(self, dialect: Dialect, explain: Explain | None) -> None:
         self._dialect = dialect
         self._explain = explain
-        self._holds = names(dialect.grammar.rule("export"))
+        self._holds = rule_names(dialect.grammar.rule("export"))
         self._has_moves = dialect.exporter.holds_moves
         self._plain_tags = self._tags("x")
 
@@ -72,13 +72,13 @@ class LayoutTester:
             yield self._trial("misreads a position that it writes", [game], may_refuse=True)
 
     def _hidden_items(self) -> Iterator[Failure]:
-        items = self._dialect.reader.items
-        for kind in items.kinds:
-            text = shortest(kind.rule)
+        items = self._dialect.reader.token_rules
+        for kind in items.rules:
+            text = sample_text(kind.expression)
             # One text says little of a pattern, unless that starts with a sign of its own.
             is_telling = text and (isinstance(kind.body, Literal) or not text[0].isalnum())
-            if is_telling and not kind.is_rare and kind.fields.spans(text) is not None:
-                taker, stop = items.kind_at(text, 0, len(text))
+            if is_telling and not kind.is_rare and kind.field_matcher.spans(text) is not None:
+                taker, stop = items.rule_at(text, 0, len(text))
                 meant = kind.lower(text, 0, len(text), len(text))
                 if taker and taker.lower(text, 0, stop, len(text)).kind not in (
                     meant.kind,
@@ -90,8 +90,8 @@ class LayoutTester:
     def _lost_tag(self) -> Failure | None:
         if "tag" not in self._holds:
             return None
-        text = self._dialect.exporter.tags.line("White", "Ann")
-        read = self._dialect.reader.items.lower(text)
+        text = self._dialect.exporter.tags.format_tag("White", "Ann")
+        read = self._dialect.reader.token_rules.lower(text)
         if isinstance(read, ir.Tag) and (read.name, read.value) == ("White", "Ann"):
             return None
         return "leaves out the tags", f"{quoted(text)} is not read back as that tag"
@@ -102,25 +102,25 @@ class LayoutTester:
         game = PlayedGame(start, RawGame(TokenBuffer(""), 0, 0))
         game.result, game.tags = result, self._plain_tags
         for move in moves:
-            game.line.play(move)
+            game.main_line.play(move)
         return game
 
     def _tags(self, wish: str) -> dict[str, str]:
         """For each tag that the layout names, this value, or else one that its field can hold."""
         grammar, tags = self._dialect.grammar, {"White": wish} if "tag" in self._holds else {}
         for word, writer in self._dialect.exporter.fields.items():
-            name, field = name_of(word), writer.rule
-            values = (wish, "x", "1", shortest(find(field, "field_value") or field))
+            name, field = field_name(word), writer.rule
+            values = (wish, "x", "1", sample_text(find_rule(field, "field_value") or field))
             if not grammar.tags.role(name) and not holds_moves(field):
-                tags[name] = next((one for one in values if writer.text(one) is not None), "")
+                tags[name] = next((one for one in values if writer.format(one) is not None), "")
         return tags
 
     def _annotated(self, moves: list[int]) -> PlayedGame:
         game = self._game(moves[:4])
-        variation = game.line.branch_at(0)
+        variation = game.main_line.branch_at(0)
         variation.play(moves[0])
-        notes = (ir.Glyph(1), ir.Comment('a "good" move, or so'), variation)
-        game.line.notes.extend((1, note) for note in notes)
+        notes = (ir.Nag(1), ir.Comment('a "good" move, or so'), variation)
+        game.main_line.annotations.extend((1, note) for note in notes)
         return game
 
     def _trial(
@@ -129,39 +129,45 @@ class LayoutTester:
         """With `may_refuse`, a layout need not have a way to write such a game."""
         exporter, left_out = self._dialect.exporter, set[str]()
         try:
-            text = exporter.opening + "".join([exporter.game(game, left_out) for game in games])
+            text = exporter.file_header + "".join(
+                [exporter.format_game(game, left_out) for game in games]
+            )
         except ChesslangError as error:
-            is_excused = may_refuse and isinstance(error, Inexpressible)
+            is_excused = may_refuse and isinstance(error, InexpressibleError)
             return None if is_excused else ("cannot write a whole game", str(error))
         wrong = self._misreading(text, games, left_out)
         return (summary, wrong) if wrong else None
 
     def _one_a_line(self, game: PlayedGame) -> Failure | None:
         """People leave out the numbers that would keep moves apart."""
-        if "movetext" not in self._holds or "MOVE" not in names(self._dialect.grammar.rule("item")):
+        if "movetext" not in self._holds or "MOVE" not in rule_names(
+            self._dialect.grammar.rule("item")
+        ):
             return None
-        text = "".join(f"{self._dialect.speller.must_spell(*ply)}\n" for ply in game.line.plies())
+        text = "".join(
+            f"{self._dialect.formatter.format(*ply)}\n" for ply in game.main_line.plies()
+        )
         wrong = self._misreading(text, [game], {"results", "tags"})
         return ("joins moves across the end of a line", wrong) if wrong else None
 
     def _misreading(self, text: str, games: list[PlayedGame], left_out: set[str]) -> str:
         scores = played(self._dialect, text)
-        read = [game for game in scores if game.score.number]
+        read = [game for game in scores if game.raw.number]
         if self._has_moves and len(games) == len(read) == 1:
-            pairs = zip(read[0].line.moves, games[0].line.moves, strict=False)
+            pairs = zip(read[0].main_line.moves, games[0].main_line.moves, strict=False)
             ply = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-            if ply < len(games[0].line.moves) and (
-                len(games[0].line.moves) > 1 or not errors_in(scores)
+            if ply < len(games[0].main_line.moves) and (
+                len(games[0].main_line.moves) > 1 or not errors_in(scores)
             ):
                 return self._wrong_move(games[0], read[0], ply)
         for finding, game in errors_in(scores):
-            line = text.split("\n")[finding.place.extent()[0] - 1]
+            line = text.split("\n")[finding.span.line_column_range()[0] - 1]
             cause = (
                 said(self._explain(self._dialect, finding, game)) if self._explain else "an error"
             )
             return f"in {quoted(line, 120)}, {cause}"
         if len(read) != len(games):
-            return f"{quoted(text, 120)} is read as {counted(len(read), 'game')}, not {len(games)}"
+            return f"{quoted(text, 120)} is read as {count_of(len(read), 'game')}, not {len(games)}"
         for ours, original in zip(read, games, strict=True):
             for what, got, wanted in self._facts(ours, original, left_out):
                 if got != wanted:
@@ -169,11 +175,11 @@ class LayoutTester:
         return ""
 
     def _wrong_move(self, original: PlayedGame, read: PlayedGame, ply: int) -> str:
-        texts = [self._dialect.speller.must_spell(*one) for one in original.line.plies()]
+        texts = [self._dialect.formatter.format(*one) for one in original.main_line.plies()]
         suspect = quoted(" ".join(texts[max(ply - 1, 0) : ply + 2]), 120)
-        batch, items = read.score.batch, read.line.items
-        errors = [finding.place.text() for finding in read.findings if finding.is_error]
-        cut = batch.spelling(items[ply]) if ply < len(items) else "".join(errors[:1])
+        batch, items = read.raw.buffer, read.main_line.token_indexes
+        errors = [finding.span.text() for finding in read.diagnostics if finding.is_error]
+        cut = batch.token_text(items[ply]) if ply < len(items) else "".join(errors[:1])
         if cut and cut != texts[ply]:
             return f"in {suspect}, {quoted(cut)} is read where {quoted(texts[ply])} was written"
         return f"in {suspect}, {quoted(texts[ply])} is not read as that move"
@@ -185,10 +191,12 @@ class LayoutTester:
         yield "the board", self._board(read), self._board(original)
         notes = [one for one in left_out if "comment" in one or one in ("glyphs", "variations")]
         if self._has_moves and not notes:
-            read.line.notes[:] = read.line.notes if original.line.notes else []
+            read.main_line.annotations[:] = (
+                read.main_line.annotations if original.main_line.annotations else []
+            )
             yield "the movetext", movetext(read), movetext(original)
         if "results" not in left_out and original.result != ir.UNFINISHED:
-            yield "the result", read.outcome(), original.result
+            yield "the result", read.final_result(), original.result
         if not any("tag" in one for one in left_out):
             for name, value in original.tags.items():
                 yield f"the tag {name}", read.tags.get(name, ""), value
@@ -197,14 +205,14 @@ class LayoutTester:
         """The last position, as far as the layout has fields for it."""
         grammar = self._dialect.grammar
         if grammar.is_script:
-            return game.cells()
-        fields = fen_writer().write(game.line.position).split()
+            return game.final_cells()
+        fields = fen_writer().write(game.main_line.position).split()
         words = ("placement", "side_to_move", "castling_rights", "en_passant_square")
-        has_all = "position" not in grammar.words
+        has_all = "position" not in grammar.layout_names
         return " ".join(
             field
             for word, field in zip(words, fields, strict=False)
-            if has_all or word in grammar.words
+            if has_all or word in grammar.layout_names
         )
 
 
@@ -216,7 +224,7 @@ def _telling_positions(games: list[list[int]]) -> Iterator[tuple[Board, list[int
         for ply, move in enumerate(moves, 1):
             position.make(move)
             is_passing = legal_en_passant(position) != NO_SQUARE
-            state = (position.turn, -1) if is_passing else (0, position.rights)
+            state = (position.turn, -1) if is_passing else (0, position.castling_rights)
             if state not in seen:
                 seen.add(state)
                 yield position.copy(), moves[ply:]

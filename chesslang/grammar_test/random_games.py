@@ -6,7 +6,7 @@ from random import Random
 
 from chesslang.rules.attacks import ROLE_OF
 from chesslang.rules.board import (
-    CASTLING,
+    CASTLING_FLAG,
     EN_PASSANT_FLAG,
     STANDARD_START,
     Board,
@@ -87,13 +87,13 @@ def _game(random: Random, seen: Counter[tuple[int, str]]) -> tuple[RandomGame, i
 def _appeal(position: Board, move: int) -> float:
     """Pawns run and become like pieces, which few captures leave to get in each other's way."""
     role = ROLE_OF[position.cells[origin_of(move)]]
-    if move & (CASTLING | EN_PASSANT_FLAG) or promotion_of(move) == QUEEN:
+    if move & (CASTLING_FLAG | EN_PASSANT_FLAG) or promotion_of(move) == QUEEN:
         return 100
     if role == PAWN:
         return 4
-    if role in (KING, ROOK) and position.rights >> 2 * position.turn & 3:
+    if role in (KING, ROOK) and position.castling_rights >> 2 * position.turn & 3:
         return 0.05
-    return 0.1 if position.victim(move) else 1
+    return 0.1 if position.captured_role(move) else 1
 
 
 def _kinds(position: Board) -> dict[int, str]:
@@ -111,7 +111,7 @@ def _kind(position: Board, move: int, origins: list[int]) -> str:
     """`origins` are those from which a like piece can reach the same target."""
     origin = origin_of(move)
     role = ROLE_OF[position.cells[origin]]
-    if move & CASTLING:
+    if move & CASTLING_FLAG:
         return _CASTLINGS[castling_wing(move)]
     if move & EN_PASSANT_FLAG:
         return _EN_PASSANT
@@ -119,7 +119,7 @@ def _kind(position: Board, move: int, origins: list[int]) -> str:
         return _PROMOTIONS[promotion_of(move)]
     rivals = [other for other in origins if other != origin]
     if not rivals:
-        return _PLAIN[role, position.victim(move) != NO_ROLE]
+        return _PLAIN[role, position.captured_role(move) != NO_ROLE]
     if role == PAWN:
         return _RIVAL_PAWN
     if all(other & 7 != origin & 7 for other in rivals):

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chesslang import ir
-from chesslang.diagnostics import listed, quoted
+from chesslang.diagnostics import join_words, quoted
 from chesslang.grammar_test.examples import Explain
 from chesslang.grammar_test.layout_tester import LayoutTester
 from chesslang.grammar_test.random_games import RandomGame
 from chesslang.interpreter.problems import describe_move
-from chesslang.interpreter.resolve import candidates
+from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line
 from chesslang.registry.dialect import Dialect
 from chesslang.rules.board import STANDARD_START
@@ -23,7 +23,7 @@ class RoundTripFailure:
     times: int = 1
 
 
-def shortfalls(
+def round_trip_failures(
     dialect: Dialect, games: list[RandomGame], explain: Explain | None = None
 ) -> list[RoundTripFailure]:
     """Each kind of thing that does not survive writing and reading, with its first example."""
@@ -46,7 +46,7 @@ def _failures(
     for moves in games:
         line, spelt = Line(STANDARD_START), list[int]()
         for move, kind in moves:
-            if not dialect.grammar.is_script and dialect.speller.move(line, move) is None:
+            if not dialect.grammar.is_script and dialect.formatter.try_format(line, move) is None:
                 yield _unspelt(dialect, line, move, kind)
             elif len(spelt) == len(line.moves):
                 spelt.append(move)
@@ -58,11 +58,11 @@ def _failures(
 def _unspelt(dialect: Dialect, line: Line, move: int, kind: str) -> tuple[str, str]:
     position = line.position
     # The last spellings are those that say the most.
-    for text in reversed(dialect.speller.spellings(line, move)):
+    for text in reversed(dialect.formatter.all_texts(line, move)):
         pattern = dialect.read(text)
-        fitting = candidates(line, pattern) if isinstance(pattern, ir.MovePattern) else []
+        fitting = resolve(line, pattern) if isinstance(pattern, ir.MovePattern) else []
         if move in fitting:
-            meanings = listed([describe_move(position, one) for one in fitting])
+            meanings = join_words([describe_move(position, one) for one in fitting])
             return f"cannot tell apart {kind}", f"{quoted(text)} could be {meanings}"
     return f"cannot express {kind}", describe_move(position, move)
 
@@ -77,7 +77,7 @@ def _command_failures(dialect: Dialect) -> Iterator[tuple[str, str]]:
             ir.Command("relocate", square, (square * 5 + 3) % 64),
         ]
     for command in commands:
-        text = dialect.speller.phrasebook.command(command, dialect.read)
+        text = dialect.formatter.generator.command_text(command, dialect.read)
         read = None if text is None else dialect.read(text)
         if text is None:
             yield f"cannot express the command `{command.action}`", " ".join(_operands(command))

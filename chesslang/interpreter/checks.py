@@ -1,6 +1,6 @@
 """Claims that the board contradicts, but that do not stop a game."""
 
-from chesslang.diagnostics import listed
+from chesslang.diagnostics import join_words
 from chesslang.interpreter.problems import Message, player
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.ir import (
@@ -16,7 +16,7 @@ from chesslang.ir import (
     MovePattern,
 )
 from chesslang.rules.attacks import ROLE_OF, SIDE_OF
-from chesslang.rules.board import EN_PASSANT_FLAG, Board, landing_of, origin_of
+from chesslang.rules.board import EN_PASSANT_FLAG, Board, destination_of, origin_of
 from chesslang.rules.movegen import has_legal_move
 from chesslang.rules.pieces import NO_ROLE, NO_SIDE, ROLE_NAMES, SIDE_NAMES, SQUARE_NAMES, WHITE
 
@@ -28,11 +28,11 @@ _OUTCOMES = {
 }
 
 
-def false_marks(marks: int, move: int, victim: int, after: Board) -> Message | None:
+def find_false_marks(marks: int, move: int, victim: int, after: Board) -> Message | None:
     """What is untrue in the marks of a move that has just been played."""
     untrue: list[tuple[str, str]] = []
     if marks & CAPTURE and victim == NO_ROLE:
-        untrue.append(("captures nothing", f"{SQUARE_NAMES[landing_of(move)]} was empty"))
+        untrue.append(("captures nothing", f"{SQUARE_NAMES[destination_of(move)]} was empty"))
     if marks & EN_PASSANT and not move & EN_PASSANT_FLAG:
         untrue.append(("is not en passant", "marked as en passant"))
     if marks & (CHECK | CHECKMATE) and not after.in_check:
@@ -41,7 +41,7 @@ def false_marks(marks: int, move: int, victim: int, after: Board) -> Message | N
         untrue.append(("gives check, not checkmate", f"{player(after.turn)} still has a move"))
     if not untrue:
         return None
-    message = listed([fault for fault, _ in untrue], "and")
+    message = join_words([fault for fault, _ in untrue], "and")
     return Message("false-mark", f"this move {message}", untrue[0][1], fixes=[move])
 
 
@@ -68,8 +68,8 @@ def false_result(game: PlayedGame) -> Message | None:
     claimed = game.result or game.tagged_result
     if claimed in (NO_RESULT, UNFINISHED) or game.placement_only:
         return None
-    forced = _result_without_a_move(game.line.position)
-    if forced == claimed or has_legal_move(game.line.position):
+    forced = _result_without_a_move(game.main_line.position)
+    if forced == claimed or has_legal_move(game.main_line.position):
         return None
     ending = "stalemate" if forced == DRAWN else "checkmate"
     label = f"this says {_OUTCOMES[claimed]}, but {_OUTCOMES[forced]}"

@@ -1,11 +1,11 @@
 """Choosing the move that a pattern means, when the quick search cannot."""
 
 from chesslang.interpreter.checks import misnamed_piece
-from chesslang.interpreter.lookahead import Lookahead, agrees_with_check
+from chesslang.interpreter.lookahead import Lookahead, matches_check_mark
 from chesslang.interpreter.problems import Message, ambiguity, describe_move
-from chesslang.interpreter.resolve import candidates, find_plain_move
+from chesslang.interpreter.resolve import find_plain_move, resolve
 from chesslang.interpreter.tree import Line
-from chesslang.interpreter.unchecked import mechanical_move
+from chesslang.interpreter.unchecked import unchecked_move
 from chesslang.ir import MovePattern
 from chesslang.rules.board import NO_MOVE, origin_of
 
@@ -19,16 +19,16 @@ def choose(
 ) -> tuple[int, Message | None]:
     """The move, with a warning; or NO_MOVE, with the cause if that is known already."""
     position = line.position
-    move = find_plain_move(position, pattern) if rules else mechanical_move(position, pattern)
+    move = find_plain_move(position, pattern) if rules else unchecked_move(position, pattern)
     if move != NO_MOVE:
         return move, None if rules else misnamed_piece(position, pattern, move)
-    moves = candidates(line, pattern)
+    moves = resolve(line, pattern)
     if len(moves) < 2 or not pattern.lookahead:
         return moves[0] if len(moves) == 1 else NO_MOVE, None
-    preferred = [move for move in moves if agrees_with_check(position, pattern, move)]
+    preferred = [move for move in moves if matches_check_mark(position, pattern, move)]
     if len(preferred) == 1:
         return preferred[0], None
-    survivors = lookahead.survivors(line, pattern, moves, index)
+    survivors = lookahead.best_moves(line, pattern, moves, index)
     if len(survivors) > 1:
         cause = ambiguity(position, survivors)
         cause.notes = ("the moves that follow do not decide between them",)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from chesslang.diagnostics import quoted
-from chesslang.interpreter.checks import false_marks, false_result
+from chesslang.interpreter.checks import false_result, find_false_marks
 from chesslang.interpreter.disambiguate import choose
 from chesslang.interpreter.header import operate, start_from
 from chesslang.interpreter.lookahead import Lookahead
@@ -13,12 +13,12 @@ from chesslang.interpreter.problems import (
     Message,
     PendingDiagnostic,
     Step,
-    from_reader,
+    reader_diagnostic,
     wrong_count,
 )
 from chesslang.interpreter.resolve import find_plain_move
 from chesslang.interpreter.script import doubtful_command, execute, leave_board
-from chesslang.interpreter.setup import settle_turn
+from chesslang.interpreter.setup import infer_turn
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.ir import (
     BLACK_WINS,
@@ -26,9 +26,9 @@ from chesslang.ir import (
     CHECK,
     COMMENT,
     ESCAPE_LINE,
-    GLYPH,
     MOVE,
-    NUMBER,
+    MOVE_NUMBER,
+    NAG,
     PUNCTUATION,
     RESIGNS,
     TAG,
@@ -41,19 +41,19 @@ from chesslang.ir import (
     Count,
     ErrorToken,
     Instruction,
+    MoveNumber,
     MovePattern,
-    Number,
     Operation,
     Result,
     SetUp,
     Tag,
-    Variant,
+    VariantName,
 )
 from chesslang.limits import MAX_VARIATION_DEPTH
 from chesslang.parser.splitter import RawGame
 from chesslang.parser.tokens import SourceSpan, TokenBuffer
 from chesslang.rules.board import (
-    FIRST_SPECIAL,
+    FIRST_SPECIAL_MOVE,
     NO_MOVE,
     NULL_MOVE,
     PLAIN_MOVES,
@@ -96,10 +96,10 @@ class Interpreter:
     def _begin(self, score: RawGame, start: Board) -> None:
         if not self._rules:
             start = start.copy()
-            start.odd = True
+            start.is_invalid = True
         self._game: PlayedGame = PlayedGame(start, score)
         self._game.has_rules, self._game.is_script = self._rules, self._is_script
-        self._line: Line = self._game.line
+        self._line: Line = self._game.main_line
         self._board: Chessboard | None = Chessboard() if self._is_script else None
         self._in_header: bool = True
         self._wants_position: bool = False
@@ -126,15 +126,15 @@ class Interpreter:
     def play(self, score: RawGame, start: Board | None = None) -> PlayedGame:
         """`start` is for a score that goes on from a position and does not give one."""
         if score.continues:
-            if score.number and not self._game.score.number:
-                self._game.place = score.place()
+            if score.number and not self._game.raw.number:
+                self._game.span = score.span()
             self._game.tags |= score.tags()
-            self._game.score = score
-            self._game.findings, self._game.steps, self._game.answers = [], [], []
+            self._game.raw = score
+            self._game.diagnostics, self._game.steps, self._game.answers = [], [], []
         else:
             self._begin(score, start or STANDARD_START)
             self._wants_position = self._needs_position and start is None
-        game, batch = self._game, score.batch
+        game, batch = self._game, score.buffer
         index: int = score.first
         while index < score.last and not self._is_muted:
             if not self._keeps_steps:
@@ -145,10 +145,10 @@ class Interpreter:
         if not score.is_open:
             self._finish(score)
         for item, problem in score.problems:
-            game.findings.append(from_reader(problem, SourceSpan(batch, item)))
+            game.diagnostics.append(reader_diagnostic(problem, SourceSpan(batch, item)))
             game.failed = game.failed or isinstance(problem, ErrorToken)
-        if len(game.findings) > 1 and not self._is_script:
-            game.findings.sort(key=PendingDiagnostic.offset)
+        if len(game.diagnostics) > 1 and not self._is_script:
+            game.diagnostics.sort(key=PendingDiagnostic.offset)
         return game
 
     def _run_routine(self, batch: TokenBuffer, index: int, stop: int) -> int:
@@ -156,11 +156,11 @@ class Interpreter:
         instructions, line = batch.instructions, self._line
         instruction: Instruction
         pattern: MovePattern
-        number: Number
+        number: MoveNumber
         tag: Tag
         while self._in_header and index < stop:
             instruction = instructions[index]
-            if instruction.kind != TAG or instruction.notice is not None:
+            if instruction.kind != TAG or instruction.warning is not None:
                 return index
             tag = instruction  # type: ignore[assignment]
             if tag.meaning is not None:
@@ -181,23 +181,23 @@ class Interpreter:
                 if move == NO_MOVE or (is_counted and self._seen >= self._announced):
                     break
                 marks = pattern.marks
-                victim = position.victim(move) if marks else 0
+                victim = position.captured_role(move) if marks else 0
                 position.make(move)
-                line.moves.append(PLAIN_MOVES[move] if move < FIRST_SPECIAL else move)
+                line.moves.append(PLAIN_MOVES[move] if move < FIRST_SPECIAL_MOVE else move)
                 if is_counted:
                     self._seen += 1
                 if keeps_notes:
-                    line.items.append(index)
+                    line.token_indexes.append(index)
                 if marks and marks != (CAPTURE if victim else 0) | (CHECK * position.in_check):
                     self._judge_marks(marks, move, victim, SourceSpan(batch, index))
-            elif kind == NUMBER:
+            elif kind == MOVE_NUMBER:
                 number = instruction  # type: ignore[assignment]
-                if number.value != position.number:
+                if number.value != position.fullmove_number:
                     break
                 self._last_number = number.value
-            elif kind <= GLYPH and instruction.notice is None:
+            elif kind <= NAG and instruction.warning is None:
                 if keeps_notes:
-                    line.notes.append((len(line.moves), instruction))  # type: ignore[arg-type]
+                    line.annotations.append((len(line.moves), instruction))  # type: ignore[arg-type]
             elif kind == VARIATION_START and line.moves and len(self._branches) < _ROUTINE_DEPTH:
                 self._branch(index)
                 line, position = self._line, self._line.position
@@ -211,9 +211,9 @@ class Interpreter:
 
     def _execute(self, instruction: Instruction, place: SourceSpan) -> None:
         kind, played = instruction.kind, len(self._line.moves)
-        if instruction.notice is not None:
-            self._report(from_reader(instruction.notice, place))
-        if kind in (COMMENT, GLYPH, TITLE):
+        if instruction.warning is not None:
+            self._report(reader_diagnostic(instruction.warning, place))
+        if kind in (COMMENT, NAG, TITLE):
             self._note(instruction)
         elif kind == ESCAPE_LINE:
             self._game.escape_lines += 1
@@ -245,7 +245,7 @@ class Interpreter:
                 self._error(place, "after-result", "the game goes on after its result", label)
         if isinstance(instruction, MovePattern):
             self._move(instruction, place)
-        elif isinstance(instruction, Number):
+        elif isinstance(instruction, MoveNumber):
             self._number(instruction, place)
         elif isinstance(instruction, Command):
             self._command(instruction, place)
@@ -269,19 +269,19 @@ class Interpreter:
     def _finish(self, score: RawGame) -> None:
         game = self._game
         if self._in_header and score.number:
-            self._leave_header(score.place())
+            self._leave_header(score.span())
         if self._board is not None:
             leave_board(game, self._board)
-        if score.is_cut_short or self._is_muted:
+        if score.is_truncated or self._is_muted:
             return
-        self._keep_unread(score.batch, score.last)
+        self._keep_unread(score.buffer, score.last)
         if self._branches:
             opener, findings, _ = self._branches[0]
             # What followed was played on the wrong board, so only its syntax can be judged.
-            later = game.findings[findings:]
-            game.findings[findings:] = [one for one in later if not one.depends_on_position()]
+            later = game.diagnostics[findings:]
+            game.diagnostics[findings:] = [one for one in later if not one.depends_on_position()]
             message = "this variation is never closed"
-            self._error(SourceSpan(score.batch, opener), "unclosed-variation", message)
+            self._error(SourceSpan(score.buffer, opener), "unclosed-variation", message)
         if self._count_place is not None and self._seen != self._announced:
             cause = wrong_count(self._announced, self._seen, "command" if self._board else "move")
             self._report(PendingDiagnostic(True, self._first_extra or self._count_place, cause))
@@ -291,9 +291,9 @@ class Interpreter:
     # Findings.
 
     def _report(self, finding: PendingDiagnostic) -> None:
-        self._game.findings.append(finding)
+        self._game.diagnostics.append(finding)
         if finding.is_error:
-            self._halt(finding.place.index)
+            self._halt(finding.span.index)
 
     def _halt(self, item: int) -> None:
         self._game.failed = self._game.failed or not self._is_partial
@@ -314,16 +314,16 @@ class Interpreter:
         """Make a comment of what was passed over since an error."""
         if self._is_partial and _NONE < self._halt_item < stop:
             if self._halt_depth == 0:
-                self._game.unread = (self._halt_item, stop)
+                self._game.skipped_tokens = (self._halt_item, stop)
             if self._keeps_notes:
-                text = batch.text_of(self._halt_item, stop)
-                self._line.notes.append((len(self._line.moves), Comment(text)))
+                text = batch.range_text(self._halt_item, stop)
+                self._line.annotations.append((len(self._line.moves), Comment(text)))
         self._halt_item = _NONE
 
     # Tags and positions.
 
     def _tag(self, tag: Tag, place: SourceSpan) -> None:
-        meaning, value = tag.meaning, place.within((tag.start, tag.end))
+        meaning, value = tag.meaning, place.subspan((tag.start, tag.end))
         if isinstance(meaning, Result):
             self._game.tagged_result, self._result_place = meaning.outcome, value
         elif isinstance(meaning, SetUp):
@@ -332,10 +332,10 @@ class Interpreter:
             self._report(PendingDiagnostic(True, value, instruction=meaning))
             self._tagged_position = (_STANDARD, value)
             self._give_up()
-        elif isinstance(meaning, Variant):
-            self._variant, self._is_muted = meaning.rules, not meaning.rules
+        elif isinstance(meaning, VariantName):
+            self._variant, self._is_muted = meaning.name, not meaning.name
             if self._is_muted:
-                self._game.findings.clear()
+                self._game.diagnostics.clear()
                 message = f"the variant {quoted(tag.value)} is not supported"
                 label = "only standard chess and Chess960 can be checked"
                 self._error(value, "unsupported-variant", message, label)
@@ -351,7 +351,7 @@ class Interpreter:
             self._set_up(self._tagged_position[0], self._tagged_position[1])
         elif self._variant == "chess960":
             self._set_up(_STANDARD, place)
-        elif self._wants_position and self._game.score.number:
+        elif self._wants_position and self._game.raw.number:
             self._error(place, "missing-position", "there is no position before this")
             self._give_up()
 
@@ -377,18 +377,18 @@ class Interpreter:
         game, line = self._game, self._line
         if not self._is_counted_in(place, True) or self._halt_depth != _NONE:
             return
-        if game.placement_only and not game.line.moves:
-            line.restart(settle_turn(line.start, pattern, _is_numbered_for_black(place)))
-        self._lookahead = self._lookahead or Lookahead(game.score)
+        if game.placement_only and not game.main_line.moves:
+            line.restart(infer_turn(line.start, pattern, _is_numbered_for_black(place)))
+        self._lookahead = self._lookahead or Lookahead(game.raw)
         ply: int = len(line.moves)
         move, cause = choose(line, pattern, self._rules, self._lookahead, place.index)
         if move == NO_MOVE:
             self._report(PendingDiagnostic(True, place, cause, pattern, line, ply))
             return
-        victim = line.position.victim(move)
+        victim = line.position.captured_role(move)
         line.play(move)
         if self._keeps_notes:
-            line.items.append(place.index)
+            line.token_indexes.append(place.index)
         if move == NULL_MOVE and not self._branches:
             cause = Message("null-move", "there is a null move in the main line", "the turn passes")
         if cause is not None:
@@ -397,20 +397,20 @@ class Interpreter:
             self._judge_marks(pattern.marks, move, victim, place)
 
     def _judge_marks(self, marks: int, move: int, victim: int, place: SourceSpan) -> None:
-        cause = false_marks(marks, move, victim, self._line.position)
+        cause = find_false_marks(marks, move, victim, self._line.position)
         if cause is not None:
             self._report(
                 PendingDiagnostic(False, place, cause, None, self._line, len(self._line.moves) - 1)
             )
 
-    def _number(self, number: Number, place: SourceSpan) -> None:
+    def _number(self, number: MoveNumber, place: SourceSpan) -> None:
         line = self._line
-        due = line.position.number
+        due = line.position.fullmove_number
         unknown = self._halt_depth != _NONE or (self._game.placement_only and not line.moves)
-        if number.value == due or number.value == due + line.drift:
+        if number.value == due or number.value == due + line.number_offset:
             self._last_number = number.value
         elif number.dotted:
-            self._last_number, line.drift = number.value, number.value - due
+            self._last_number, line.number_offset = number.value, number.value - due
             if not unknown:
                 self._warn(place, "wrong-move-number", f"this is move {due}, not {number.value}")
         elif unknown and number.value <= self._last_number + 1:
@@ -421,7 +421,7 @@ class Interpreter:
 
     def _note(self, note: Instruction) -> None:
         if self._keeps_notes and self._halt_depth == _NONE:
-            self._line.notes.append((len(self._line.moves), note))  # type: ignore[arg-type]
+            self._line.annotations.append((len(self._line.moves), note))  # type: ignore[arg-type]
 
     def _result(self, result: Result, place: SourceSpan) -> None:
         game = self._game
@@ -431,7 +431,7 @@ class Interpreter:
         elif self._branches:
             self._inner_result = place.index
         else:
-            self._keep_unread(place.batch, place.index)
+            self._keep_unread(place.buffer, place.index)
             game.result, self._has_ended = result.outcome, True
             if result.outcome == RESIGNS:
                 winner = BLACK_WINS if self._line.position.turn == WHITE else WHITE_WINS
@@ -440,7 +440,7 @@ class Interpreter:
 
     def _check_result(self, place: SourceSpan) -> None:
         game = self._game
-        is_plain = game.result == game.tagged_result and has_legal_move(game.line.position)
+        is_plain = game.result == game.tagged_result and has_legal_move(game.main_line.position)
         if self._halt_depth == _NONE and self._rules and not is_plain:
             cause = false_result(self._game)
             if cause is not None:
@@ -461,22 +461,22 @@ class Interpreter:
 
     def _branch(self, index: int) -> None:
         parent = self._line
-        self._branches.append((index, len(self._game.findings), self._last_number))
+        self._branches.append((index, len(self._game.diagnostics), self._last_number))
         if self._halt_depth == _NONE:
             self._line = parent.branch_at(len(parent.moves) - 1)
             if self._keeps_notes:
-                parent.notes.append((len(parent.moves), self._line))
+                parent.annotations.append((len(parent.moves), self._line))
 
     def _close_variation(self, place: SourceSpan) -> None:
         if self._inner_result != _NONE:
-            self._note(Comment(place.batch.spelling(self._inner_result)))
+            self._note(Comment(place.buffer.token_text(self._inner_result)))
             self._inner_result = _NONE
         if not self._branches:
             message = "there is no open variation for this to close"
             self._error(place, "misplaced-variation", message)
             return
         if self._halt_depth == len(self._branches) and not self._game.failed:
-            self._keep_unread(place.batch, place.index)
+            self._keep_unread(place.buffer, place.index)
             self._halt_depth = _NONE
         self._return_from_branch()
 
@@ -487,22 +487,22 @@ class Interpreter:
 
     def _fault(self, fault: ErrorToken, place: SourceSpan) -> None:
         line: Line | None = None
-        if fault.meant == "statement":
+        if fault.expected_kind == "statement":
             is_known = not self._in_header or self._tagged_position is None
             if self._is_counted_in(place, False) and is_known and self._halt_depth == _NONE:
                 line = self._line
-        elif fault.meant == "comment":
+        elif fault.expected_kind == "comment":
             self._branches.clear()  # The comment has swallowed their ends.
         finding = PendingDiagnostic(True, place, None, fault, line, len(self._line.moves))
-        if fault.meant == "tag" and self._is_partial:
-            self._game.findings.append(finding)
+        if fault.expected_kind == "tag" and self._is_partial:
+            self._game.diagnostics.append(finding)
             return
-        if fault.meant == "statement" and self._is_partial:
+        if fault.expected_kind == "statement" and self._is_partial:
             self._leave_header(place)
         self._report(finding)
-        if fault.meant in ("set_up", "position"):
+        if fault.expected_kind in ("set_up", "position"):
             self._in_header, self._game.set_up = False, _STANDARD
-        if fault.meant in ("set_up", "position", "position_tag"):
+        if fault.expected_kind in ("set_up", "position", "position_tag"):
             self._give_up()
 
     def _command(self, command: Command, place: SourceSpan) -> None:
@@ -518,7 +518,7 @@ class Interpreter:
 
 def _is_numbered_for_black(move: SourceSpan) -> bool:
     """By the form of its number, or by dots that stand for White's move."""
-    before = move.batch.instructions[max(move.index - 2, 0) : move.index]
-    if before and isinstance(before[-1], Number):
+    before = move.buffer.instructions[max(move.index - 2, 0) : move.index]
+    if before and isinstance(before[-1], MoveNumber):
         return before[-1].for_black
-    return [one.kind for one in before] == [NUMBER, PUNCTUATION]
+    return [one.kind for one in before] == [MOVE_NUMBER, PUNCTUATION]

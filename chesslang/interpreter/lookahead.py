@@ -15,12 +15,12 @@ from chesslang.parser.splitter import RawGame
 from chesslang.repair.hypothesis import NEVER, LineSlot
 from chesslang.repair.search import Search
 from chesslang.rules.board import Board
-from chesslang.rules.movegen import gives_check
+from chesslang.rules.movegen import check_level
 
 
-def agrees_with_check(position: Board, pattern: MovePattern, move: int) -> bool:
+def matches_check_mark(position: Board, pattern: MovePattern, move: int) -> bool:
     """Whether a move gives check just when the pattern says so."""
-    given = gives_check(position, move)
+    given = check_level(position, move)
     return given == 2 if pattern.marks & CHECKMATE else bool(given) == bool(pattern.marks & CHECK)
 
 
@@ -31,12 +31,14 @@ class Lookahead:
         self._score = score
         self.steps_left = LOOKAHEAD_STEPS_PER_GAME
 
-    def survivors(self, line: Line, pattern: MovePattern, moves: list[int], item: int) -> list[int]:
+    def best_moves(
+        self, line: Line, pattern: MovePattern, moves: list[int], item: int
+    ) -> list[int]:
         """The readings that stay legal the longest and, of those, best fit the check marks."""
         slots, ranks = self._upcoming(item), []
 
         def price(index: int, before: Line, move: int) -> int:
-            return not agrees_with_check(before.position, slots[index].patterns[0], move)
+            return not matches_check_mark(before.position, slots[index].patterns[0], move)
 
         for move in moves:
             start = Line(line.position, line, len(line.moves))
@@ -46,7 +48,7 @@ class Lookahead:
             self.steps_left = search.steps_left
             if self.steps_left <= 0:
                 return moves
-            own = not agrees_with_check(line.position, pattern, move)
+            own = not matches_check_mark(line.position, pattern, move)
             ranks.append(min((-end.reach, own, end.cost) for end in ends))
         return [move for move, rank in zip(moves, ranks, strict=True) if rank == min(ranks)]
 
@@ -55,7 +57,7 @@ class Lookahead:
         slots: list[LineSlot] = []
         depth = 0
         for later in range(item + 1, self._score.last):
-            instruction = self._score.batch.instructions[later]
+            instruction = self._score.buffer.instructions[later]
             depth += (instruction.kind == VARIATION_START) - (instruction.kind == VARIATION_END)
             if depth < 0 or len(slots) == LOOKAHEAD_PLIES:
                 break

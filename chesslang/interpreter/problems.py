@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from chesslang.diagnostics import counted, listed
+from chesslang.diagnostics import count_of, join_words
 from chesslang.interpreter.tree import Line
 from chesslang.ir import ErrorToken, Instruction, LexWarning, Span
 from chesslang.parser.tokens import SourceSpan
 from chesslang.rules.attacks import ROLE_OF
-from chesslang.rules.board import NO_MOVE, Board, landing_of, origin_of
+from chesslang.rules.board import NO_MOVE, Board, destination_of, origin_of
 from chesslang.rules.pieces import ROLE_NAMES, SIDE_NAMES, SQUARE_NAMES
 
 
@@ -33,7 +33,7 @@ class PendingDiagnostic:
     """A problem at a place. With no cause yet, `instruction` is explained if it is shown."""
 
     is_error: bool
-    place: SourceSpan
+    span: SourceSpan
     cause: Message | None = None
     instruction: Instruction | None = None
     line: Line | None = None
@@ -46,14 +46,14 @@ class PendingDiagnostic:
         )
 
     def offset(self) -> int:
-        return self.place.offsets()[0]
+        return self.span.offsets()[0]
 
 
 @dataclass
 class Step:
     """One executed instruction. `line` is None once its game has failed."""
 
-    place: SourceSpan
+    span: SourceSpan
     instruction: Instruction
     depth: int
     line: Line | None = None
@@ -64,15 +64,15 @@ class Step:
     """After a command."""
 
 
-def from_reader(problem: LexWarning | ErrorToken, place: SourceSpan) -> PendingDiagnostic:
+def reader_diagnostic(problem: LexWarning | ErrorToken, place: SourceSpan) -> PendingDiagnostic:
     if isinstance(problem, ErrorToken):
         return PendingDiagnostic(True, place, Message(problem.code, problem.message))
     cause = Message(problem.code, problem.message, problem.label, advice=problem.advice)
-    return PendingDiagnostic(False, place.within(problem.span), cause)
+    return PendingDiagnostic(False, place.subspan(problem.span), cause)
 
 
 def wrong_count(announced: int, seen: int, noun: str) -> Message:
-    follow = f"{counted(seen, noun)} follow{'s' if seen == 1 else ''}"
+    follow = f"{count_of(seen, noun)} follow{'s' if seen == 1 else ''}"
     return Message(
         "wrong-count",
         f"the count is {announced:,}, but {follow}",
@@ -90,16 +90,16 @@ def player(side: int) -> str:
 
 
 def turn_name(position: Board) -> str:
-    return f"{player(position.turn)}'s move {position.number}"
+    return f"{player(position.turn)}'s move {position.fullmove_number}"
 
 
 def ambiguity(position: Board, moves: list[int]) -> Message:
     origins = sorted({origin_of(move) for move in moves}, key=SQUARE_NAMES.__getitem__)
     moves = sorted(moves, key=lambda move: origins.index(origin_of(move)))
-    label = f"it could be {listed([describe_move(position, move) for move in moves])}"
-    targets = {landing_of(move) for move in moves}
+    label = f"it could be {join_words([describe_move(position, move) for move in moves])}"
+    targets = {destination_of(move) for move in moves}
     if len(origins) == len(moves) and len(targets) == 1:
-        pieces = listed([piece_on(position, origin) for origin in origins], "and")
+        pieces = join_words([piece_on(position, origin) for origin in origins], "and")
         every = "both" if len(moves) == 2 else "all"
         label = f"{pieces} can {every} move to {SQUARE_NAMES[min(targets)]}"
     return Message(
@@ -107,9 +107,9 @@ def ambiguity(position: Board, moves: list[int]) -> Message:
         "this move is ambiguous",
         label,
         fixes=moves,
-        squares=origins + [landing_of(move) for move in moves],
+        squares=origins + [destination_of(move) for move in moves],
     )
 
 
 def describe_move(position: Board, move: int) -> str:
-    return f"{piece_on(position, origin_of(move))} to {SQUARE_NAMES[landing_of(move)]}"
+    return f"{piece_on(position, origin_of(move))} to {SQUARE_NAMES[destination_of(move)]}"

@@ -8,8 +8,8 @@ from chesslang.interpreter.tree import Line
 from chesslang.ir import CAPTURE, CHECK, CHECKMATE, EN_PASSANT, MovePattern
 from chesslang.raw import RawBytes
 from chesslang.rules.attacks import (
+    ATTACK_BIT,
     ATTACKERS,
-    BIT_OF,
     EMPTY,
     LINES,
     PAWN_ROW,
@@ -19,22 +19,22 @@ from chesslang.rules.attacks import (
     SIDE_OF,
 )
 from chesslang.rules.board import (
-    CASTLING,
+    CASTLING_FLAG,
     EN_PASSANT_FLAG,
     NO_MOVE,
     NULL_MOVE,
     Board,
     castled_squares,
-    landing_of,
+    destination_of,
     origin_of,
     promotion_of,
     target_of,
 )
 from chesslang.rules.movegen import (
-    gives_check,
+    check_level,
+    checker_after,
     legal_castling,
     pseudo_legal_moves,
-    threat,
     threat_after,
 )
 from chesslang.rules.pieces import (
@@ -96,8 +96,8 @@ def _plain_move(position: Board, pattern: MovePattern) -> int:
         for square in reach:
             if (
                 cells[square] == piece
-                and (role == KNIGHT or position.is_open(target, square))
-                and (region.is_everywhere or region.holds(square, side))
+                and (role == KNIGHT or position.is_path_clear(target, square))
+                and (region.is_everywhere or region.contains(square, side))
                 and (
                     not (is_wary or LINES[king_lines + square])
                     or threat_after(position, square, target, False) == NO_SQUARE
@@ -109,7 +109,10 @@ def _plain_move(position: Board, pattern: MovePattern) -> int:
         if origin == NO_SQUARE:
             return NO_MOVE
         return origin + target * 64
-    elif not (ATTACKERS[target * 64 + origin] & BIT_OF[piece] and position.is_open(target, origin)):
+    elif not (
+        ATTACKERS[target * 64 + origin] & ATTACK_BIT[piece]
+        and position.is_path_clear(target, origin)
+    ):
         return NO_MOVE
     if (is_wary or LINES[king_lines + origin]) and threat_after(
         position, origin, target, False
@@ -119,7 +122,9 @@ def _plain_move(position: Board, pattern: MovePattern) -> int:
 
 
 def _plain_castling(position: Board, pattern: MovePattern) -> int:
-    says_more = pattern.promotion or pattern.captured or pattern.side != NO_SIDE or pattern.others
+    says_more = (
+        pattern.promotion or pattern.captured or pattern.side != NO_SIDE or pattern.alternatives
+    )
     if says_more or not (pattern.origin.is_everywhere and pattern.target.is_everywhere):
         return NO_MOVE
     moves: list[int] = legal_castling(position, pattern.castle)
@@ -146,14 +151,14 @@ def _pawn_origin(position: Board, target: int, pawn: int, files: int) -> int:
     return behind - 1 if from_left else behind + 1
 
 
-def candidates(line: Line, pattern: MovePattern) -> list[int]:
+def resolve(line: Line, pattern: MovePattern) -> list[int]:
     """Every legal move at the end of a line that fits a pattern."""
     moves = _fitting_moves(line, pattern)
-    for other in pattern.others:
+    for other in pattern.alternatives:
         moves += [move for move in _fitting_moves(line, other) if move not in moves]
     # A mark may be false, so it only chooses between moves that fit in all else.
     if len(moves) > 1 and pattern.marks & CAPTURE:
-        moves = [move for move in moves if line.position.victim(move)] or moves
+        moves = [move for move in moves if line.position.captured_role(move)] or moves
     if len(moves) > 1 and pattern.marks & EN_PASSANT:
         moves = [move for move in moves if move & EN_PASSANT_FLAG] or moves
     return moves
@@ -161,7 +166,7 @@ def candidates(line: Line, pattern: MovePattern) -> list[int]:
 
 def identifies(line: Line, pattern: MovePattern, move: int) -> bool:
     found = _plain_move(line.position, pattern)
-    return found == move if found != NO_MOVE else candidates(line, pattern) == [move]
+    return found == move if found != NO_MOVE else resolve(line, pattern) == [move]
 
 
 def _fitting_moves(line: Line, pattern: MovePattern) -> list[int]:
@@ -175,13 +180,13 @@ def _fitting_moves(line: Line, pattern: MovePattern) -> list[int]:
     origin: int
     move: int
     if not pattern.castle:
-        for origin in movers(position, pattern):
+        for origin in candidate_origins(position, pattern):
             for move in pseudo_legal_moves(position, origin):
                 if (
-                    pattern.target.holds(target_of(move), side)
+                    pattern.target.contains(target_of(move), side)
                     and promotion_of(move) == pattern.promotion
-                    and fits_victim(position.victim(move), pattern)
-                    and threat(position, move) == NO_SQUARE
+                    and matches_capture(position.captured_role(move), pattern)
+                    and checker_after(position, move) == NO_SQUARE
                 ):
                     moves.append(move)
     if not moves:
@@ -195,7 +200,7 @@ def _fitting_moves(line: Line, pattern: MovePattern) -> list[int]:
     ):
         # With the target left open, the mark is all that says which move this is.
         least = 2 if pattern.marks & CHECKMATE else 1
-        moves = [move for move in moves if gives_check(position, move) >= least]
+        moves = [move for move in moves if check_level(position, move) >= least]
     if pattern.wing:
         moves = _on_wing(line, moves, [origin_of(move) for move in moves], pattern.wing)
     if pattern.captured_wing:
@@ -203,7 +208,7 @@ def _fitting_moves(line: Line, pattern: MovePattern) -> list[int]:
     return moves
 
 
-def movers(position: Board, pattern: MovePattern) -> list[int]:
+def candidate_origins(position: Board, pattern: MovePattern) -> list[int]:
     """The squares of the pieces that a pattern could mean."""
     side = position.turn
     region = pattern.origin
@@ -213,13 +218,13 @@ def movers(position: Board, pattern: MovePattern) -> list[int]:
         if (
             SIDE_OF[cell] == side
             and (pattern.role == NO_ROLE or pattern.role == ROLE_OF[cell])
-            and region.holds(square, side)
+            and region.contains(square, side)
         ):
             squares.append(square)
     return squares
 
 
-def fits_victim(victim: int, pattern: MovePattern) -> bool:
+def matches_capture(victim: int, pattern: MovePattern) -> bool:
     if pattern.no_capture:
         return victim == NO_ROLE
     return pattern.captured == NO_ROLE or pattern.captured == victim
@@ -243,10 +248,10 @@ def fits_castling(move: int, pattern: MovePattern, side: int) -> bool:
     return (
         pattern.promotion == NO_ROLE
         and pattern.captured == NO_ROLE
-        and pattern.origin.holds(origin_of(move), side)
+        and pattern.origin.contains(origin_of(move), side)
         and (
-            pattern.target.holds(landing_of(move), side)
-            or pattern.target.holds(target_of(move), side)
+            pattern.target.contains(destination_of(move), side)
+            or pattern.target.contains(target_of(move), side)
         )
     )
 
@@ -266,7 +271,7 @@ def _on_wing(line: Line, moves: list[int], squares: list[int], wing: int) -> lis
 def _first_wing(history: list[int], square: int) -> int:
     """Trace a piece back through the game. A promoted piece started on neither wing."""
     for move in reversed(history):
-        if move & CASTLING:
+        if move & CASTLING_FLAG:
             king_end, rook_end = castled_squares(move)
             if square == king_end:
                 square = origin_of(move)

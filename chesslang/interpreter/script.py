@@ -1,7 +1,7 @@
 """Board commands."""
 
 from chesslang.interpreter.problems import Message
-from chesslang.interpreter.setup import from_placement
+from chesslang.interpreter.setup import position_from_placement
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.ir import Command
 from chesslang.rules.attacks import PIECES
@@ -45,4 +45,4 @@ def leave_board(game: PlayedGame, board: Chessboard) -> None:
     game.symbols = "" if set(cells) <= _CHESS_SYMBOLS else cells
     game.placement_only, game.has_rules = True, False
     if not game.symbols:
-        game.line.restart(from_placement(cells.encode()))
+        game.main_line.restart(position_from_placement(cells.encode()))

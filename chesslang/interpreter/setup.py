@@ -1,7 +1,7 @@
 """From a set-up instruction to a position, with what is impossible or mended in it."""
 
 from chesslang.interpreter.problems import Message, piece_on, player
-from chesslang.interpreter.resolve import candidates
+from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line
 from chesslang.ir import CastlingRight, MovePattern, SetUp
 from chesslang.rules.attacks import EMPTY, FORWARD, HOME_ROW, PIECES, ROLE_OF, SIDE_OF
@@ -10,7 +10,7 @@ from chesslang.rules.board import (
     STANDARD_START,
     Board,
     CastlingSquares,
-    right_index,
+    castling_index,
 )
 from chesslang.rules.pieces import (
     BLACK,
@@ -29,7 +29,7 @@ from chesslang.rules.pieces import (
 WING_NAMES = {KING_WING: "kingside", QUEEN_WING: "queenside"}
 
 
-def set_up(given: SetUp, rules: str = "") -> tuple[Board, list[Message], list[Message]]:
+def build_position(given: SetUp, rules: str = "") -> tuple[Board, list[Message], list[Message]]:
     """The position, the errors in it, and the warnings. `rules` is the variant, if it is known."""
     if given.pieces is None:
         position = STANDARD_START.copy()
@@ -39,17 +39,21 @@ def set_up(given: SetUp, rules: str = "") -> tuple[Board, list[Message], list[Me
     for square, side, role in given.pieces:
         cells[square] = PIECES[side][role]
     if given.turn == NO_SIDE:
-        position = from_placement(cells)
+        position = position_from_placement(cells)
         oddities = _oddities(position, "odd-position")
         for oddity in oddities:
             oddity.span = given.spans.get("placement")
         return position, [], oddities
 
     position = Board(cells)
-    position.turn, position.clock, position.number = given.turn, given.clock, given.number
-    position.survey()
+    position.turn, position.halfmove_clock, position.fullmove_number = (
+        given.turn,
+        given.halfmove_clock,
+        given.fullmove_number,
+    )
+    position.update_check_state()
     errors = _oddities(position, "impossible-position")
-    errors = errors or idle_check(position, "impossible-position")
+    errors = errors or opposite_check(position, "impossible-position")
     for error in errors:
         error.span = given.spans.get("placement")
     if given.en_passant != NO_SQUARE:
@@ -61,10 +65,10 @@ def set_up(given: SetUp, rules: str = "") -> tuple[Board, list[Message], list[Me
             errors.append(Message("impossible-position", message, flaw, squares=marked, span=span))
         else:
             position.en_passant = given.en_passant
-    position.odd = bool(errors)
+    position.is_invalid = bool(errors)
     warnings = _grant_rights(position, given, rules)
-    if given.number == 0:
-        position.number = 1
+    if given.fullmove_number == 0:
+        position.fullmove_number = 1
         span = given.spans.get("fullmove_number")
         warnings.append(
             Message("mended-position", "moves count from 1", "0 is read as 1", span=span)
@@ -72,7 +76,7 @@ def set_up(given: SetUp, rules: str = "") -> tuple[Board, list[Message], list[Me
     return position, errors, warnings
 
 
-def from_placement(cells: bytes | bytearray) -> Board:
+def position_from_placement(cells: bytes | bytearray) -> Board:
     """A position of which only the pieces are known. Kings and rooks at home may castle."""
     position = Board(cells)
     for index, rook in enumerate(STANDARD_CASTLING.rooks):
@@ -81,16 +85,16 @@ def from_placement(cells: bytes | bytearray) -> Board:
             cells[rook] == pieces[ROOK]
             and cells[STANDARD_CASTLING.kings[index >> 1]] == pieces[KING]
         ):
-            position.rights |= 1 << index
-    position.survey()
-    if idle_check(position, ""):
+            position.castling_rights |= 1 << index
+    position.update_check_state()
+    if opposite_check(position, ""):
         position.turn = BLACK
-        position.survey()
-    position.odd = bool(_oddities(position, "") or idle_check(position, ""))
+        position.update_check_state()
+    position.is_invalid = bool(_oddities(position, "") or opposite_check(position, ""))
     return position
 
 
-def settle_turn(start: Board, pattern: MovePattern, for_black: bool) -> Board:
+def infer_turn(start: Board, pattern: MovePattern, for_black: bool) -> Board:
     """Complete a bare placement from its first move: whose turn it is, and any en passant."""
     side = BLACK if for_black else pattern.side
     if side == NO_SIDE and pattern.origin.square != NO_SQUARE:
@@ -99,14 +103,14 @@ def settle_turn(start: Board, pattern: MovePattern, for_black: bool) -> Board:
     for turn in [start.turn, 1 - start.turn] if side == NO_SIDE else [side]:
         position = start.copy()
         position.turn = turn
-        position.survey()
-        position.odd = position.odd or bool(idle_check(position, ""))
+        position.update_check_state()
+        position.is_invalid = position.is_invalid or bool(opposite_check(position, ""))
         trials.append(position)
         for square in pattern.target.squares(turn):
             if not en_passant_flaw(position, square):
                 trials.append(position.copy())
                 trials[-1].en_passant = square
-    return next((trial for trial in trials if candidates(Line(trial), pattern)), trials[0])
+    return next((trial for trial in trials if resolve(Line(trial), pattern)), trials[0])
 
 
 def _oddities(position: Board, code: str) -> list[Message]:
@@ -126,7 +130,7 @@ def _oddities(position: Board, code: str) -> list[Message]:
     return causes
 
 
-def idle_check(position: Board, code: str) -> list[Message]:
+def opposite_check(position: Board, code: str) -> list[Message]:
     king = position.enemy_king
     attacker = position.attacker(king, position.turn)
     if attacker == NO_SQUARE:
@@ -154,14 +158,14 @@ def en_passant_flaw(position: Board, square: int) -> str:
 
 def _grant_rights(position: Board, given: SetUp, rules: str) -> list[Message]:
     span = given.spans.get("castling_rights")
-    found = [_castling_pair(position, right) for right in given.rights]
+    found = [_castling_pair(position, right) for right in given.castling_rights]
     unusual = [pair for pair in found if pair[1] != NO_SQUARE and not _is_standard(pair)]
-    by_file = any(right.wing == 0 for right in given.rights)
+    by_file = any(right.wing == 0 for right in given.castling_rights)
     position.chess960 = rules == "chess960" or (
         bool(unusual) and (by_file or (rules != "standard" and _looks_shuffled(found)))
     )
     warnings = []
-    one_sided = len({right.side for right in given.rights}) == 1
+    one_sided = len({right.side for right in given.castling_rights}) == 1
     if position.chess960 and one_sided and not by_file and rules != "chess960":
         label = "the king or a rook is not where it starts in standard chess"
         advice = "name the rooks' files for Chess960, or remove the rights"
@@ -169,7 +173,7 @@ def _grant_rights(position: Board, given: SetUp, rules: str) -> list[Message]:
         warnings.append(Message("assumed-chess960", message, label, advice=advice, span=span))
 
     kings, rooks = [NO_SQUARE] * 2, [NO_SQUARE] * 4
-    for number, right in enumerate(given.rights):
+    for number, right in enumerate(given.castling_rights):
         king, rook = found[number]
         own_span = span
         if span is not None and span[1] - span[0] == len(found):
@@ -177,15 +181,15 @@ def _grant_rights(position: Board, given: SetUp, rules: str) -> list[Message]:
         if rook == NO_SQUARE or not (position.chess960 or _is_standard((king, rook))):
             warnings.append(_lost_right(position, right, rook, own_span))
             continue
-        index = right_index(right.side, KING_WING if rook > king else QUEEN_WING)
-        if position.rights >> index & 1:
+        index = castling_index(right.side, KING_WING if rook > king else QUEEN_WING)
+        if position.castling_rights >> index & 1:
             message = f"{player(right.side)} is given two rights to castle on one wing"
             warnings.append(
                 Message("mended-position", message, "this one is dropped", span=own_span)
             )
             continue
         kings[right.side], rooks[index] = king, rook
-        position.rights |= 1 << index
+        position.castling_rights |= 1 << index
     if position.chess960:
         position.castling = CastlingSquares(kings, rooks)
     return warnings
@@ -225,7 +229,9 @@ def _looks_shuffled(pairs: list[tuple[int, int]]) -> bool:
 def hides_chess960(position: Board) -> bool:
     """Whether rights that are given by their wings alone would be taken for stale ones."""
     rooks, kings = position.castling.rooks, position.castling.kings
-    pairs = [(kings[i >> 1], rook) for i, rook in enumerate(rooks) if position.rights >> i & 1]
+    pairs = [
+        (kings[i >> 1], rook) for i, rook in enumerate(rooks) if position.castling_rights >> i & 1
+    ]
     return not all(map(_is_standard, pairs)) and not _looks_shuffled(pairs)
 
 

@@ -1,8 +1,8 @@
 """Moves without the rules, for diagrams and puzzles."""
 
 from chesslang.ir import MovePattern
-from chesslang.rules.attacks import ATTACKERS, BIT_OF, EMPTY, FORWARD, PIECES, ROLE_OF, SIDE_OF
-from chesslang.rules.board import CASTLING, EN_PASSANT_FLAG, NO_MOVE, Board, right_index
+from chesslang.rules.attacks import ATTACK_BIT, ATTACKERS, EMPTY, FORWARD, PIECES, ROLE_OF, SIDE_OF
+from chesslang.rules.board import CASTLING_FLAG, EN_PASSANT_FLAG, NO_MOVE, Board, castling_index
 from chesslang.rules.movegen import castling_blockers
 from chesslang.rules.pieces import (
     EITHER_WING,
@@ -16,7 +16,7 @@ from chesslang.rules.pieces import (
 )
 
 
-def mechanical_move(position: Board, pattern: MovePattern) -> int:
+def unchecked_move(position: Board, pattern: MovePattern) -> int:
     """The move that a pattern names outright, or NO_MOVE if it takes the rules to find it."""
     cells = position.cells
     origin, target = pattern.origin.square, pattern.target.square
@@ -31,7 +31,7 @@ def mechanical_move(position: Board, pattern: MovePattern) -> int:
         return NO_MOVE
     if origin == position.castling.kings[side] and origin >> 3 == target >> 3:
         wing = KING_WING if target > origin else QUEEN_WING
-        onto_rook = target == position.castling.rooks[right_index(side, wing)]
+        onto_rook = target == position.castling.rooks[castling_index(side, wing)]
         if abs(target - origin) == 2 or (onto_rook and SIDE_OF[cells[target]] == side):
             move = _castling(position, side, wing)
             if move != NO_MOVE:
@@ -39,19 +39,19 @@ def mechanical_move(position: Board, pattern: MovePattern) -> int:
     passes = (
         ROLE_OF[piece] == PAWN
         and cells[target] == EMPTY
-        and ATTACKERS[target * 64 + origin] & BIT_OF[piece]
+        and ATTACKERS[target * 64 + origin] & ATTACK_BIT[piece]
         and cells[target - FORWARD[side]] == PIECES[1 - side][PAWN]
     )
     return origin | target << 6 | pattern.promotion << 12 | (EN_PASSANT_FLAG if passes else 0)
 
 
 def _castling(position: Board, side: int, wing: int) -> int:
-    king, rook = position.castling.kings[side], position.castling.rooks[right_index(side, wing)]
+    king, rook = position.castling.kings[side], position.castling.rooks[castling_index(side, wing)]
     pieces = PIECES[side]
     if rook == NO_SQUARE or (position.cells[king], position.cells[rook]) != (
         pieces[KING],
         pieces[ROOK],
     ):
         return NO_MOVE
-    move = king | rook << 6 | CASTLING
+    move = king | rook << 6 | CASTLING_FLAG
     return NO_MOVE if castling_blockers(position, move) else move

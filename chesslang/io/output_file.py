@@ -14,7 +14,7 @@ from chesslang.io.compression import opener
 
 
 @contextmanager
-def whole_file(path: str) -> Iterator[BinaryIO]:
+def atomic_write(path: str) -> Iterator[BinaryIO]:
     """The file takes its name only if the block ends without an exception."""
     target = os.path.realpath(path)
     descriptor = _own_descriptor(path)

@@ -11,45 +11,49 @@ from chesslang.io.compression import opener, read_errors
 
 BYTE_ORDER_MARK = "\ufeff"
 
-CHUNK = 1 << 16
+CHUNK_SIZE = 1 << 16
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-def text_chunks(text: str, size: int = CHUNK) -> Iterator[str]:
+def text_chunks(text: str, size: int = CHUNK_SIZE) -> Iterator[str]:
     return (text[start : start + size] for start in range(0, len(text), size))
 
 
-def plain_text(text: str) -> str:
+def normalize_text(text: str) -> str:
     """A whole text as the reader sees it."""
     return _LINE_END.sub("\n", text).removeprefix(BYTE_ORDER_MARK)
 
 
-class Chunk:
+class TextChunk:
     """A part of the input as it was saved, and with its line ends made plain."""
 
     def __init__(self, saved: str) -> None:
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        self.saved, self.plain = saved, newlines.decode(saved, True)
+        self.original, self.normalized = saved, newlines.decode(saved, True)
         self._has_only_pairs = newlines.newlines == "\r\n"
         self._last = (0, 0)  # The last offset that was asked for, in both texts.
 
-    def lines(self) -> int:
-        return len(self.saved) - len(self.plain) if self._has_only_pairs else self.plain.count("\n")
+    def count_lines(self) -> int:
+        return (
+            len(self.original) - len(self.normalized)
+            if self._has_only_pairs
+            else self.normalized.count("\n")
+        )
 
-    def saved_offset(self, plain: int) -> int:
-        if len(self.saved) == len(self.plain):
+    def original_offset(self, plain: int) -> int:
+        if len(self.original) == len(self.normalized):
             return plain
         reached, at = self._last if self._last[0] <= plain else (0, 0)
         pair = "\r" if self._has_only_pairs else "\r\n"  # One character is quicker to count.
         while reached < plain:
             stop = at + plain - reached
-            stop += self.saved.startswith("\r\n", stop - 1)
-            reached, at = reached + stop - at - self.saved.count(pair, at, stop), stop
+            stop += self.original.startswith("\r\n", stop - 1)
+            reached, at = reached + stop - at - self.original.count(pair, at, stop), stop
         self._last = (reached, at)
         return at
 
 
-def plain_chunks(chunks: Iterable[str], size: int) -> Iterator[Chunk | None]:
+def normalize_chunks(chunks: Iterable[str], size: int) -> Iterator[TextChunk | None]:
     """None comes last. No chunk ends in the middle of a line end."""
     held = ""
     try:
@@ -57,16 +61,16 @@ def plain_chunks(chunks: Iterable[str], size: int) -> Iterator[Chunk | None]:
             for part in text_chunks(chunk, size) if chunk else [chunk]:
                 text = held + part
                 held = "\r" * text.endswith("\r")
-                yield Chunk(text.removesuffix("\r"))
+                yield TextChunk(text.removesuffix("\r"))
     except ChesslangError:
-        yield Chunk("")  # As a pause would, this makes the reader use what it has gathered.
+        yield TextChunk("")  # As a pause would, this makes the reader use what it has gathered.
         raise
     if held:
-        yield Chunk(held)
+        yield TextChunk(held)
     yield None
 
 
-def line_count(text: str) -> int:
+def count_line_ends(text: str) -> int:
     """The line ends of any kind."""
     feeds = text.count("\n")
     return feeds + text.count("\r") - text.count("\r\n") if "\r" in text else feeds
@@ -88,7 +92,7 @@ def file_chunks(
         decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
         with opener(path if unpack else "")(stream, "rb") as file:
             read = getattr(file, "read1", file.read)
-            while data := read(CHUNK):
+            while data := read(CHUNK_SIZE):
                 yield data if isinstance(data, str) else decoder.decode(data)
         yield decoder.decode(b"", final=True)
     except failures as error:

@@ -37,7 +37,7 @@ class OwnText:
 
     def locate(self, item: int) -> tuple[int, int]:
         batch = TokenBuffer(self.text, 0, self.line, self.column)
-        return batch.locate(self.starts[item - self.first] - self.offset)
+        return batch.line_and_column(self.starts[item - self.first] - self.offset)
 
 
 class MoveFacts:
@@ -46,7 +46,7 @@ class MoveFacts:
     def __init__(self, played: Line, source: OwnText | str | None) -> None:
         self.played = played
         self.source = source
-        self._notes: dict[int, list[ir.Comment | ir.Glyph | Line]] | None = None
+        self._notes: dict[int, list[ir.Comment | ir.Nag | Line]] | None = None
         self._replay: list[Line] | None = None
 
     def before(self, index: int) -> Line:
@@ -57,27 +57,27 @@ class MoveFacts:
         return self._replay[index]
 
     def san(self, index: int) -> str | None:
-        speller = built_in_dialect(DEFAULT_DIALECT).speller
-        return speller.move(self.before(index), self.played.moves[index])
+        speller = built_in_dialect(DEFAULT_DIALECT).formatter
+        return speller.try_format(self.before(index), self.played.moves[index])
 
     def uci(self, index: int) -> str:
         speller, line, move = (
-            built_in_dialect("uci").speller,
+            built_in_dialect("uci").formatter,
             self.before(index),
             self.played.moves[index],
         )
-        return speller.move(line, move) or speller.spellings(line, move)[0]
+        return speller.try_format(line, move) or speller.all_texts(line, move)[0]
 
-    def notes(self, index: int) -> list[ir.Comment | ir.Glyph | Line]:
+    def notes(self, index: int) -> list[ir.Comment | ir.Nag | Line]:
         if self._notes is None:
-            self._notes = self.played.notes_by_ply()
+            self._notes = self.played.annotations_by_ply()
         return self._notes.get(index + 1, [])
 
     def comments(self, index: int) -> tuple[str, ...]:
         return tuple([note.text for note in self.notes(index) if isinstance(note, ir.Comment)])
 
     def glyphs(self, index: int) -> tuple[int, ...]:
-        return tuple([note.number for note in self.notes(index) if isinstance(note, ir.Glyph)])
+        return tuple([note.number for note in self.notes(index) if isinstance(note, ir.Nag)])
 
     def origin(self, index: int) -> str | None:
         squares = moved_squares(self.played.moves[index])
@@ -92,26 +92,38 @@ class MoveFacts:
         return None if move == NULL_MOVE else _role_name(ROLE_OF[cells[origin_of(move)]])
 
     def captured(self, index: int) -> str | None:
-        return _role_name(self.before(index).start.victim(self.played.moves[index]))
+        return _role_name(self.before(index).start.captured_role(self.played.moves[index]))
 
     def promotion(self, index: int) -> str | None:
         return _role_name(promotion_of(self.played.moves[index]))
 
     def text(self, index: int) -> str | None:
         source = self.source
-        return source.spelling(self.played.items[index]) if isinstance(source, OwnText) else source
+        return (
+            source.spelling(self.played.token_indexes[index])
+            if isinstance(source, OwnText)
+            else source
+        )
 
     def line(self, index: int) -> int | None:
         source = self.source
-        return source.locate(self.played.items[index])[0] if isinstance(source, OwnText) else None
+        return (
+            source.locate(self.played.token_indexes[index])[0]
+            if isinstance(source, OwnText)
+            else None
+        )
 
     def column(self, index: int) -> int | None:
         source = self.source
-        return source.locate(self.played.items[index])[1] if isinstance(source, OwnText) else None
+        return (
+            source.locate(self.played.token_indexes[index])[1]
+            if isinstance(source, OwnText)
+            else None
+        )
 
     def _readings(self, index: int) -> tuple[float | None, float | None, int | None]:
         if isinstance(self.source, OwnText) and self.notes(index):
-            return self.source.dialect.readings.of(self.comments(index))
+            return self.source.dialect.comment_commands.of(self.comments(index))
         return None, None, None
 
     def clock(self, index: int) -> float | None:

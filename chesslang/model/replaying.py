@@ -3,9 +3,9 @@
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, quoted
 from chesslang.interpreter.problems import turn_name
-from chesslang.interpreter.resolve import candidates, find_plain_move
+from chesslang.interpreter.resolve import find_plain_move, resolve
 from chesslang.interpreter.tree import Line, PlayedGame
-from chesslang.interpreter.unchecked import mechanical_move
+from chesslang.interpreter.unchecked import unchecked_move
 from chesslang.model.values import Game, Move, Variation
 from chesslang.parser.splitter import RawGame
 from chesslang.parser.tokens import TokenBuffer
@@ -13,7 +13,7 @@ from chesslang.registry.dialect import DEFAULT_DIALECT, built_in_dialect
 from chesslang.rules.board import NO_MOVE, Board
 
 
-def played_again(game: Game) -> PlayedGame:
+def build_tree(game: Game) -> PlayedGame:
     """Its `start`, `moves` and `result` count; `position` and `status` follow from them."""
     pgn = built_in_dialect(DEFAULT_DIALECT)
     is_script = game.status is None and not game.moves and game.start != game.position
@@ -31,7 +31,7 @@ def played_again(game: Game) -> PlayedGame:
     )
     if game.result and not played.result:
         raise ChesslangError(f"game {game.number}: {quoted(game.result)} is not a result")
-    _fill(played.line, game, game)
+    _fill(played.main_line, game, game)
     return played
 
 
@@ -42,21 +42,23 @@ def _fill(line: Line, given: Game | Variation, game: Game) -> None:
         _annotate(line, move)
         for variation in move.variations:
             branch = line.branch_at(len(line.moves) - 1)
-            line.notes.append((len(line.moves), branch))
+            line.annotations.append((len(line.moves), branch))
             _fill(branch, variation, game)
 
 
 def _annotate(line: Line, given: Game | Variation | Move) -> None:
-    line.notes.extend([(len(line.moves), ir.Glyph(number)) for number in given.glyphs])
-    line.notes.extend([(len(line.moves), ir.Comment(text.strip())) for text in given.comments])
+    line.annotations.extend([(len(line.moves), ir.Nag(number)) for number in given.glyphs])
+    line.annotations.extend(
+        [(len(line.moves), ir.Comment(text.strip())) for text in given.comments]
+    )
 
 
 def _found(line: Line, move: Move, game: Game) -> int:
     pattern, found = built_in_dialect("uci").read(move.uci), NO_MOVE
     if isinstance(pattern, ir.MovePattern):
-        quick = mechanical_move if game.status is None else find_plain_move
+        quick = unchecked_move if game.status is None else find_plain_move
         found = quick(line.position, pattern)
-        found = found if found != NO_MOVE else next(iter(candidates(line, pattern)), NO_MOVE)
+        found = found if found != NO_MOVE else next(iter(resolve(line, pattern)), NO_MOVE)
     if found == NO_MOVE:
         turn = turn_name(line.position)
         raise ChesslangError(f"game {game.number}: {quoted(move.uci)} is not legal as {turn}")

@@ -10,9 +10,9 @@ from chesslang.diagnostics import ChesslangError, quoted
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.model.facts import MoveFacts, OwnText
 from chesslang.model.lazy import Lazy, lazy_values
-from chesslang.model.typed import board_of, one_move
+from chesslang.model.parsing import parse_fen, parse_move
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
-from chesslang.registry.lookup import Registry, lone_dialect
+from chesslang.registry.lookup import Registry, find_dialect
 from chesslang.rules.board import (
     NO_MOVE,
     NULL_MOVE,
@@ -21,7 +21,7 @@ from chesslang.rules.board import (
     moved_squares,
 )
 from chesslang.rules.movegen import legal_moves
-from chesslang.rules.outcome import Status, status
+from chesslang.rules.outcome import Status, game_status
 from chesslang.rules.pieces import SQUARE_NAMES, WHITE
 
 _Value = TypeVar("_Value", bound="type[_Record]")
@@ -40,16 +40,16 @@ class DialectInfo:
 DialectName = str | os.PathLike[str] | DialectInfo
 
 
-def info_of(dialect: Dialect) -> DialectInfo:
-    info = DialectInfo(dialect.name, dialect.description, dialect.sample, dialect.path)
+def dialect_info(dialect: Dialect) -> DialectInfo:
+    info = DialectInfo(dialect.name, dialect.description, dialect.sample_move, dialect.path)
     vars(info)["_dialect"] = dialect  # Not a field, so that the fields stay plain text.
     return info
 
 
-def dialect_named(name: DialectName, registry: Registry | None = None) -> Dialect:
+def resolve_dialect(name: DialectName, registry: Registry | None = None) -> Dialect:
     if isinstance(name, DialectInfo):
-        return vars(name).get("_dialect") or dialect_named(name.path, registry)
-    return registry.dialect(os.fspath(name)) if registry else lone_dialect(os.fspath(name))
+        return vars(name).get("_dialect") or resolve_dialect(name.path, registry)
+    return registry.dialect(os.fspath(name)) if registry else find_dialect(os.fspath(name))
 
 
 class _Field:
@@ -96,7 +96,7 @@ class Position(_Record):
     @classmethod
     def from_fen(cls, fen: str) -> Self:
         """Raises NotationError for a text that is no FEN, or a position that cannot be."""
-        return cast(Self, position_value(board_of(fen)))
+        return cast(Self, make_position(parse_fen(fen)))
 
     @property
     def board(self) -> str:
@@ -114,7 +114,7 @@ class Position(_Record):
     @property
     def status(self) -> Status:
         """A position knows nothing of its past, so only a game's status tells of repetitions."""
-        return cast(Status, status(self._state, self._state, []))
+        return cast(Status, game_status(self._state, self._state, []))
 
     def piece_at(self, square: str) -> str | None:
         """The FEN letter on a square such as "e4"."""
@@ -129,18 +129,18 @@ class Position(_Record):
     def play(self, text: str, dialect: DialectName = DEFAULT_DIALECT) -> "Move":
         """The one legal move that a text spells. For any other text, raises NotationError."""
         state = self._state
-        return _lone_move(state, *one_move(state, text, dialect_named(dialect)))
+        return _lone_move(state, *parse_move(state, text, resolve_dialect(dialect)))
 
     @cached_property
     def _state(self) -> Board:
         if self.fen is None:
             raise ChesslangError("this board holds symbols other than chess pieces")
-        return board_of(self.fen, may_be_odd=True, chess960=bool(self._chess960))
+        return parse_fen(self.fen, may_be_odd=True, chess960=bool(self._chess960))
 
     def _repr_svg_(self) -> str:
-        from chesslang.pictures.svg import Scene, svg
+        from chesslang.pictures.svg import Scene, render_svg
 
-        return svg(Scene(self._cells, self._last_move, self._check))
+        return render_svg(Scene(self._cells, self._last_move, self._check))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -239,11 +239,11 @@ class Move(_Record):
             move = (
                 NULL_MOVE
                 if self.origin is None
-                else one_move(line.start, self.uci, built_in_dialect("uci"))[0]
+                else parse_move(line.start, self.uci, built_in_dialect("uci"))[0]
             )
         else:
             raise ChesslangError("this move does not know the position that it was played in")
-        return dialect_named(dialect).speller.must_spell(line, move)
+        return resolve_dialect(dialect).formatter.format(line, move)
 
 
 @_on_demand
@@ -300,7 +300,7 @@ class _Placed:
         return self.state.chess960
 
 
-def position_value(state: Board, move: int = NO_MOVE, always_en_passant: bool = False) -> Position:
+def make_position(state: Board, move: int = NO_MOVE, always_en_passant: bool = False) -> Position:
     """`state`, which `move` led to, must not change afterwards."""
     position: Position = lazy_values(Position, _Placed(state, move, always_en_passant), 0, 1)[0]
     vars(position)["_state"] = state
@@ -310,8 +310,8 @@ def position_value(state: Board, move: int = NO_MOVE, always_en_passant: bool = 
 def final_position(game: PlayedGame) -> Position:
     if game.symbols:
         return Position(None, game.symbols)
-    line = game.line
-    return position_value(line.position, line.moves[-1] if line.moves else NO_MOVE)
+    line = game.main_line
+    return make_position(line.position, line.moves[-1] if line.moves else NO_MOVE)
 
 
 class LineSource(MoveFacts):
@@ -321,10 +321,10 @@ class LineSource(MoveFacts):
         is_last = index + 1 == len(self.played.moves)
         state = self.played.position if is_last else self.before(index + 1).start
         always = isinstance(self.source, OwnText) and self.source.always_en_passant
-        return position_value(state, self.played.moves[index], always)
+        return make_position(state, self.played.moves[index], always)
 
     def _before(self, index: int) -> Position:
-        return position_value(self.before(index).start)
+        return make_position(self.before(index).start)
 
     def variations(self, index: int) -> tuple[Variation, ...]:
         lines = [
@@ -340,5 +340,5 @@ def _lone_move(state: Board, move: int, text: str | None) -> Move:
     line = Line(state)
     line.play(move)
     played: Move = lazy_values(Move, LineSource(line, text), 0, 1)[0]
-    vars(played)["position"] = position_value(line.position, move)
+    vars(played)["position"] = make_position(line.position, move)
     return played

@@ -9,8 +9,8 @@ from chesslang.grammar import vocabulary
 from chesslang.rules.pieces import BLACK, KING_WING, PAWN, QUEEN_WING, WHITE
 
 # A vocabulary word, after the scope that it stands in ("" for none).
-Claim = tuple[str, str]
-Claims = tuple[Claim, ...]
+Attribute = tuple[str, str]
+Attributes = tuple[Attribute, ...]
 
 END_OF_ENTRY = "end of listed_piece"
 
@@ -45,7 +45,7 @@ def _shared_region(files: int, white_rows: int, black_rows: int) -> ir.Region:
     return ir.Region(files, white_rows, black_rows)
 
 
-def region(claims: Iterable[Claim], *scopes: str, home: int = ir.ANYWHERE) -> ir.Region:
+def region(claims: Iterable[Attribute], *scopes: str, home: int = ir.ANYWHERE) -> ir.Region:
     """`home` is the files that `home_file` stands for."""
     files = white_rows = black_rows = ir.ANYWHERE
     for scope, word in claims:
@@ -61,12 +61,12 @@ def region(claims: Iterable[Claim], *scopes: str, home: int = ir.ANYWHERE) -> ir
     return _shared_region(files, white_rows, black_rows)
 
 
-def meaning(claims: Iterable[Claim], table: Mapping[str, int]) -> int:
+def meaning(claims: Iterable[Attribute], table: Mapping[str, int]) -> int:
     return max((table[word] for scope, word in claims if word in table and not scope), default=0)
 
 
-def pattern_of(readings: list[Claims]) -> ir.Instruction:
-    meanings: Iterable[Iterable[Claim]] = readings
+def pattern_of(readings: list[Attributes]) -> ir.Instruction:
+    meanings: Iterable[Iterable[Attribute]] = readings
     if len(readings) > 1:
         meanings = dict.fromkeys(frozenset(claims) - _WORDING for claims in readings)
     patterns = [fields for claims in meanings if (fields := _move_fields(claims))]
@@ -77,7 +77,7 @@ def pattern_of(readings: list[Claims]) -> ir.Instruction:
     return ir.MovePattern(**patterns[0], others=others)
 
 
-def _move_fields(claims: Iterable[Claim]) -> dict[str, Any]:
+def _move_fields(claims: Iterable[Attribute]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for claim in claims:
         if claim in _FIELDS:
@@ -100,7 +100,7 @@ def _move_fields(claims: Iterable[Claim]) -> dict[str, Any]:
     return fields
 
 
-def command_of(claims: Claims) -> ir.Command:
+def command_of(claims: Attributes) -> ir.Command:
     return ir.Command(
         next(word for scope, word in claims if not scope and word in vocabulary.ACTIONS),
         region(claims, "origin").square,

@@ -8,14 +8,14 @@ from lark.grammar import NonTerminal, Rule, Symbol, Terminal
 
 from chesslang.grammar.expression import (
     Choice,
+    Concatenation,
     Expression,
     Literal,
-    Named,
+    NamedRule,
     Pattern,
     Repeat,
-    Sequence,
 )
-from chesslang.grammar.regex import Lexicon, widths
+from chesslang.grammar.regex import RegexBuilder, width_range
 
 START = "start"
 
@@ -25,7 +25,7 @@ _MOST_INLINED = 64
 class Bnf:
     """A rule's alias holds the names that it stands under, outermost first."""
 
-    def __init__(self, rule: Expression, lexicon: Lexicon) -> None:
+    def __init__(self, rule: Expression, lexicon: RegexBuilder) -> None:
         self._lexicon = lexicon
         self.terminals: dict[str, Literal | Pattern] = {}
         self.rules: dict[Rule, None] = {}
@@ -41,15 +41,15 @@ class Bnf:
     def _nonterminal(self, rule: Expression) -> Symbol:
         if rule not in self._symbols:
             head = self._symbols[rule] = NonTerminal(f"rule{len(self._symbols)}")
-            if isinstance(rule, Repeat) and rule.most is None:
+            if isinstance(rule, Repeat) and rule.max_count is None:
                 once = self._expansions(rule.body)
                 self._add(head, "", [*once, *([head, *symbols] for symbols in once if symbols)])
             else:
-                name, body = (rule.name, rule.body) if isinstance(rule, Named) else ("", rule)
+                name, body = (rule.name, rule.body) if isinstance(rule, NamedRule) else ("", rule)
                 if name == "symbol":  # Its text is what it means, so it is one token.
                     body = Pattern(self._lexicon.regex(body).removeprefix(self._lexicon.ignored))
                 for option in body.options if isinstance(body, Choice) else [body]:
-                    if isinstance(option, Named) and option.is_alias:
+                    if isinstance(option, NamedRule) and option.is_alias:
                         self._add(head, f"{name} {option.name}", self._expansions(option.body))
                     else:
                         self._add(head, name, self._expansions(option))
@@ -69,13 +69,13 @@ class Bnf:
         match expression:
             case Literal(text) if self._lexicon.ignores_space and not text.strip(" "):
                 return [[]]
-            case Pattern() if widths(expression)[0] == 0:
+            case Pattern() if width_range(expression)[0] == 0:
                 return [[self._terminal(expression)], []]  # A token is never empty.
             case Literal() | Pattern():
                 return [[self._terminal(expression)]]
             case Choice(options):
                 return [symbols for option in options for symbols in self._expansions(option)]
-            case Sequence(parts):
+            case Concatenation(parts):
                 return self._joined([(part, self._expansions(part)) for part in parts])
             case Repeat(body, least, None):
                 more: list[Symbol] = [self._nonterminal(expression)]
@@ -95,12 +95,12 @@ class Bnf:
         joined: list[list[Symbol]] = [[]]
         for part, endings in parts:
             if len(endings) > 1 and len(joined) * len(endings) > _MOST_INLINED:
-                endings = [[self._nonterminal(Named("", part))]]
+                endings = [[self._nonterminal(NamedRule("", part))]]
             joined = [start + ending for start, ending in product(joined, endings)]
         return joined
 
 
-def pruned(rule: Expression, lexicon: Lexicon, spelling: str) -> Expression | None:
+def pruned(rule: Expression, lexicon: RegexBuilder, spelling: str) -> Expression | None:
     """A rule without the alternatives that need text which a spelling does not hold."""
 
     @cache
@@ -108,18 +108,18 @@ def pruned(rule: Expression, lexicon: Lexicon, spelling: str) -> Expression | No
         match part:
             case Literal() | Pattern():
                 return part if lexicon.compiled(part).search(spelling) else None
-            case Named("symbol"):
+            case NamedRule("symbol"):
                 return part
             case Choice(options):
                 kept = tuple(filter(None, map(prune, options)))
                 return Choice(kept) if kept else None
-            case Sequence(parts):
+            case Concatenation(parts):
                 kept = tuple(filter(None, map(prune, parts)))
-                return Sequence(kept) if len(kept) == len(parts) else None
-            case Repeat(body) | Named(_, body) if inner := prune(body):
+                return Concatenation(kept) if len(kept) == len(parts) else None
+            case Repeat(body) | NamedRule(_, body) if inner := prune(body):
                 return replace(part, body=inner)
             case Repeat(_, 0):
-                return Sequence(())
+                return Concatenation(())
         return None
 
     return prune(rule)

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from math import isfinite, nan
 from typing import Any, Final
 
-from chesslang.grammar.expression import find
+from chesslang.grammar.expression import find_rule
 from chesslang.grammar.grammar import Grammar
-from chesslang.parser.fields import FieldMatcher
-from chesslang.parser.tokens import OTHER, codes_of
+from chesslang.parser.field_matcher import FieldMatcher
+from chesslang.parser.tokens import NON_ASCII, ascii_codes
 from chesslang.raw import RawBytes
 
 _PAWNS: Final = -1
@@ -74,8 +74,10 @@ class DigitMask:
 
 class CommentCommands:
     def __init__(self, grammar: Grammar) -> None:
-        rules = [find(grammar.layout, word) for word in ("clock_reading", "evaluation_reading")]
-        lexicon, wanted = grammar.layout_lexicon, _FIELDS.__contains__
+        rules = [
+            find_rule(grammar.layout, word) for word in ("clock_reading", "evaluation_reading")
+        ]
+        lexicon, wanted = grammar.layout_regexes, _FIELDS.__contains__
         matchers = [FieldMatcher(rule, lexicon, wanted) for rule in rules if rule]
         self._matchers: Final[list[Any]] = matchers
         self._has_shapes: Final[bool] = all([one.treats_alike(_DIGITS) for one in matchers])
@@ -85,7 +87,7 @@ class CommentCommands:
     def of(self, comments: Iterable[str]) -> Values:
         """Where a move's comments give several readings of a kind, the first counts."""
         text, found = " ".join(comments), CommentValues()
-        self.fill(found, text, codes_of(text), 0, len(text))
+        self.fill(found, text, ascii_codes(text), 0, len(text))
         return found.values()
 
     def fill(self, found: CommentValues, text: str, codes: bytes, start: int, end: int) -> None:
@@ -114,7 +116,7 @@ class CommentCommands:
             if shape.fits(codes, start):
                 return shape.fields
         fields, codes = self._found(text[start:end]), codes[start:end]
-        if fields and OTHER not in codes:
+        if fields and NON_ASCII not in codes:
             self._shapes[end - start] = [DigitMask(codes, fields), *shapes[:_MOST_SHAPES]]
         return fields
 

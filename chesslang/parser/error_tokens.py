@@ -13,12 +13,14 @@ ENCODING_ADVICE = "name the file's encoding, as in --encoding utf-16 or --encodi
 _ZIP_SIGNATURE = "PK\3\4"
 
 
-def junk(text: str) -> ir.ErrorToken:
+def junk_token(text: str) -> ir.ErrorToken:
     """Text that is no item where it stands, whatever it might be on its own."""
-    return oversized(text, False) if len(text) > MAX_TOKEN_CHARACTERS else unreadable(text)
+    return (
+        oversized_token(text, False) if len(text) > MAX_TOKEN_CHARACTERS else unreadable_token(text)
+    )
 
 
-def unreadable(text: str) -> ir.ErrorToken:
+def unreadable_token(text: str) -> ir.ErrorToken:
     if text.startswith(_ZIP_SIGNATURE):
         message, advice = "this is a zip archive, not text", "unpack it, and read the files inside"
         return ir.ErrorToken("statement", "wrong-encoding", message, (0, 2), advice, True)
@@ -30,7 +32,7 @@ def unreadable(text: str) -> ir.ErrorToken:
     return UNREADABLE
 
 
-def oversized(text: str, is_prose: bool, meant: str = "statement") -> ir.ErrorToken:
+def oversized_token(text: str, is_prose: bool, meant: str = "statement") -> ir.ErrorToken:
     limit = MAX_COMMENT_CHARACTERS if is_prose else MAX_TOKEN_CHARACTERS
     message = f"this {'comment' if is_prose else 'item'} is longer than {limit:,} characters"
     advice = "check that it is closed" if is_prose else ""

@@ -18,7 +18,7 @@ from chesslang.grammar.expression import (
     Literal,
     Pattern,
 )
-from chesslang.grammar.regex import Lexicon
+from chesslang.grammar.regex import RegexBuilder
 from chesslang.parser.bnf import START, Bnf, pruned
 
 # For a rule's name ("" for none), what makes its node from its children, as Lark's own parser
@@ -59,18 +59,18 @@ class Stack:
         self.next: Final[dict[tuple[object, object], Any]] = {}
 
 
-class Parser:
+class RuleParser:
     """Finds every reading of a spelling."""
 
-    def __init__(self, rule: Expression, lexicon: Lexicon, builders: Builders) -> None:
+    def __init__(self, rule: Expression, lexicon: RegexBuilder, builders: Builders) -> None:
         self._rule: Final[Expression] = rule
-        self._lexicon: Final[Lexicon] = lexicon
+        self._lexicon: Final[RegexBuilder] = lexicon
         self._builders: Final[Builders] = builders
         self._spellings: int = 0
         self._has_tried_whole: bool = False
         self._whole: GlrParser | None = None
 
-    def readings(self, spelling: str) -> list[Any]:
+    def parse_all(self, spelling: str) -> list[Any]:
         self._spellings += 1
         if self._spellings > _ONE_OFF_SPELLINGS and not self._has_tried_whole:
             self._has_tried_whole = True
@@ -78,22 +78,24 @@ class Parser:
             if len(bnf.rules) <= _MOST_RULES:
                 self._whole = GlrParser(bnf, self._lexicon, self._builders)
         if self._whole is not None:
-            return self._whole.readings(spelling)
+            return self._whole.parse_all(spelling)
         rule = pruned(self._rule, self._lexicon, spelling)
         if rule is None:
             return []
-        return GlrParser(Bnf(rule, self._lexicon), self._lexicon, self._builders).readings(spelling)
+        return GlrParser(Bnf(rule, self._lexicon), self._lexicon, self._builders).parse_all(
+            spelling
+        )
 
 
 class GlrParser:
-    def __init__(self, bnf: Bnf, lexicon: Lexicon, builders: Builders) -> None:
+    def __init__(self, bnf: Bnf, lexicon: RegexBuilder, builders: Builders) -> None:
         self._terminals: Final[dict[str, Literal | Pattern]] = bnf.terminals
-        self._lexicon: Final[Lexicon] = lexicon
+        self._lexicon: Final[RegexBuilder] = lexicon
         self._ignored: Final[Any] = re.compile(lexicon.ignored[:-1]) if lexicon.ignored else None
         self._bottom: Stack = Stack(_first_state(bnf, builders), None, None)
         self._remembered: int = 0
 
-    def readings(self, spelling: str) -> list[Any]:
+    def parse_all(self, spelling: str) -> list[Any]:
         if self._remembered > _MOST_REMEMBERED:
             self._bottom, self._remembered = Stack(self._bottom.state, None, None), 0
         reached: dict[int, dict[Stack, None]] = {0: {self._bottom: None}}

@@ -11,10 +11,10 @@ from typing import Any
 from chesslang import build, ir
 from chesslang.parser.dfa.dfa_lexer import DfaLexer
 from chesslang.parser.recovery import Recovery
-from chesslang.parser.rows import unfolded
-from chesslang.parser.titles import Titles
+from chesslang.parser.rows import expand_rows
+from chesslang.parser.titles import TitleFinder
 from chesslang.parser.token_rules import TokenRules
-from chesslang.parser.tokens import BOUNDARIES, EVERYTHING, OUTLINE, TokenBuffer
+from chesslang.parser.tokens import LEX_BOUNDARIES, LEX_EVERYTHING, LEX_KINDS, TokenBuffer
 
 # Tables pay for their making only on long input, and only compiled are they faster than `re`.
 _TABLES_AFTER = 30_000 if build.build_kind() == "compiled" else math.inf
@@ -24,20 +24,20 @@ _KIND_GROUP, _KIND, _IS_ODD = attrgetter("lastindex"), attrgetter("kind"), ir.OP
 class Lexer:
     def __init__(self, items: TokenRules) -> None:
         self._items = items
-        self._kinds = dict(enumerate(items.kinds, 1))  # By the number of its group.
-        self._known = {number: kind.known for number, kind in self._kinds.items()}
+        self._kinds = dict(enumerate(items.rules, 1))  # By the number of its group.
+        self._known = {number: kind.cache for number, kind in self._kinds.items()}
         self.recovery = Recovery(items)
-        self._titles = Titles(items, self.recovery, self.cut)
-        self._moves = Lexer(items.of_moves) if items.of_moves else self
-        self.characters_before_tables = _TABLES_AFTER
+        self._titles = TitleFinder(items, self.recovery, self.tokenize)
+        self._moves = Lexer(items.move_field_rules) if items.move_field_rules else self
+        self.characters_before_dfa = _TABLES_AFTER
 
-    def cut(
-        self, text: str, begin: int, end: int, titles_before: int = 0, detail: int = EVERYTHING
+    def tokenize(
+        self, text: str, begin: int, end: int, titles_before: int = 0, detail: int = LEX_EVERYTHING
     ) -> TokenBuffer:
         """Lines that start before the offset `titles_before` may be taken for a title."""
         batch, position = TokenBuffer(text, begin), begin
-        self.characters_before_tables -= end - begin
-        quick_cut = self._tables.cut if self.characters_before_tables < 0 else self._regex_cut
+        self.characters_before_dfa -= end - begin
+        quick_cut = self._tables.tokenize if self.characters_before_dfa < 0 else self._regex_cut
         wanted = detail
         while position < end:
             count, start = len(batch.instructions), position
@@ -46,21 +46,23 @@ class Lexer:
             if not took_odd_one and position == end:
                 break
             trouble = batch.starts[-1] if took_odd_one else position
-            if detail == BOUNDARIES:  # Trouble is judged by its whole line, so that is cut again.
+            if (
+                detail == LEX_BOUNDARIES
+            ):  # Trouble is judged by its whole line, so that is cut again.
                 kept = bisect_left(batch.ends, text.rfind("\n", start, trouble), count)
-                position, detail = batch.ends[kept - 1] if kept > count else start, OUTLINE
-                batch.keep(kept)
+                position, detail = batch.ends[kept - 1] if kept > count else start, LEX_KINDS
+                batch.truncate(kept)
                 continue
             detail = wanted
-            if trouble < titles_before and (after := self._titles.take(batch, trouble, end)):
+            if trouble < titles_before and (after := self._titles.take_title(batch, trouble, end)):
                 position = after
             elif not took_odd_one:
-                position = self.recovery.cut(batch, position, end)
+                position = self.recovery.recover(batch, position, end)
             last = batch.instructions[-1]
             if isinstance(last, ir.ErrorToken) and last.fatal:
                 break
         if self._items.has_rows:
-            return unfolded(batch, self._moves.cut, self._items.grammar.tags)
+            return expand_rows(batch, self._moves.tokenize, self._items.grammar.tags)
         return batch
 
     @cached_property
@@ -72,13 +74,16 @@ class Lexer:
         text, items, size = batch.text, self._items, 1
         while (position := items.skip_gaps(text, position, end)) < end:
             # Trouble tends to come soon after trouble, so the runs of matches start short.
-            found, size = list(islice(items.token.finditer(text, position, end), size)), 4 * size
+            found, size = (
+                list(islice(items.token_regex.finditer(text, position, end), size)),
+                4 * size,
+            )
             before = len(batch.instructions)
             self._add_matches(batch, found, end)
             added = len(batch.instructions) - before
             if added < len(found) and not (added and batch.instructions[-1].kind >= ir.OPERATION):
                 start = found[added].start()
-                rare, stop = items.at(text, start, end)
+                rare, stop = items.token_at(text, start, end)
                 if rare is None:
                     return start
                 batch.add(rare, start, stop)

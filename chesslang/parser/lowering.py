@@ -15,14 +15,14 @@ from lark import Token, Transformer, Tree
 from chesslang import ir
 from chesslang.diagnostics import quoted
 from chesslang.grammar import vocabulary
-from chesslang.grammar.catalog import built_in
+from chesslang.grammar.catalog import built_in_grammar
 from chesslang.grammar.expression import Expression
 from chesslang.grammar.grammar import Grammar
-from chesslang.grammar.regex import Lexicon
-from chesslang.parser.attributes import END_OF_ENTRY, Claim, Claims, command_of, pattern_of
-from chesslang.parser.error_tokens import UNDECODED, UNREADABLE, unreadable
-from chesslang.parser.fields import FieldMatcher, Spans
-from chesslang.parser.glr import Parser
+from chesslang.grammar.regex import RegexBuilder
+from chesslang.parser.attributes import END_OF_ENTRY, Attribute, Attributes, command_of, pattern_of
+from chesslang.parser.error_tokens import UNDECODED, UNREADABLE, unreadable_token
+from chesslang.parser.field_matcher import FieldMatcher, Spans
+from chesslang.parser.glr import RuleParser
 from chesslang.parser.positions import PositionReader, whole_number
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
@@ -61,7 +61,7 @@ def _for(*groups: Iterable[str]) -> Callable[[_Method], _Method]:
     return register
 
 
-def item_tree(text: str, spans: Spans) -> Tree[Token]:
+def token_tree(text: str, spans: Spans) -> Tree[Token]:
     """The item's whole text comes first, and then its fields."""
     name = next((tree for word, tree in _ITEM_TREES.items() if word in spans), None)
     if name == "comment" and "set_up" in spans and "placement" in spans:
@@ -81,8 +81,8 @@ def _span(token: Token) -> ir.Span:
     return token.start_pos or 0, token.end_pos or 0
 
 
-def _joined(children: Sequence[str | Claims]) -> Claims:
-    claims: Claims = ()
+def _joined(children: Sequence[str | Attributes]) -> Attributes:
+    claims: Attributes = ()
     for child in children:
         if not isinstance(child, str):
             claims += child
@@ -97,7 +97,7 @@ class Lowering(Transformer[Token, Any]):
         self._outcomes = lru_cache(None)(self._find_outcomes)
         self.statement = lru_cache(_MEMO_SIZE)(self._statement)
         """The move or command of a text that its rule is known to match."""
-        self._parser = self.parser(grammar.statement.body, grammar.lexicon)
+        self._parser = self.parser(grammar.statement.body, grammar.statement_regexes)
 
     def _call_userfunc(self, tree: _Node, new_children: list[Any] | None = None) -> Any:
         return self._lower(tree.data, tree.children if new_children is None else new_children)
@@ -106,15 +106,15 @@ class Lowering(Transformer[Token, Any]):
         """Lark looks a method up by the rule's name; here the kind of word chooses it."""
         return getattr(self, _METHODS.get(word, "structure"))(Tree(word, children))
 
-    def _find_builder(self, word: str) -> Callable[[tuple[Any, ...]], Claims]:
+    def _find_builder(self, word: str) -> Callable[[tuple[Any, ...]], Attributes]:
         if _METHODS.get(word) not in ("fact", "scope", "symbol", "entry"):
             return _joined
         # The parts of spellings, such as squares, repeat even more than spellings do.
         return lru_cache(1_024)(lambda children: self._lower(word, list(children)))
 
-    def parser(self, rule: Expression, lexicon: Lexicon) -> Parser:
+    def parser(self, rule: Expression, lexicon: RegexBuilder) -> RuleParser:
         """Its readings are claims: each node is lowered as soon as it is parsed."""
-        return Parser(rule, lexicon, self._builder)
+        return RuleParser(rule, lexicon, self._builder)
 
     def read(self, text: str) -> ir.Instruction:
         """Any text, as a move or a command."""
@@ -122,49 +122,49 @@ class Lowering(Transformer[Token, Any]):
         return self.statement(text) if fits else UNREADABLE
 
     def _statement(self, text: str) -> ir.Instruction:
-        readings = [] if UNDECODED.search(text) else self._parser.readings(text)
+        readings = [] if UNDECODED.search(text) else self._parser.parse_all(text)
         if len(readings) > 1:
             readings.sort(key=lambda claims: (("", "also") in claims, claims))
         return self._lower(self.grammar.statement.name, readings) if readings else UNREADABLE
 
     def statement_tree(self, text: str) -> Tree[Token] | None:
         """The parse tree of a statement's first reading, with nothing lowered."""
-        trees = self._tree_parser.readings(text[:_LONGEST_STATEMENT])
+        trees = self._tree_parser.parse_all(text[:_LONGEST_STATEMENT])
         return Tree(self.grammar.statement.name, [min(trees, key=str)]) if trees else None
 
     @cached_property
-    def _tree_parser(self) -> Parser:
-        body, lexicon = self.grammar.statement.body, self.grammar.lexicon
-        return Parser(body, lexicon, lambda word: lambda children: Tree(word, list(children)))
+    def _tree_parser(self) -> RuleParser:
+        body, lexicon = self.grammar.statement.body, self.grammar.statement_regexes
+        return RuleParser(body, lexicon, lambda word: lambda children: Tree(word, list(children)))
 
-    def lower_item(self, tree: Tree[Token]) -> ir.Instruction:
+    def lower_token(self, tree: Tree[Token]) -> ir.Instruction:
         instruction: ir.Instruction = self.transform(tree)
         return instruction
 
     # The words inside a statement or a position.
 
-    def structure(self, node: _Node) -> Claims:
+    def structure(self, node: _Node) -> Attributes:
         return _joined(node.children)
 
-    @_for(vocabulary.MOVE_CLAIMS, vocabulary.SWITCHES, vocabulary.ACTIONS)
+    @_for(vocabulary.MOVE_ATTRIBUTES, vocabulary.SWITCHES, vocabulary.ACTIONS)
     @_for(vocabulary.EMPTY_RUNS, ["castling_right"])
-    def fact(self, node: _Node) -> Claims:
+    def fact(self, node: _Node) -> Attributes:
         return (("", node.data), *_joined(node.children))
 
     @_for(vocabulary.SCOPES)
-    def scope(self, node: _Node) -> Claims:
-        def scoped(scope: str, word: str) -> Claim:
+    def scope(self, node: _Node) -> Attributes:
+        def scoped(scope: str, word: str) -> Attribute:
             is_taken = not scope and vocabulary.takes_scope(word, node.data)
             return (node.data if is_taken else scope, word)
 
         return tuple([scoped(*claim) for claim in _joined(node.children)])
 
     @_for(["listed_piece"])
-    def entry(self, node: _Node) -> Claims:
+    def entry(self, node: _Node) -> Attributes:
         return (("", node.data), *_joined(node.children), ("", END_OF_ENTRY))
 
     @_for(["symbol"])
-    def symbol(self, node: _Node) -> Claims:
+    def symbol(self, node: _Node) -> Attributes:
         return (("symbol", "".join(node.children)),)
 
     # Statements. The children are the claims of each reading.
@@ -187,12 +187,12 @@ class Lowering(Transformer[Token, Any]):
     def result(self, node: _Node) -> ir.Instruction:
         return ir.Result(node.data)
 
-    @_for(["glyph"], vocabulary.GLYPHS)
+    @_for(["glyph"], vocabulary.NAGS)
     def glyph(self, node: _Node) -> ir.Instruction:
-        if node.data in vocabulary.GLYPHS:
-            return ir.Glyph(vocabulary.GLYPHS[node.data])
+        if node.data in vocabulary.NAGS:
+            return ir.Nag(vocabulary.NAGS[node.data])
         number = _fields(node).get("number")
-        return UNREADABLE if number is None else ir.Glyph(whole_number(number))
+        return UNREADABLE if number is None else ir.Nag(whole_number(number))
 
     @_for(["count"])
     def count(self, node: _Node) -> ir.Instruction:
@@ -202,7 +202,7 @@ class Lowering(Transformer[Token, Any]):
     def move_number(self, node: _Node) -> ir.Instruction:
         fields = _fields(node)
         value, for_black = whole_number(fields.get("number", "")), self._for_black(fields["item"])
-        return ir.Number(value, "undotted" not in fields, bool(for_black))
+        return ir.MoveNumber(value, "undotted" not in fields, bool(for_black))
 
     @cached_property
     def _for_black(self) -> Callable[[str], object]:
@@ -212,7 +212,7 @@ class Lowering(Transformer[Token, Any]):
     @_for(["malformed"])
     def malformed(self, node: _Node) -> ir.Instruction:
         fields = _fields(node)
-        fault = unreadable(fields["item"].value)
+        fault = unreadable_token(fields["item"].value)
         meant = [word for word in ("tag", "set_up", "operation") if word in fields]
         if meant == ["tag"] and self.positions.is_in(fields["item"].value):
             return ir.ErrorToken("position_tag")  # Without this tag the moves mean nothing.
@@ -233,7 +233,7 @@ class Lowering(Transformer[Token, Any]):
         comment, (start, end) = ir.Comment(text.value.strip()), _span(text)
         opener = whole[:start].strip()
         if opener and whole[end:].strip() and (inner := text.find(opener)) >= 0:
-            comment.notice = ir.LexWarning(
+            comment.warning = ir.LexWarning(
                 "swallowed-moves",
                 f"this comment holds another {quoted(opener)}",
                 (start + inner, start + inner + len(opener)),
@@ -249,33 +249,35 @@ class Lowering(Transformer[Token, Any]):
             return UNREADABLE
         written = fields.get("tag_value", fields.get("unescaped_value"))
         span = (len(fields["item"]),) * 2 if written is None else _span(written)
-        value = "" if written is None else known.unescaped(written.value)
-        tag = self.tag_of(fields["tag_name"].value, value, span)
+        value = "" if written is None else known.unescape_value(written.value)
+        tag = self.make_tag(fields["tag_name"].value, value, span)
         if "unescaped_value" in fields:
             message = "this tag's value holds a quote or a backslash that is not escaped"
-            advice = f"write {quoted(known.escaped(value), 80)}"
-            tag.notice = ir.LexWarning("unescaped-quote", message, span, advice)
+            advice = f"write {quoted(known.escape_value(value), 80)}"
+            tag.warning = ir.LexWarning("unescaped-quote", message, span, advice)
         return tag
 
-    def tag_of(self, name: str, value: str, span: ir.Span) -> ir.Tag:
+    def make_tag(self, name: str, value: str, span: ir.Span) -> ir.Tag:
         tag, known = ir.Tag(name, value, *span), self.grammar.tags
         match known.role(name):
             case "position_tag" if value.strip():
                 tag.meaning = self.positions.read(value)
             case "variant_tag":
-                tag.meaning = ir.Variant(known.rules(value))
+                tag.meaning = ir.VariantName(known.variant_of(value))
             case "result_tag":
                 tag.meaning = self.outcome("result", value) or self.outcome("forfeit_result", value)
         return tag
 
     def outcome(self, rule: str, text: str) -> ir.Result | None:
         """The result that a text is, by one of the layout's rules."""
-        spans = self._outcomes(rule).spans(text.strip()) if rule in self.grammar.words else None
+        spans = (
+            self._outcomes(rule).spans(text.strip()) if rule in self.grammar.layout_names else None
+        )
         return ir.Result(list(spans)[-1]) if spans else None
 
     def _find_outcomes(self, rule: str) -> FieldMatcher:
         is_outcome = vocabulary.OUTCOMES.__contains__
-        return FieldMatcher(self.grammar.rule(rule), self.grammar.layout_lexicon, is_outcome)
+        return FieldMatcher(self.grammar.rule(rule), self.grammar.layout_regexes, is_outcome)
 
     @_for(["start_position"])
     def start_position(self, node: _Node) -> ir.Instruction:
@@ -291,8 +293,8 @@ class Lowering(Transformer[Token, Any]):
     @cached_property
     def positions(self) -> PositionReader:
         """A layout with no positions of its own holds them in tags, spelt as in `fen`."""
-        has_own = "position" in self.grammar.words
-        return PositionReader(self.grammar if has_own else built_in("fen"), self.parser)
+        has_own = "position" in self.grammar.layout_names
+        return PositionReader(self.grammar if has_own else built_in_grammar("fen"), self.parser)
 
     @_for(["operation"])
     def operation(self, node: _Node) -> ir.Instruction:

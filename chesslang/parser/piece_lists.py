@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from chesslang import ir
 from chesslang.grammar import vocabulary
-from chesslang.parser.attributes import END_OF_ENTRY, Claims
-from chesslang.parser.glr import Parser
+from chesslang.parser.attributes import END_OF_ENTRY, Attributes
+from chesslang.parser.glr import RuleParser
 from chesslang.rules.pieces import PAWN, ROLE_NAMES, SIDE_NAMES, SQUARE_NAMES, WHITE
 
 _LONGEST_LIST = 1_500
@@ -14,11 +14,11 @@ _LONGEST_LIST = 1_500
 Pieces = list[tuple[int, int, int]]
 
 
-def listed_pieces(parser: Parser, text: str, span: ir.Span) -> Pieces | ir.ErrorToken:
+def listed_pieces(parser: RuleParser, text: str, span: ir.Span) -> Pieces | ir.ErrorToken:
     if span[1] - span[0] > _LONGEST_LIST:
         message = f"this list of pieces is longer than {_LONGEST_LIST:,} characters"
         return ir.ErrorToken("position", "limit-exceeded", message, (span[0], span[0] + 1))
-    readings = parser.readings(text[span[0] : span[1]])
+    readings = parser.parse_all(text[span[0] : span[1]])
     meanings = {tuple(sorted(_pieces(claims))) for claims in readings}
     if len(meanings) != 1:
         message = f"these pieces {'can be read in several ways' if meanings else 'cannot be read'}"
@@ -36,7 +36,7 @@ def _described(side: int, role: int) -> str:
     return f"a {SIDE_NAMES[side]} {ROLE_NAMES[role]}"
 
 
-def _pieces(claims: Claims) -> Pieces:
+def _pieces(claims: Attributes) -> Pieces:
     """A colour or a piece outside an entry holds until the next. With no piece, it is a pawn."""
     pieces: Pieces = []
     side, role = outer = WHITE, PAWN

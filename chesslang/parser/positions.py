@@ -5,26 +5,26 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 from chesslang import ir
-from chesslang.diagnostics import counted
+from chesslang.diagnostics import count_of
 from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
     Choice,
     Expression,
     Literal,
-    Named,
+    NamedRule,
     Repeat,
+    cache_on_node,
     children,
-    derived,
-    names,
+    rule_names,
     walk,
     with_children,
-    without,
+    without_rule,
 )
 from chesslang.grammar.grammar import Grammar
-from chesslang.grammar.regex import Lexicon, widths
-from chesslang.parser.attributes import Claim, Claims, meaning, region
-from chesslang.parser.fields import FieldMatcher, Spans
-from chesslang.parser.glr import Parser
+from chesslang.grammar.regex import RegexBuilder, width_range
+from chesslang.parser.attributes import Attribute, Attributes, meaning, region
+from chesslang.parser.field_matcher import FieldMatcher, Spans
+from chesslang.parser.glr import RuleParser
 from chesslang.parser.piece_lists import Pieces, listed_pieces
 from chesslang.rules.pieces import BLACK, KING, KING_WING, QUEEN_WING, ROOK, WHITE
 
@@ -41,14 +41,16 @@ _HOME_RIGHTS = [
 class PositionReader:
     """Reads the `position` rule of a layout. Each row and each field is parsed once."""
 
-    def __init__(self, grammar: Grammar, parser: Callable[[Expression, Lexicon], Parser]) -> None:
+    def __init__(
+        self, grammar: Grammar, parser: Callable[[Expression, RegexBuilder], RuleParser]
+    ) -> None:
         self._parser = parser
         self.grammar = grammar
-        self._parsers: dict[str, Parser] = {}
+        self._parsers: dict[str, RuleParser] = {}
         self._claims = lru_cache(_MEMO_SIZE)(self._parse)
         self._row = lru_cache(_MEMO_SIZE)(self._read_row)
         self._row_separator = re.compile(grammar.regex("row_separator"))
-        self._is_list = "listed_piece" in grammar.words
+        self._is_list = "listed_piece" in grammar.layout_names
 
     def read(self, text: str) -> ir.Instruction:
         """A position on its own, such as a tag's value."""
@@ -62,7 +64,7 @@ class PositionReader:
 
     def set_up(self, text: str, spans: Spans) -> ir.Instruction:
         fields = {word: text[start:end] for word, (start, end) in spans.items()}
-        if self._is_list and "listed_piece" in names(self.grammar.rule("placement")):
+        if self._is_list and "listed_piece" in rule_names(self.grammar.rule("placement")):
             pieces = listed_pieces(self._parser_of("placement"), text, spans["placement"])
         else:
             pieces = self._pieces(fields["placement"], spans["placement"], "upside_down" in spans)
@@ -74,7 +76,9 @@ class PositionReader:
             self._claims(word, fields[word]) if word in fields else ()
             for word in ("side_to_move", "castling_rights", "en_passant_square")
         )
-        is_implied = "castling_rights" not in fields and "implied_state" in self.grammar.words
+        is_implied = (
+            "castling_rights" not in fields and "implied_state" in self.grammar.layout_names
+        )
         return ir.SetUp(
             pieces,
             meaning(turn, vocabulary.COLOURS),
@@ -93,29 +97,31 @@ class PositionReader:
     @cached_property
     def _matcher(self) -> FieldMatcher:
         wanted = {*vocabulary.POSITION_FIELDS, "upside_down"}.__contains__
-        return FieldMatcher(self.grammar.rule("position"), self.grammar.layout_lexicon, wanted)
+        return FieldMatcher(self.grammar.rule("position"), self.grammar.layout_regexes, wanted)
 
     @cached_property
     def _is_by_character(self) -> bool:
         """Rows seldom repeat. If one is just single characters, each of those is parsed once."""
         body = self.grammar.rule("board_row").body
-        is_run = isinstance(body, Repeat) and body.least <= 1 and widths(body.body) == (1, 1)
+        is_run = (
+            isinstance(body, Repeat) and body.min_count <= 1 and width_range(body.body) == (1, 1)
+        )
         return is_run and all(isinstance(one, Literal) for one in walk(body) if not children(one))
 
-    def _parser_of(self, word: str) -> Parser:
+    def _parser_of(self, word: str) -> RuleParser:
         if word not in self._parsers:
             # A position may spell a field in several places, each in its own way.
             parts = walk(
-                self.grammar.rule("position" if "position" in self.grammar.words else "item")
+                self.grammar.rule("position" if "position" in self.grammar.layout_names else "item")
             )
-            ways = tuple(one for one in parts if isinstance(one, Named) and one.name == word)
+            ways = tuple(one for one in parts if isinstance(one, NamedRule) and one.name == word)
             rule = _readable(Choice(ways), word == "placement")
-            self._parsers[word] = self._parser(rule, self.grammar.layout_lexicon)
+            self._parsers[word] = self._parser(rule, self.grammar.layout_regexes)
         return self._parsers[word]
 
-    def _parse(self, word: str, text: str) -> Claims:
+    def _parse(self, word: str, text: str) -> Attributes:
         return min(
-            self._parser_of(word).readings(text),
+            self._parser_of(word).parse_all(text),
             key=lambda one: (("", "also") in one, one),
             default=(),
         )
@@ -124,7 +130,7 @@ class PositionReader:
         self, placement: str, span: ir.Span, is_upside_down: bool
     ) -> Pieces | ir.ErrorToken:
         rows = self._row_separator.split(placement)
-        miscount = f"the board has {counted(len(rows), 'rank')}, not 8"
+        miscount = f"the board has {count_of(len(rows), 'rank')}, not 8"
         if len(rows) > 8:
             return ir.ErrorToken("position", "bad-position", miscount, span)
         pieces, start = [], 0
@@ -157,25 +163,25 @@ class PositionReader:
                 pieces.append(_shared_piece(63 - square if is_upside_down else square, side, role))
                 file, after_run = file + 1, False
             elif word in vocabulary.EMPTY_RUNS:
-                if after_run and "empty_2" in self.grammar.words:
+                if after_run and "empty_2" in self.grammar.layout_names:
                     flaw = "has two counts of empty squares in a row"
                 file, after_run = file + vocabulary.EMPTY_RUNS[word], True
             elif _LABELS.get(word, rank) != rank:
                 flaw = f"is labelled {_LABELS[word]}"
-                if _LABELS[word] == 9 - rank and "upside_down" in self.grammar.words:
+                if _LABELS[word] == 9 - rank and "upside_down" in self.grammar.layout_names:
                     flaw += "; a board that is seen from Black's side needs its files, h to a"
-        return pieces, flaw if file == 8 else f"has {counted(file, 'square')}, not 8"
+        return pieces, flaw if file == 8 else f"has {count_of(file, 'square')}, not 8"
 
 
 def _readable(rule: Expression, is_list: bool) -> Expression:
-    rule = without(rule, "malformed") or rule if "malformed" in names(rule) else rule
+    rule = without_rule(rule, "malformed") or rule if "malformed" in rule_names(rule) else rule
     return _without_wording(rule) if is_list else rule
 
 
-@derived
+@cache_on_node
 def _without_wording(part: Expression) -> Expression:
     """Otherwise each comma that two rules can read would double a list's readings."""
-    if isinstance(part, Named) and part.name in ("also", "any_case"):
+    if isinstance(part, NamedRule) and part.name in ("also", "any_case"):
         return _without_wording(part.body)
     return with_children(part, map(_without_wording, children(part)))
 
@@ -193,8 +199,8 @@ def _implied_rights(pieces: Pieces) -> tuple[ir.CastlingRight, ...]:
     return tuple(right for right, at_home in _HOME_RIGHTS if at_home.issubset(pieces))
 
 
-def _castling_rights(claims: tuple[Claim, ...]) -> tuple[ir.CastlingRight, ...]:
-    rights: list[list[Claim]] = []
+def _castling_rights(claims: tuple[Attribute, ...]) -> tuple[ir.CastlingRight, ...]:
+    rights: list[list[Attribute]] = []
     for claim in claims:
         if claim[1] == "castling_right":
             rights.append([])

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 from chesslang import ir
-from chesslang.grammar.expression import literals, without
+from chesslang.grammar.expression import literals, without_rule
 from chesslang.parser.dfa.lazy_dfa import LazyDfa
-from chesslang.parser.error_tokens import junk
+from chesslang.parser.error_tokens import junk_token
 from chesslang.parser.token_rules import TokenRules
 from chesslang.parser.tokens import TokenBuffer
 
@@ -24,15 +24,15 @@ class Recovery:
     def _statement(self) -> re.Pattern[str]:
         return self._items.grammar.statement_pattern
 
-    def cut(self, batch: TokenBuffer, position: int, end: int) -> int:
+    def recover(self, batch: TokenBuffer, position: int, end: int) -> int:
         """Get past unreadable text, trying the other ends that a move could have."""
         text, trouble = batch.text, position
         cut: list[tuple[int, int, ir.Instruction]] = []
         if batch.instructions:
             cut.append((batch.starts.pop(), batch.ends.pop(), batch.instructions.pop()))
         recut = -1  # Each move is cut again only once.
-        while found := self._items.token.match(text, position, end):
-            instruction, stop = self._items.at(text, position, end)
+        while found := self._items.token_regex.match(text, position, end):
+            instruction, stop = self._items.token_at(text, position, end)
             if (
                 stop <= position
                 and cut
@@ -41,7 +41,7 @@ class Recovery:
             ):
                 recut = cut[-1][0]
                 again = self._move_end(text, recut, end, needs_next=True)
-                if again > 0 and (again > position or self._items.grammar.is_wordy):
+                if again > 0 and (again > position or self._items.grammar.has_spaces_in_moves):
                     position, stop = cut.pop()[0], again
             if stop <= position:
                 stop = self._move_end(text, position, end, needs_next=False)
@@ -50,10 +50,10 @@ class Recovery:
             else:
                 stop = position + len(found[0].rstrip() or found[0][:1])
                 stop = max(stop, position + 1)
-                instruction = junk(text[position:stop])
+                instruction = junk_token(text[position:stop])
             if cut and self._continues_junk(text, cut[-1], (position, stop, instruction)):
                 position = cut.pop()[0]
-                instruction = junk(text[position:stop])
+                instruction = junk_token(text[position:stop])
             cut.append((position, stop, instruction))
             position = self._items.skip_gaps(text, stop, end)
             if position > trouble and (
@@ -73,8 +73,8 @@ class Recovery:
             if text[stop - 1].isspace() or not self._statement.fullmatch(text, start, stop):
                 continue
             following = self._items.skip_gaps(text, stop, end)
-            after, next_end = self._items.at(text, following, end)
-            if self._items.ends.match(text, stop, end):
+            after, next_end = self._items.token_at(text, following, end)
+            if self._items.token_end_regex.match(text, stop, end):
                 if (
                     following == end
                     or next_end > following
@@ -84,8 +84,8 @@ class Recovery:
                 fallback = max(fallback, stop)
             elif (
                 next_end > following
-                and self._items.ends.match(text, next_end, end)
-                and isinstance(after, ir.Glyph | ir.Result)
+                and self._items.token_end_regex.match(text, next_end, end)
+                and isinstance(after, ir.Nag | ir.Result)
             ):
                 glued = stop
         return glued if glued > 0 or needs_next else fallback
@@ -95,7 +95,7 @@ class Recovery:
 
     @cached_property
     def _loose_statement(self) -> re.Pattern[str]:
-        return re.compile(self._statement.pattern + self._items.ends.pattern)
+        return re.compile(self._statement.pattern + self._items.token_end_regex.pattern)
 
     @cached_property
     def _beginnings(self) -> LazyDfa:
@@ -117,20 +117,22 @@ class Recovery:
             return not gap
         if isinstance(item[2], ir.Count):
             return True
-        if not grammar.is_wordy:
+        if not grammar.has_spaces_in_moves:
             words = text[before[0] : item[1]].split()
             return _is_plain_junk(item[2]) and not any(map(self._resembles_move, words[-2:]))
         if not (_is_plain_junk(item[2]) or _is_bare_number(item[2])):
             return False
-        if self._beginnings.reach(text[before[0] : item[1]]) >= item[0] - before[0]:
+        if self._beginnings.viable_prefix_length(text[before[0] : item[1]]) >= item[0] - before[0]:
             return True
         if len(gap) > 1:
             return False
         rest = text[item[0] : item[0] + _LONGEST_RECUT]
-        return self._beginnings.reach(rest) <= item[1] - item[0] + 1
+        return self._beginnings.viable_prefix_length(rest) <= item[1] - item[0] + 1
 
     def _resembles_move(self, word: str) -> bool:
-        return 2 < len(word) < 2 * self._beginnings.reach(word) or self.is_near_statement(word)
+        return 2 < len(word) < 2 * self._beginnings.viable_prefix_length(
+            word
+        ) or self.is_near_statement(word)
 
     def _is_near_statement(self, text: str) -> bool:
         """Whether one wrong, extra or missing character keeps a text from being a statement."""
@@ -152,18 +154,18 @@ class Recovery:
     def _written(self) -> tuple[Callable[[str], object], list[str]]:
         """A test for the spellings that the dialect writes, and the characters in them."""
         grammar = self._items.grammar
-        rule = without(grammar.statement, "also") or grammar.statement
+        rule = without_rule(grammar.statement, "also") or grammar.statement
         alphabet = ["", *dict.fromkeys("".join(literals(rule)))]
-        return re.compile(grammar.lexicon.regex(rule)).fullmatch, alphabet
+        return re.compile(grammar.statement_regexes.regex(rule)).fullmatch, alphabet
 
 
 def _is_plain_junk(instruction: ir.Instruction) -> bool:
     return (
         isinstance(instruction, ir.ErrorToken)
-        and instruction.meant == "statement"
+        and instruction.expected_kind == "statement"
         and not instruction.code
     )
 
 
 def _is_bare_number(instruction: ir.Instruction) -> bool:
-    return isinstance(instruction, ir.Number) and not instruction.dotted
+    return isinstance(instruction, ir.MoveNumber) and not instruction.dotted

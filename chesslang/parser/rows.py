@@ -6,20 +6,20 @@ from functools import cached_property
 from itertools import pairwise
 
 from chesslang import ir
-from chesslang.diagnostics import listed, quoted
+from chesslang.diagnostics import join_words, quoted
 from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
     Choice,
+    Concatenation,
     Expression,
-    Named,
+    NamedRule,
     Repeat,
-    Sequence,
-    names,
-    without,
+    rule_names,
+    without_rule,
 )
-from chesslang.grammar.named_fields import fields_in, holds_moves, kind_of, name_of
+from chesslang.grammar.named_fields import field_kind, field_name, fields_in, holds_moves
 from chesslang.grammar.tags import KnownTags
-from chesslang.parser.fields import FieldMatcher
+from chesslang.parser.field_matcher import FieldMatcher
 from chesslang.parser.lowering import Lowering
 from chesslang.parser.tokens import TokenBuffer
 
@@ -44,12 +44,12 @@ class RowReader:
     def __init__(self, rule: Expression, lowering: Lowering) -> None:
         self._rule = rule
         self._lowering = lowering
-        self._lexicon = lowering.grammar.layout_lexicon
+        self._lexicon = lowering.grammar.layout_regexes
         self._known = lowering.grammar.tags
-        self._names = list(dict.fromkeys(name_of(one.name) for one in fields_in(rule)))
+        self._names = list(dict.fromkeys(field_name(one.name) for one in fields_in(rule)))
         self._folded_names = {name.lower() for name in self._names}
-        self._has_header = "file_header" in lowering.grammar.words
-        self._has_position = "placement" in names(rule)
+        self._has_header = "file_header" in lowering.grammar.layout_names
+        self._has_position = "placement" in rule_names(rule)
         has_position_tag = "position_tag" in map(self._known.role, self._names)
         # A tag on a line of its own is only a tag, whatever its name.
         self.is_game = (
@@ -59,12 +59,12 @@ class RowReader:
     @cached_property
     def _fields(self) -> FieldMatcher:
         return FieldMatcher(
-            self._rule, self._lexicon, lambda word: bool(kind_of(word)) or word == "field_value"
+            self._rule, self._lexicon, lambda word: bool(field_kind(word)) or word == "field_value"
         )
 
     @cached_property
     def _position(self) -> FieldMatcher:
-        return FieldMatcher(self._rule, self._lexicon, vocabulary.is_item_word)
+        return FieldMatcher(self._rule, self._lexicon, vocabulary.is_token_word)
 
     def lower(self, spelling: str, text: str, start: int, end: int) -> ir.Instruction:
         tags: list[_Part] = []
@@ -74,12 +74,12 @@ class RowReader:
         for word, first, last, is_enclosed in self._values(spelling, text, start, end):
             value = spelling[first:last]
             values.append(value)
-            if kind_of(word) == "move_field":
+            if field_kind(word) == "move_field":
                 moves.append((first, last))
             elif value:
-                value = self._known.unescaped(value) if is_enclosed else value
+                value = self._known.unescape_value(value) if is_enclosed else value
                 lead = first if tags else 0  # A game starts where its first instruction does.
-                tag = self._lowering.tag_of(name_of(word), value, (first - lead, last - lead))
+                tag = self._lowering.make_tag(field_name(word), value, (first - lead, last - lead))
                 tags.append((tag, lead, last))
                 if self.is_game and isinstance(tag.meaning, ir.SetUp | ir.ErrorToken):
                     set_up, tag.meaning = (tag.meaning, first, last), None
@@ -116,10 +116,12 @@ class RowReader:
     def _wrong_header(self) -> ir.ErrorToken:
         """Each row would be misread, so nothing after it is read."""
         message = f"this header does not name the columns that {self._lowering.grammar.name} has"
-        advice = f"in order, they are {listed([name for name, _ in self._steps if name], 'and')}"
+        advice = (
+            f"in order, they are {join_words([name for name, _ in self._steps if name], 'and')}"
+        )
         return ir.ErrorToken("set_up", BAD_ROW, message, None, advice, True)
 
-    def fault(self, line: str) -> ir.ErrorToken:
+    def error_token(self, line: str) -> ir.ErrorToken:
         """Why a line is not such a row."""
         if self._is_header(re.findall(r"\w+", line)):
             return self._wrong_header()
@@ -148,30 +150,30 @@ class RowReader:
     @cached_property
     def _steps(self) -> list[tuple[str, re.Pattern[str]]]:
         """The row as it is written: each field by its name, and what stands between them."""
-        parts = _in_order(without(self._rule, "also") or self._rule)
+        parts = _in_order(without_rule(self._rule, "also") or self._rule)
         own = {one.name: one for one in fields_in(self._rule)}  # With what is only read.
         return [
-            (name_of(word), re.compile(self._lexicon.regex(own.get(word, part))))
+            (field_name(word), re.compile(self._lexicon.regex(own.get(word, part))))
             for word, part in parts
         ]
 
 
 def _in_order(rule: Expression) -> Iterator[tuple[str, Expression]]:
     match rule:
-        case Named(word) if kind_of(word):
+        case NamedRule(word) if field_kind(word):
             yield word, rule
         case _ if not fields_in(rule):
             yield "", rule
-        case Sequence(parts):
+        case Concatenation(parts):
             for part in parts:
                 yield from _in_order(part)
         case Choice(options):
             yield from _in_order(max(options, key=lambda option: len(fields_in(option))))
-        case Named(_, body) | Repeat(body):
+        case NamedRule(_, body) | Repeat(body):
             yield from _in_order(body)
 
 
-def unfolded(
+def expand_rows(
     batch: TokenBuffer, cut_moves: Callable[[str, int, int], TokenBuffer], known: KnownTags
 ) -> TokenBuffer:
     """A batch with each row replaced by what it stands for."""
@@ -200,6 +202,6 @@ def unfolded(
 def _unescaped(instruction: ir.Instruction, known: KnownTags) -> ir.Instruction:
     if not isinstance(instruction, ir.Comment):
         return instruction
-    comment = ir.Comment(known.unescaped(instruction.text), instruction.rule)
-    comment.notice = instruction.notice
+    comment = ir.Comment(known.unescape_value(instruction.text), instruction.rule)
+    comment.warning = instruction.warning
     return comment

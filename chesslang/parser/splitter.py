@@ -9,11 +9,11 @@ from chesslang.ir import (
     COMMAND,
     COMMENT,
     COUNT,
+    ERROR,
     ESCAPE_LINE,
-    FAULT,
-    GLYPH,
     MOVE,
-    NUMBER,
+    MOVE_NUMBER,
+    NAG,
     OPERATION,
     PUNCTUATION,
     RESULT,
@@ -24,7 +24,7 @@ from chesslang.ir import (
     ErrorToken,
     Instruction,
     LexWarning,
-    Number,
+    MoveNumber,
     Tag,
 )
 from chesslang.parser.tokens import SourceSpan, TokenBuffer
@@ -51,7 +51,7 @@ class RawGame:
     """The items of one game, or stray text between two. The scores of an input tile its text."""
 
     def __init__(self, batch: TokenBuffer, first: int, begin: int) -> None:
-        self.batch: Final[TokenBuffer] = batch
+        self.buffer: Final[TokenBuffer] = batch
         self.first: Final[int] = first
         self.last: int = first  # Exclusive, as `end` is.
         self.begin: Final[int] = begin
@@ -59,18 +59,18 @@ class RawGame:
         self.opener: int = -1  # The item that makes it a game, after any comments above it.
         self.number: int = 0  # Among the games of the input. Stray text has none.
         self.has_result: bool = False
-        self.tag_items: Final[dict[str, int]] = {}  # By name. They count from `first`.
+        self.tag_indexes: Final[dict[str, int]] = {}  # By name. They count from `first`.
         self.problems: Final[list[tuple[int, LexWarning | ErrorToken]]] = []  # Each with its item.
         # A script is run as it arrives, and so can come in several scores.
         self.continues: bool = False
         self.is_open: bool = False
-        self.is_cut_short: bool = False  # By a limit.
+        self.is_truncated: bool = False  # By a limit.
 
     def tags(self) -> dict[str, str]:
         found: dict[str, str] = {}
         item: int
-        for name, item in self.tag_items.items():
-            found[name] = self.batch.tag_value(self.first + item)
+        for name, item in self.tag_indexes.items():
+            found[name] = self.buffer.tag_value(self.first + item)
         return found
 
     def is_whole_game(self) -> bool:
@@ -78,19 +78,19 @@ class RawGame:
 
     def tag(self, name: str) -> str:
         """Empty if there is none."""
-        item: int | None = self.tag_items.get(name)
-        return "" if item is None else self.batch.tag_value(self.first + item)
+        item: int | None = self.tag_indexes.get(name)
+        return "" if item is None else self.buffer.tag_value(self.first + item)
 
     def source(self) -> str:
         """The text as it was saved, for those who have asked the reader to keep it."""
-        transcript = self.batch.transcript
+        transcript = self.buffer.original_text
         return "" if transcript is None else transcript.between(self.begin, self.end)
 
     def lacks_result_above(self) -> bool:
         return MISSING_RESULT in [problem for _, problem in self.problems]
 
-    def place(self) -> SourceSpan:
-        return SourceSpan(self.batch, self.opener if self.opener >= 0 else self.first)
+    def span(self) -> SourceSpan:
+        return SourceSpan(self.buffer, self.opener if self.opener >= 0 else self.first)
 
 
 def number_games(scores: list[RawGame], games: int, goes_on: bool) -> int:
@@ -131,7 +131,7 @@ class GameSplitter:
         self._has_operations: bool = False
         self._has_inner_result: bool = False
 
-    def scores(self, end: int) -> list[RawGame]:
+    def split(self, end: int) -> list[RawGame]:
         instructions = self._batch.instructions
         instruction: Instruction
         index: int = 0
@@ -152,14 +152,14 @@ class GameSplitter:
         """Once a game is under way, most items cannot end it."""
         instructions = self._batch.instructions
         instruction: Instruction
-        number: Number
+        number: MoveNumber
         index: int
         if self._score.opener < 0:
             return start
         for index in range(start, size):
             instruction = instructions[index]
             if instruction.kind > PUNCTUATION:
-                if instruction.kind != NUMBER:
+                if instruction.kind != MOVE_NUMBER:
                     return index
                 number = instruction  # type: ignore[assignment]
                 if number.value == 1:
@@ -168,12 +168,12 @@ class GameSplitter:
 
     def _take(self, instruction: Instruction, index: int) -> None:
         kind = instruction.kind
-        if kind in (COMMENT, PUNCTUATION, ESCAPE_LINE) or (kind == GLYPH and self._phase != _IDLE):
+        if kind in (COMMENT, PUNCTUATION, ESCAPE_LINE) or (kind == NAG and self._phase != _IDLE):
             return
         if self._has_inner_result and kind != VARIATION_END:
             self._phase = _ENDED  # It ended the game after all, since no bracket followed it.
         self._has_inner_result = False
-        if isinstance(instruction, Number):
+        if isinstance(instruction, MoveNumber):
             self._number(instruction, index)
         elif kind in (MOVE, COMMAND):
             if self._phase == _ENDED and self._batch.starts_line(index):
@@ -203,14 +203,14 @@ class GameSplitter:
                 self._start(index)
                 self._score.problems.append((index, _MISSING_POSITION))
             self._phase, self._has_operations = _MOVES, True
-        elif kind == FAULT:
+        elif kind == ERROR:
             assert isinstance(instruction, ErrorToken)
             self._fault(instruction, index)
         else:
             self._enter(index)
             self._depth += kind == VARIATION_START
 
-    def _number(self, number: Number, index: int) -> None:
+    def _number(self, number: MoveNumber, index: int) -> None:
         if number.value == 1 and self._phase >= _MOVES:
             if self._phase == _ENDED or self._score.opener < 0:
                 self._start(index)
@@ -232,25 +232,25 @@ class GameSplitter:
         self._has_position = True
 
     def _fault(self, fault: ErrorToken, index: int) -> None:
-        if fault.meant in ("tag", "position_tag"):
+        if fault.expected_kind in ("tag", "position_tag"):
             self._enter_header(index)
-        elif fault.meant in ("set_up", "position"):
+        elif fault.expected_kind in ("set_up", "position"):
             self._position(index)
         elif self._phase in (_IDLE, _ENDED) or (
             self._has_operations and self._batch.starts_line(index)
         ):
             self._start(index)
             self._phase = _MOVES
-        elif fault.meant == "comment":
+        elif fault.expected_kind == "comment":
             self._enter(index)
             self._depth = 0  # The comment has swallowed their ends.
 
     def _tag(self, tag: Tag, index: int) -> int:
         """Returns the index of the last item that has been dealt with."""
         self._enter_header(index)
-        tags = self._score.tag_items
+        tags = self._score.tag_indexes
         if index == self._score.first and self._repeats_header(index):
-            tags.update(self._scores[-1].tag_items)
+            tags.update(self._scores[-1].tag_indexes)
             return index + len(tags) - 1
         item, count = index - self._score.first, len(tags)
         tags.setdefault(tag.name, item)
@@ -276,7 +276,7 @@ class GameSplitter:
         if not self._scores:
             return False
         before: RawGame = self._scores[-1]
-        for name, item in before.tag_items.items():
+        for name, item in before.tag_indexes.items():
             if index != start + item or index == len(instructions):
                 return False
             found = instructions[index]
@@ -296,20 +296,22 @@ class GameSplitter:
         """
         batch = self._batch
         at: int = index
-        spaced = batch.breaks_before(self._score.opener + 1) == 2
+        spaced = batch.line_breaks_before(self._score.opener + 1) == 2
         while at > max(self._score.opener, index - _LONGEST_HEADER):
             other = batch.instructions[at]
             if at < index and isinstance(other, Tag) and other.name == tag.name:
                 break
-            if batch.breaks_before(at) == 2 and not (spaced and batch.breaks_before(index) == 2):
+            if batch.line_breaks_before(at) == 2 and not (
+                spaced and batch.line_breaks_before(index) == 2
+            ):
                 return at
             at -= 1
-        return index if tag.name == next(iter(self._score.tag_items)) else 0
+        return index if tag.name == next(iter(self._score.tag_indexes)) else 0
 
     def _forget_tags(self, start: int, stop: int) -> None:
         for instruction in self._batch.instructions[start:stop]:
             if isinstance(instruction, Tag):
-                self._score.tag_items.pop(instruction.name, None)
+                self._score.tag_indexes.pop(instruction.name, None)
 
     def _enter_header(self, index: int) -> None:
         if self._phase != _HEADER:
@@ -330,8 +332,10 @@ class GameSplitter:
         at: int = index - 1
         while at > self._score.first and batch.instructions[at].kind in (COMMENT, ESCAPE_LINE):
             # Comments go with the game that they stand closer to. After a result, a tie goes on.
-            wider: int = batch.breaks_before(at) - batch.breaks_before(first)
-            if batch.breaks_before(at) and (wider > 0 or (wider == 0 and self._phase == _ENDED)):
+            wider: int = batch.line_breaks_before(at) - batch.line_breaks_before(first)
+            if batch.line_breaks_before(at) and (
+                wider > 0 or (wider == 0 and self._phase == _ENDED)
+            ):
                 first = at
             at -= 1
         begin: int = batch.line_start(first)

@@ -7,14 +7,14 @@ from functools import cached_property
 from itertools import islice
 
 from chesslang import ir
-from chesslang.grammar.expression import find, literals
+from chesslang.grammar.expression import find_rule, literals
 from chesslang.parser.error_tokens import UNREADABLE
 from chesslang.parser.recovery import Recovery
 from chesslang.parser.rows import BAD_ROW
 from chesslang.parser.token_rules import TokenRules
 from chesslang.parser.tokens import TokenBuffer
 
-TITLE_CHARACTERS = 2_000
+MAX_TITLE_CHARACTERS = 2_000
 
 _TITLE_LINES = 5
 _LINE = re.compile(r"\S[^\n]*")
@@ -22,7 +22,7 @@ _OPENERS = (ir.TAG, ir.COUNT, ir.SET_UP)
 _OF_A_GAME = (*_OPENERS, ir.MOVE, ir.COMMAND)
 
 
-class Titles:
+class TitleFinder:
     def __init__(
         self, items: TokenRules, recovery: Recovery, cut: Callable[[str, int, int], TokenBuffer]
     ) -> None:
@@ -30,9 +30,9 @@ class Titles:
         self._recovery = recovery
         self._cut = cut
 
-    def take(self, batch: TokenBuffer, trouble: int, end: int) -> int:
+    def take_title(self, batch: TokenBuffer, trouble: int, end: int) -> int:
         """If the line with trouble in it starts a title, add that and return its end; else 0."""
-        text, floor = batch.text, max(trouble - TITLE_CHARACTERS, 0)
+        text, floor = batch.text, max(trouble - MAX_TITLE_CHARACTERS, 0)
         line_start = text.rfind("\n", floor, trouble) + 1 or (0 if floor == 0 else -1)
         kept = bisect_left(batch.starts, line_start)
         if line_start < batch.begin or self._is_of_a_game(batch, kept):
@@ -41,7 +41,7 @@ class Titles:
             line_start, kept = batch.begin, 0  # Such as a year on a line of its own.
         if kept and not self._is_set_off(batch, kept - 1, line_start):
             return 0
-        found = _LINE.finditer(text, line_start, min(end, line_start + TITLE_CHARACTERS))
+        found = _LINE.finditer(text, line_start, min(end, line_start + MAX_TITLE_CHARACTERS))
         lines = list(islice(found, _TITLE_LINES + 1))
         # Telling prose from damaged moves is slow, so it waits until there is a game to head.
         openers = (
@@ -57,8 +57,8 @@ class Titles:
     def _add(self, batch: TokenBuffer, kept: int, start: int, end: int) -> int:
         title = ir.Comment(batch.text[start:end].rstrip())
         title.kind = ir.TITLE
-        title.notice = ir.LexWarning("title-line", "this is read as a title, not as moves")
-        batch.keep(kept)
+        title.warning = ir.LexWarning("title-line", "this is read as a title, not as moves")
+        batch.truncate(kept)
         batch.add(title, start, start + len(title.text))
         return end
 
@@ -66,7 +66,7 @@ class Titles:
         """Whether a line that starts with this item, if there is one, belongs to a game."""
         first = batch.instructions[index] if index < len(batch.instructions) else UNREADABLE
         if isinstance(first, ir.ErrorToken):
-            is_loose = first.meant in ("statement", "operation") or first.code == BAD_ROW
+            is_loose = first.expected_kind in ("statement", "operation") or first.code == BAD_ROW
             return first.fatal or not is_loose
         return first.kind in _OF_A_GAME
 
@@ -75,11 +75,14 @@ class Titles:
         kind, gap = batch.instructions[before].kind, batch.text[batch.ends[before] : line_start]
         if not gap or kind in (ir.TAG, ir.COUNT, ir.TITLE):
             return False
-        return gap.count("\n") > 1 or kind not in (ir.MOVE, ir.NUMBER, ir.FAULT, ir.COMMAND)
+        return gap.count("\n") > 1 or kind not in (ir.MOVE, ir.MOVE_NUMBER, ir.ERROR, ir.COMMAND)
 
     def _opens_game(self, text: str, start: int, end: int) -> bool:
-        first = self._items.at(text, self._items.skip_gaps(text, start, end), end)[0] or UNREADABLE
-        if isinstance(first, ir.Number):
+        first = (
+            self._items.token_at(text, self._items.skip_gaps(text, start, end), end)[0]
+            or UNREADABLE
+        )
+        if isinstance(first, ir.MoveNumber):
             return first.value == 1
         return first.kind in _OPENERS
 
@@ -87,18 +90,18 @@ class Titles:
         if self._is_of_a_game(line, 0) or not self._title.fullmatch(text) or "\0" in text:
             return False
         kinds = [one.kind for one in line.instructions]
-        if ir.FAULT not in kinds and ir.OPERATION not in kinds:
+        if ir.ERROR not in kinds and ir.OPERATION not in kinds:
             return ir.MOVE not in kinds
         words = [
             word
             for index, one in enumerate(line.instructions)
-            if one.kind in (ir.FAULT, ir.OPERATION)
-            for word in line.spelling(index).split()
+            if one.kind in (ir.ERROR, ir.OPERATION)
+            for word in line.token_text(index).split()
         ]
         is_near = self._recovery.is_near_statement
         near = sum(map(is_near, words))
         moves, first = near + kinds.count(ir.MOVE), line.instructions[0]
-        is_numbered = isinstance(first, ir.Number) and first.dotted
+        is_numbered = isinstance(first, ir.MoveNumber) and first.dotted
         has_moves = moves > (0 if is_numbered else len(words) - near) or is_near(text)
         has_moves = has_moves or (is_numbered and ir.RESULT in kinds)
         return not (
@@ -115,7 +118,7 @@ class Titles:
     @cached_property
     def _keywords(self) -> list[str]:
         grammar = self._items.grammar
-        rules = [find(grammar.layout, "set_up"), find(grammar.statement, "command")]
+        rules = [find_rule(grammar.layout, "set_up"), find_rule(grammar.statement, "command")]
         words = [text.strip().lower() for rule in filter(None, rules) for text in literals(rule)]
         return [word for word in words if len(word) > 3]
 
@@ -125,4 +128,6 @@ class Titles:
 
 
 def _is_bare_number(instruction: ir.Instruction) -> bool:
-    return isinstance(instruction, ir.Number) and not instruction.dotted and instruction.value != 1
+    return (
+        isinstance(instruction, ir.MoveNumber) and not instruction.dotted and instruction.value != 1
+    )

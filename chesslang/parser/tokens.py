@@ -11,12 +11,12 @@ if TYPE_CHECKING:
     from chesslang.parser.original_text import OriginalText
 
 # How much of a text is wanted. Below the whole, an item may be a blank of its kind.
-BOUNDARIES: Final = 0  # One blank move may stand for a run of items that cannot end a game.
-OUTLINE: Final = 1
-MOVES: Final = 2
-EVERYTHING: Final = 3
+LEX_BOUNDARIES: Final = 0  # One blank move may stand for a run of items that cannot end a game.
+LEX_KINDS: Final = 1
+LEX_MOVES: Final = 2
+LEX_EVERYTHING: Final = 3
 
-OTHER: Final = 127  # The code for a character that has to be looked up in the text itself.
+NON_ASCII: Final = 127  # The code for a character that has to be looked up in the text itself.
 
 
 class TokenBuffer:
@@ -30,7 +30,7 @@ class TokenBuffer:
         self.ends: Final[array[int]] = array("i")
         self.line: int = line  # Where text[0] stands in the input.
         self.column: int = column
-        self.transcript: OriginalText | None = None
+        self.original_text: OriginalText | None = None
         self._located: int = 0
         self._lines_above: int = 0
 
@@ -39,13 +39,13 @@ class TokenBuffer:
         self.starts.append(start)
         self.ends.append(end)
 
-    def keep(self, count: int) -> None:
+    def truncate(self, count: int) -> None:
         del self.instructions[count:], self.starts[count:], self.ends[count:]
 
-    def spelling(self, index: int) -> str:
+    def token_text(self, index: int) -> str:
         return self.text[self.starts[index] : self.ends[index]]
 
-    def text_of(self, first: int, stop: int) -> str:
+    def range_text(self, first: int, stop: int) -> str:
         """Of several items."""
         return self.text[self.starts[first] : self.ends[stop - 1]]
 
@@ -69,11 +69,11 @@ class TokenBuffer:
     def starts_line(self, index: int) -> bool:
         return self.line_start(index) >= 0
 
-    def breaks_before(self, index: int) -> int:
+    def line_breaks_before(self, index: int) -> int:
         """How far an item is set off from the one before: 1 by a new line, 2 by a blank one."""
         return min(self.text.count("\n", self.ends[index - 1], self.starts[index]), 2)
 
-    def locate(self, offset: int) -> tuple[int, int]:
+    def line_and_column(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset into the text."""
         if offset < self._located - offset:
             self._located = self._lines_above = 0
@@ -87,19 +87,19 @@ class TokenBuffer:
         return self.line + self._lines_above, offset - self.text.rfind("\n", 0, offset)
 
 
-def codes_of(text: str) -> bytes:
+def ascii_codes(text: str) -> bytes:
     """A byte for each character, since compiled code reads those several times faster."""
     codes = text.encode("ascii", "replace")
-    return codes if text.isascii() else codes.replace(b"?", bytes([OTHER]))
+    return codes if text.isascii() else codes.replace(b"?", bytes([NON_ASCII]))
 
 
-def past_space(text: str, start: int, end: int) -> int:
+def skip_space(text: str, start: int, end: int) -> int:
     while start < end and text[start].isspace():
         start += 1
     return start
 
 
-def before_space(text: str, start: int, end: int) -> int:
+def skip_space_backward(text: str, start: int, end: int) -> int:
     while start < end and text[end - 1].isspace():
         end -= 1
     return end
@@ -109,28 +109,28 @@ class SourceSpan:
     """One item of a batch, or a span within it."""
 
     def __init__(self, batch: TokenBuffer, index: int, span: tuple[int, int] | None = None) -> None:
-        self.batch: Final[TokenBuffer] = batch
+        self.buffer: Final[TokenBuffer] = batch
         self.index: Final[int] = index
         self.span: Final[tuple[int, int] | None] = span
 
-    def within(self, span: tuple[int, int] | None) -> SourceSpan:
+    def subspan(self, span: tuple[int, int] | None) -> SourceSpan:
         """A span that counts from this place's start."""
         if span is None:
             return self
         base: int = self.span[0] if self.span else 0
-        return SourceSpan(self.batch, self.index, (base + span[0], base + span[1]))
+        return SourceSpan(self.buffer, self.index, (base + span[0], base + span[1]))
 
     def offsets(self) -> tuple[int, int]:
-        start = self.batch.starts[self.index]
+        start = self.buffer.starts[self.index]
         if self.span is None:
-            return start, self.batch.ends[self.index]
+            return start, self.buffer.ends[self.index]
         return start + self.span[0], start + self.span[1]
 
     def text(self) -> str:
         start, end = self.offsets()
-        return self.batch.text[start:end]
+        return self.buffer.text[start:end]
 
-    def extent(self) -> tuple[int, int, int, int]:
+    def line_column_range(self) -> tuple[int, int, int, int]:
         """The line and column of its start, and of its end."""
         start, end = self.offsets()
-        return self.batch.locate(start) + self.batch.locate(end)
+        return self.buffer.line_and_column(start) + self.buffer.line_and_column(end)

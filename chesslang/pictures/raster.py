@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Final
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.pictures.svg import Scene, svg
+from chesslang.pictures.svg import Scene, render_svg
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -32,12 +32,12 @@ _SWATCHES: Final = tuple(
 )
 
 
-def png(scene: Scene) -> bytes:
+def render_png(scene: Scene) -> bytes:
     with _renderer(_PNG_ZOOM) as render:
         return render(scene)
 
 
-def gif(scenes: Sequence[Scene]) -> bytes:
+def render_gif(scenes: Sequence[Scene]) -> bytes:
     """An animation that repeats, with a pause on the last scene."""
     if not scenes:
         raise ChesslangError("a GIF needs at least one position")
@@ -92,5 +92,5 @@ def _renderer(zoom: int) -> Iterator[Callable[[Scene], bytes]]:
         spare_font = Path(folder, "spare.ttf")
         spare_font.write_bytes(getattr(ImageFont.load_default(), "font_bytes", b""))
         yield lambda scene: bytes(
-            resvg_py.svg_to_bytes(svg(scene), zoom=zoom, font_files=[str(spare_font)])
+            resvg_py.svg_to_bytes(render_svg(scene), zoom=zoom, font_files=[str(spare_font)])
         )

@@ -66,7 +66,7 @@ class Scene:
     flip: bool = False
 
 
-def svg(scene: Scene) -> str:
+def render_svg(scene: Scene) -> str:
     height = _WIDTH + (_CAPTION_HEIGHT if scene.caption else 0)
     elements = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}"'

@@ -10,7 +10,7 @@ from chesslang.pipeline.job import Job, Pass, Stats
 from chesslang.visitors.visitor import Output
 
 if TYPE_CHECKING:
-    from chesslang.pipeline.parallel import Workers
+    from chesslang.pipeline.old_parallel import Workers
 
 
 def process(
@@ -23,14 +23,14 @@ def process(
 
         found = detect(job.registry, file, chunks, job.rules)
         dialect, chunks = found.dialect, found.chunks
-        if found.doubt is not None and tally.count(dialect is None, job.max_errors):
-            yield [found.doubt]
+        if found.diagnostic is not None and tally.count(dialect is None, job.max_errors):
+            yield [found.diagnostic]
         if dialect is None:
             return
     before = (tally.games, tally.errors)
     own_pass, resumption = Pass(job, dialect, file, tally), StreamOffset()
     if workers is not None and not dialect.grammar.is_script:
-        from chesslang.pipeline.parallel import ParallelRunner
+        from chesslang.pipeline.old_parallel import ParallelRunner
 
         spread = ParallelRunner(job, own_pass, tally, workers)
         rest = yield from spread.outputs(chunks, resumption)

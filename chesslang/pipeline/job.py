@@ -5,17 +5,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from chesslang.diagnostics import Diagnostic, Inexpressible
-from chesslang.explain.prose import mostly_prose
-from chesslang.grammar.expression import names
+from chesslang.diagnostics import Diagnostic, InexpressibleError
+from chesslang.explain.prose import prose_warning
+from chesslang.grammar.expression import rule_names
 from chesslang.interpreter.problems import Message, PendingDiagnostic
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.parser.reader import StreamOffset
 from chesslang.parser.splitter import RawGame, count_games
-from chesslang.parser.tokens import BOUNDARIES, EVERYTHING, MOVES
+from chesslang.parser.tokens import LEX_BOUNDARIES, LEX_EVERYTHING, LEX_MOVES
 from chesslang.registry.dialect import Dialect
 from chesslang.registry.lookup import Registry
-from chesslang.visitors.visitor import Context, Output, Visitor, VisitorFactory
+from chesslang.visitors.visitor import Output, Visitor, VisitorContext, VisitorFactory
 
 if TYPE_CHECKING:
     from chesslang.interpreter.interpreter import Interpreter
@@ -73,10 +73,10 @@ class Stats:
 def made_by(product: Visitor, game: PlayedGame) -> list[Output]:
     """What the product cannot express becomes an error of the game."""
     try:
-        return product.make(game)
-    except Inexpressible as error:
-        game.findings.append(
-            PendingDiagnostic(True, game.place, Message("inexpressible", str(error)))
+        return product.visit(game)
+    except InexpressibleError as error:
+        game.diagnostics.append(
+            PendingDiagnostic(True, game.span, Message("inexpressible", str(error)))
         )
         return []
 
@@ -90,10 +90,10 @@ class Pass:
         self._tally = tally
         recipe = job.product
         if job.query is not None:
-            from chesslang.query.where import Where
+            from chesslang.query.query_filter import QueryFilter
 
-            recipe = partial(Where, query=job.query, inner=recipe)
-        context = Context(
+            recipe = partial(QueryFilter, query=job.query, inner=recipe)
+        context = VisitorContext(
             job.registry,
             dialect,
             file,
@@ -105,34 +105,37 @@ class Pass:
         )
         self.product = recipe(context)
         self._review = None
-        if job.strict and not names(dialect.grammar.rule("export")).isdisjoint(
+        if job.strict and not rule_names(dialect.grammar.rule("export")).isdisjoint(
             {"movetext", "operation"}
         ):
-            from chesslang.explain.strict import StrictReview
+            from chesslang.explain.strict import StrictLinter
 
-            self._review = StrictReview(dialect)
+            self._review = StrictLinter(dialect)
         self._needs_steps = self.product.needs_steps or self._review is not None
 
     @cached_property
     def _interpreter(self) -> "Interpreter":
         job, product = self._job, self.product
         return self._dialect.interpreter(
-            rules=job.rules, notes=product.needs_notes, steps=self._needs_steps, partial=job.partial
+            rules=job.rules,
+            notes=product.needs_annotations,
+            steps=self._needs_steps,
+            partial=job.partial,
         )
 
     def scores(self, chunks: Iterable[str], resumption: StreamOffset) -> Iterator[list[RawGame]]:
         # Of a file's parts, only the first says that it is prose.
         self._prose_looks = _PROSE_LOOKS * (resumption.line == 1)
         reader, product = self._dialect.reader, self.product
-        detail = MOVES if product.needs_moves else BOUNDARIES
-        detail = EVERYTHING if product.needs_notes or self._needs_steps else detail
-        return reader.scores(chunks, resumption, product.needs_source, detail)
+        detail = LEX_MOVES if product.needs_moves else LEX_BOUNDARIES
+        detail = LEX_EVERYTHING if product.needs_annotations or self._needs_steps else detail
+        return reader.read_games(chunks, resumption, product.needs_source, detail)
 
     def outputs(self, scores: list[RawGame]) -> list[Output]:
         outputs: list[Output] = []
         closing = self._prose_warning(scores)  # Counted first, so that it is not held back.
         self._tally.games += count_games(scores)
-        skim = self.product.skim
+        skim = self.product.visit_headers
         for score in scores:
             made = skim(score)
             outputs += self._played(score) if made is None else made
@@ -141,21 +144,21 @@ class Pass:
     def _prose_warning(self, scores: list[RawGame]) -> list[Output]:
         if not self._prose_looks:
             return []
-        warning = mostly_prose(self._file, scores)
+        warning = prose_warning(self._file, scores)
         self._prose_looks = 0 if warning else self._prose_looks - 1
         return [warning] if warning and self._is_shown(warning) else []
 
     def _played(self, score: RawGame) -> list[Output]:
         game = self._interpreter.play(score)
-        self._tally.moves += len(game.line.moves)
-        if self._review is not None and game.is_sound():
-            game.findings = sorted(
-                game.findings + self._review.of(game), key=PendingDiagnostic.offset
+        self._tally.moves += len(game.main_line.moves)
+        if self._review is not None and game.is_valid():
+            game.diagnostics = sorted(
+                game.diagnostics + self._review.lint(game), key=PendingDiagnostic.offset
             )
         made = made_by(self.product, game)
         if Diagnostic in map(type, made):
             made = [one for one in made if not isinstance(one, Diagnostic) or self._is_shown(one)]
-        if not game.findings:
+        if not game.diagnostics:
             return made
         # What came of a score line by line comes before the error that ended it.
         said = self._diagnostics(game)
@@ -166,7 +169,7 @@ class Pass:
 
     def _diagnostics(self, game: PlayedGame) -> list[Output]:
         job = self._job
-        shown = [one for one in game.findings if self._tally.count(one.is_error, job.max_errors)]
+        shown = [one for one in game.diagnostics if self._tally.count(one.is_error, job.max_errors)]
         if not shown:
             return []
         from chesslang.explain.reporting import diagnose

@@ -8,10 +8,10 @@ from typing import Any
 
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.parser.splitter import RawGame
-from chesslang.query.facts import TagReader, known_value
+from chesslang.query.tags import TagReader, known_value
 from chesslang.rules.attacks import EMPTY
 from chesslang.rules.board import Board
-from chesslang.rules.outcome import status
+from chesslang.rules.outcome import game_status
 
 _MOST_KEPT = 4_000
 _LONGEST_KEPT = 16
@@ -111,7 +111,7 @@ class PliesAre(Condition):
     test: Test
 
     def holds(self, game: PlayedGame) -> bool:
-        return self.test.passes(str(len(game.line.moves)))
+        return self.test.passes(str(len(game.main_line.moves)))
 
 
 @dataclass(eq=False, repr=False)
@@ -119,8 +119,10 @@ class StatusIs(Condition):
     test: Test
 
     def holds(self, game: PlayedGame) -> bool:
-        line = game.line
-        return game.has_rules and self.test.passes(status(line.position, line.start, line.moves))
+        line = game.main_line
+        return game.has_rules and self.test.passes(
+            game_status(line.position, line.start, line.moves)
+        )
 
 
 @dataclass(eq=False, repr=False)
@@ -153,7 +155,7 @@ class Material(Condition):
 
     def holds(self, game: PlayedGame) -> bool:
         empty = bytes([EMPTY]) * (64 - len(self.pieces))
-        if game.line.position.cells.count(EMPTY) < len(empty):
+        if game.main_line.position.cells.count(EMPTY) < len(empty):
             return False  # No piece is ever added.
         wanted = [sorted(pieces + empty) for pieces in (self.pieces, self.pieces.swapcase())]
         boards = (at.cells for at in _boards(game))
@@ -161,5 +163,5 @@ class Material(Condition):
 
 
 def _boards(game: PlayedGame) -> Iterator[Board]:
-    yield from (at.position for at, _ in game.line.plies())
-    yield game.line.position
+    yield from (at.position for at, _ in game.main_line.plies())
+    yield game.main_line.position

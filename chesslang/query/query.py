@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, get_args
 from lark import Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 
-from chesslang.diagnostics import Diagnostic, Excerpt, NotationError, listed, quoted
+from chesslang.diagnostics import Diagnostic, Excerpt, NotationError, join_words, quoted
 from chesslang.query import conditions
 from chesslang.query.conditions import Condition, Junction, TagIs, Test
-from chesslang.query.facts import unseen
 from chesslang.query.query_parser import query_parser
+from chesslang.query.tags import unseen
 from chesslang.registry.lookup import Registry
 from chesslang.rules.outcome import Status
 from chesslang.rules.pieces import SIDE_NAMES, SQUARE_NAMES
@@ -102,7 +102,9 @@ def _parsed(text: str, offset: int, start: str) -> Any:
         at = len(text.rstrip()) if ran_out else error.pos_in_stream or 0
         parser: Any = error.interactive_parser
         accepted = parser.accepts()
-        label = f"expected {listed([say for name, say in _EXPECTED.items() if name in accepted])}"
+        label = (
+            f"expected {join_words([say for name, say in _EXPECTED.items() if name in accepted])}"
+        )
         word = re.match(r"[\w./-]+|.?", text[at:])
         culprit, advice = word[0] if word else "", None
         if "TEXT" in accepted and culprit in ('"', "'"):
@@ -158,7 +160,7 @@ class _Builder(Transformer[Token, Condition]):
             case "plies":
                 return conditions.PliesAre(test)
             case "status" if sign != "~" and text not in get_args(Status):
-                advice = f"it is {listed(get_args(Status))}"
+                advice = f"it is {join_words(get_args(Status))}"
                 raise _problem_at(value, f"there is no status {quoted(text)}", advice)
             case "status":
                 return conditions.StatusIs(test)
@@ -172,19 +174,19 @@ class _Builder(Transformer[Token, Condition]):
         text, offset = _inside(token)
         found = detect(self._registry, _FILE, iter([text]))
         if found.dialect is None:
-            raise _problem_at(token, found.doubt.message if found.doubt else "")
-        games = list(found.dialect.games([text]))
+            raise _problem_at(token, found.diagnostic.message if found.diagnostic else "")
+        games = list(found.dialect.play_games([text]))
         for game in games:
-            for finding in (one for one in game.findings if one.is_error):
+            for finding in (one for one in game.diagnostics if one.is_error):
                 said = diagnose(self._registry, found.dialect, _FILE, finding, game)
                 start = offset + (said.column - 1 if said.line == 1 else 0)
                 end = start + max(said.end_column - said.column, 1)
                 raise _Problem(start, end, said.message, said.help, said._label)
         game = games[-1]
-        if len({id(one) for one in games}) > 1 or not (game.line.moves or game.set_up):
+        if len({id(one) for one in games}) > 1 or not (game.main_line.moves or game.set_up):
             raise _problem_at(token, "`reaches` takes one position, or the moves that lead to it")
-        knows_turn = bool(game.line.moves) or not game.placement_only
-        position = game.line.position
+        knows_turn = bool(game.main_line.moves) or not game.placement_only
+        position = game.main_line.position
         return conditions.Reaches(bytes(position.cells), position.turn if knows_turn else None)
 
     def has(self, token: Token) -> Condition:

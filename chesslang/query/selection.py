@@ -8,10 +8,10 @@ from typing import NamedTuple
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.io.text_stream import BYTE_ORDER_MARK
 from chesslang.parser.splitter import RawGame
-from chesslang.query.facts import TagReader, known_value
+from chesslang.query.tags import TagReader, known_value
 from chesslang.registry.dialect import Dialect
 from chesslang.rules.pieces import SIDE_NAMES
-from chesslang.visitors.visitor import Context, Output, Visitor
+from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 
 _LONG_ENOUGH = 20  # Plies. Shorter games are often the same by chance.
 
@@ -39,7 +39,7 @@ class Selection(Visitor):
 
     def __init__(
         self,
-        context: Context,
+        context: VisitorContext,
         target: Dialect | None = None,
         unique: bool = False,
         split_by: str | None = None,
@@ -48,39 +48,39 @@ class Selection(Visitor):
         self._target, self._unique, self._split_by = target, unique, split_by
         self._tags = TagReader(context.dialect)
         written = (target or context.dialect).grammar
-        self._has_tags = "movetext" in written.words and not written.has_named_fields
-        self._copies_header = target is None and "file_header" in written.words
+        self._has_tags = "movetext" in written.layout_names and not written.has_named_fields
+        self._copies_header = target is None and "file_header" in written.layout_names
         self._script = ""
-        self.needs_notes = target is not None
+        self.needs_annotations = target is not None
         self.needs_source = target is None
         self.needs_moves = target is not None or unique or context.dialect.grammar.is_script
 
-    def skim(self, score: RawGame) -> list[Output] | None:
+    def visit_headers(self, score: RawGame) -> list[Output] | None:
         if self.needs_moves or not score.number:
             return None
-        return [*self.passed_over(score), self._selected(score.source(), score)]
+        return [*self.on_skip(score), self._selected(score.source(), score)]
 
-    def passed_over(self, score: RawGame) -> list[Output]:
+    def on_skip(self, score: RawGame) -> list[Output]:
         header = self._header(score)
         return [Header(header)] if header.strip() else []
 
     def _header(self, score: RawGame) -> str:
-        if not self._copies_header or score.number != 1 or score.batch.transcript is None:
+        if not self._copies_header or score.number != 1 or score.buffer.original_text is None:
             return ""
-        end = max(score.batch.line_start(score.opener), score.begin)
-        return score.batch.transcript.between(score.begin, end).removeprefix(BYTE_ORDER_MARK)
+        end = max(score.buffer.line_start(score.opener), score.begin)
+        return score.buffer.original_text.between(score.begin, end).removeprefix(BYTE_ORDER_MARK)
 
-    def make(self, game: PlayedGame) -> list[Output]:
-        self._script = (self._script if game.score.continues else "") + game.score.source()
-        return super().make(game)
+    def visit(self, game: PlayedGame) -> list[Output]:
+        self._script = (self._script if game.raw.continues else "") + game.raw.source()
+        return super().visit(game)
 
-    def of_sound(self, game: PlayedGame) -> list[Output]:
+    def visit_game(self, game: PlayedGame) -> list[Output]:
         text = self._script
         if self._target is not None:
-            text = self._target.exporter.game(game, self.context.left_out)
-        selected = self._selected(text, game.score)
+            text = self._target.exporter.format_game(game, self.context.left_out)
+        selected = self._selected(text, game.raw)
         selected.identity = self._identity(game) if self._unique else b""
-        return [*self.passed_over(game.score), selected]
+        return [*self.on_skip(game.raw), selected]
 
     def _selected(self, text: str, score: RawGame) -> Selected:
         part = None
@@ -93,8 +93,12 @@ class Selection(Visitor):
         return Selected(text, b"", part, self._has_tags)
 
     def _identity(self, game: PlayedGame) -> bytes:
-        start, moves, known = game.line.start, game.line.moves, self.context.dialect.grammar.tags
-        digest = blake2b(start.cells + bytes([start.turn, start.rights]), digest_size=16)
+        start, moves, known = (
+            game.main_line.start,
+            game.main_line.moves,
+            self.context.dialect.grammar.tags,
+        )
+        digest = blake2b(start.cells + bytes([start.turn, start.castling_rights]), digest_size=16)
         digest.update(array("i", [len(moves), *moves]))
         if len(moves) < _LONG_ENOUGH:
             names = [*SIDE_NAMES, *known.texts("date_tag"), *known.texts("round_tag")]

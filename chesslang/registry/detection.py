@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from chesslang import ir
-from chesslang.diagnostics import Diagnostic, Excerpt, Severity, listed
-from chesslang.grammar.loader import size
+from chesslang.diagnostics import Diagnostic, Excerpt, Severity, join_words
+from chesslang.grammar.loader import expanded_size
 from chesslang.interpreter.problems import PendingDiagnostic
-from chesslang.io.text_stream import plain_text
+from chesslang.io.text_stream import normalize_text
 from chesslang.limits import MAX_COMMENT_CHARACTERS
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.registry.lookup import Registry
@@ -26,9 +26,9 @@ _OF_A_CUT_GAME = ("wrong-count", "unclosed-variation")
 
 
 @dataclass(frozen=True)
-class Detected:
+class Detection:
     dialect: Dialect | None
-    doubt: Diagnostic | None
+    diagnostic: Diagnostic | None
     """A warning about the choice, or the reason why none can be made."""
     chunks: Iterator[str]
     """The whole input, with what was read to decide."""
@@ -60,13 +60,13 @@ class _Trial:
         return bool(self.claims) or self._is_marked()
 
     def _is_marked(self) -> bool:
-        return "telltale" in self.dialect.grammar.words
+        return "telltale" in self.dialect.grammar.layout_names
 
     def is_all_in_standard_form(self) -> bool:
         """Whether its errors are all of chess, in moves that are spelt as the dialect writes."""
-        is_written = self.dialect.reader.scanner.recovery.is_written
-        return ir.FAULT not in self.kinds and all(
-            is_written(error.place.text())
+        is_written = self.dialect.reader.lexer.recovery.is_written
+        return ir.ERROR not in self.kinds and all(
+            is_written(error.span.text())
             if error.instruction is not None
             else error.cause is not None and error.cause.code not in _OF_SYNTAX
             for error in self.errors
@@ -75,21 +75,21 @@ class _Trial:
     def has_only_misspelt_positions(self) -> bool:
         faults = [error.instruction for error in self.errors]
         return bool(faults) and all(
-            isinstance(f, ir.ErrorToken) and f.meant == "set_up" for f in faults
+            isinstance(f, ir.ErrorToken) and f.expected_kind == "set_up" for f in faults
         )
 
 
-def detect(registry: Registry, file: str, chunks: Iterator[str], rules: bool = True) -> Detected:
+def detect(registry: Registry, file: str, chunks: Iterator[str], rules: bool = True) -> Detection:
     default = registry.dialect(DEFAULT_DIALECT)
     head, wanted = "", _FIRST_LOOK
     while True:
         # A script is answered line by line, so it cannot wait for a full sample.
-        if len(head) < _TYPED_LINES and (script := _script_dialect(registry, plain_text(head))):
-            return Detected(script, None, chain([head], chunks))
+        if len(head) < _TYPED_LINES and (script := _script_dialect(registry, normalize_text(head))):
+            return Detection(script, None, chain([head], chunks))
         chunk = next(chunks, None)
         head += chunk or ""
         if chunk is None or len(head) >= wanted:
-            text = plain_text(head)
+            text = normalize_text(head)
             end = _sample_end(default, text)
             if end or chunk is None or len(head) > _LONGEST_SAMPLE:
                 break
@@ -97,16 +97,16 @@ def detect(registry: Registry, file: str, chunks: Iterator[str], rules: bool = T
     sample = text[: end or len(text)]
     dialect, doubt = _choose(registry, sample, not end and chunk is None, rules)
     said = None if doubt is None else _at_start(file, sample, *doubt)
-    return Detected(dialect, said, chain([head], chunks))
+    return Detection(dialect, said, chain([head], chunks))
 
 
 def _sample_end(default: Dialect, text: str) -> int:
     """Where a sample of enough moves ends, or 0 if the text is too short for one."""
     end = _FIRST_LOOK
     while True:
-        batch, words = default.reader.scanner.cut(text, 0, min(end, len(text))), 0
+        batch, words = default.reader.lexer.tokenize(text, 0, min(end, len(text))), 0
         for index, instruction in enumerate(batch.instructions[:-1]):
-            words += 0 if instruction.kind in _ASIDES else len(batch.spelling(index).split())
+            words += 0 if instruction.kind in _ASIDES else len(batch.token_text(index).split())
             # Other dialects may cut differently, but all of them can stop at a line's end.
             if words >= SAMPLE_WORDS and (batch.starts_line(index) or words > 2 * SAMPLE_WORDS):
                 return batch.starts[index]
@@ -143,7 +143,7 @@ def _choose(
 
     level = [trial for trial in ranked if trial.rank() == best.rank()]
     if not best.errors and any(trial.outcome != best.outcome for trial in level):
-        names = listed(list(dict.fromkeys(trial.dialect.name for trial in level)), "and")
+        names = join_words(list(dict.fromkeys(trial.dialect.name for trial in level)), "and")
         return None, (
             "error",
             "ambiguous-dialect",
@@ -157,7 +157,7 @@ def _choose(
 
 def _is_close(best: _Trial, rival: _Trial) -> bool:
     """Whether a slip or two in another dialect with the same layout would give this text."""
-    if best.outcome == rival.outcome or "movetext" not in best.dialect.grammar.words:
+    if best.outcome == rival.outcome or "movetext" not in best.dialect.grammar.layout_names:
         return False
     words = [
         best.spellings[at] for at, claim in best.claims.items() if rival.claims.get(at) != claim
@@ -165,10 +165,10 @@ def _is_close(best: _Trial, rival: _Trial) -> bool:
     if (
         not best.claims
         or len(words) > _A_WORD_OR_TWO
-        or "movetext" not in rival.dialect.grammar.words
+        or "movetext" not in rival.dialect.grammar.layout_names
     ):
         return False
-    return all(map(rival.dialect.reader.scanner.recovery.is_near_statement, words))
+    return all(map(rival.dialect.reader.lexer.recovery.is_near_statement, words))
 
 
 def _has_only_loose_words(best: _Trial) -> bool:
@@ -178,24 +178,24 @@ def _has_only_loose_words(best: _Trial) -> bool:
 
 def _trial(dialect: Dialect, sample: str, whole: bool, rules: bool) -> _Trial:
     trial, play = _Trial(dialect), dialect.interpreter(rules=rules, notes=False).play
-    scores = dialect.reader.whole(sample)
+    scores = dialect.reader.read_text(sample)
     for score in scores:
-        game, batch = play(score), score.batch
+        game, batch = play(score), score.buffer
         for index in range(score.first, score.last):
             instruction = batch.instructions[index]
             trial.kinds.append(instruction.kind)
             if instruction.kind in _STATEMENTS:
                 trial.claims[batch.ends[index]] = _gist(instruction)
-                trial.spellings[batch.ends[index]] = batch.spelling(index)
+                trial.spellings[batch.ends[index]] = batch.token_text(index)
         is_cut = not whole and score is scores[-1]
-        for finding in game.findings:
+        for finding in game.diagnostics:
             if not finding.is_error:
                 trial.warnings += 1
             elif not (is_cut and finding.cause and finding.cause.code in _OF_A_CUT_GAME):
                 trial.errors.append(finding)
-        trial.played += len(game.line.moves) + (game.set_up is not None and not game.failed)
+        trial.played += len(game.main_line.moves) + (game.set_up is not None and not game.failed)
         trial.operands += len(game.operands)
-        trial.outcome.append((game.line.moves, game.cells(), game.answers))
+        trial.outcome.append((game.main_line.moves, game.final_cells(), game.answers))
     return trial
 
 
@@ -211,13 +211,15 @@ def _contenders(registry: Registry, sample: str) -> Iterator[list[Dialect]]:
 
     # Of dialects that agree, the first is named: a user's own, or else the one that allows least.
     own = registry.catalog.user_files()
-    possible = [one for one in registry.working() if could_hold(one.grammar, sample)]
-    ordered = sorted(possible, key=lambda one: (one.name not in own, size(one.grammar.layout)))
+    possible = [one for one in registry.all_dialects() if could_hold(one.grammar, sample)]
+    ordered = sorted(
+        possible, key=lambda one: (one.name not in own, expanded_size(one.grammar.layout))
+    )
     surveys = {dialect: survey(dialect.grammar, sample) for dialect in ordered}
     strays = {
         dialect: found.strays
         for dialect, found in surveys.items()
-        if found.statements or dialect.grammar.words & {"set_up", "movetext"} == {"set_up"}
+        if found.statements or dialect.grammar.layout_names & {"set_up", "movetext"} == {"set_up"}
     }
     fewest = min((found.strays for found in surveys.values() if found.statements), default=0)
     yield [dialect for dialect, count in strays.items() if count <= fewest]
@@ -244,12 +246,12 @@ def _script_dialect(registry: Registry, head: str) -> Dialect | None:
     lines = head[: head.rfind("\n") + 1]
 
     def kinds(dialect: Dialect) -> set[int]:
-        return {one.kind for one in dialect.reader.cut(lines).instructions}
+        return {one.kind for one in dialect.reader.tokenize(lines).instructions}
 
-    if not lines or ir.FAULT not in kinds(registry.dialect(DEFAULT_DIALECT)):
+    if not lines or ir.ERROR not in kinds(registry.dialect(DEFAULT_DIALECT)):
         return None
-    scripts = [dialect for dialect in registry.working() if dialect.grammar.is_script]
-    readers = [one for one in scripts if kinds(one) & {ir.COMMAND, ir.FAULT} == {ir.COMMAND}]
+    scripts = [dialect for dialect in registry.all_dialects() if dialect.grammar.is_script]
+    readers = [one for one in scripts if kinds(one) & {ir.COMMAND, ir.ERROR} == {ir.COMMAND}]
     return readers[0] if len(readers) == 1 else None
 
 

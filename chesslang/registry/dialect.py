@@ -6,7 +6,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from chesslang import ir
-from chesslang.grammar.catalog import Catalog, built_in
+from chesslang.grammar.catalog import Catalog, built_in_grammar
 from chesslang.grammar.grammar import Grammar
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.parser.lowering import Lowering
@@ -41,7 +41,7 @@ class Dialect:
     def __reduce__(self) -> tuple[object, ...]:
         if self.catalog.is_built_in(self.path):
             return built_in_dialect, (self.name,)
-        return users_dialect, (self.catalog, self.path)
+        return user_dialect, (self.catalog, self.path)
 
     @cached_property
     def lowering(self) -> Lowering:
@@ -52,30 +52,39 @@ class Dialect:
         return Reader(self.lowering)
 
     @cached_property
-    def readings(self) -> "CommentCommands":
+    def comment_commands(self) -> "CommentCommands":
         from chesslang.parser.comment_commands import CommentCommands
 
         return CommentCommands(self.grammar)
 
     @cached_property
-    def speller(self) -> "MoveFormatter":
+    def formatter(self) -> "MoveFormatter":
         from chesslang.writer.move_formatter import MoveFormatter
         from chesslang.writer.move_text_generator import MoveTextGenerator
 
         return MoveFormatter(MoveTextGenerator(self.grammar), self.lowering.statement)
 
     @cached_property
-    def positions(self) -> "PositionWriter":
+    def position_writer(self) -> "PositionWriter":
         """For the layout's own positions, or else for FEN."""
         from chesslang.writer.positions import PositionWriter
 
-        return PositionWriter(self.grammar) if "position" in self.grammar.words else fen_writer()
+        return (
+            PositionWriter(self.grammar)
+            if "position" in self.grammar.layout_names
+            else fen_writer()
+        )
 
     @cached_property
     def exporter(self) -> "Exporter":
         from chesslang.writer.exporter import Exporter
 
-        return Exporter(self.grammar, self.speller, lambda: self.positions, self.reader.items.lower)
+        return Exporter(
+            self.grammar,
+            self.formatter,
+            lambda: self.position_writer,
+            self.reader.token_rules.lower,
+        )
 
     def read(self, spelling: str) -> ir.Instruction:
         """One move or command, for those who do not need the cost of a whole reader."""
@@ -95,47 +104,47 @@ class Dialect:
             partial=partial,
         )
 
-    def games(self, chunks: Iterable[str], **options: bool) -> Iterator[PlayedGame]:
+    def play_games(self, chunks: Iterable[str], **options: bool) -> Iterator[PlayedGame]:
         """What becomes of each score, stray text included. The options are the interpreter's."""
         play = self.interpreter(**options).play
-        return (play(score) for scores in self.reader.scores(chunks) for score in scores)
+        return (play(score) for scores in self.reader.read_games(chunks) for score in scores)
 
     def set_up(self, text: str, *, rules: bool = True, chess960: bool = False) -> PlayedGame:
         """A text that is one position."""
         batch = TokenBuffer(text)
         if chess960:
             variant = ir.Tag("", "", 0, 0)
-            variant.meaning = ir.Variant("chess960")
+            variant.meaning = ir.VariantName("chess960")
             batch.add(variant, 0, 0)
         batch.add(self.lowering.positions.read(text), 0, len(text))
-        return self.interpreter(rules=rules).play(GameSplitter(batch, False).scores(len(text))[0])
+        return self.interpreter(rules=rules).play(GameSplitter(batch, False).split(len(text))[0])
 
     @property
     def description(self) -> str:
         return self.catalog.description(self.path)
 
     @cached_property
-    def sample(self) -> str:
+    def sample_move(self) -> str:
         """The knight's first move, or the command that comes nearest to it."""
-        command = self.speller.phrasebook.command(ir.Command("relocate", _G1, _F3), self.read)
-        return command or self.speller.move(Line(STANDARD_START), _G1 | _F3 << 6) or ""
+        command = self.formatter.generator.command_text(ir.Command("relocate", _G1, _F3), self.read)
+        return command or self.formatter.try_format(Line(STANDARD_START), _G1 | _F3 << 6) or ""
 
 
 @cache
 def built_in_dialect(name: str) -> Dialect:
     catalog = Catalog()
-    return Dialect(built_in(name), catalog, catalog.path(name))
+    return Dialect(built_in_grammar(name), catalog, catalog.path(name))
 
 
 def fen_writer() -> "PositionWriter":
-    return built_in_dialect("fen").positions
+    return built_in_dialect("fen").position_writer
 
 
 _recent: dict[tuple[tuple[str, ...], str], Dialect] = {}
 _recent_lock = Lock()
 
 
-def users_dialect(catalog: Catalog, path: str) -> Dialect:
+def user_dialect(catalog: Catalog, path: str) -> Dialect:
     """The same object as last time, with all that it has learnt, unless a file has changed."""
     key = (catalog.folders, path)
     with _recent_lock:

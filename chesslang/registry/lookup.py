@@ -7,7 +7,7 @@ from pathlib import Path
 
 from chesslang.diagnostics import ChesslangError
 from chesslang.grammar.catalog import Catalog
-from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, users_dialect
+from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, user_dialect
 
 _BUILT_IN_NAMES = frozenset(Catalog().names())
 
@@ -24,14 +24,14 @@ class Registry:
         if self.catalog.is_built_in(path):
             return built_in_dialect(Path(path).stem)
         if path not in self._users:
-            self._users[path] = users_dialect(Catalog(self.catalog.folders), path)
+            self._users[path] = user_dialect(Catalog(self.catalog.folders), path)
         return self._users[path]
 
-    def working(self) -> list[Dialect]:
+    def all_dialects(self) -> list[Dialect]:
         """Every dialect that loads, the default first. A broken file breaks no other."""
         return self._loaded(sorted(self.catalog.names(), key=lambda name: name != DEFAULT_DIALECT))
 
-    def users_own(self) -> list[Dialect]:
+    def user_dialects(self) -> list[Dialect]:
         return self._loaded(self.catalog.user_files())
 
     def _loaded(self, names: Iterable[str]) -> list[Dialect]:
@@ -42,7 +42,7 @@ class Registry:
         return found
 
 
-def lone_dialect(name: str) -> Dialect:
+def find_dialect(name: str) -> Dialect:
     """For a call that is too small to pay for a registry, such as playing one move."""
     if name in _BUILT_IN_NAMES and not os.environ.get("CHESSLANG_GRAMMARS"):
         return built_in_dialect(name)

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from chesslang.grammar.expression import Named, derived, names
+from chesslang.grammar.expression import NamedRule, cache_on_node, rule_names
 from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.named_fields import holds_moves
-from chesslang.grammar.regex import Lexicon
+from chesslang.grammar.regex import RegexBuilder
 
 _ENOUGH_WORDS = 200
 
@@ -20,14 +20,17 @@ class Survey:
 
 def could_hold(grammar: Grammar, text: str) -> bool:
     """Whether a text has the dialect's telltale sign, if it names one."""
-    return "telltale" not in grammar.words or re.search(grammar.regex("telltale"), text) is not None
+    return (
+        "telltale" not in grammar.layout_names
+        or re.search(grammar.regex("telltale"), text) is not None
+    )
 
 
 def survey(grammar: Grammar, text: str) -> Survey:
     gaps, ends, word, item = _patterns(
-        grammar.rule("item"), grammar.layout_lexicon, *map(grammar.regex, ("gap", "separator"))
+        grammar.rule("item"), grammar.layout_regexes, *map(grammar.regex, ("gap", "separator"))
     )
-    takes_statements = not names(grammar.rule("item")).isdisjoint({"MOVE", "COMMAND"})
+    takes_statements = not rule_names(grammar.rule("item")).isdisjoint({"MOVE", "COMMAND"})
     are_games = holds_moves(grammar.rule("item")) and not takes_statements
     statement, found, at = grammar.statement_pattern, Survey(), 0
     while found.statements + found.strays < _ENOUGH_WORDS:
@@ -50,8 +53,10 @@ def survey(grammar: Grammar, text: str) -> Survey:
     return found
 
 
-@derived
-def _patterns(item: Named, lexicon: Lexicon, gap: str, separator: str) -> list[re.Pattern[str]]:
+@cache_on_node
+def _patterns(
+    item: NamedRule, lexicon: RegexBuilder, gap: str, separator: str
+) -> list[re.Pattern[str]]:
     ends = rf"(?={separator}|\Z)"
     others = lexicon.ordered_regex(item, "(?!)", lambda _: None)
     return [re.compile(regex) for regex in (f"(?>(?:{gap})*)", ends, rf"[\s\S]+?{ends}", others)]

@@ -10,15 +10,15 @@ from functools import lru_cache
 
 from chesslang import ir
 from chesslang.registry.dialect import Dialect
-from chesslang.repair.entries import UNREADABLE_SIGN
 from chesslang.repair.suggestions import written_literals
+from chesslang.repair.written_line import UNREADABLE_SIGN
 from chesslang.rules.attacks import ROLE_OF
 from chesslang.rules.board import (
-    CASTLING,
+    CASTLING_FLAG,
     NULL_MOVE,
     Board,
     castling_wing,
-    landing_of,
+    destination_of,
     origin_of,
     promotion_of,
 )
@@ -54,7 +54,7 @@ Variant = tuple[str, ir.MovePattern, int]
 def claims_cost(position: Board, pattern: ir.MovePattern, move: int) -> int:
     """What is untrue in a pattern, marks aside. 0 if it fits."""
     cost = _own_claims_cost(position, pattern, move)
-    for other in pattern.others:
+    for other in pattern.alternatives:
         cost = min(cost, _own_claims_cost(position, other, move))
     return cost
 
@@ -64,13 +64,13 @@ def _own_claims_cost(position: Board, pattern: ir.MovePattern, move: int) -> int
         return 0 if pattern.null and move == NULL_MOVE else UNRELATED
     side, origin = position.turn, origin_of(move)
     if pattern.castle:
-        if not move & CASTLING:
+        if not move & CASTLING_FLAG:
             return UNRELATED
         return 0 if pattern.castle & castling_wing(move) else _OTHER_WING
-    role, victim = ROLE_OF[position.cells[origin]], position.victim(move)
-    costs = _region_costs(pattern.target, landing_of(move), side)
+    role, victim = ROLE_OF[position.cells[origin]], position.captured_role(move)
+    costs = _region_costs(pattern.target, destination_of(move), side)
     is_whole = pattern.origin.square != NO_SQUARE
-    if move & CASTLING and pattern.origin.square != origin:
+    if move & CASTLING_FLAG and pattern.origin.square != origin:
         costs.append(_OTHER_PIECE)
     if pattern.role not in (NO_ROLE, role) and PAWN in (role, pattern.role) and not is_whole:
         # A piece's letter and a pawn's file take each other's place.
@@ -79,11 +79,11 @@ def _own_claims_cost(position: Board, pattern: ir.MovePattern, move: int) -> int
         costs += [_OTHER_PIECE, *_region_costs(pattern.origin, origin, side)]
     elif role == PAWN and pattern.origin.files == pattern.target.files and not is_whole:
         # One file is written for both squares.
-        costs.append(_LOST if (origin ^ landing_of(move)) & 7 else 0)
+        costs.append(_LOST if (origin ^ destination_of(move)) & 7 else 0)
         costs.append(_line_cost(pattern.origin.rows[side], origin >> 3))
     elif role == PAWN or is_whole:
         costs += _region_costs(pattern.origin, origin, side)
-    elif not pattern.origin.holds(origin, side):
+    elif not pattern.origin.contains(origin, side):
         costs.append(_OTHER_ORIGIN)
     if pattern.promotion != promotion_of(move):
         is_implied = not pattern.promotion and promotion_of(move) == QUEEN
@@ -98,7 +98,9 @@ def _own_claims_cost(position: Board, pattern: ir.MovePattern, move: int) -> int
 def _region_costs(region: ir.Region, square: int, side: int) -> list[int]:
     across, down = _line_cost(region.files, square & 7), _line_cost(region.rows[side], square >> 3)
     return (
-        [_BOARD_TURNED] if across and down and region.holds(63 - square, side) else [across, down]
+        [_BOARD_TURNED]
+        if across and down and region.contains(63 - square, side)
+        else [across, down]
     )
 
 

@@ -8,14 +8,14 @@ from chesslang.interpreter.tree import Line
 from chesslang.ir import CAPTURE, CHECK, CHECKMATE, EN_PASSANT, MovePattern
 from chesslang.rules.attacks import ROLE_OF, SIDE_OF
 from chesslang.rules.board import (
-    CASTLING,
+    CASTLING_FLAG,
     EN_PASSANT_FLAG,
     NULL_MOVE,
     Board,
-    landing_of,
+    destination_of,
     origin_of,
 )
-from chesslang.rules.movegen import gives_check, legal_moves, pseudo_legal_moves, threat
+from chesslang.rules.movegen import check_level, checker_after, legal_moves, pseudo_legal_moves
 from chesslang.rules.pieces import NO_ROLE, NO_SQUARE
 
 NEVER: Final = 1 << 30
@@ -65,7 +65,7 @@ class Hypothesis:
         self.cost: int = 0
         self.edits: list[Edit] = []  # Shared between readings, so never changed.
         self.drift: int = (
-            line.drift
+            line.number_offset
         )  # How far the move numbers are off, once that has been paid for.
         self.kept: list[Edit] = kept  # Of another reading, to be made again where they still fit.
         self.next_kept: int = 0
@@ -88,30 +88,30 @@ class Hypothesis:
 
 def has_false_mark(position: Board, pattern: MovePattern, move: int) -> bool:
     marks = pattern.marks
-    if (marks & CAPTURE and not position.victim(move)) or (
+    if (marks & CAPTURE and not position.captured_role(move)) or (
         marks & EN_PASSANT and not move & EN_PASSANT_FLAG
     ):
         return True
     claimed: int = 2 if marks & CHECKMATE else 1 if marks & CHECK else 0
-    return claimed > 0 and gives_check(position, move) < claimed
+    return claimed > 0 and check_level(position, move) < claimed
 
 
 def is_legal(position: Board, move: int) -> bool:
     if move == NULL_MOVE:
         return not position.in_check
-    if move & CASTLING:
+    if move & CASTLING_FLAG:
         return move in legal_moves(position)
     return (
         SIDE_OF[position.cells[origin_of(move)]] == position.turn
         and move in pseudo_legal_moves(position, origin_of(move))
-        and threat(position, move) == NO_SQUARE
+        and checker_after(position, move) == NO_SQUARE
     )
 
 
 def resembles(position: Board, slot: LineSlot, move: int) -> bool:
     """Whether a slot is right about two of a move's piece, file and rank."""
     pattern: MovePattern
-    target = landing_of(move)
+    target = destination_of(move)
     role: int = ROLE_OF[position.cells[origin_of(move)]]
     for pattern in slot.patterns:
         if pattern.castle:
@@ -121,7 +121,7 @@ def resembles(position: Board, slot: LineSlot, move: int) -> bool:
         rows: int = pattern.target.rows[position.turn]
         right: int = (pattern.target.files >> (target & 7) & 1) + (rows >> (target >> 3) & 1)
         if pattern.role == role or (
-            pattern.role == NO_ROLE and pattern.origin.holds(origin_of(move), position.turn)
+            pattern.role == NO_ROLE and pattern.origin.contains(origin_of(move), position.turn)
         ):
             right += 1
         if right >= 2:

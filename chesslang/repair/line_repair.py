@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from chesslang.interpreter.tree import Line
 from chesslang.limits import REPAIR_STEPS_PER_LINE
 from chesslang.registry.dialect import Dialect
-from chesslang.repair.entries import LineEntry
-from chesslang.repair.proposals import spellings, then_legal
+from chesslang.repair.problem import WrittenLine
 from chesslang.repair.ranking import RepairSearch
-from chesslang.repair.written import WrittenLine
+from chesslang.repair.text_changes import spellings, then_legal
+from chesslang.repair.written_line import LineEntry
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ A wrong reading puts a piece on the wrong square, where both players then seem t
 it can be taken, or what it could take. And some squares suit a piece better than others.
 """
 
-from chesslang.rules.attacks import ATTACKERS, BIT_OF, EMPTY, REACH, ROLE_OF, SIDE_OF
-from chesslang.rules.board import FIRST_SPECIAL, Board, origin_of, promotion_of, target_of
-from chesslang.rules.movegen import threat
+from chesslang.rules.attacks import ATTACK_BIT, ATTACKERS, EMPTY, REACH, ROLE_OF, SIDE_OF
+from chesslang.rules.board import FIRST_SPECIAL_MOVE, Board, origin_of, promotion_of, target_of
+from chesslang.rules.movegen import checker_after
 from chesslang.rules.pieces import KNIGHT, NO_ROLE, NO_SQUARE, QUEEN
 
 _WORTH = (0, 1, 3, 3, 5, 9, 50)
@@ -54,13 +54,13 @@ class Plausibility:
 
 def _move_cost(position: Board, move: int) -> tuple[int, int, int]:
     """The move's own cost, that of the best capture that it passes up, and where that is."""
-    if move >= FIRST_SPECIAL:
+    if move >= FIRST_SPECIAL_MOVE:
         is_odd = promotion_of(move) not in (NO_ROLE, QUEEN)
         return _UNDERPROMOTION if is_odd else -_FORCEFUL, 0, 0
     gain = exchange(position.cells, origin_of(move), target_of(move))
     best, square = _best_capture(position)
     cost = _GIVEN_AWAY[min(max(-gain, 0), 4)]
-    if position.victim(move):
+    if position.captured_role(move):
         cost -= _FORCEFUL * (gain >= 0)
     elif not position.in_check:
         cost += _PER_STEP * (int(_SELDOM[table_index(position, move)]) - NEUTRAL)
@@ -80,9 +80,9 @@ def _best_capture(position: Board) -> tuple[int, int]:
             row = target * 64
             for origin in own:
                 if (
-                    ATTACKERS[row + origin] & BIT_OF[cells[origin]]
-                    and position.is_open(target, origin)
-                    and threat(position, origin | target << 6) == NO_SQUARE
+                    ATTACKERS[row + origin] & ATTACK_BIT[cells[origin]]
+                    and position.is_path_clear(target, origin)
+                    and checker_after(position, origin | target << 6) == NO_SQUARE
                 ):
                     best = max(best, (exchange(cells, origin, target), target))
     return best
@@ -98,7 +98,7 @@ def exchange(cells: bytearray, origin: int, target: int) -> int:
         (ROLE_OF[cells[square]], square)
         for square in REACH[QUEEN * 64 + target] + REACH[KNIGHT * 64 + target]
         if SIDE_OF[cells[square]] == side
-        and ATTACKERS[target * 64 + square] & BIT_OF[cells[square]]
-        and board.is_open(target, square)
+        and ATTACKERS[target * 64 + square] & ATTACK_BIT[cells[square]]
+        and board.is_path_clear(target, square)
     ]
     return gain - max(exchange(cells, min(takers)[1], target), 0) if takers else gain

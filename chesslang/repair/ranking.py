@@ -9,7 +9,7 @@ from math import exp, prod
 from chesslang.repair.error_model import SLIP
 from chesslang.repair.hypothesis import NEVER, Edit, Hypothesis
 from chesslang.repair.move_prior import Plausibility
-from chesslang.repair.written import WrittenLine
+from chesslang.repair.problem import WrittenLine
 
 _MARGIN = 45  # A reading that is bound to cost this much more than another is not pursued.
 _KEPT_MARGIN = 75  # Before plausibility has been weighed.

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from chesslang import ir
 from chesslang.diagnostics import quoted
 from chesslang.interpreter.problems import PendingDiagnostic
-from chesslang.interpreter.resolve import candidates
+from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.limits import EXPLAINING_STEPS_PER_ERROR
 from chesslang.registry.dialect import Dialect
-from chesslang.repair.entries import LineEntry, main_line
-from chesslang.repair.proposals import Proposal, proposal, spellings, then_legal
+from chesslang.repair.problem import WrittenLine, line_start
 from chesslang.repair.ranking import Alternative, RepairSearch
-from chesslang.repair.suggestions import MOST_SUGGESTED
-from chesslang.repair.written import WrittenLine, line_start
+from chesslang.repair.suggestions import MAX_SUGGESTIONS
+from chesslang.repair.text_changes import TextChange, proposal, spellings, then_legal
+from chesslang.repair.written_line import LineEntry, main_line
 
 _ENTRIES_AHEAD = 150
 _MOST_RELATED = 3
@@ -23,36 +23,36 @@ _BORNE_OUT = 6
 
 
 @dataclass
-class Hindsight:
+class RootCause:
     suggestions: list[str]
-    causes: list[tuple[Proposal, str]] = field(default_factory=list)
+    causes: list[tuple[TextChange, str]] = field(default_factory=list)
     """Changes elsewhere, or of more than the one move, each with its message. Likeliest first."""
 
 
-def hindsight(
+def find_root_cause(
     dialect: Dialect,
     game: PlayedGame,
     finding: PendingDiagnostic,
     line: Line,
     suggestions: list[str],
-) -> Hindsight:
+) -> RootCause:
     """`line` ends at the error, and `suggestions` are legal there."""
     patterns = [dialect.read(text) for text in suggestions]
     hints = {
-        candidates(line, pattern)[0]: text
+        resolve(line, pattern)[0]: text
         for text, pattern in zip(suggestions, patterns, strict=True)
-        if isinstance(pattern, ir.MovePattern) and candidates(line, pattern)
+        if isinstance(pattern, ir.MovePattern) and resolve(line, pattern)
     }
     entries, at = _entries_around(dialect, game, finding)
     if not entries or len(hints) < len(suggestions) or _is_mostly_unreadable(dialect, entries):
-        return Hindsight(suggestions)
+        return RootCause(suggestions)
     assert finding.line is not None
     entries[at].hints = list(hints)
     start = line_start(game, entries, finding.line)
     written = WrittenLine(dialect, start, entries, EXPLAINING_STEPS_PER_ERROR)
     weighing = RepairSearch(written, is_quick=True)
     if weighing.best.reach <= at:
-        return Hindsight(suggestions)
+        return RootCause(suggestions)
     choices = _explanations(written, weighing, at)
     here = [one for one in choices if one.edit.slot == at and one.edit.taken == 1]
     here = [one for one in here if len(one.edit.moves) == 1]
@@ -68,7 +68,7 @@ def hindsight(
         for one in here
         if one in fitting or (one.chance >= floor and _is_credible(written, one, at))
     ]
-    found = Hindsight(texts[: max(MOST_SUGGESTED, len(hints))])
+    found = RootCause(texts[: max(MAX_SUGGESTIONS, len(hints))])
     by_slot = [sum(c.chance for c in choices if c.edit.slot == one.edit.slot) for one in choices]
     first = choices[by_slot.index(max(by_slot))] if choices else None
     if (
@@ -79,7 +79,7 @@ def hindsight(
     ):
         others = [one for one in choices if one.edit.slot != first.edit.slot and one not in here]
         for choice in [first, *(one for one in others if one.chance >= _LIKELY)][:_MOST_RELATED]:
-            change = proposal(written, game.score.batch, choice.edit, choice.reading)
+            change = proposal(written, game.raw.buffer, choice.edit, choice.reading)
             found.causes.append((change, _message(change, choice)))
     return found
 
@@ -88,9 +88,9 @@ def _entries_around(
     dialect: Dialect, game: PlayedGame, finding: PendingDiagnostic
 ) -> tuple[list[LineEntry], int]:
     """Those of the error's line, and the index of its own."""
-    place = finding.place
-    if place.batch is game.score.batch and place.span is None:
-        for line in main_line(dialect.grammar, game.score).tree():
+    place = finding.span
+    if place.buffer is game.raw.buffer and place.span is None:
+        for line in main_line(dialect.grammar, game.raw).tree():
             for at, entry in enumerate(line.entries if line.is_balanced else []):
                 if entry.span == place.offsets():
                     return line.entries[: at + _ENTRIES_AHEAD], at
@@ -135,7 +135,7 @@ def _is_before_number(written: WrittenLine, slot: int, choice: Alternative) -> b
     return is_alone and any(entry.number >= 0 for entry in written.entries[slot : slot + 2])
 
 
-def _message(change: Proposal, choice: Alternative) -> str:
+def _message(change: TextChange, choice: Alternative) -> str:
     legal = then_legal(choice.following())
     if not change.old:
         guess = f", such as {quoted(change.new)}" if choice.chance >= _LIKELY else ""

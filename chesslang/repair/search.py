@@ -12,7 +12,7 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 from typing import Final
 
-from chesslang.interpreter.resolve import candidates, find_plain_move
+from chesslang.interpreter.resolve import find_plain_move, resolve
 from chesslang.interpreter.tree import Line
 from chesslang.ir import CAPTURE, CHECK, CHECKMATE, MovePattern
 from chesslang.repair.hypothesis import (
@@ -29,7 +29,7 @@ from chesslang.rules.board import (
     Board,
     origin_of,
 )
-from chesslang.rules.movegen import gives_check, legal_moves
+from chesslang.rules.movegen import check_level, legal_moves
 from chesslang.rules.pieces import NO_SQUARE, WHITE
 
 _MISSING_MOVE: Final = 95
@@ -172,10 +172,12 @@ class Search:
                 line.play(move)
             if len(line.moves) == len(patterns) and (slot.number < 0 or index == goal):
                 edits.append(Edit(index, taken, line.moves, cost, base.plies))
-        if goal - index < _INSERTION_SLOTS and slot.number != position.number + base.drift:
+        if goal - index < _INSERTION_SLOTS and slot.number != position.fullmove_number + base.drift:
             for move in legal_moves(position):
                 edits.append(Edit(index, 0, [move], _MISSING_MOVE, base.plies))
-        skips_a_row = slot.number == position.number + base.drift + 1 and position.turn == WHITE
+        skips_a_row = (
+            slot.number == position.fullmove_number + base.drift + 1 and position.turn == WHITE
+        )
         if skips_a_row and index < goal:
             for move in legal_moves(position):
                 for reply in legal_moves(position.after(move)):
@@ -202,12 +204,12 @@ class Search:
             return legal_moves(line.position)
         moves: list[int] = []
         for pattern in slot.patterns:
-            moves += [move for move in candidates(line, pattern) if move not in moves]
+            moves += [move for move in resolve(line, pattern) if move not in moves]
         return moves
 
     def _priced(self, index: int, line: Line, move: int) -> int:
         position = line.position
-        effect: int = position.victim(move) * 4 + gives_check(position, move)
+        effect: int = position.captured_role(move) * 4 + check_level(position, move)
         key = (index, move, position.cells[origin_of(move)], effect)
         if key not in self._prices:
             self.steps_left -= _SLOW_STEP
@@ -223,7 +225,7 @@ class Search:
     def _make(self, reading: Hypothesis, edit: Edit) -> None:
         slot: LineSlot = self.slots[edit.slot]
         if slot.number >= 0 and edit.taken == 1:
-            reading.drift = slot.number - reading.line.position.number
+            reading.drift = slot.number - reading.line.position.fullmove_number
         for move in edit.moves:
             reading.line.play(move)
         self.steps_left -= 2
@@ -265,7 +267,10 @@ class Search:
         line = reading.line
         position = line.position
         if slot.number >= 0:
-            if slot.number != position.number and slot.number != position.number + reading.drift:
+            if (
+                slot.number != position.fullmove_number
+                and slot.number != position.fullmove_number + reading.drift
+            ):
                 return False
             reading.reach += 1
             return True
@@ -275,7 +280,7 @@ class Search:
         if move == NO_MOVE:
             return False
         pattern: MovePattern = slot.patterns[0]
-        if not pattern.marks & CAPTURE and position.victim(move):
+        if not pattern.marks & CAPTURE and position.captured_role(move):
             reading.cost += self.unmarked_capture
         position.make(move)
         line.moves.append(move)
@@ -297,7 +302,7 @@ class Search:
             if is_plain and pattern.origin.square != position.king and not is_thorough:
                 return NO_MOVE
             self.steps_left -= _SLOW_STEP
-            moves: list[int] = candidates(line, pattern)
+            moves: list[int] = resolve(line, pattern)
             if len(moves) != 1:
                 return NO_MOVE
             move = moves[0]
@@ -305,4 +310,4 @@ class Search:
 
 
 def _key(position: Board) -> tuple[object, ...]:
-    return bytes(position.cells), position.turn, position.rights, position.en_passant
+    return bytes(position.cells), position.turn, position.castling_rights, position.en_passant

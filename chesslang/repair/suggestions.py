@@ -4,15 +4,15 @@ from collections.abc import Container, Iterable, Iterator
 from difflib import get_close_matches
 
 from chesslang import ir
-from chesslang.grammar.expression import Expression, Literal, Named, walk
-from chesslang.interpreter.resolve import candidates
+from chesslang.grammar.expression import Expression, Literal, NamedRule, walk
+from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.registry.lookup import Registry
 from chesslang.rules.pieces import KNIGHT, ROLE_NAMES
 
-MOST_SUGGESTED = 4
-LONGEST_REPAIRED = 60
+MAX_SUGGESTIONS = 4
+MAX_SUGGESTION_LENGTH = 60
 
 # What typists and scanners put for one another.
 _LOOKALIKES = {"I": "1", "l": "1", "O": "0", "o": "0", "0": "O", "S": "5"}
@@ -45,10 +45,10 @@ def other_readings(
 ) -> dict[Dialect, list[int]]:
     """The other dialects that read a spelling and, if the position is known, its legal moves."""
     readings = {}
-    for other in registry.working():
+    for other in registry.all_dialects():
         found = None if other.name == dialect.name else read(other, text)
         if isinstance(found, ir.MovePattern) and line is not None:
-            if moves := candidates(line, found):
+            if moves := resolve(line, found):
                 readings[other] = moves
         elif found is not None:
             readings[other] = []
@@ -69,7 +69,7 @@ def writes(dialect: Dialect, text: str, line: Line | None, moves: list[int]) -> 
     """Whether a text is one of the dialect's own two best spellings of a move."""
     if line is None:
         return False
-    return any(text in dialect.speller.spellings(line, move)[:2] for move in moves)
+    return any(text in dialect.formatter.all_texts(line, move)[:2] for move in moves)
 
 
 class Repairs:
@@ -108,14 +108,16 @@ class Repairs:
             or self._proved(self._edits(range(len(self._text) + 1), self._alphabet()))
         )
         # With no position to test them on, several guesses are just noise.
-        return repairs if len(repairs) <= (1 if self._line is None else MOST_SUGGESTED) else []
+        return repairs if len(repairs) <= (1 if self._line is None else MAX_SUGGESTIONS) else []
 
     def _alphabet(self) -> list[str]:
         whole = written_literals(self._dialect.grammar.statement)
         return list(dict.fromkeys([*whole, *"".join(whole)]))
 
     def _names(self, roles: Container[str]) -> list[str]:
-        rules = [part for part in walk(self._dialect.grammar.statement) if isinstance(part, Named)]
+        rules = [
+            part for part in walk(self._dialect.grammar.statement) if isinstance(part, NamedRule)
+        ]
         return [name for rule in rules if rule.name in roles for name in written_literals(rule)]
 
     def _edits(self, places: Iterable[int], pieces: list[str]) -> Iterator[str]:
@@ -140,7 +142,7 @@ class Repairs:
                 yield from (piece + after for piece in self._names(ROLE_NAMES[KNIGHT:]))
 
     def _two_moves(self) -> list[str]:
-        line, speller = self._line, self._dialect.speller
+        line, speller = self._line, self._dialect.formatter
         if line is None:
             return []
         for at in range(1, len(self._text)):
@@ -150,7 +152,10 @@ class Repairs:
                 after.play(first[0])
                 second = self._moves(after, self._text[at:])
                 if len(second) == 1:
-                    spelt = [speller.move(line, first[0]), speller.move(after, second[0])]
+                    spelt = [
+                        speller.try_format(line, first[0]),
+                        speller.try_format(after, second[0]),
+                    ]
                     return [" ".join(filter(None, spelt))] if all(spelt) else []
         return []
 
@@ -158,12 +163,12 @@ class Repairs:
         found = read(self._dialect, attempt)
         if not isinstance(found, ir.MovePattern) or found.null:
             return []
-        moves = candidates(line, found)
-        return [m for m in moves if line.position.victim(m) or not found.marks & ir.CAPTURE]
+        moves = resolve(line, found)
+        return [m for m in moves if line.position.captured_role(m) or not found.marks & ir.CAPTURE]
 
     def _spelt(self, moves: Iterable[int]) -> list[str]:
         line = self._line
-        spelt = [self._dialect.speller.move(line, move) for move in moves] if line else []
+        spelt = [self._dialect.formatter.try_format(line, move) for move in moves] if line else []
         return list(dict.fromkeys(filter(None, spelt)))
 
     def _proved(self, attempts: Iterable[str]) -> list[str]:

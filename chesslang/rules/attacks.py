@@ -7,7 +7,7 @@ from chesslang.rules.pieces import BISHOP, KING, KNIGHT, NO_SIDE, QUEEN, ROOK
 EMPTY: Final = 46  # "."
 
 # A square beyond the board that nothing attacks: where the king of a side without one stands.
-NOWHERE: Final = 64
+OFF_BOARD: Final = 64
 
 # The cell that holds a piece, by side and role.
 PIECES: Final = [b".PNBRQK", b".pnbrqk"]
@@ -19,7 +19,7 @@ PAWN_ROW: Final = bytes([6, 1])
 # By cell: its side, its role, and a bit for the way that it attacks.
 ROLE_OF: Final = bytes(max(0, *(cells.find(cell) for cells in PIECES)) for cell in range(128))
 SIDE_OF: Final = bytes(cell in PIECES[1] if ROLE_OF[cell] else NO_SIDE for cell in range(128))
-BIT_OF: Final = bytes(
+ATTACK_BIT: Final = bytes(
     1 if cell == PIECES[1][1] else (1 << ROLE_OF[cell]) & ~1 for cell in range(128)
 )
 
@@ -65,7 +65,7 @@ def _fill_tables() -> bytes:
             for target in REACH[role * 64 + square]:
                 attackers[target * 64 + square] |= 1 << role
         for ray in diagonal:
-            attackers[ray[0] * 64 + square] |= BIT_OF[PIECES[ray[0] > square][1]]
+            attackers[ray[0] * 64 + square] |= ATTACK_BIT[PIECES[ray[0] > square][1]]
         for ray in straight + diagonal:
             for distance, other in enumerate(ray):
                 LINES[square * 64 + other], PATHS[square * 64 + other] = ray, ray[:distance]

@@ -10,13 +10,13 @@ from typing import Final
 
 from chesslang.raw import RawBuffer, RawBytes
 from chesslang.rules.attacks import (
+    ATTACK_BIT,
     ATTACKERS,
-    BIT_OF,
     EMPTY,
     FORWARD,
     KNIGHTS,
     LINES,
-    NOWHERE,
+    OFF_BOARD,
     PATHS,
     PIECES,
     QUEEN_RAYS,
@@ -37,11 +37,11 @@ from chesslang.rules.pieces import (
 
 NO_MOVE: Final = -1
 EN_PASSANT_FLAG: Final = 1 << 15
-CASTLING: Final = 1 << 16
+CASTLING_FLAG: Final = 1 << 16
 NULL_MOVE: Final = 1 << 17
-FIRST_SPECIAL: Final = 1 << 12
+FIRST_SPECIAL_MOVE: Final = 1 << 12
 # Compiled code takes these from here, rather than make an object for each move that it stores.
-PLAIN_MOVES: Final = list(range(FIRST_SPECIAL))
+PLAIN_MOVES: Final = list(range(FIRST_SPECIAL_MOVE))
 
 
 def origin_of(move: int) -> int:
@@ -62,21 +62,21 @@ def castling_wing(move: int) -> int:
 
 def castled_squares(move: int) -> tuple[int, int]:
     """Where the king and the rook end up."""
-    return landing_of(move), rook_landing_of(move)
+    return destination_of(move), rook_destination_of(move)
 
 
-def rook_landing_of(move: int) -> int:
+def rook_destination_of(move: int) -> int:
     return (move & 56) + (5 if castling_wing(move) == KING_WING else 3)
 
 
-def landing_of(move: int) -> int:
+def destination_of(move: int) -> int:
     """Where the moving piece ends up."""
-    if move & CASTLING:
+    if move & CASTLING_FLAG:
         return (move & 56) + (6 if castling_wing(move) == KING_WING else 2)
     return target_of(move)
 
 
-def right_index(side: int, wing: int) -> int:
+def castling_index(side: int, wing: int) -> int:
     return side * 2 + wing - 1
 
 
@@ -87,11 +87,11 @@ class CastlingSquares:
         self.kings: Final[list[int]] = kings  # By side.
         self.rooks: Final[list[int]] = rooks  # By right_index.
         # By square: the rights that survive a move from or to it.
-        self.survivors: Final[bytearray] = bytearray([15] * 64)
+        self.rights_kept: Final[bytearray] = bytearray([15] * 64)
         for index, rook in enumerate(rooks):
             if rook != NO_SQUARE:
-                self.survivors[rook] &= ~(1 << index)
-                self.survivors[kings[index >> 1]] &= ~(1 << index)
+                self.rights_kept[rook] &= ~(1 << index)
+                self.rights_kept[kings[index >> 1]] &= ~(1 << index)
 
 
 STANDARD_CASTLING: Final = CastlingSquares([60, 4], [63, 56, 7, 0])
@@ -103,33 +103,33 @@ class Board:
     def __init__(self, cells: bytes | bytearray = bytes([EMPTY] * 64)) -> None:
         self.cells: bytearray = bytearray(cells)
         self.turn: int = WHITE
-        self.rights: int = 0  # One bit for each right_index.
+        self.castling_rights: int = 0  # One bit for each right_index.
         self.castling: CastlingSquares = STANDARD_CASTLING
         self.en_passant: int = NO_SQUARE
-        self.clock: int = 0
-        self.number: int = 1
+        self.halfmove_clock: int = 0
+        self.fullmove_number: int = 1
         self.chess960: bool = False
         # The squares of the kings of the side to move and of the other.
-        self.king: int = NOWHERE
-        self.enemy_king: int = NOWHERE
+        self.king: int = OFF_BOARD
+        self.enemy_king: int = OFF_BOARD
         self.in_check: bool = False
         # No game could reach it, so the shortcuts that assume a legal past are off.
-        self.odd: bool = False
+        self.is_invalid: bool = False
 
     def copy(self) -> Board:
         twin: Board = Board.__new__(Board)
         twin.cells = self.cells[:]
         twin.turn = self.turn
-        twin.rights = self.rights
+        twin.castling_rights = self.castling_rights
         twin.castling = self.castling
         twin.en_passant = self.en_passant
-        twin.clock = self.clock
-        twin.number = self.number
+        twin.halfmove_clock = self.halfmove_clock
+        twin.fullmove_number = self.fullmove_number
         twin.chess960 = self.chess960
         twin.king = self.king
         twin.enemy_king = self.enemy_king
         twin.in_check = self.in_check
-        twin.odd = self.odd
+        twin.is_invalid = self.is_invalid
         return twin
 
     def after(self, move: int) -> Board:
@@ -140,18 +140,18 @@ class Board:
     def king_of(self, side: int) -> int:
         return self.king if side == self.turn else self.enemy_king
 
-    def survey(self) -> None:
+    def update_check_state(self) -> None:
         """Work out where the kings are, and whether the side to move is in check."""
         self.king = self._only(PIECES[self.turn][KING])
         self.enemy_king = self._only(PIECES[1 - self.turn][KING])
         self.in_check = self.attacker(self.king, 1 - self.turn) != NO_SQUARE
 
     def _only(self, piece: int) -> int:
-        return self.cells.index(piece) if self.cells.count(piece) == 1 else NOWHERE
+        return self.cells.index(piece) if self.cells.count(piece) == 1 else OFF_BOARD
 
     def attacker(self, square: int, side: int) -> int:
         """The square of one piece of `side` that attacks `square`."""
-        if square == NOWHERE:
+        if square == OFF_BOARD:
             return NO_SQUARE
         cells: RawBytes = self.cells
         ray: bytes
@@ -161,7 +161,7 @@ class Board:
             for other in ray:
                 cell: int = cells[other]
                 if cell != EMPTY:
-                    if SIDE_OF[cell] == side and ATTACKERS[square * 64 + other] & BIT_OF[cell]:
+                    if SIDE_OF[cell] == side and ATTACKERS[square * 64 + other] & ATTACK_BIT[cell]:
                         return other
                     break
         knight: int = KNIGHTS[side]
@@ -171,7 +171,7 @@ class Board:
                 return other
         return NO_SQUARE
 
-    def is_open(self, start: int, end: int) -> bool:
+    def is_path_clear(self, start: int, end: int) -> bool:
         """Whether nothing stands between two squares."""
         cells: RawBytes = self.cells
         path: bytes = PATHS[start * 64 + end]
@@ -181,7 +181,7 @@ class Board:
                 return False
         return True
 
-    def victim(self, move: int) -> int:
+    def captured_role(self, move: int) -> int:
         """The role that a move would capture."""
         if move < EN_PASSANT_FLAG:
             return ROLE_OF[self.cells[(move >> 6) & 63]]
@@ -189,7 +189,7 @@ class Board:
 
     def make(self, move: int) -> None:
         """Play a move, which the caller knows to be legal."""
-        if move >= FIRST_SPECIAL or self.odd:
+        if move >= FIRST_SPECIAL_MOVE or self.is_invalid:
             self._make_special(move)
             return
         cells: RawBuffer = self.cells
@@ -199,26 +199,26 @@ class Board:
         piece: int = cells[origin]
         self.en_passant = NO_SQUARE
         if ROLE_OF[piece] == PAWN:
-            self.clock = 0
+            self.halfmove_clock = 0
             if origin - target == 16 or target - origin == 16:
                 self.en_passant = (origin + target) >> 1
         elif cells[target] == EMPTY:
-            self.clock += 1
+            self.halfmove_clock += 1
         else:
-            self.clock = 0
+            self.halfmove_clock = 0
         cells[target] = piece
         cells[origin] = EMPTY
-        if self.rights:
-            survivors = self.castling.survivors
-            self.rights &= survivors[origin] & survivors[target]
-        self.number += side
+        if self.castling_rights:
+            survivors = self.castling.rights_kept
+            self.castling_rights &= survivors[origin] & survivors[target]
+        self.fullmove_number += side
         self.turn = 1 - side
         king = self.enemy_king
         self.enemy_king = target if origin == self.king else self.king
         self.king = king
 
         # Only the piece that moved, or a line that it opened, can give check.
-        if ATTACKERS[king * 64 + target] & BIT_OF[piece] and self.is_open(king, target):
+        if ATTACKERS[king * 64 + target] & ATTACK_BIT[piece] and self.is_path_clear(king, target):
             self.in_check = True
             return
         self.in_check = False
@@ -227,14 +227,14 @@ class Board:
         for square in line:
             cell: int = cells[square]
             if cell != EMPTY:
-                if SIDE_OF[cell] == side and ATTACKERS[king * 64 + square] & BIT_OF[cell]:
+                if SIDE_OF[cell] == side and ATTACKERS[king * 64 + square] & ATTACK_BIT[cell]:
                     self.in_check = True
                 return
 
     def _make_special(self, move: int) -> None:
         cells: RawBuffer = self.cells
         side: int = self.turn
-        self.clock += 1
+        self.halfmove_clock += 1
         self.en_passant = NO_SQUARE
         if move != NULL_MOVE:
             origin, target = origin_of(move), target_of(move)
@@ -242,8 +242,8 @@ class Board:
             occupant: int = cells[target]
             side = SIDE_OF[piece]  # Without the rules, either side may move at any time.
             cells[origin] = EMPTY
-            if move & CASTLING:
-                king_square, rook_square = landing_of(move), rook_landing_of(move)
+            if move & CASTLING_FLAG:
+                king_square, rook_square = destination_of(move), rook_destination_of(move)
                 cells[target] = EMPTY
                 cells[king_square], cells[rook_square] = piece, occupant
                 self.king = king_square
@@ -252,14 +252,16 @@ class Board:
                 if move & EN_PASSANT_FLAG:
                     cells[target - FORWARD[side]] = EMPTY
                 if ROLE_OF[piece] == PAWN or occupant != EMPTY:
-                    self.clock = 0
+                    self.halfmove_clock = 0
                 if ROLE_OF[piece] == PAWN and target - origin == 2 * FORWARD[side]:
                     self.en_passant = origin + FORWARD[side]
-            self.rights &= self.castling.survivors[origin] & self.castling.survivors[target]
-        self.number += side
+            self.castling_rights &= (
+                self.castling.rights_kept[origin] & self.castling.rights_kept[target]
+            )
+        self.fullmove_number += side
         self.turn = 1 - side
-        if self.odd:
-            self.survey()
+        if self.is_invalid:
+            self.update_check_state()
         else:
             self.king, self.enemy_king = self.enemy_king, self.king
             self.in_check = self.attacker(self.king, side) != NO_SQUARE
@@ -267,7 +269,7 @@ class Board:
 
 def moved_squares(move: int) -> tuple[int, int] | None:
     """Where a move starts and lands, for a picture."""
-    return None if move in (NO_MOVE, NULL_MOVE) else (origin_of(move), landing_of(move))
+    return None if move in (NO_MOVE, NULL_MOVE) else (origin_of(move), destination_of(move))
 
 
 def checked_square(position: Board) -> int | None:
@@ -276,19 +278,19 @@ def checked_square(position: Board) -> int | None:
 
 def _standard_start() -> Board:
     position = Board(b"rnbqkbnr" + b"p" * 8 + b"." * 32 + b"P" * 8 + b"RNBQKBNR")
-    position.rights = 15
-    position.survey()
+    position.castling_rights = 15
+    position.update_check_state()
     return position
 
 
 STANDARD_START: Final = _standard_start()
 
 
-def is_standard_start(position: Board) -> bool:
+def is_initial_position(position: Board) -> bool:
     return (
         position.cells == STANDARD_START.cells
-        and position.rights == STANDARD_START.rights
+        and position.castling_rights == STANDARD_START.castling_rights
         and position.turn == WHITE
-        and position.clock == 0
-        and position.number == 1
+        and position.halfmove_clock == 0
+        and position.fullmove_number == 1
     )

@@ -39,9 +39,9 @@ class Chessboard:
         return "\n".join([text[start : start + 8] for start in range(0, 64, 8)])
 
     def _repr_svg_(self) -> str:
-        from chesslang.pictures.svg import Scene, svg
+        from chesslang.pictures.svg import Scene, render_svg
 
-        return svg(Scene("".join(self._cells)))
+        return render_svg(Scene("".join(self._cells)))
 
 
 def _index(x: int, y: int) -> int:

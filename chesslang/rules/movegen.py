@@ -6,13 +6,13 @@ from typing import Final
 
 from chesslang.raw import RawBuffer, RawBytes
 from chesslang.rules.attacks import (
+    ATTACK_BIT,
     ATTACKERS,
-    BIT_OF,
     EMPTY,
     FORWARD,
     HOME_ROW,
     LINES,
-    NOWHERE,
+    OFF_BOARD,
     PATHS,
     PAWN_ROW,
     PIECES,
@@ -22,15 +22,15 @@ from chesslang.rules.attacks import (
     SIDE_OF,
 )
 from chesslang.rules.board import (
-    CASTLING,
+    CASTLING_FLAG,
     EN_PASSANT_FLAG,
-    FIRST_SPECIAL,
+    FIRST_SPECIAL_MOVE,
     NO_MOVE,
     Board,
-    landing_of,
+    castling_index,
+    destination_of,
     origin_of,
-    right_index,
-    rook_landing_of,
+    rook_destination_of,
     target_of,
 )
 from chesslang.rules.pieces import (
@@ -48,7 +48,7 @@ from chesslang.rules.pieces import (
 PROMOTIONS: Final = [QUEEN, ROOK, BISHOP, KNIGHT]
 
 
-def threat(position: Board, move: int) -> int:
+def checker_after(position: Board, move: int) -> int:
     """The square of an enemy piece that would attack the mover's king after a move."""
     return threat_after(position, move & 63, (move >> 6) & 63, move & EN_PASSANT_FLAG != 0)
 
@@ -67,7 +67,7 @@ def threat_after(position: Board, origin: int, target: int, passing: bool) -> in
                 break
             cell = cells[square]
             if cell != EMPTY and square != origin:
-                if SIDE_OF[cell] != side and ATTACKERS[king * 64 + square] & BIT_OF[cell]:
+                if SIDE_OF[cell] != side and ATTACKERS[king * 64 + square] & ATTACK_BIT[cell]:
                     return square
                 break
         return NO_SQUARE
@@ -128,15 +128,17 @@ def _pawn_moves(position: Board, origin: int) -> list[int]:
 
 def castling_move(position: Board, wing: int) -> int:
     """The castling move on a wing, if the side to move still has the right to it."""
-    index = right_index(position.turn, wing)
-    if not position.rights >> index & 1:
+    index = castling_index(position.turn, wing)
+    if not position.castling_rights >> index & 1:
         return NO_MOVE
-    return position.castling.kings[position.turn] | position.castling.rooks[index] << 6 | CASTLING
+    return (
+        position.castling.kings[position.turn] | position.castling.rooks[index] << 6 | CASTLING_FLAG
+    )
 
 
 def castling_blockers(position: Board, move: int) -> list[int]:
     king, rook = origin_of(move), target_of(move)
-    king_end, rook_end = landing_of(move), rook_landing_of(move)
+    king_end, rook_end = destination_of(move), rook_destination_of(move)
     # On either wing, the piece that starts on the left ends on the right.
     if king < rook:
         first, last = min(king, rook_end), max(rook, king_end)
@@ -150,11 +152,11 @@ def castling_blockers(position: Board, move: int) -> list[int]:
     ]
 
 
-def castling_threat(position: Board, move: int) -> tuple[int, int]:
+def attack_on_castling_path(position: Board, move: int) -> tuple[int, int]:
     """The first attacked square on the king's way, and its attacker."""
-    king, rook, king_end = origin_of(move), target_of(move), landing_of(move)
+    king, rook, king_end = origin_of(move), target_of(move), destination_of(move)
     enemy = 1 - position.turn
-    if position.in_check or position.odd:
+    if position.in_check or position.is_invalid:
         attacker = position.attacker(king, enemy)
         if attacker != NO_SQUARE:
             return king, attacker
@@ -179,7 +181,7 @@ def legal_castling(position: Board, wings: int) -> list[int]:
         if (
             move != NO_MOVE
             and not castling_blockers(position, move)
-            and castling_threat(position, move)[1] == NO_SQUARE
+            and attack_on_castling_path(position, move)[1] == NO_SQUARE
         ):
             moves.append(move)
     return moves
@@ -190,7 +192,7 @@ def legal_moves(position: Board) -> list[int]:
     for origin in range(64):
         if SIDE_OF[position.cells[origin]] == position.turn:
             for move in pseudo_legal_moves(position, origin):
-                if threat(position, move) == NO_SQUARE:
+                if checker_after(position, move) == NO_SQUARE:
                     moves.append(move)
     return moves + legal_castling(position, KING_WING | QUEEN_WING)
 
@@ -200,7 +202,7 @@ def has_legal_move(position: Board) -> bool:
     side = position.turn
     king = position.king
     # The king comes first, because it is the likeliest to have a way out of check.
-    if king != NOWHERE:
+    if king != OFF_BOARD:
         steps: bytes = REACH[KING * 64 + king]
         target: int
         for target in steps:
@@ -219,7 +221,7 @@ def has_legal_move(position: Board) -> bool:
                 could_answer: bool = (
                     checker in (NO_SQUARE, target_of(move)) or move & EN_PASSANT_FLAG != 0
                 )
-                if (could_answer or target_of(move) in path) and threat(
+                if (could_answer or target_of(move) in path) and checker_after(
                     position, move
                 ) == NO_SQUARE:
                     return True
@@ -240,7 +242,7 @@ def legal_en_passant(position: Board) -> int:
         for origin in steps:
             if (
                 position.cells[origin] == pawn
-                and ATTACKERS[target * 64 + origin] & BIT_OF[pawn]
+                and ATTACKERS[target * 64 + origin] & ATTACK_BIT[pawn]
                 and threat_after(position, origin, target, True) == NO_SQUARE
             ):
                 return target
@@ -251,7 +253,9 @@ def _attacks_king(position: Board, move: int) -> bool:
     """Whether a plain move gives check, by its own piece or by a line that it opens."""
     cells: RawBytes = position.cells
     origin, target, king = move & 63, move >> 6 & 63, position.enemy_king
-    if ATTACKERS[king * 64 + target] & BIT_OF[cells[origin]] and position.is_open(king, target):
+    if ATTACKERS[king * 64 + target] & ATTACK_BIT[cells[origin]] and position.is_path_clear(
+        king, target
+    ):
         return True
     line: bytes = LINES[king * 64 + origin]
     square: int
@@ -259,13 +263,13 @@ def _attacks_king(position: Board, move: int) -> bool:
         cell: int = cells[square]
         if square == target or (cell != EMPTY and square != origin):
             is_ours: bool = square != target and SIDE_OF[cell] == position.turn
-            return is_ours and ATTACKERS[king * 64 + square] & BIT_OF[cell] != 0
+            return is_ours and ATTACKERS[king * 64 + square] & ATTACK_BIT[cell] != 0
     return False
 
 
-def gives_check(position: Board, move: int) -> int:
+def check_level(position: Board, move: int) -> int:
     """0, or 1 for a check, or 2 for a mate."""
-    if move < FIRST_SPECIAL and not position.odd and not _attacks_king(position, move):
+    if move < FIRST_SPECIAL_MOVE and not position.is_invalid and not _attacks_king(position, move):
         return 0
     after = position.after(move)
     return 0 if not after.in_check else 1 if has_legal_move(after) else 2

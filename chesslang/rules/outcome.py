@@ -19,18 +19,18 @@ Status = Literal[
 ]
 
 
-def status(position: Board, start: Board, moves: list[int]) -> str:
+def game_status(position: Board, start: Board, moves: list[int]) -> str:
     """The status of `position`, which `moves` lead to from `start`."""
     if not has_legal_move(position):
         return "checkmate" if position.in_check else "stalemate"
     if _lacks_mating_material(position):
         return "insufficient-material"
-    if position.clock >= 150:
+    if position.halfmove_clock >= 150:
         return "seventy-five-moves"
     repetitions = _repetitions(position, start, moves)
     if repetitions >= 5:
         return "fivefold-repetition"
-    if position.clock >= 100:
+    if position.halfmove_clock >= 100:
         return "fifty-moves"
     return "threefold-repetition" if repetitions >= 3 else "ongoing"
 
@@ -45,7 +45,9 @@ def _lacks_mating_material(position: Board) -> bool:
 
 
 def _repetitions(final: Board, start: Board, moves: list[int]) -> int:
-    if final.clock < 8:  # Too soon after a capture or a pawn's move for a third occurrence.
+    if (
+        final.halfmove_clock < 8
+    ):  # Too soon after a capture or a pawn's move for a third occurrence.
         return 1
     position = start.copy()
     count = int(_same(position, final))
@@ -58,7 +60,7 @@ def _repetitions(final: Board, start: Board, moves: list[int]) -> int:
 def _same(one: Board, other: Board) -> bool:
     return (
         one.turn == other.turn
-        and one.rights == other.rights
+        and one.castling_rights == other.castling_rights
         and one.cells == other.cells
         and legal_en_passant(one) == legal_en_passant(other)
     )

@@ -6,9 +6,9 @@ import re
 from typing import Final
 
 from chesslang.diagnostics import valid_unicode
-from chesslang.parser.tokens import OTHER
+from chesslang.parser.tokens import NON_ASCII
 from chesslang.raw import RawBuffer, RawBytes, put, put_span
-from chesslang.tables.move_rows import MoveRowCursor, put_whole
+from chesslang.tables.move_cursor import MoveRowCursor, put_whole
 
 _FORMULA: Final = re.compile(r"\s*[-+=@＝＋－＠]|[\t\r]")
 _HARMLESS: Final = re.compile(r"-|[-+]?[0-9]+(?:\.[0-9]+)?")
@@ -16,7 +16,9 @@ _HARMLESS: Final = re.compile(r"-|[-+]?[0-9]+(?:\.[0-9]+)?")
 _LONGEST_PLAIN: Final = 64
 _ROOM: Final = 1_024  # Several times what a row's own cells and a plain comment can take.
 _COMMA: Final = ord(",")
-_PLAIN: Final = bytes(ord(" ") <= code < OTHER and code not in b',";' for code in range(OTHER + 1))
+_PLAIN: Final = bytes(
+    ord(" ") <= code < NON_ASCII and code not in b',";' for code in range(NON_ASCII + 1)
+)
 
 
 def csv_cell(text: str) -> str:

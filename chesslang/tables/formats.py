@@ -9,7 +9,7 @@ from chesslang.diagnostics import ChesslangError, valid_unicode
 from chesslang.io.compression import is_compressed
 from chesslang.io.json_text import json_line
 from chesslang.tables.csv_text import csv_cell, move_rows
-from chesslang.tables.move_rows import MoveRowCursor
+from chesslang.tables.move_cursor import MoveRowCursor
 
 Row = Sequence[object]
 

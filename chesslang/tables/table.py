@@ -6,12 +6,12 @@ from typing import Literal
 
 from chesslang.diagnostics import ChesslangError, quoted
 from chesslang.interpreter.tree import PlayedGame
-from chesslang.query.facts import TagReader, known_value
+from chesslang.query.tags import TagReader, known_value
 from chesslang.registry.dialect import DEFAULT_DIALECT, built_in_dialect, fen_writer
-from chesslang.rules.outcome import status
+from chesslang.rules.outcome import game_status
 from chesslang.tables.formats import Column, Row, Rows, TableFormat
-from chesslang.tables.move_rows import MoveRowCursor
-from chesslang.visitors.visitor import Context, Output, Visitor
+from chesslang.tables.move_cursor import MoveRowCursor
+from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 
 Per = Literal["game", "move"]
 
@@ -53,36 +53,41 @@ def columns_of(per: Per, tags: list[str]) -> list[Column]:
 
 
 class Table(Visitor):
-    def __init__(self, context: Context, per: Per, tags: list[str], encoding: TableFormat) -> None:
+    def __init__(
+        self, context: VisitorContext, per: Per, tags: list[str], encoding: TableFormat
+    ) -> None:
         super().__init__(context)
         self._encoding = encoding
         self._tag_columns = [one for one in encoding.columns if one.name in tags]
         self._tags = TagReader(context.dialect)
         self._per = per
         if per == "move":
-            san, uci = built_in_dialect(DEFAULT_DIALECT).speller, built_in_dialect("uci").speller
-            self._plies = MoveRowCursor(san, uci, fen_writer(), context.dialect.readings)
+            san, uci = (
+                built_in_dialect(DEFAULT_DIALECT).formatter,
+                built_in_dialect("uci").formatter,
+            )
+            self._plies = MoveRowCursor(san, uci, fen_writer(), context.dialect.comment_commands)
 
-    def of_sound(self, game: PlayedGame) -> list[Output]:
-        tags = self._tags.of(game.score) if self._tag_columns else {}
+    def visit_game(self, game: PlayedGame) -> list[Output]:
+        tags = self._tags.of(game.raw) if self._tag_columns else {}
         if len(self.context.tag_names) < 1_000:
             self.context.tag_names.update(tags)
         values = tuple([_typed(known_value(tags, one.name), one) for one in self._tag_columns])
-        number = self.context.games_before + game.score.number
+        number = self.context.games_before + game.raw.number
         if self._per == "game":
             return [Rows(number, self._encoding.body(number, [self._per_game(game, values)]))]
-        if not game.line.moves:
+        if not game.main_line.moves:
             return []
         self._plies.begin(game)
         return [Rows(number, self._encoding.body_of_moves(number, self._plies, values))]
 
     def _per_game(self, game: PlayedGame, tags: Row) -> Row:
-        line = game.line
-        ending = status(line.position, line.start, line.moves) if game.has_rules else None
-        fen = None if game.symbols else fen_writer().final(game)
-        return [self.context.file, game.first_line(), *tags, len(line.moves), ending, fen]
+        line = game.main_line
+        ending = game_status(line.position, line.start, line.moves) if game.has_rules else None
+        fen = None if game.symbols else fen_writer().write_final(game)
+        return [self.context.file, game.line_number(), *tags, len(line.moves), ending, fen]
 
-    def renumbered(self, output: Output, games: int) -> Output:
+    def renumber(self, output: Output, games: int) -> Output:
         if not isinstance(output, Rows):
             return output
         return self._encoding.renumbered(output, self.context.games_before + games + output.game)

@@ -3,16 +3,16 @@
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.io.json_text import json_line
 from chesslang.model import Game, Move, Variation
-from chesslang.visitors.values import Values
-from chesslang.visitors.visitor import Context, Output
+from chesslang.visitors.values import GameVisitor
+from chesslang.visitors.visitor import Output, VisitorContext
 
 
-class Json(Values):
-    def __init__(self, context: Context, each_move: bool = False) -> None:
+class JsonVisitor(GameVisitor):
+    def __init__(self, context: VisitorContext, each_move: bool = False) -> None:
         super().__init__(context)
         self._each_move = each_move
 
-    def of_sound(self, game: PlayedGame) -> list[Output]:
+    def visit_game(self, game: PlayedGame) -> list[Output]:
         return [game_json(self.value(game), self._each_move) + "\n"]
 
 

@@ -3,11 +3,11 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from chesslang.diagnostics import Inexpressible
+from chesslang.diagnostics import InexpressibleError
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.registry.dialect import fen_writer
 from chesslang.rules.board import NO_MOVE, Board, checked_square, moved_squares
-from chesslang.visitors.visitor import Context, Output, Visitor
+from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 
 if TYPE_CHECKING:
     from chesslang.writer.positions import PositionWriter
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 View = Literal["board", "placement", "fen", "unicode"]
 
 
-class Show(Visitor):
+class ShowVisitor(Visitor):
     """No `view` is the one that suits the dialect; for a script, that is its own answers."""
 
     def __init__(
         self,
-        context: Context,
+        context: VisitorContext,
         view: View | None = None,
         each_move: bool = False,
         colour: bool = False,
@@ -28,7 +28,9 @@ class Show(Visitor):
         super().__init__(context)
         grammar = context.dialect.grammar
         self._answers_only = view is None and grammar.is_script
-        self._view = view or ("board" if grammar.words.isdisjoint({"position", "tag"}) else "fen")
+        self._view = view or (
+            "board" if grammar.layout_names.isdisjoint({"position", "tag"}) else "fen"
+        )
         self._keeps_bare = view is None
         self._each_move = each_move
         self._colour = colour
@@ -40,14 +42,14 @@ class Show(Visitor):
     def _fen(self) -> "PositionWriter":
         return fen_writer()
 
-    def make(self, game: PlayedGame) -> list[Output]:
+    def visit(self, game: PlayedGame) -> list[Output]:
         if self._answers_only:
             return [answer + "\n" for answer in game.answers]
-        if not game.is_sound():
+        if not game.is_valid():
             return []
         if self._is_plain and not game.placement_only:
-            return [self._fen.final(game, self.context.always_en_passant) + "\n"]
-        line, texts = game.line, []
+            return [self._fen.write_final(game, self.context.always_en_passant) + "\n"]
+        line, texts = game.main_line, []
         if self._each_move:
             texts = [
                 self._picture(game, at.position.after(move), move) for at, move in line.plies()
@@ -59,13 +61,13 @@ class Show(Visitor):
         if self._view in ("board", "unicode"):
             return self._diagram(game.symbols or position.cells.decode(), position, move)
         if game.symbols:
-            raise Inexpressible(
+            raise InexpressibleError(
                 "FEN cannot express a board that holds symbols other than chess pieces"
             )
         if self._view == "placement" or (self._keeps_bare and game.placement_only):
             return self._fen.placement(position)
-        if position is game.line.position:
-            return self._fen.final(game, self.context.always_en_passant)
+        if position is game.main_line.position:
+            return self._fen.write_final(game, self.context.always_en_passant)
         return self._fen.write(position, self.context.always_en_passant)
 
     def _diagram(self, cells: str, position: Board, move: int) -> str:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from lark import Token, Tree
 
 from chesslang import ir
-from chesslang.diagnostics import printable, quoted, shortened
+from chesslang.diagnostics import printable, quoted, shorten
 from chesslang.explain.illegal_moves import region_name
 from chesslang.interpreter.problems import Step, describe_move, player
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.registry.dialect import fen_writer
-from chesslang.rules.board import CASTLING, EN_PASSANT_FLAG, NO_MOVE, NULL_MOVE, promotion_of
+from chesslang.rules.board import CASTLING_FLAG, EN_PASSANT_FLAG, NO_MOVE, NULL_MOVE, promotion_of
 from chesslang.rules.movegen import has_legal_move
 from chesslang.rules.pieces import (
     BLACK,
@@ -23,7 +23,7 @@ from chesslang.rules.pieces import (
     SIDE_NAMES,
     WHITE,
 )
-from chesslang.visitors.visitor import Context, Output, Visitor
+from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 
 _MARKS = {
     ir.CAPTURE: "capture",
@@ -43,26 +43,28 @@ _PLAIN = {
 _WINGS = {KING_WING: "king", QUEEN_WING: "queen", EITHER_WING: "either"}
 
 
-class Trace(Visitor):
+class TraceVisitor(Visitor):
     """With `trees`, each item's parse tree follows its line."""
 
     needs_steps = True
 
-    def __init__(self, context: Context, trees: bool = False) -> None:
+    def __init__(self, context: VisitorContext, trees: bool = False) -> None:
         super().__init__(context)
         self._trees = trees
 
-    def make(self, game: PlayedGame) -> list[Output]:
+    def visit(self, game: PlayedGame) -> list[Output]:
         lines = (line for step in game.steps for line in self._lines(step))
         return [printable(line.rstrip()) + "\n" for line in lines]
 
     def _lines(self, step: Step) -> Iterator[str]:
-        place = step.place
-        line, column = place.extent()[:2]
-        statement = "  " * step.depth + shortened(place.text(), 24)
+        place = step.span
+        line, column = place.line_column_range()[:2]
+        statement = "  " * step.depth + shorten(place.text(), 24)
         yield f"{f'{line}:{column}':<8} {statement:<26} {disassemble(step):<52} {_effect(step)}"
-        if self._trees and step.instruction.kind not in (ir.FAULT, ir.TITLE):
-            tree = self.context.dialect.reader.items.tree(place.batch.text, *place.offsets())
+        if self._trees and step.instruction.kind not in (ir.ERROR, ir.TITLE):
+            tree = self.context.dialect.reader.token_rules.parse_tree(
+                place.buffer.text, *place.offsets()
+            )
             yield from _branches(tree, 11) if tree else ()
 
 
@@ -89,15 +91,15 @@ def disassemble(step: Step) -> str:
             side = NO_SIDE
             if step.line is not None:
                 side = step.line.position_at(max(step.ply - 1, 0)).turn
-            return " or ".join(_pattern(reading, side) for reading in (move, *move.others))
+            return " or ".join(_pattern(reading, side) for reading in (move, *move.alternatives))
         case ir.Command() as command:
             cells = [divmod(at, 8) for at in (command.origin, command.target) if at != NO_SQUARE]
             return " ".join([command.action, *map(str, cells), command.symbol]).rstrip()
-        case ir.Number() | ir.Count() as number:
+        case ir.MoveNumber() | ir.Count() as number:
             return f"{type(number).__name__.lower()} {number.value}"
         case ir.Tag() | ir.Operation() as pair:
-            return f"{type(pair).__name__.lower()} {shortened(f'{pair.name} = {pair.value}', 40)}"
-        case ir.Glyph() as glyph:
+            return f"{type(pair).__name__.lower()} {shorten(f'{pair.name} = {pair.value}', 40)}"
+        case ir.Nag() as glyph:
             return f"glyph {glyph.number}"
         case ir.Result() as result:
             return f"result {result.outcome}"
@@ -145,10 +147,10 @@ def _effect(step: Step) -> str:
     before = line.position_at(step.ply - 1)
     if step.move == NULL_MOVE:
         return f"{player(before.turn)} passes"
-    after, victim = before.after(step.move), before.victim(step.move)
+    after, victim = before.after(step.move), before.captured_role(step.move)
     effects = [
         f"{player(1 - after.turn)}: {describe_move(before, step.move)}",
-        step.move & CASTLING and "castles",
+        step.move & CASTLING_FLAG and "castles",
         victim
         and f"takes a {ROLE_NAMES[victim]}{' en passant' if step.move & EN_PASSANT_FLAG else ''}",
         promotion_of(step.move) and f"becomes a {ROLE_NAMES[promotion_of(step.move)]}",

@@ -5,21 +5,21 @@ from dataclasses import replace
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.model.games import game_value
 from chesslang.model.values import Game
-from chesslang.visitors.visitor import Context, Output, Visitor
+from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 
 
-class Values(Visitor):
-    needs_notes = True
+class GameVisitor(Visitor):
+    needs_annotations = True
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: VisitorContext) -> None:
         super().__init__(context)
         self._answers: list[str] = []
 
-    def make(self, game: PlayedGame) -> list[Output]:
-        self._answers = (self._answers if game.score.continues else []) + game.answers
-        return super().make(game)
+    def visit(self, game: PlayedGame) -> list[Output]:
+        self._answers = (self._answers if game.raw.continues else []) + game.answers
+        return super().visit(game)
 
-    def of_sound(self, game: PlayedGame) -> list[Output]:
+    def visit_game(self, game: PlayedGame) -> list[Output]:
         return [self.value(game)]
 
     def value(self, game: PlayedGame) -> Game:
@@ -28,5 +28,5 @@ class Values(Visitor):
             game, context.dialect, context.file, context.always_en_passant, self._answers
         )
 
-    def renumbered(self, output: Output, games: int) -> Output:
+    def renumber(self, output: Output, games: int) -> Output:
         return replace(output, number=output.number + games) if isinstance(output, Game) else output

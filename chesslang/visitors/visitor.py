@@ -13,7 +13,7 @@ Output = object
 
 
 @dataclass(frozen=True, eq=False)
-class Context:
+class VisitorContext:
     """The input that a product is made from."""
 
     registry: Registry
@@ -34,33 +34,33 @@ class Visitor:
 
     needs_moves = True
     """If not, `skim` must decide every game, since its moves are not even lowered."""
-    needs_notes = False
+    needs_annotations = False
     """Comments, glyphs, variations and each move's item, in a game's lines."""
     needs_steps = False
     needs_source = False
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: VisitorContext) -> None:
         self.context = context
 
-    def skim(self, score: RawGame) -> list[Output] | None:
+    def visit_headers(self, score: RawGame) -> list[Output] | None:
         """The output, if the score's tags decide it. With None, the score is played."""
         return None
 
-    def passed_over(self, score: RawGame) -> list[Output]:
+    def on_skip(self, score: RawGame) -> list[Output]:
         """For an input's first game, if a query has ruled it out."""
         return []
 
-    def make(self, game: PlayedGame) -> list[Output]:
+    def visit(self, game: PlayedGame) -> list[Output]:
         """For every score that is played, also one with errors. Its findings are reported next."""
-        return self.of_sound(game) if game.is_sound() else []
+        return self.visit_game(game) if game.is_valid() else []
 
-    def of_sound(self, game: PlayedGame) -> list[Output]:
+    def visit_game(self, game: PlayedGame) -> list[Output]:
         return []
 
-    def renumbered(self, output: Output, games: int) -> Output:
+    def renumber(self, output: Output, games: int) -> Output:
         """An output of a worker, which did not know that so many games came before its part."""
         return output
 
 
 # It is sent to workers, so it is a class or a `partial` of one.
-VisitorFactory = Callable[[Context], Visitor]
+VisitorFactory = Callable[[VisitorContext], Visitor]

@@ -4,20 +4,20 @@ from collections.abc import Iterable
 from typing import Final
 
 from chesslang.grammar import vocabulary
-from chesslang.grammar.examples import example
 from chesslang.grammar.expression import (
     Choice,
+    Concatenation,
     Expression,
     Literal,
-    Named,
+    NamedRule,
     Pattern,
     Repeat,
-    Sequence,
 )
+from chesslang.grammar.samples import pattern_sample
 
 SYMBOL: Final = "\0"  # Stands in a spelling for the character that a command places.
 
-_CLAIMS: Final = sorted({*vocabulary.MOVE_CLAIMS, *vocabulary.ACTIONS})
+_CLAIMS: Final = sorted({*vocabulary.MOVE_ATTRIBUTES, *vocabulary.ACTIONS})
 _BITS: Final = {
     claim: 1 << index
     for index, claim in enumerate(
@@ -48,28 +48,28 @@ class Expansion:
             case Literal(text):
                 self._text = text
             case Pattern():
-                self._text = example(expression)
-            case Named("symbol"):
+                self._text = pattern_sample(expression)
+            case NamedRule("symbol"):
                 self._text = SYMBOL
-            case Named(name, body) if name != "also":
+            case NamedRule(name, body) if name != "also":
                 self._claim = _BITS.get(
                     (scope if vocabulary.takes_scope(name, scope) else "", name), 0
                 )
                 parts, scope = (body,), name if name in vocabulary.SCOPES else scope
             case Choice(options):
                 parts = options
-            case Sequence():
+            case Concatenation():
                 parts, self._is_choice = expression.parts, False
             case Repeat(body, 0, _):
-                parts = (body, Sequence(()))
+                parts = (body, Concatenation(()))
             case Repeat(body, least):
                 parts, self._is_choice = (body,) * least, False
         self._parts = [Expansion(part, scope)._plain() for part in parts]
         if self._is_choice:
             self._parts = [part for part in self._parts if not part._is_never_written()]
-        self.concerns: int = self._claim
+        self.used_attributes: int = self._claim
         for part in self._parts:
-            self.concerns |= part.concerns
+            self.used_attributes |= part.used_attributes
         self._memo: dict[int, Spellings] = {}
 
     def _plain(self) -> "Expansion":
@@ -81,7 +81,7 @@ class Expansion:
 
     def spellings(self, facts: int) -> Spellings:
         """In the order of the grammar's alternatives."""
-        facts &= self.concerns
+        facts &= self.used_attributes
         if facts & self._claim != self._claim:
             return {}
         found = self._memo.get(facts)

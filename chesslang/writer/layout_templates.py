@@ -6,12 +6,19 @@ from functools import lru_cache
 
 from chesslang import ir
 from chesslang.grammar.catalog import default_layout
-from chesslang.grammar.examples import shortest
-from chesslang.grammar.expression import Named, alternatives, find, literals, walk, without
+from chesslang.grammar.expression import (
+    NamedRule,
+    alternatives,
+    find_rule,
+    literals,
+    walk,
+    without_rule,
+)
 from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.named_fields import holds_moves
+from chesslang.grammar.samples import sample_text
 from chesslang.limits import MAX_GAME_CHARACTERS
-from chesslang.writer.template import Template, fixed_text, template
+from chesslang.writer.template import Template, build_template, fixed_text
 
 _NUMBERS_REMEMBERED = 2_000
 _ZEROS = "0٠۰०০๐０"  # The first digit of each script that a grammar's numbers may be in.
@@ -23,25 +30,27 @@ class LayoutTemplates:
     def __init__(self, grammar: Grammar, read: Callable[[str], ir.Instruction]) -> None:
         self._grammar = grammar
         self._read = read
-        self.fixed = lru_cache(None)(self._fixed)
+        self.fixed_text = lru_cache(None)(self._fixed)
         self.glyph = lru_cache(1_024)(self._glyph)
-        width = find(grammar.layout, "export_width") or find(default_layout(), "export_width")
-        self.width = max(int("0" + re.sub(r"\D", "", shortest(width) if width else "")[:9]), 1)
+        width = find_rule(grammar.layout, "export_width") or find_rule(
+            default_layout(), "export_width"
+        )
+        self.width = max(int("0" + re.sub(r"\D", "", sample_text(width) if width else "")[:9]), 1)
         if grammar.has_named_fields and holds_moves(grammar.rule("export")):
             self.width = MAX_GAME_CHARACTERS  # A field is one line.
         self._turns = [self._numbering(word) for word in ("white_number", "black_number")]
-        self.numbers_every_move = "every_move" in grammar.words
+        self.numbers_every_move = "every_move" in grammar.layout_names
         self.numbers: list[str] = []
         """By turn, which is twice the move's number, plus one for Black."""
-        start, end = self.fixed("variation_start"), self.fixed("variation_end")
+        start, end = self.fixed_text("variation_start"), self.fixed_text("variation_end")
         self.brackets = None if start is None or end is None else (start, end)
 
-        rules = [one for one in walk(grammar.layout) if isinstance(one, Named)]
+        rules = [one for one in walk(grammar.layout) if isinstance(one, NamedRule)]
         self.quotes: dict[object, tuple[str, str]] = {}
         """By the rule that reads a kind of comment: what goes before and after its text."""
         for rule in (rule for rule in rules if rule.name == "comment"):
             for words, option in alternatives(rule.body):
-                form = template(Named("", option), ["comment_text"])
+                form = build_template(NamedRule("", option), ["comment_text"])
                 if form and form.used and "also" not in words:
                     opener, _, closer = form.fill({"comment_text": "\0"}).partition("\0")
                     self.quotes[option] = (opener, closer or "\n")
@@ -50,22 +59,22 @@ class LayoutTemplates:
         self.quotes = dict(list(self.quotes.items())[:1])
 
         starters = [
-            without(one, "malformed") for one in rules if one.name in ("tag", "escape_line")
+            without_rule(one, "malformed") for one in rules if one.name in ("tag", "escape_line")
         ]
-        regexes = [grammar.layout_lexicon.regex(rule) for rule in starters if rule]
+        regexes = [grammar.layout_regexes.regex(rule) for rule in starters if rule]
         self.starts_item = re.compile("|".join(regexes) or "(?!)").match
-        self.line_starters = "".join(shortest(rule)[:1] for rule in starters if rule)
-        command = find(grammar.layout, "comment_command")
+        self.line_starters = "".join(sample_text(rule)[:1] for rule in starters if rule)
+        command = find_rule(grammar.layout, "comment_command")
         marks = list(literals(command)) if command else []
         self.command_start, self.command_end = (marks[0], marks[-1]) if marks else ("", "")
 
     def _fixed(self, word: str, *facts: str) -> str | None:
-        rule = find(self._grammar.layout, word)
+        rule = find_rule(self._grammar.layout, word)
         return fixed_text(rule, *facts) if rule else None
 
     def _template(self, word: str, hole: str) -> Template | None:
-        rule = find(self._grammar.layout, word)
-        return template(rule, [hole]) if rule else None
+        rule = find_rule(self._grammar.layout, word)
+        return build_template(rule, [hole]) if rule else None
 
     def _numbering(self, word: str) -> Template | None:
         """A grammar may have changed how numbers are read, but not how they are written."""
@@ -74,7 +83,7 @@ class LayoutTemplates:
             [written, self._template("move_number", "number")] if written and digits else []
         ):
             if form and isinstance(
-                self._read(form.fill({"number": digits or ""}).strip()), ir.Number
+                self._read(form.fill({"number": digits or ""}).strip()), ir.MoveNumber
             ):
                 return form
         return None
@@ -83,13 +92,13 @@ class LayoutTemplates:
         """A number as the layout's `number` rule has it, if that is in decimal digits."""
         for zero in _ZEROS:
             text = "".join(chr(ord(zero) + int(digit)) for digit in str(number))
-            if "number" not in self._grammar.words:
+            if "number" not in self._grammar.layout_names:
                 return text
             if re.fullmatch(self._grammar.regex("number"), text):
                 return text
         return None
 
-    def number(self, turn: int) -> str:
+    def move_number(self, turn: int) -> str:
         """Empty where the layout has no way to write it: moves need no numbers."""
         while len(self.numbers) <= min(turn, _NUMBERS_REMEMBERED):
             self.numbers.append(self._number(len(self.numbers)))

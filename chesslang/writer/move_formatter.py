@@ -7,14 +7,20 @@ from itertools import pairwise
 from sys import intern
 from typing import TYPE_CHECKING, Final
 
-from chesslang.diagnostics import Inexpressible
+from chesslang.diagnostics import InexpressibleError
 from chesslang.interpreter.problems import describe_move, turn_name
 from chesslang.interpreter.resolve import identifies
 from chesslang.interpreter.tree import Line
 from chesslang.ir import Instruction, MovePattern
 from chesslang.rules.attacks import ROLE_OF
-from chesslang.rules.board import FIRST_SPECIAL, NULL_MOVE, landing_of, origin_of, target_of
-from chesslang.rules.movegen import gives_check
+from chesslang.rules.board import (
+    FIRST_SPECIAL_MOVE,
+    NULL_MOVE,
+    destination_of,
+    origin_of,
+    target_of,
+)
+from chesslang.rules.movegen import check_level
 
 if TYPE_CHECKING:
     from chesslang.writer.move_text_generator import MoveTextGenerator
@@ -36,7 +42,7 @@ class MoveFormatter:
     """`read` lowers a spelling."""
 
     def __init__(self, phrasebook: MoveTextGenerator, read: Callable[[str], Instruction]) -> None:
-        self.phrasebook: Final[MoveTextGenerator] = phrasebook
+        self.generator: Final[MoveTextGenerator] = phrasebook
         self._read: Final[Callable[[str], Instruction]] = read
         self._marks_check: Final[bool] = phrasebook.marks_check
         self._names_victim: Final[bool] = phrasebook.names_victim
@@ -49,14 +55,14 @@ class MoveFormatter:
         self._memo: Final[dict[int, Spelling]] = {}
         self._recent: Final[list[Spelling]] = [Spelling(-1, "", Instruction(0))] * _SLOTS
 
-    def move(self, line: Line, move: int, proved: object = None) -> str | None:
+    def try_format(self, line: Line, move: int, proved: object = None) -> str | None:
         """A legal move at the end of `line`, or None if the notation cannot single it out.
 
         `proved` is a pattern that is already known to single it out.
         """
         traits = self._traits(line, move)
         tried: MovePattern | None = None
-        if move < FIRST_SPECIAL:
+        if move < FIRST_SPECIAL_MOVE:
             if self._short_texts[traits & _ARRIVAL] is None:
                 self._learn_short(traits)
             tried = self._short_patterns[traits & _ARRIVAL]
@@ -75,7 +81,7 @@ class MoveFormatter:
         return self._learn(line, move, traits)
 
     def _learn_short(self, traits: int) -> None:
-        text = "".join(self.phrasebook.from_anywhere(*_arrival(traits)))
+        text = "".join(self.generator.from_anywhere(*_arrival(traits)))
         read = self._read(text) if text else None
         self._short_patterns[traits & _ARRIVAL] = read if isinstance(read, MovePattern) else None
         self._short_texts[traits & _ARRIVAL] = text
@@ -93,32 +99,32 @@ class MoveFormatter:
                 return text
         return None
 
-    def must_spell(self, line: Line, move: int, proved: object = None) -> str:
-        text = self.move(line, move, proved)
+    def format(self, line: Line, move: int, proved: object = None) -> str:
+        text = self.try_format(line, move, proved)
         if text is None:
             what = "a null move" if move == NULL_MOVE else describe_move(line.position, move)
             turn = turn_name(line.position)
-            raise Inexpressible(f"{self.phrasebook.name} cannot express {turn}, {what}")
+            raise InexpressibleError(f"{self.generator.name} cannot express {turn}, {what}")
         return text
 
-    def spellings(self, line: Line, move: int) -> list[str]:
+    def all_texts(self, line: Line, move: int) -> list[str]:
         """Everything true that the notation can say of a move, best first."""
         return list(dict.fromkeys(self._spellings(self._traits(line, move))))
 
     def _traits(self, line: Line, move: int) -> int:
         """All that a move's spellings depend on, packed into a number."""
         position = line.position
-        check = gives_check(position, move) if self._marks_check else 0
+        check = check_level(position, move) if self._marks_check else 0
         role: int = ROLE_OF[position.cells[origin_of(move)]]
-        victim = position.victim(move)
+        victim = position.captured_role(move)
         victim = victim if self._names_victim else min(victim, 1)
         side = position.turn if self._names_side else 0
         # In Chess960 the king's own step could be an ordinary move, so it takes its rook.
-        target = target_of(move) if position.chess960 else landing_of(move)
+        target = target_of(move) if position.chess960 else destination_of(move)
         return move << 15 | role << 12 | victim << 9 | side << 8 | check << 6 | target
 
     def _spellings(self, traits: int) -> list[str]:
-        return self.phrasebook.move(traits >> 15, *_arrival(traits))
+        return self.generator.move_texts(traits >> 15, *_arrival(traits))
 
 
 def _means(pattern: MovePattern | None, line: Line, move: int, proved: object) -> bool:

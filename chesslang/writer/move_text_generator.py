@@ -8,7 +8,7 @@ from chesslang import ir
 from chesslang.grammar import vocabulary
 from chesslang.grammar.grammar import Grammar
 from chesslang.rules.board import (
-    CASTLING,
+    CASTLING_FLAG,
     EN_PASSANT_FLAG,
     NULL_MOVE,
     castling_wing,
@@ -42,21 +42,21 @@ class MoveTextGenerator:
     def __init__(self, grammar: Grammar) -> None:
         self.name = grammar.name
         self._expansion = Expansion(grammar.statement)
-        self._shortest = "write_shortest" in grammar.statement_words
-        concerns = self._expansion.concerns
+        self._shortest = "write_shortest" in grammar.statement_names
+        concerns = self._expansion.used_attributes
         self.marks_check = concerns & bits([""], ["check", "checkmate"]) != 0
         self.names_victim = concerns & bits(["captured"], vocabulary.ROLES) != 0
         self.names_side = concerns & _SIDES != 0
         self._needs_no_origin = lru_cache(None)(self._try_without_origin)
         self._ranked = lru_cache(4_096)(self._rank)
 
-    def move(
+    def move_texts(
         self, move: int, role: int, victim: int, side: int, check: int, target: int
     ) -> list[str]:
         """`check` is 2 for a mate."""
         if move == NULL_MOVE:
             return self._true(bits([""], ["null_move", _COLOURS[side]]))
-        wing = castling_wing(move) if move & CASTLING else 0
+        wing = castling_wing(move) if move & CASTLING_FLAG else 0
         kind = _kind_facts(
             role, victim, side, check, promotion_of(move), move & EN_PASSANT_FLAG, wing
         )
@@ -81,7 +81,9 @@ class MoveTextGenerator:
         origins = (_square_facts("origin", square, side) for square in range(0, 64, 9))
         return all(self._true(facts | origin)[:1] == self._true(facts)[:1] for origin in origins)
 
-    def command(self, command: ir.Command, read: Callable[[str], ir.Instruction]) -> str | None:
+    def command_text(
+        self, command: ir.Command, read: Callable[[str], ir.Instruction]
+    ) -> str | None:
         facts = bits([""], [command.action])
         for scope, square in (("origin", command.origin), ("target", command.target)):
             facts |= 0 if square == NO_SQUARE else _square_facts(scope, square, WHITE)
@@ -89,7 +91,7 @@ class MoveTextGenerator:
         return next((text for text in texts if isinstance(read(text), ir.Command)), None)
 
     def _true(self, facts: int) -> list[str]:
-        return self._ranked(facts & self._expansion.concerns)
+        return self._ranked(facts & self._expansion.used_attributes)
 
     def _rank(self, facts: int) -> list[str]:
         spellings = self._expansion.spellings(facts)

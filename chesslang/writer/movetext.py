@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from chesslang.interpreter.tree import Line, PlayedGame
-from chesslang.ir import Comment, Glyph, Instruction
+from chesslang.ir import Comment, Instruction, Nag
 from chesslang.rules.pieces import WHITE
 from chesslang.writer.move_formatter import MoveFormatter
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from chesslang.writer.layout_templates import LayoutTemplates
 
 
-class Movetext:
+class MovetextWriter:
     """Sets one game. `left_out` gains the names of what the dialect cannot hold."""
 
     def __init__(self, forms: LayoutTemplates, speller: MoveFormatter, left_out: set[str]) -> None:
@@ -33,22 +33,24 @@ class Movetext:
         self._word: str = ""  # It is set only once it is known that no bracket is to be joined on.
         self._brackets: str = ""  # To go before the next word.
 
-    def text(self, game: PlayedGame, result: str) -> str:
+    def format(self, game: PlayedGame, result: str) -> str:
         if game.has_rules:
-            self._read = game.score.batch.instructions
-        self._line(game.line)
+            self._read = game.raw.buffer.instructions
+        self._line(game.main_line)
         if result:
             self._add(result)
         self._add("")
         return "".join(self._pieces).removesuffix("\n")
 
     def _line(self, line: Line) -> None:
-        notes, items = line.notes, line.items
+        notes, items = line.annotations, line.token_indexes
         is_as_read: bool = len(items) == len(line.moves) and len(self._read) > 0
         next_note: int = 0
         due: int = notes[0][0] if notes else -1
         needs_number: bool = True
-        replay: Line = Line(line.start, line.parent, line.branch)  # `plies` costs a tuple a move.
+        replay: Line = Line(
+            line.start, line.parent, line.branch_ply
+        )  # `plies` costs a tuple a move.
         ply: int
         for ply in range(len(line.moves)):
             move: int = line.moves[ply]
@@ -58,23 +60,23 @@ class Movetext:
                 due = notes[next_note][0] if next_note < len(notes) else -1
             position = replay.position
             if needs_number or position.turn == WHITE:
-                turn = position.number * 2 + position.turn
+                turn = position.fullmove_number * 2 + position.turn
                 known = turn < len(self._numbers)
-                number: str = self._numbers[turn] if known else self._forms.number(turn)
+                number: str = self._numbers[turn] if known else self._forms.move_number(turn)
                 if number:
                     self._add(number)
             proved = self._read[items[ply]] if is_as_read else None
-            self._add(self._speller.must_spell(replay, move, proved))
+            self._add(self._speller.format(replay, move, proved))
             replay.play(move)
             needs_number = self._numbers_every_move
         for _, note in notes[next_note:]:
             self._annotation(note)
 
-    def _annotation(self, note: Comment | Glyph | Line) -> bool:
+    def _annotation(self, note: Comment | Nag | Line) -> bool:
         """Returns whether the next move needs its number."""
         if isinstance(note, Comment):
             self._comment(note)
-        elif isinstance(note, Glyph):
+        elif isinstance(note, Nag):
             glyph: str = self._forms.glyph(note.number)
             if glyph:
                 self._add(glyph)

@@ -8,19 +8,19 @@ from chesslang.diagnostics import ChesslangError
 from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
     Expression,
-    Named,
+    NamedRule,
     children,
-    names,
+    rule_names,
     walk,
     with_children,
-    without,
+    without_rule,
 )
 from chesslang.grammar.grammar import Grammar
 from chesslang.rules.attacks import EMPTY, ROLE_OF, SIDE_OF
 from chesslang.rules.board import Board
 from chesslang.rules.pieces import PAWN, ROLE_NAMES, SQUARE_NAMES
 from chesslang.writer.letter_rows import letter_writer
-from chesslang.writer.template import Template, fixed_text, template
+from chesslang.writer.template import Template, build_template, fixed_text
 
 COLOURS: Final = list(vocabulary.COLOURS)
 FILES: Final = list(vocabulary.FILES)
@@ -38,7 +38,7 @@ class PlacementWriter(Protocol):
 
 
 def placement_writer(grammar: Grammar) -> PlacementWriter:
-    if "listed_piece" in names(grammar.rule("placement")):
+    if "listed_piece" in rule_names(grammar.rule("placement")):
         return _ListWriter(grammar)
     board = _BoardWriter(grammar)
     with suppress(ChesslangError):  # What it cannot say is an error only when it is needed.
@@ -56,20 +56,22 @@ class _BoardWriter:
         self._grammar = grammar
         rule = grammar.rule("board_row")
         self._cells: list[Expression] = []
-        row = Named(rule.name, self._with_holes(without(rule.body, "also") or rule.body))
+        row = NamedRule(rule.name, self._with_holes(without_rule(rule.body, "also") or rule.body))
         ranks = [f"rank_{rank}" for rank in range(8, 0, -1)]
-        self.has_labels = not names(row).isdisjoint(ranks)
+        self.has_labels = not rule_names(row).isdisjoint(ranks)
         self._forms = [
-            template(row, [_CELL], [rank]) for rank in ranks[: 8 if self.has_labels else 1]
+            build_template(row, [_CELL], [rank]) for rank in ranks[: 8 if self.has_labels else 1]
         ]
         # A row whose cells have no rule in common is just their spellings, one after another.
-        self._is_run = not self._cells or (isinstance(row.body, Named) and row.body.name == _CELL)
-        self._cell = rule if self._is_run else Named(_CELL, self._cells[0])
-        runs = [size for size, word in _EMPTY_RUNS.items() if word in names(self._cell)]
+        self._is_run = not self._cells or (
+            isinstance(row.body, NamedRule) and row.body.name == _CELL
+        )
+        self._cell = rule if self._is_run else NamedRule(_CELL, self._cells[0])
+        runs = [size for size, word in _EMPTY_RUNS.items() if word in rule_names(self._cell)]
         self._longest_run = max(runs, default=1)
         self._text = lru_cache(None)(self._spell)
         self._row = lru_cache(4_096)(self.row)
-        has_separator = "row_separator" in grammar.words
+        has_separator = "row_separator" in grammar.layout_names
         self.separator = (has_separator and fixed_text(grammar.rule("row_separator"))) or ""
 
     def _with_holes(self, part: Expression) -> Expression:
@@ -79,7 +81,7 @@ class _BoardWriter:
         if any(map(_is_any_cell, children(part))):
             return with_children(part, map(self._with_holes, children(part)))
         self._cells.append(part)
-        return Named(_CELL, part)
+        return NamedRule(_CELL, part)
 
     def _spell(self, *words: str) -> str:
         text = fixed_text(self._cell, *words)
@@ -111,7 +113,7 @@ class _BoardWriter:
 
 
 def _is_any_cell(part: Expression) -> bool:
-    words = names(part)
+    words = rule_names(part)
     return not (words.isdisjoint(vocabulary.ROLES) or words.isdisjoint(vocabulary.EMPTY_RUNS))
 
 
@@ -121,17 +123,17 @@ class _ListWriter:
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
         rule = grammar.rule("placement")
-        rule = Named(rule.name, without(rule.body, "also") or rule.body)
-        rules = [one for one in walk(rule) if isinstance(one, Named)]
+        rule = NamedRule(rule.name, without_rule(rule.body, "also") or rule.body)
+        rules = [one for one in walk(rule) if isinstance(one, NamedRule)]
         self._entries = [one for one in rules if one.name == "listed_piece"]
         # Where each side has a list of its own, the entries need not say whose they are.
-        lists = [one for one in rules if one.name in COLOURS and "listed_piece" in names(one)]
+        lists = [one for one in rules if one.name in COLOURS and "listed_piece" in rule_names(one)]
         self._sides = {one.name: self._form(one, "listed_piece") for one in reversed(lists)}
         self._whole = self._form(rule, *(COLOURS if lists else ["listed_piece"]))
         self._entry = lru_cache(None)(self._spell)
 
-    def _form(self, rule: Named, *holes: str) -> Template:
-        form = template(rule, holes)
+    def _form(self, rule: NamedRule, *holes: str) -> Template:
+        form = build_template(rule, holes)
         if form is None or form.used != set(holes):
             advice = (
                 "put each side's list inside its colour, or a colour inside each `listed_piece`"

@@ -1,26 +1,34 @@
 """Writes the named fields of a row, each in the first form that reads back the same."""
 
-from chesslang.grammar.expression import Expression, Named, Sequence, alternatives, names
+from chesslang.grammar.expression import (
+    Concatenation,
+    Expression,
+    NamedRule,
+    alternatives,
+    rule_names,
+)
 from chesslang.grammar.grammar import Grammar
-from chesslang.parser.fields import FieldMatcher
-from chesslang.writer.template import template
+from chesslang.parser.field_matcher import FieldMatcher
+from chesslang.writer.template import build_template
 
 
 class FieldWriter:
-    def __init__(self, field: Named, grammar: Grammar) -> None:
+    def __init__(self, field: NamedRule, grammar: Grammar) -> None:
         self.rule = field
         self._known = grammar.tags
-        self._matcher = FieldMatcher(field.body, grammar.layout_lexicon, "field_value".__eq__)
+        self._matcher = FieldMatcher(field.body, grammar.layout_regexes, "field_value".__eq__)
         self._forms = [("", "")]
         """What goes before and after the value."""
-        if "field_value" in names(field):
-            forms = (template(Named("", way), ["field_value"]) for way in _ways(field.body))
+        if "field_value" in rule_names(field):
+            forms = (
+                build_template(NamedRule("", way), ["field_value"]) for way in _ways(field.body)
+            )
             texts = [form.fill({"field_value": "\0"}) for form in forms if form and form.used]
             self._forms = [text.partition("\0")[::2] for text in texts]
 
-    def text(self, value: str) -> str | None:
+    def format(self, value: str) -> str | None:
         for before, after in self._forms:
-            inner = self._known.escaped(value) if before.strip() else value
+            inner = self._known.escape_value(value) if before.strip() else value
             text = before + inner + after
             spans = self._matcher.spans(text)
             span = (len(before), len(before) + len(inner))
@@ -35,16 +43,16 @@ def _ways(rule: Expression) -> list[Expression]:
     ways: list[Expression] = []
     for words, option in alternatives(rule):
         inner = [option]
-        if isinstance(option, Sequence) and "field_value" not in words:
+        if isinstance(option, Concatenation) and "field_value" not in words:
             parts = option.parts
             inner = [
-                Sequence((*parts[:at], way, *parts[at + 1 :]))
+                Concatenation((*parts[:at], way, *parts[at + 1 :]))
                 for at, part in enumerate(parts)
-                if "field_value" in names(part)
+                if "field_value" in rule_names(part)
                 for way in _ways(part)
             ]
         for way in inner:
             for word in reversed(words):
-                way = Named(word, way)
+                way = NamedRule(word, way)
             ways.append(way)
     return ways

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from chesslang import ir
 from chesslang.grammar.catalog import default_layout
-from chesslang.grammar.expression import find
+from chesslang.grammar.expression import find_rule
 from chesslang.grammar.grammar import Grammar
 from chesslang.writer.template import Template
 
@@ -34,7 +34,9 @@ class TagWriter:
         self._read = read
         self._canonical = {name.lower(): name for name in self._known.required}
         # The default layout's rule can quote any value, so only the names need to be tried.
-        self._takes_any_value = find(grammar.layout, "tag") is find(default_layout(), "tag")
+        self._takes_any_value = find_rule(grammar.layout, "tag") is find_rule(
+            default_layout(), "tag"
+        )
         # Files repeat their lists of names, so all that depends on them alone is remembered.
         self._roles = lru_cache(1_024)(self._find_roles)
         self._plan = lru_cache(1_024)(self._make_plan)
@@ -46,10 +48,10 @@ class TagWriter:
     def _find_roles(self, names: tuple[str, ...]) -> list[tuple[str, str]]:
         return [(role, name) for name in names if (role := self._known.role(name))]
 
-    def line(self, name: str, value: str) -> str:
-        return self._form.fill({"tag_name": name, "tag_value": self._known.escaped(value)})
+    def format_tag(self, name: str, value: str) -> str:
+        return self._form.fill({"tag_name": name, "tag_value": self._known.escape_value(value)})
 
-    def lines(
+    def format_tags(
         self, tags: Mapping[str, str], meanings: dict[str, str], left_out: set[str]
     ) -> list[str]:
         """`meanings` are the values, by role, that replace those of the tags with a meaning."""
@@ -62,8 +64,8 @@ class TagWriter:
         )
         values = list(map(given.__getitem__, plan.keys))
         together = "".join(values)
-        if not together.isprintable() or self._known.escaped(together) != together:
-            values = [self._known.escaped(value.translate(_BLANKS)) for value in values]
+        if not together.isprintable() or self._known.escape_value(together) != together:
+            values = [self._known.escape_value(value.translate(_BLANKS)) for value in values]
         lines = list(map(str.join, values, plan.ends))
         kept = lines if self._takes_any_value else list(filter(self._reads_back, lines))
         if plan.loses_some or len(kept) < len(lines):
@@ -74,8 +76,8 @@ class TagWriter:
         back = self._read(line)
         return (
             isinstance(back, ir.Tag)
-            and not back.notice
-            and self.line(back.name, back.value) == line
+            and not back.warning
+            and self.format_tag(back.name, back.value) == line
         )
 
     def _make_plan(self, names: tuple[str, ...], roles: tuple[str, ...]) -> _Plan:
@@ -88,8 +90,10 @@ class TagWriter:
         sources |= {known.names[role]: f" {role}" for role in roles if role in known.names}
         order = [*known.required, *sorted(sources.keys() - known.required.keys())]
         written = [
-            n for n in order if not self._takes_any_value or self._reads_back(self.line(n, "?"))
+            n
+            for n in order
+            if not self._takes_any_value or self._reads_back(self.format_tag(n, "?"))
         ]
-        ends = [self.line(name, "\0").partition("\0")[::2] for name in written]
+        ends = [self.format_tag(name, "\0").partition("\0")[::2] for name in written]
         keys = [sources[name] for name in written]
         return _Plan([f" {role}" for role in roles], keys, ends, len(written) < len(order))

@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from chesslang.diagnostics import Inexpressible
+from chesslang.diagnostics import InexpressibleError
 from chesslang.grammar import expression as grammar
 from chesslang.grammar import vocabulary
-from chesslang.grammar.examples import example
+from chesslang.grammar.samples import pattern_sample
 
 # Words that say something, so that a spelling under one is used only where it is asked for.
 _TELLING = (vocabulary.WORDS | {"MOVE", "COMMAND"}) - {
@@ -60,7 +60,7 @@ class Template:
                 and not isinstance(values[word], str)
                 and count < len(values[word])
             ):
-                raise Inexpressible(f"the rule `export` has no place for every `{word}`")
+                raise InexpressibleError(f"the rule `export` has no place for every `{word}`")
         return text
 
 
@@ -101,16 +101,16 @@ def _rounds(rounds: _Rounds, values: _Values, taken: dict[str, int], later: list
     return "".join(texts)
 
 
-def template(
-    rule: grammar.Named, holes: Collection[str] = (), facts: Collection[str] = ()
+def build_template(
+    rule: grammar.NamedRule, holes: Collection[str] = (), facts: Collection[str] = ()
 ) -> Template | None:
     """The first way through a rule that uses the most of `holes` and `facts`, and nothing else."""
     return _build(rule.body, holes, facts)
 
 
-def fixed_text(rule: grammar.Named, *facts: str) -> str | None:
+def fixed_text(rule: grammar.NamedRule, *facts: str) -> str | None:
     """The spelling that says all of `facts`."""
-    found = template(rule, (), facts)
+    found = build_template(rule, (), facts)
     return found.fill({}) if found and found.used == set(facts) else None
 
 
@@ -121,18 +121,20 @@ def _build(
         case grammar.Literal(text):
             return Template((text,), frozenset())
         case grammar.Pattern():
-            return None if (spelt := example(part)) is None else Template((spelt,), frozenset())
-        case grammar.Named(name) if name in holes:
+            return (
+                None if (spelt := pattern_sample(part)) is None else Template((spelt,), frozenset())
+            )
+        case grammar.NamedRule(name) if name in holes:
             return Template((_Hole(name),), frozenset({name}))
-        case grammar.Named(name, body) if name in facts:
+        case grammar.NamedRule(name, body) if name in facts:
             found = _build(body, holes, facts)
             return found and Template(found.parts, found.used | {name})
-        case grammar.Named(name, body):
+        case grammar.NamedRule(name, body):
             return None if name in _TELLING else _build(body, holes, facts)
         case grammar.Choice(options):
             built = [found for option in options if (found := _build(option, holes, facts))]
             return max(built, key=lambda found: len(found.used), default=None)
-        case grammar.Sequence(parts):
+        case grammar.Concatenation(parts):
             return _joined([_build(inner, holes, facts) for inner in parts])
         case grammar.Repeat(body, least, most):
             found = _build(body, holes, facts)

@@ -33,7 +33,7 @@ def test_the_public_surface():
         parameters(chesslang.convert)
         == f"source dialect to where rules partial {common} on_diagnostic"
     )
-    assert parameters(chesslang.registry) == "grammar_dirs"
+    assert parameters(chesslang.dialects) == "grammar_dirs"
     assert parameters(chesslang.perft) == "fen depth"
     assert parameters(chesslang.draw) == "positions format caption flip"
     assert public_fields(chesslang.Game) == (

@@ -60,7 +60,7 @@ def race(job, ours, peer, theirs, runs, measure="seconds"):
 
 def free_text(text):
     """The span of each comment, and of each tag's value that has no meaning."""
-    batch = built_in_dialect("pgn").reader.cut(text)
+    batch = built_in_dialect("pgn").reader.tokenize(text)
     for item, start, end in zip(batch.instructions, batch.starts, batch.ends, strict=True):
         if isinstance(item, ir.Tag) and item.meaning is None and not item.name.endswith("Elo"):
             yield start + item.start, start + item.end

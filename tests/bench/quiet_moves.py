@@ -10,20 +10,20 @@ from math import log
 
 from chesslang.registry.dialect import built_in_dialect
 from chesslang.repair.move_prior import NEUTRAL, exchange, table_index
-from chesslang.rules.board import FIRST_SPECIAL, origin_of, target_of
+from chesslang.rules.board import FIRST_SPECIAL_MOVE, origin_of, target_of
 from chesslang.rules.movegen import legal_moves
 
 played, possible = Counter(), Counter()
 for path in sys.argv[1:]:
     with open(path, encoding="utf-8", errors="replace") as file:
-        for game in built_in_dialect("pgn").games([file.read()], notes=False):
-            for line, chosen in game.line.plies():
+        for game in built_in_dialect("pgn").play_games([file.read()], notes=False):
+            for line, chosen in game.main_line.plies():
                 board = line.position
-                if board.in_check or board.victim(chosen):
+                if board.in_check or board.captured_role(chosen):
                     continue
                 moves = legal_moves(board)
                 for move in moves:
-                    is_quiet = move < FIRST_SPECIAL and not board.victim(move)
+                    is_quiet = move < FIRST_SPECIAL_MOVE and not board.captured_role(move)
                     if is_quiet and exchange(board.cells, origin_of(move), target_of(move)) == 0:
                         possible[table_index(board, move)] += 1 / len(moves)
                         played[table_index(board, move)] += move == chosen

@@ -183,18 +183,18 @@ async def test_a_grammar_of_ones_own_in_an_editor_that_counts_bytes(tmp_path):
 def test_the_last_statement_shows_the_final_board_in_every_dialect():
     moves = "1. e4 d5 2. exd5 Nf6"
     final = next(chesslang.run(moves)).position.board
-    for notation in REGISTRY.working():
+    for notation in REGISTRY.all_dialects():
         text = chesslang.convert("1. d4 *\n" + moves, to=notation.name).rstrip("* \n")
         document = Document(REGISTRY, notation, "game", text)
         column = 1 if notation.name == "epd" else len(document.lines[-1].rstrip(","))
-        moment = document.moment_at((len(document.lines), column))
+        moment = document.hover_at((len(document.lines), column))
         assert moment.position.board == final, notation.name
 
 
 @pytest.mark.parametrize(("word", "moves"), [("d4", "d4"), ("c4", "c4"), ("e5", "e4 e5")])
 def test_hover_over_the_moves_of_an_operation(word, moves):
     text = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - bm d4 c4; pv e4 e5;"
-    moment = Document(REGISTRY, None, "suite.epd", text).moment_at((1, text.index(word) + 1))
+    moment = Document(REGISTRY, None, "suite.epd", text).hover_at((1, text.index(word) + 1))
     assert moment.position.fen == fen_after(moves)
 
 

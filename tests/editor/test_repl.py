@@ -171,7 +171,7 @@ def test_completion_of_moves_that_hold_spaces():
 
 
 def test_every_completion_can_be_played_in_every_dialect():
-    for notation in REGISTRY.working():
+    for notation in REGISTRY.all_dialects():
         made = session(notation.name)
         if made.line is not None and not notation.grammar.is_script:
             reached = set()

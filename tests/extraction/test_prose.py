@@ -1,7 +1,7 @@
 import pytest
 
 import chesslang
-from chesslang.explain.prose import mostly_prose
+from chesslang.explain.prose import prose_warning
 from chesslang.registry.dialect import built_in_dialect
 
 PROSE = (
@@ -11,7 +11,7 @@ PROSE = (
 
 
 def warning(text):
-    return mostly_prose("in.txt", built_in_dialect("pgn").reader.whole(text))
+    return prose_warning("in.txt", built_in_dialect("pgn").reader.read_text(text))
 
 
 def test_check_says_once_that_extract_is_for_prose():

@@ -3,7 +3,7 @@
 import pytest
 
 import chesslang
-from chesslang.fixing import lines
+from chesslang.fixing import move_fixes as lines
 
 START = "1. e4 e5 2. Nf3 Nc6 "
 REST = "3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O *"

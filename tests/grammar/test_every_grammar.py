@@ -8,12 +8,12 @@ import chess
 import pytest
 
 from chesslang.grammar.catalog import BUILT_IN
-from chesslang.grammar.examples import shortest
 from chesslang.grammar.expression import Choice, Literal, Pattern, Repeat, children
+from chesslang.grammar.samples import sample_text
 from chesslang.grammar_test.random_games import random_games
-from chesslang.grammar_test.round_trip import shortfalls
+from chesslang.grammar_test.round_trip import round_trip_failures
 from chesslang.registry.lookup import Registry
-from chesslang.rules.board import landing_of, origin_of, promotion_of
+from chesslang.rules.board import destination_of, origin_of, promotion_of
 from chesslang.rules.pieces import SQUARE_NAMES
 
 BUILT_INS = sorted(BUILT_IN.glob("*.lark"))
@@ -23,7 +23,7 @@ every_grammar = pytest.mark.parametrize("path", BUILT_INS + USERS, ids=lambda pa
 
 
 def oracle_move(move):
-    origin, target = (SQUARE_NAMES[square] for square in (origin_of(move), landing_of(move)))
+    origin, target = (SQUARE_NAMES[square] for square in (origin_of(move), destination_of(move)))
     return chess.Move.from_uci(origin + target + " pnbrq"[promotion_of(move)].strip())
 
 
@@ -52,13 +52,13 @@ def test_random_games_are_legal_and_hold_the_rare_moves(seed):
 
 @every_grammar
 def test_random_games_survive_writing_and_reading(path):
-    assert shortfalls(REGISTRY.dialect(str(path)), random_games(0, 0)) == []
+    assert round_trip_failures(REGISTRY.dialect(str(path)), random_games(0, 0)) == []
 
 
 def sentence(part, rng):
     match part:
         case Literal() | Pattern():
-            return shortest(part)
+            return sample_text(part)
         case Choice(options):
             return sentence(rng.choice(options), rng)
         case Repeat(body, least, most):
@@ -71,14 +71,14 @@ def sentence(part, rng):
 @every_grammar
 def test_every_sentence_of_a_grammar_is_read_the_same_early_and_late(path):
     dialect, rng = REGISTRY.dialect(str(path)), Random(1)
-    rule, lexicon = dialect.grammar.statement, dialect.grammar.lexicon
+    rule, lexicon = dialect.grammar.statement, dialect.grammar.statement_regexes
     made = [sentence(rule, rng) for _ in range(12)]
     spellings = [text for text in made if dialect.grammar.statement_pattern.fullmatch(text)]
     assert spellings
     # The first few spellings get tables of their own.
     seasoned = dialect.lowering.parser(rule.body, lexicon)
     for _ in range(10):
-        seasoned.readings("")
+        seasoned.parse_all("")
     for spelling in spellings:
-        readings = dialect.lowering.parser(rule.body, lexicon).readings(spelling)
-        assert readings and set(readings) == set(seasoned.readings(spelling)), spelling
+        readings = dialect.lowering.parser(rule.body, lexicon).parse_all(spelling)
+        assert readings and set(readings) == set(seasoned.parse_all(spelling)), spelling

@@ -4,9 +4,9 @@ import pytest
 
 from chesslang.explain.reporting import diagnose
 from chesslang.grammar.catalog import BUILT_IN
-from chesslang.grammar_test.examples import examples, flaw
+from chesslang.grammar_test.examples import check_example, find_examples
 from chesslang.grammar_test.random_games import random_games
-from chesslang.grammar_test.round_trip import shortfalls
+from chesslang.grammar_test.round_trip import round_trip_failures
 from chesslang.registry.lookup import Registry
 
 REGISTRY = Registry()
@@ -19,8 +19,8 @@ def explain(dialect, finding, game):
 
 @pytest.mark.parametrize("path", sorted(BUILT_IN.glob("*.lark")), ids=lambda path: path.stem)
 def test_each_built_in_has_examples_that_hold(path):
-    dialect, found = REGISTRY.dialect(path.stem), examples(path.read_text("utf-8"))
-    assert {flaw(dialect, example, explain) for example in found} == {""}
+    dialect, found = REGISTRY.dialect(path.stem), find_examples(path.read_text("utf-8"))
+    assert {check_example(dialect, example, explain) for example in found} == {""}
 
 
 @pytest.mark.parametrize(
@@ -41,13 +41,13 @@ def test_each_built_in_has_examples_that_hold(path):
     ],
 )
 def test_an_example_that_does_not_hold_says_how(example, wrong):
-    [found] = examples("// German.\n//" + example.replace("\n", "\n//"))
+    [found] = find_examples("// German.\n//" + example.replace("\n", "\n//"))
     assert found.line == 2
-    assert wrong in flaw(REGISTRY.dialect("german"), found, explain)
+    assert wrong in check_example(REGISTRY.dialect("german"), found, explain)
 
 
 def test_a_comment_that_only_starts_like_an_example_is_prose():
-    assert [one.is_prose() for one in examples("// example: e2>e4\nmove: x\n# means: y")] == [
+    assert [one.is_prose() for one in find_examples("// example: e2>e4\nmove: x\n# means: y")] == [
         True
     ] * 2
 
@@ -87,7 +87,7 @@ def test_a_comment_that_only_starts_like_an_example_is_prose():
 def test_a_faulty_layout_is_named(tmp_path, rules, summary, example):
     (tmp_path / "weak.lark").write_text(rules)
     games = [game[:12] for game in random_games(0, 0)[:2]]
-    found = shortfalls(Registry().dialect(str(tmp_path / "weak.lark")), games, explain)
+    found = round_trip_failures(Registry().dialect(str(tmp_path / "weak.lark")), games, explain)
     assert [one for one in found if one.summary.startswith(summary) and example in one.example], (
         found
     )

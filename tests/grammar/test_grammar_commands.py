@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from chesslang.grammar.vocabulary import ALIAS_ONLY, GLYPHS, NOUNS, WORDS
+from chesslang.grammar.vocabulary import ALIAS_ONLY, NAGS, NOUNS, WORDS
 
 HEAD = """%import .shared.squares (square, file, capital_piece)
 target: square
@@ -88,4 +88,4 @@ def test_every_word_of_the_vocabulary_is_documented():
     documented = set(re.findall(r"`(\w+)`", cells))
     for stem, first, last in re.findall(r"`(\w+_)(\w)` … `\1(\w)`", cells):
         documented |= {stem + chr(point) for point in range(ord(first), ord(last) + 1)}
-    assert documented == WORDS - GLYPHS.keys() | NOUNS | {"MOVE", "COMMAND", "glyph_0", "glyph_255"}
+    assert documented == WORDS - NAGS.keys() | NOUNS | {"MOVE", "COMMAND", "glyph_0", "glyph_255"}

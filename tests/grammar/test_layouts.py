@@ -87,8 +87,8 @@ def test_rows_and_diagrams_are_the_same_in_chunks_of_any_size(grammar):
 
         def read(size):
             chunks = [text[at : at + size] for at in range(0, len(text), size)]  # noqa: B023
-            games = dialect.games(chunks)  # noqa: B023
-            return [(g.tags, g.line.moves, g.line.start.turn, g.failed) for g in games]
+            games = dialect.play_games(chunks)  # noqa: B023
+            return [(g.tags, g.main_line.moves, g.main_line.start.turn, g.failed) for g in games]
 
         assert len(read(len(text))) in (40, 15)
         assert read(37) == read(500) == read(len(text))
@@ -189,7 +189,7 @@ def test_a_meaning_does_not_depend_on_the_spellings_before_it(grammar):
 
     def roles():
         [pattern] = {dialect.lowering._statement("bxc3")}
-        return sorted(one.role for one in (pattern, *pattern.others))
+        return sorted(one.role for one in (pattern, *pattern.alternatives))
 
     early = roles()
     for file in "acdefgh":

@@ -6,7 +6,7 @@ import pytest
 
 import chesslang
 from chesslang.grammar_test.random_games import random_games
-from chesslang.grammar_test.round_trip import shortfalls
+from chesslang.grammar_test.round_trip import round_trip_failures
 from chesslang.registry.lookup import Registry
 
 NOTATIONS = Path(__file__).parent / "notations"
@@ -128,7 +128,7 @@ def test_an_odd_grammar_works(tmp_path, name):
     rules, sample = ODDITIES[name]
     path = tmp_path / "odd.lark"
     path.write_text(f"// Odd.\n{HEAD}{rules}", encoding="utf-8-sig", newline="\r\n")
-    assert shortfalls(Registry().dialect(str(path)), random_games(0, 0)) == []
+    assert round_trip_failures(Registry().dialect(str(path)), random_games(0, 0)) == []
     [odd] = [one for one in chesslang.dialects(grammar_dirs=[tmp_path]) if one.name == "odd"]
     assert (odd.description, odd.sample) == ("Odd.", sample)
     text = chesslang.convert(GAME, "pgn", to=path)

@@ -3,8 +3,8 @@ import random
 import pytest
 from oracle import position_from, random_game, uci
 
-from chesslang.interpreter.resolve import candidates, find_plain_move, identifies
-from chesslang.interpreter.setup import from_placement
+from chesslang.interpreter.resolve import find_plain_move, identifies, resolve
+from chesslang.interpreter.setup import position_from_placement
 from chesslang.interpreter.tree import Line
 from chesslang.ir import ANYWHERE, CAPTURE, MovePattern, Region
 from chesslang.rules.attacks import ROLE_OF
@@ -46,7 +46,7 @@ def random_pattern(rng: random.Random, position: Board, moves: list[int]) -> Mov
         side=rng.choice([NO_SIDE] * 6 + [WHITE, BLACK]),
         origin=Region(files, rows, rows),
         target=only(target_of(move)),
-        captured=rng.choice([NO_ROLE] * 4 + [position.victim(move), rng.randrange(7)]),
+        captured=rng.choice([NO_ROLE] * 4 + [position.captured_role(move), rng.randrange(7)]),
         marks=rng.choice([0, CAPTURE]),
     )
 
@@ -59,7 +59,7 @@ def count_shortcuts(rng: random.Random, line: Line, patterns: int) -> int:
         pattern = random_pattern(rng, line.position, moves)
         found = find_plain_move(line.position, pattern)
         if found != NO_MOVE:
-            assert candidates(line, pattern) == [found], line.position.cells
+            assert resolve(line, pattern) == [found], line.position.cells
             answers += 1
     return answers
 
@@ -75,11 +75,11 @@ def test_the_shortcut_also_agrees_in_impossible_positions() -> None:
     rng = random.Random(0)
     answers = 0
     for _ in range(300):
-        position = from_placement(
+        position = position_from_placement(
             [ord(rng.choice("KQRBNPPPkqrbnppp" + "." * 40)) for _ in range(64)]
         )
         position.turn = rng.choice([WHITE, BLACK])
-        position.survey()
+        position.update_check_state()
         answers += count_shortcuts(rng, Line(position), 30)
     assert answers > 500
 
@@ -122,4 +122,4 @@ CASTLES = "k7/8/8/8/8/8/8/4K2R w K -"
     ],
 )
 def test_candidates(fen: str, pattern: MovePattern, expected: str) -> None:
-    assert sorted(map(uci, candidates(Line(position_from(fen)), pattern))) == expected.split()
+    assert sorted(map(uci, resolve(Line(position_from(fen)), pattern))) == expected.split()

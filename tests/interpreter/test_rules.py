@@ -5,15 +5,15 @@ import pytest
 from oracle import move_named, our_square, position_from, random_game, uci
 
 from chesslang.interpreter.tree import Line
-from chesslang.rules.board import NULL_MOVE, STANDARD_START, is_standard_start
+from chesslang.rules.board import NULL_MOVE, STANDARD_START, is_initial_position
 from chesslang.rules.movegen import (
+    attack_on_castling_path,
     castling_move,
-    castling_threat,
     is_checkmate,
     legal_en_passant,
     legal_moves,
 )
-from chesslang.rules.outcome import status
+from chesslang.rules.outcome import game_status
 from chesslang.rules.pieces import BLACK, KING_WING, NO_SQUARE, QUEEN_WING, SQUARE_NAMES, WHITE
 
 
@@ -40,11 +40,13 @@ def test_random_games_agree_with_python_chess(seed: int, shuffled: bool) -> None
             "moves": sorted(map(uci, legal_moves(position))),
             "board": "\n".join(wrap(position.cells.decode(), 8)),
             "turn": position.turn,
-            "rights": {rook for index, rook in enumerate(rooks) if position.rights >> index & 1},
-            "clocks": (position.clock, position.number),
+            "rights": {
+                rook for index, rook in enumerate(rooks) if position.castling_rights >> index & 1
+            },
+            "clocks": (position.halfmove_clock, position.fullmove_number),
             "check": (position.in_check, is_checkmate(position)),
             "en passant": legal_en_passant(position),
-            "status": status(position, line.start, line.moves),
+            "status": game_status(position, line.start, line.moves),
         }
         assert ours == {
             "moves": sorted(move.uci() for move in board.legal_moves),
@@ -86,7 +88,7 @@ def test_status(fen: str, moves: str, expected: str) -> None:
     line = Line(position_from(fen))
     for name in moves.split():
         line.play(move_named(line.position, name))
-    assert status(line.position, line.start, line.moves) == expected
+    assert game_status(line.position, line.start, line.moves) == expected
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,7 @@ def test_castling_threat_names_the_square_and_its_attacker(
     fen: str, wing: int, square: str, attacker: str
 ) -> None:
     position = position_from(fen)
-    found = castling_threat(position, castling_move(position, wing))
+    found = attack_on_castling_path(position, castling_move(position, wing))
     assert [SQUARE_NAMES[index] for index in found] == [square, attacker]
     assert position.cells == position_from(fen).cells
 
@@ -133,13 +135,18 @@ def test_en_passant_may_not_open_the_kings_rank() -> None:
 def test_a_null_move_only_passes_the_turn() -> None:
     before = position_from("k7/8/8/3pP3/8/8/8/4K2R w K d6 0 9")
     after = before.after(NULL_MOVE)
-    assert (after.cells, after.rights) == (before.cells, before.rights)
-    assert (after.turn, after.en_passant, after.clock, after.number) == (BLACK, NO_SQUARE, 1, 9)
+    assert (after.cells, after.castling_rights) == (before.cells, before.castling_rights)
+    assert (after.turn, after.en_passant, after.halfmove_clock, after.fullmove_number) == (
+        BLACK,
+        NO_SQUARE,
+        1,
+        9,
+    )
 
 
 def test_a_copy_is_independent() -> None:
     twin = STANDARD_START.copy()
-    assert is_standard_start(twin)
+    assert is_initial_position(twin)
     for name in ("e2e4", "e7e5", "e1e2"):
         twin.make(move_named(twin, name))
     assert (twin.cells[52], STANDARD_START.cells[52]) == tuple(b"KP")

@@ -10,7 +10,7 @@ import chesslang
 from chesslang.pipeline.inputs import process
 from chesslang.pipeline.job import Job, Stats
 from chesslang.registry.lookup import Registry
-from chesslang.visitors.game_json import Json
+from chesslang.visitors.game_json import JsonVisitor
 
 CORPUS = Path(__file__).resolve().parents[2] / "corpus"
 REGISTRY = Registry()
@@ -30,7 +30,7 @@ def gist(output):
 
 
 def outcome(dialect, chunks):
-    job = Job(REGISTRY, Json, REGISTRY.dialect(dialect))
+    job = Job(REGISTRY, JsonVisitor, REGISTRY.dialect(dialect))
     return [gist(one) for outputs in process(job, "f", iter(chunks), Stats()) for one in outputs]
 
 
@@ -96,9 +96,9 @@ WORDS += ["e4", "Nf3", "e.p.", "[", '"', "e2e4", "Pe2-e4", "place", "0", "8/8", 
 @example([("1. P-K4 P-K4 2. Kt-KB3 Kt-QB", "  "), ("3. B-B4", "")])
 def test_every_character_belongs_to_an_item(dialect, words):
     text = "".join(word + gap for word, gap in words)
-    stretches = REGISTRY.dialect(dialect).reader.scores([text], keep_source=True)
+    stretches = REGISTRY.dialect(dialect).reader.read_games([text], keep_source=True)
     scores = [score for stretch in stretches for score in stretch]
-    cut = "".join(one.batch.spelling(i) for one in scores for i in range(one.first, one.last))
+    cut = "".join(one.buffer.token_text(i) for one in scores for i in range(one.first, one.last))
     assert "".join(score.source() for score in scores) == text
     assert "".join(cut.split()) == "".join(text.split())
     assert all(found.line >= 1 and found.column >= 1 for found in chesslang.check(text, dialect))
@@ -111,5 +111,5 @@ def test_every_character_belongs_to_an_item(dialect, words):
 def test_the_sources_of_the_scores_are_the_input_as_it_was_saved(pieces, size):
     text = "\ufeff" + "".join(pieces) * 30
     chunks = [text[start : start + size * 40] for start in range(0, len(text), size * 40)]
-    stretches = REGISTRY.dialect("pgn").reader.scores(chunks, keep_source=True)
+    stretches = REGISTRY.dialect("pgn").reader.read_games(chunks, keep_source=True)
     assert "".join(score.source() for stretch in stretches for score in stretch) == text

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from chesslang.diagnostics import ChesslangError
 from chesslang.pictures import raster
 from chesslang.pictures.piece_shapes import PIECE_LETTERS, piece_shape
-from chesslang.pictures.svg import Scene, svg
+from chesslang.pictures.svg import Scene, render_svg
 
 START = "rnbqkbnr" + "p" * 8 + "." * 32 + "P" * 8 + "RNBQKBNR"
 AFTER_E4 = START[:36] + "P" + START[37:52] + "." + START[53:]
@@ -18,7 +18,7 @@ E4, E2, E1 = 36, 52, 60
 
 
 def texts(scene):
-    root = ElementTree.fromstring(svg(scene).encode())
+    root = ElementTree.fromstring(render_svg(scene).encode())
     return [node.text for node in root.iter("{http://www.w3.org/2000/svg}text")]
 
 
@@ -38,9 +38,9 @@ def square_colour(picture, square):
 
 def test_a_board_needs_no_font_and_has_no_ids():
     scene = Scene(AFTER_E4, (E2, E4), E1)
-    assert svg(scene).startswith("<svg")
+    assert render_svg(scene).startswith("<svg")
     assert texts(scene) == []
-    assert " id=" not in svg(scene)
+    assert " id=" not in render_svg(scene)
 
 
 def test_every_piece_looks_different():
@@ -76,28 +76,28 @@ def test_any_text_gives_well_formed_xml(caption, symbol):
 
 @pytest.mark.parametrize("flip", [False, True])
 def test_only_the_last_move_and_the_check_are_marked(decode, flip):
-    plain = decode(raster.png(Scene(AFTER_E4, flip=flip)))
-    marked = decode(raster.png(Scene(AFTER_E4, (E2, E4), E1, flip=flip)))
+    plain = decode(raster.render_png(Scene(AFTER_E4, flip=flip)))
+    marked = decode(raster.render_png(Scene(AFTER_E4, (E2, E4), E1, flip=flip)))
     changed = {s for s in range(64) if square_colour(plain, s) != square_colour(marked, s)}
     assert changed == {63 - square if flip else square for square in (E2, E4, E1)}
 
 
 def test_a1_is_dark(decode):
-    picture = decode(raster.png(Scene(START)))
+    picture = decode(raster.render_png(Scene(START)))
     assert sum(square_colour(picture, 56)) < sum(square_colour(picture, 63))
 
 
 def test_the_caption_shows_without_system_fonts(decode, monkeypatch):
     resvg = pytest.importorskip("resvg_py")
     monkeypatch.setattr(resvg, "svg_to_bytes", partial(resvg.svg_to_bytes, skip_system_fonts=True))
-    picture = decode(raster.png(Scene(START, caption="Morphy"))).convert("L")
+    picture = decode(raster.render_png(Scene(START, caption="Morphy"))).convert("L")
     strip = picture.crop((0, picture.width, picture.width, picture.height))
     assert strip.getextrema()[1] > 200
 
 
 def test_a_gif_keeps_its_colours_and_pauses_at_the_end(decode):
     scenes = [Scene(START), Scene(AFTER_E4, (E2, E4), E1, caption="1. e4")]
-    data = raster.gif(scenes)
+    data = raster.render_gif(scenes)
     assert data.startswith(b"GIF89a")
     animation = decode(data)
     assert animation.n_frames == 2
@@ -107,7 +107,7 @@ def test_a_gif_keeps_its_colours_and_pauses_at_the_end(decode):
     assert animation.info["duration"] == raster.LAST_FRAME_MILLISECONDS
     top = (0, 0, before.width, before.width // 2)
     assert before.crop(top).tobytes() == animation.convert("RGB").crop(top).tobytes()
-    still = decode(raster.png(scenes[1]))
+    still = decode(raster.render_png(scenes[1]))
     for square in (0, 1, E2, E1):
         expected = pytest.approx(square_colour(still, square), abs=6)
         assert square_colour(animation, square) == expected
@@ -115,19 +115,19 @@ def test_a_gif_keeps_its_colours_and_pauses_at_the_end(decode):
 
 @pytest.mark.parametrize("count", [1, 3])
 def test_a_gif_of_one_position(decode, count):
-    assert decode(raster.gif([Scene(START)] * count)).n_frames == 1
+    assert decode(raster.render_gif([Scene(START)] * count)).n_frames == 1
 
 
 @pytest.mark.parametrize(("count", "words"), [(0, "least"), (raster.MAX_GIF_FRAMES + 1, "most")])
 def test_a_gif_has_limits(count, words):
     with pytest.raises(ChesslangError, match=words):
-        raster.gif([Scene(START)] * count)
+        raster.render_gif([Scene(START)] * count)
 
 
 @pytest.mark.parametrize("module", ["resvg_py", "PIL"])
 def test_a_missing_library_says_what_to_install(monkeypatch, module):
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(ChesslangError, match=r"\[images\]"):
-        raster.png(Scene(START))
+        raster.render_png(Scene(START))
     with pytest.raises(ChesslangError, match=r"\[images\]"):
-        raster.gif([Scene(START)])
+        raster.render_gif([Scene(START)])

@@ -12,13 +12,13 @@ from random import Random
 import pytest
 
 import chesslang
-from chesslang.pipeline import parallel
+from chesslang.pipeline import old_parallel as parallel
 from chesslang.pipeline.inputs import process
 from chesslang.pipeline.job import Job, Stats
 from chesslang.registry.lookup import Registry
-from chesslang.visitors.convert import Convert
-from chesslang.visitors.show import Show
-from chesslang.visitors.values import Values
+from chesslang.visitors.convert import ConvertVisitor
+from chesslang.visitors.show import ShowVisitor
+from chesslang.visitors.values import GameVisitor
 
 CORPUS = Path(__file__).resolve().parents[2] / "corpus"
 OWN_GRAMMAR = """// Pieces by number.
@@ -66,9 +66,9 @@ def outcome(job, text, workers):
 @pytest.mark.parametrize(
     "settings",
     [
-        {"product": Values},
-        {"product": partial(Convert, target=Registry().dialect("uci"))},
-        {"product": Show, "max_errors": 9},
+        {"product": GameVisitor},
+        {"product": partial(ConvertVisitor, target=Registry().dialect("uci"))},
+        {"product": ShowVisitor, "max_errors": 9},
         {"strict": True},
     ],
     ids=["models", "convert", "capped", "strict"],
@@ -122,7 +122,7 @@ def test_any_text_in_any_layout_gives_what_one_pass_gives(layout, tmp_path, monk
     monkeypatch.setattr(parallel, "_FOLLOWING", 400)
     imports = "%import .san.move\n%import .layouts.pgn (layout, comment, comment_text)\n"
     (tmp_path / "own.lark").write_text(imports + OWN_LAYOUTS[layout])
-    job = Job(Registry(), Values, Registry().dialect(str(tmp_path / "own.lark")), max_errors=5)
+    job = Job(Registry(), GameVisitor, Registry().dialect(str(tmp_path / "own.lark")), max_errors=5)
     with CountingExecutor(2) as executor:
         for seed in range(5):
             text = "".join(Random(seed).choices(PIECES, k=500))

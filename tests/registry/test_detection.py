@@ -11,7 +11,7 @@ from chesslang.pipeline.inputs import process
 from chesslang.pipeline.job import Job, Stats
 from chesslang.registry.detection import SAMPLE_WORDS
 from chesslang.registry.lookup import Registry
-from chesslang.visitors.show import Show
+from chesslang.visitors.show import ShowVisitor
 
 # Morphy against the Duke of Brunswick and Count Isouard, Paris 1858.
 OPERA = """1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 8. Nc3 c6
@@ -124,7 +124,7 @@ def test_a_script_is_answered_before_the_input_ends():
         yield from ["9\n", "place 0 0 K\n", "piece 0 0\n"]
         pytest.fail("more was read before the answer came")
 
-    stretches = process(Job(Registry(), Show), "-", typed(), Stats())
+    stretches = process(Job(Registry(), ShowVisitor), "-", typed(), Stats())
     assert next(filter(None, stretches)) == ["K\n"]
 
 

@@ -11,7 +11,7 @@ import chess.pgn
 import pytest
 
 import chesslang
-from chesslang.pipeline import parallel
+from chesslang.pipeline import old_parallel as parallel
 
 CORPUS = Path(__file__).resolve().parents[2] / "corpus" / "pgn"
 CLUB = CORPUS / "club.pgn"

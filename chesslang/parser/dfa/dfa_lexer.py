@@ -8,14 +8,14 @@ from typing import Any, Final
 
 from chesslang.ir import (
     COMMENT,
-    FAULT,
+    ERROR,
     MOVE,
-    NUMBER,
+    MOVE_NUMBER,
     OPERATION,
     Comment,
     Instruction,
+    MoveNumber,
     MovePattern,
-    Number,
     Tag,
     new_comment,
     new_tag,
@@ -27,20 +27,20 @@ from chesslang.parser.dfa.nfa import (
 )
 from chesslang.parser.dfa.skipper import GAP, NO_ITEM, MovetextSkipper
 from chesslang.parser.tokens import (
-    BOUNDARIES,
-    EVERYTHING,
-    OTHER,
-    OUTLINE,
+    LEX_BOUNDARIES,
+    LEX_EVERYTHING,
+    LEX_KINDS,
+    NON_ASCII,
     TokenBuffer,
-    before_space,
-    past_space,
+    skip_space,
+    skip_space_backward,
 )
 from chesslang.raw import RawBytes, find_code, stands_at
 
 _SLOTS: Final = 16_381
 _MOST_HEADINGS: Final = 1_000
 _KEY_CHARACTERS: Final = 7
-_CODES: Final = OTHER + 1
+_CODES: Final = NON_ASCII + 1
 _QUESTION_MARK: Final = ord("?")  # Its code is OTHER in a text that is not all ASCII.
 _SCRATCH: Final = 4_096
 
@@ -55,7 +55,7 @@ class TagPrefix:
     def __init__(self, text: str, state: int, kind: int, blank: Tag) -> None:
         self.codes: Final[bytes] = text.encode("utf-8", "surrogatepass")
         self.first: Final[int] = (
-            self.codes[0] if state and 0 < max(self.codes, default=0) < OTHER else -1
+            self.codes[0] if state and 0 < max(self.codes, default=0) < NON_ASCII else -1
         )
         self.state: Final[int] = state
         self.kind: Final[int] = kind
@@ -68,13 +68,13 @@ class DfaLexer:
 
     def __init__(self, items: Any) -> None:
         self._items: Final[Any] = items
-        self._table: Final[LazyDfa] = LazyDfa(items.table_regexes())
-        self._kinds: Final[list[Any]] = [None, *items.kinds]
-        self._comment_rules: Final[list[object]] = [None] + [k.body for k in items.kinds]
-        self._known_spellings: Final[list[Any]] = [None] + [kind.known for kind in items.kinds]
+        self._table: Final[LazyDfa] = LazyDfa(items.dfa_regexes())
+        self._kinds: Final[list[Any]] = [None, *items.rules]
+        self._comment_rules: Final[list[object]] = [None] + [k.body for k in items.rules]
+        self._known_spellings: Final[list[Any]] = [None] + [kind.cache for kind in items.rules]
         self._plain_tags: Final[dict[str, str]] = items.plain_tags
         self._escape: Final[int] = ord(items.tag_escape[0])
-        self._is_gap: Final[bytearray] = bytearray([*items.lone_gaps(OTHER), False])
+        self._is_gap: Final[bytearray] = bytearray([*items.lone_gaps(NON_ASCII), False])
         # Recent spellings. A slot has two numbers as its key, side by side for the cache's sake.
         self._recent: Final[list[Instruction]] = [Instruction(0)] * _SLOTS
         self._keys: Final[memoryview] = memoryview(bytearray(8 * _SLOTS)).cast("i")
@@ -86,15 +86,15 @@ class DfaLexer:
         self._ends: Final[memoryview] = memoryview(self._scratch[1])
         self._blank: Comment = Comment("")
         self._blank_move: Final[Instruction] = MovePattern()
-        are_statements = [False] + [kind.is_statement for kind in items.kinds]
+        are_statements = [False] + [kind.is_statement for kind in items.rules]
         self._move_kind: Final[int] = [*are_statements, True].index(True)
         self._runs: Final[MovetextSkipper] = MovetextSkipper(self._in_a_run)
         self._lock: Final[Any] = Lock()  # Threads share all of this.
 
-    def cut(self, batch: TokenBuffer, position: int, end: int, detail: int) -> int:
+    def tokenize(self, batch: TokenBuffer, position: int, end: int, detail: int) -> int:
         """Add items up to unreadable text, or through an irregular item; return how far that is."""
         with self._lock:
-            self._table.take_up(batch.text)
+            self._table.set_text(batch.text)
             while True:
                 before: int = len(batch.instructions)
                 position = self._fill(batch, position, min(end, len(batch.text)), detail)
@@ -133,7 +133,7 @@ class DfaLexer:
             else:
                 stop = table.match_end(position, end)
                 if table.outcome < 0 or stop == position:
-                    instruction, stop = self._items.at(text, position, end)
+                    instruction, stop = self._items.token_at(text, position, end)
                     if stop == position:
                         break
                 else:
@@ -144,7 +144,7 @@ class DfaLexer:
                 count += 1
                 if instruction.kind >= OPERATION:
                     return stop
-                if detail == BOUNDARIES:
+                if detail == LEX_BOUNDARIES:
                     moves = (
                         0 if _may_start_game(instruction) else moves + (instruction.kind == MOVE)
                     )
@@ -156,7 +156,7 @@ class DfaLexer:
         table = self._table
         if table.outcome == 0:
             return None
-        if detail <= OUTLINE and table.outcome == self._move_kind:
+        if detail <= LEX_KINDS and table.outcome == self._move_kind:
             return self._blank_move
         found: Instruction | None = self._with_fields(start, stop, detail) if table.marks else None
         return self._remembered(start, stop, end) if found is None else found
@@ -164,7 +164,7 @@ class DfaLexer:
     def _in_a_run(self, state: int, point: int) -> tuple[int, int]:
         following, outcome, marks = self._table.peek(state, point)
         if outcome <= 0:
-            return following, GAP if outcome == 0 else NO_ITEM if outcome == NO_MATCH else FAULT
+            return following, GAP if outcome == 0 else NO_ITEM if outcome == NO_MATCH else ERROR
         return following, COMMENT if marks == _COMMENT_FIELDS else self._kinds[outcome].routine
 
     def _with_fields(self, start: int, stop: int, detail: int) -> Instruction | None:
@@ -177,9 +177,9 @@ class DfaLexer:
             # One that holds its own opening mark, or has no closing one, gets a closer look.
             if self._holds(ord(text[start]), first, last):
                 return None
-            if detail == EVERYTHING:
-                first = past_space(text, first, last)
-                last = before_space(text, first, last)
+            if detail == LEX_EVERYTHING:
+                first = skip_space(text, first, last)
+                last = skip_space_backward(text, first, last)
                 return new_comment(text[first:last], self._comment_rules[table.outcome])
             if self._blank.opener != first - start or self._blank.closer != stop - last:
                 self._blank = Comment("")
@@ -225,7 +225,7 @@ class DfaLexer:
 
     def _tag(self, heading: TagPrefix, start: int, detail: int) -> Tag:
         self._last_heading.next, self._last_heading = heading, heading
-        if detail < EVERYTHING:
+        if detail < LEX_EVERYTHING:
             return heading.blank
         first, last = self._table.value_start, self._table.value_end
         return new_tag(
@@ -233,7 +233,7 @@ class DfaLexer:
         )
 
     def _holds(self, point: int, start: int, stop: int) -> bool:
-        if point < OTHER and point != _QUESTION_MARK:
+        if point < NON_ASCII and point != _QUESTION_MARK:
             return find_code(self._table.codes, point, start, stop) < stop
         return self._table.text.find(chr(point), start, stop) >= 0
 
@@ -247,7 +247,7 @@ class DfaLexer:
             key = kind
             for index in range(start, stop):
                 code: int = codes[index]
-                key = key * _CODES + code if 0 < code < OTHER else 0
+                key = key * _CODES + code if 0 < code < NON_ASCII else 0
                 if key == 0:
                     break
         slot, high, low = key % _SLOTS, key >> 31, key & 0x7FFFFFFF
@@ -265,8 +265,8 @@ class DfaLexer:
 
 
 def _may_start_game(instruction: Instruction) -> bool:
-    number: Number
-    if instruction.kind != NUMBER:
-        return instruction.kind > NUMBER
+    number: MoveNumber
+    if instruction.kind != MOVE_NUMBER:
+        return instruction.kind > MOVE_NUMBER
     number = instruction  # type: ignore[assignment]
     return number.value == 1

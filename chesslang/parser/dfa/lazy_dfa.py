@@ -13,10 +13,10 @@ from chesslang.parser.dfa.nfa import (
     Thread,
     advance,
 )
-from chesslang.parser.tokens import OTHER, codes_of
+from chesslang.parser.tokens import NON_ASCII, ascii_codes
 from chesslang.raw import RawBytes, find_code
 
-_ROW: Final = OTHER + 1
+_ROW: Final = NON_ASCII + 1
 _MOST_STEPS: Final = 100_000
 _LONG_RUN: Final = 24
 _MOST_EXITS: Final = 3
@@ -58,10 +58,10 @@ class LazyDfa:
         self.value_start: int = 0
         self.value_end: int = 0
 
-    def take_up(self, text: str) -> None:
+    def set_text(self, text: str) -> None:
         """The text to match in."""
         if text is not self.text:
-            self.text, self.codes, self.is_ascii = text, codes_of(text), text.isascii()
+            self.text, self.codes, self.is_ascii = text, ascii_codes(text), text.isascii()
 
     def match_end(self, start: int, end: int, state: int = 1) -> int:
         """Where the match at `start` ends, if `outcome` is not negative."""
@@ -70,7 +70,7 @@ class LazyDfa:
         position: int = start
         self.outcome = NO_MATCH
         while True:
-            code: int = codes[position] if position < end else OTHER
+            code: int = codes[position] if position < end else NON_ASCII
             step: int = self._steps[state * _ROW + code]
             if step == 0:
                 step = self._step(state, self.text, position, end)
@@ -89,7 +89,7 @@ class LazyDfa:
                 return found
             position += 1
 
-    def reach(self, text: str) -> int:
+    def viable_prefix_length(self, text: str) -> int:
         """How many characters at the start of a text could begin a match."""
         state: int = 1
         for position in range(len(text)):
@@ -163,7 +163,7 @@ class LazyDfa:
         known = self._learnt.get(key)
         if known is None:
             known = self._learnt[key] = self._worked_out(state, point, {})
-        if 0 <= point < OTHER and isinstance(known, int):
+        if 0 <= point < NON_ASCII and isinstance(known, int):
             self._steps[state * _ROW + point] = known
         return known
 

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from chesslang.ir import FAULT, MOVE, NUMBER
-from chesslang.parser.tokens import OTHER
+from chesslang.ir import ERROR, MOVE, MOVE_NUMBER
+from chesslang.parser.tokens import NON_ASCII
 
 GAP: Final = -1
 NO_ITEM: Final = -2
@@ -24,7 +24,7 @@ _Item = tuple[int, int, bool]
 # The items, and whether the line is still blank.
 _State = tuple[tuple[_Item, ...], bool]
 
-_ROW: Final = OTHER + 1
+_ROW: Final = NON_ASCII + 1
 _MOST_STATES: Final = 2_000
 _LONGEST_ITEM: Final = 64  # The scanner is quicker through a long comment.
 
@@ -78,7 +78,7 @@ class MovetextSkipper:
         return position
 
     def _worked_out(self, number: int, point: int) -> int:
-        if point == OTHER:
+        if point == NON_ASCII:
             return _STOP
         before, is_blank = self._states[number]
         items: list[_Item] = []
@@ -91,13 +91,13 @@ class MovetextSkipper:
                 state, empty = self._advance(1, point)
                 is_suspect = is_blank and chr(point) not in "23456789"
                 items.append(
-                    (state, NO_ITEM, is_suspect) if empty == NO_ITEM else (0, FAULT, False)
+                    (state, NO_ITEM, is_suspect) if empty == NO_ITEM else (0, ERROR, False)
                 )
                 is_new = True
                 break
         while items[0][0] == 0:
             _, kind, may_be_first = items.pop(0)
-            if kind in (NO_ITEM, FAULT) or (kind == NUMBER and may_be_first):
+            if kind in (NO_ITEM, ERROR) or (kind == MOVE_NUMBER and may_be_first):
                 return flags | _STOP
             flags |= _AFTER_MOVE if kind == MOVE else 0
         flags |= _AT_START if is_new and len(items) == 1 else 0

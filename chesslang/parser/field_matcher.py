@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from chesslang.grammar.expression import Expression
-from chesslang.grammar.regex import Lexicon
+from chesslang.grammar.regex import RegexBuilder
 from chesslang.parser.dfa.nfa import Program
 
 Spans = dict[str, tuple[int, int]]
@@ -13,7 +13,9 @@ Spans = dict[str, tuple[int, int]]
 class FieldMatcher:
     """Matches a rule, and gives the span of each wanted word in it."""
 
-    def __init__(self, rule: Expression, lexicon: Lexicon, wanted: Callable[[str], bool]) -> None:
+    def __init__(
+        self, rule: Expression, lexicon: RegexBuilder, wanted: Callable[[str], bool]
+    ) -> None:
         words: dict[str, str] = {}
 
         def group(word: str) -> str | None:

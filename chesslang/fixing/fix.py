@@ -7,7 +7,7 @@ from chesslang.diagnostics import printable
 from chesslang.interpreter.problems import turn_name
 from chesslang.interpreter.tree import Line
 from chesslang.pictures.text_board import marked_board
-from chesslang.repair.proposals import Proposal
+from chesslang.repair.text_changes import TextChange
 from chesslang.rules.board import moved_squares
 
 MOST_LISTED = 5
@@ -15,7 +15,7 @@ MOST_LISTED = 5
 
 @dataclass(frozen=True)
 class Candidate:
-    change: Proposal
+    change: TextChange
     evidence: str
     chance: float | None = None
     line: Line | None = None
@@ -42,7 +42,7 @@ class Doubt:
     gave_up: bool = False
 
 
-def sure(change: Proposal, evidence: str) -> Doubt:
+def sure(change: TextChange, evidence: str) -> Doubt:
     return Doubt([Candidate(change, evidence)], True)
 
 

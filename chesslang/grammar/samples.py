@@ -12,16 +12,16 @@ from chesslang.grammar.expression import (
     Literal,
     Pattern,
     Repeat,
+    cache_on_node,
     children,
-    derived,
 )
 
 # For a class that lists no character, such as `\s` or `[^,]`.
 _STAND_INS = string.ascii_lowercase + string.digits + " " + string.punctuation + "\n"
 
 
-@derived
-def example(pattern: Pattern) -> str | None:
+@cache_on_node
+def pattern_sample(pattern: Pattern) -> str | None:
     """The first alternative of each choice, with the fewest repeats."""
     parsed = sre_parse.parse(pattern.regex)
     text = _spelt(parsed)
@@ -29,19 +29,19 @@ def example(pattern: Pattern) -> str | None:
     return text if not text or re.fullmatch(pattern.regex, text) else None
 
 
-@derived
-def shortest(expression: Expression) -> str:
+@cache_on_node
+def sample_text(expression: Expression) -> str:
     """The same for any expression, as far as its patterns have examples."""
     match expression:
         case Literal(text):
             return text
         case Pattern():
-            return example(expression) or ""
+            return pattern_sample(expression) or ""
         case Choice(options):
-            return shortest(options[0])
+            return sample_text(options[0])
         case Repeat(body, least):
-            return shortest(body) * least if least else ""
-    return "".join(map(shortest, children(expression)))
+            return sample_text(body) * least if least else ""
+    return "".join(map(sample_text, children(expression)))
 
 
 def _spelt(parsed: Any) -> str:

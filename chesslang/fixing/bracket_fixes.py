@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
 from chesslang import ir
-from chesslang.fixing.doubts import Candidate, Doubt
-from chesslang.fixing.numbering import miscounts
+from chesslang.fixing.fix import Candidate, Doubt
+from chesslang.fixing.number_fixes import miscounts
 from chesslang.interpreter.problems import PendingDiagnostic
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.limits import REPAIR_CHARACTERS_PER_GAME
 from chesslang.registry.dialect import Dialect
-from chesslang.repair.proposals import Proposal, Splice, removal
+from chesslang.repair.text_changes import Splice, TextChange, removal
 
 _WORD = re.compile(r"\S+")
 _FEWEST_TRIED = 8
@@ -35,7 +35,7 @@ class BracketRepairs:
     def doubt(self, text: str, game: PlayedGame) -> Doubt | None:
         """For the first such fault that some change would mend."""
         tries = _Tries(self._dialect, text, game)
-        for finding in game.findings:
+        for finding in game.diagnostics:
             reason, options, in_order = tries.of(finding)
             most = self._characters_left // len(text) - 1
             if most < _FEWEST_TRIED:
@@ -74,7 +74,7 @@ def _spliced(text: str, splices: list[Splice]) -> str:
     return text
 
 
-def _in_context(text: str, splices: list[Splice]) -> Proposal:
+def _in_context(text: str, splices: list[Splice]) -> TextChange:
     """A bracket alone would not show where it goes, so the words that it touches are quoted."""
     start, end = min(splices)[0], max(splices)[1]
     first, last = start, end
@@ -83,37 +83,39 @@ def _in_context(text: str, splices: list[Splice]) -> Proposal:
     while last < min(end + _CONTEXT, len(text)) and not text[last].isspace():
         last += 1
     new = _spliced(text[:last], splices)[first:]
-    return Proposal((first, last), text[first:last], new.strip(), tuple(splices))
+    return TextChange((first, last), text[first:last], new.strip(), tuple(splices))
 
 
 def _rank(dialect: Dialect, text: str) -> Rank:
     """Lower is better. The numbers still tell when an illegal move stops the play early."""
     play = dialect.interpreter(partial=True).play
-    games = [play(score) for score in dialect.reader.whole(text)]
-    findings = [finding for game in games for finding in game.findings]
+    games = [play(score) for score in dialect.reader.read_text(text)]
+    findings = [finding for game in games for finding in game.diagnostics]
     unread = sum(one.is_error and not one.depends_on_position() for one in findings)
     illegal = sum(one.is_error for one in findings) - unread
     return (
         unread + sum(miscounts(dialect, game) for game in games),
-        -sum(_played(g.line) for g in games),
+        -sum(_played(g.main_line) for g in games),
         illegal,
     )
 
 
 def _played(line: Line) -> int:
-    return len(line.moves) + sum(_played(note) for _, note in line.notes if isinstance(note, Line))
+    return len(line.moves) + sum(
+        _played(note) for _, note in line.annotations if isinstance(note, Line)
+    )
 
 
 class _Tries:
     def __init__(self, dialect: Dialect, text: str, game: PlayedGame) -> None:
-        self._items, self._text, self._score = dialect.reader.items, text, game.score
-        self._batch, forms = game.score.batch, dialect.exporter.forms
+        self._items, self._text, self._score = dialect.reader.token_rules, text, game.raw
+        self._batch, forms = game.raw.buffer, dialect.exporter.templates
         self._quotes = next(iter(forms.quotes.values()), ("", ""))
         self._brackets = forms.brackets or ("", "")
 
     def of(self, finding: PendingDiagnostic) -> tuple[str, Iterable[list[Splice]], bool]:
         """What is wrong, the changes to try, and whether they are in order of preference."""
-        index, (start, end) = finding.place.index, finding.place.offsets()
+        index, (start, end) = finding.span.index, finding.span.offsets()
         fault = finding.instruction if isinstance(finding.instruction, ir.ErrorToken) else None
         said = finding.cause or fault
         if said is None:
@@ -129,13 +131,13 @@ class _Tries:
             return said.message, self._variation_ends(index), False
         if said.code == "misplaced-variation":
             return said.message, self._variation_starts(index), False
-        if fault is None or fault.meant != "statement" or not closer.strip():
+        if fault is None or fault.expected_kind != "statement" or not closer.strip():
             return "", [], False
         if self._text.endswith(closer, start, end):
             return "this comment is never opened", self._comment_starts(index), True
         kinds = [one.kind for one in self._batch.instructions[max(index - 1, 0) : index + 2]]
         is_prose = " " in self._text[start:end] and not any(map(str.isdigit, self._text[start:end]))
-        if is_prose and kinds == [ir.VARIATION_START, ir.FAULT, ir.VARIATION_END]:
+        if is_prose and kinds == [ir.VARIATION_START, ir.ERROR, ir.VARIATION_END]:
             starts, ends = self._batch.starts, self._batch.ends
             splices = [
                 (starts[at], ends[at], new)
@@ -148,20 +150,20 @@ class _Tries:
         text, closer = self._text, self._quotes[1]
         for word in _WORD.finditer(text, start, end):
             following = self._items.skip_gaps(text, word.end(), len(text))
-            if following >= end or self._items.at(text, following, len(text))[0] is not None:
+            if following >= end or self._items.token_at(text, following, len(text))[0] is not None:
                 yield [(word.end(), word.end(), closer)]
 
     def _comment_starts(self, index: int) -> Iterator[list[Splice]]:
         batch, (opener, closer) = self._batch, self._quotes
-        if batch.spelling(index) == closer:
+        if batch.token_text(index) == closer:
             yield [removal(self._text, (batch.starts[index], batch.ends[index]))]
         for at in reversed(range(self._score.first, index + 1)):
             item = batch.instructions[at]
             if item.kind in (ir.COMMENT, ir.TAG) or (
-                isinstance(item, ir.ErrorToken) and item.meant == "tag"
+                isinstance(item, ir.ErrorToken) and item.expected_kind == "tag"
             ):
                 return
-            if item.kind == ir.FAULT:
+            if item.kind == ir.ERROR:
                 yield [(batch.starts[at], batch.starts[at], opener)]
 
     def _variation_ends(self, opener: int) -> Iterator[list[Splice]]:
@@ -173,20 +175,20 @@ class _Tries:
         last = opener
         for at in range(opener + 1, self._score.last + 1):
             kind = batch.instructions[at].kind if at < self._score.last else ir.RESULT
-            if kind == ir.FAULT and not batch.spelling(at)[-1].isalnum():  # Another bracket.
+            if kind == ir.ERROR and not batch.token_text(at)[-1].isalnum():  # Another bracket.
                 yield [(batch.ends[at] - 1, batch.ends[at], closer)]
             elif self._starts_move(at, last) or kind == ir.RESULT:
                 yield [(batch.ends[at - 1], batch.ends[at - 1], closer)]
             if kind == ir.RESULT:
                 return
-            last = at if kind in (ir.MOVE, ir.NUMBER, ir.VARIATION_START) else last
+            last = at if kind in (ir.MOVE, ir.MOVE_NUMBER, ir.VARIATION_START) else last
 
     def _starts_move(self, at: int, last: int) -> bool:
         """Whether an item is a number, or a move without one, after the move at `last`."""
         kinds = [
             self._batch.instructions[index].kind for index in (last, at) if index < self._score.last
         ]
-        return kinds in ([ir.MOVE, ir.NUMBER], [ir.MOVE, ir.MOVE])
+        return kinds in ([ir.MOVE, ir.MOVE_NUMBER], [ir.MOVE, ir.MOVE])
 
     def _variation_starts(self, index: int) -> Iterator[list[Splice]]:
         batch = self._batch
@@ -202,7 +204,7 @@ class _Tries:
             yield [own]
             return
         yield [own]
-        kinds = (ir.MOVE, ir.NUMBER, ir.VARIATION_START)
+        kinds = (ir.MOVE, ir.MOVE_NUMBER, ir.VARIATION_START)
         items = [
             at for at in range(self._score.first, index) if batch.instructions[at].kind in kinds
         ]

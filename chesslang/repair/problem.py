@@ -5,16 +5,16 @@ from itertools import pairwise
 from math import log
 
 from chesslang import ir
-from chesslang.interpreter.resolve import candidates, find_plain_move, identifies
+from chesslang.interpreter.resolve import find_plain_move, identifies, resolve
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.registry.dialect import Dialect
-from chesslang.repair.entries import LineEntry
 from chesslang.repair.error_model import SECOND_SLIP, SLIP, UNRELATED, claims_cost, variants
 from chesslang.repair.hypothesis import NEVER, Edit, Hypothesis, LineSlot, has_false_mark
 from chesslang.repair.search import Search
+from chesslang.repair.written_line import LineEntry
 from chesslang.rules.attacks import ROLE_OF
-from chesslang.rules.board import Board, is_standard_start, origin_of, target_of
-from chesslang.rules.movegen import gives_check
+from chesslang.rules.board import Board, is_initial_position, origin_of, target_of
+from chesslang.rules.movegen import check_level
 from chesslang.rules.pieces import KING, PAWN, WHITE
 
 _FALSE_MARK = 62
@@ -35,10 +35,10 @@ Rewrite = tuple[int, list[ir.MovePattern], int]
 
 def line_start(game: PlayedGame, entries: list[LineEntry], played: Line) -> Line:
     """The start of a played line. A game from a position may count from any number."""
-    start = Line(played.start, played.parent, played.branch)
-    start.drift = 0
-    if entries and entries[0].number >= 0 and not is_standard_start(game.line.start):
-        start.drift = entries[0].number - start.position.number
+    start = Line(played.start, played.parent, played.branch_ply)
+    start.number_offset = 0
+    if entries and entries[0].number >= 0 and not is_initial_position(game.main_line.start):
+        start.number_offset = entries[0].number - start.position.fullmove_number
     return start
 
 
@@ -79,7 +79,7 @@ class WrittenLine:
             is_skip = edit.taken == 1 and not edit.moves
             return is_skip and (entry.number >= 0 or entry.may_be_glyph or not entry.text)
         pattern = self.pattern(entry.text)
-        moves = candidates(line, pattern) if pattern else []
+        moves = resolve(line, pattern) if pattern else []
         return moves == edit.moves or bool(pattern and pattern.lookahead and edit.moves[0] in moves)
 
     def is_short(self, entry: LineEntry, text: str) -> bool:
@@ -87,12 +87,12 @@ class WrittenLine:
         pattern = self.pattern(text) if entry.second is not None else None
         if pattern is None or pattern.castle or pattern.null or pattern.lookahead:
             return False
-        is_written = self.dialect.reader.scanner.recovery.is_written
+        is_written = self.dialect.reader.lexer.recovery.is_written
         return len(pattern.target.squares(WHITE)) > 1 and not is_written(text)
 
     def is_ambiguous(self, edit: Edit, reading: Hypothesis) -> bool:
         pattern = self.pattern(self.entries[edit.slot].text)
-        return pattern is not None and len(candidates(self.before(edit, reading), pattern)) > 1
+        return pattern is not None and len(resolve(self.before(edit, reading), pattern)) > 1
 
     def changes_text(self, edit: Edit, reading: Hypothesis) -> bool:
         """If not, an edit only chooses among the readings of the text as it stands."""
@@ -166,9 +166,11 @@ class WrittenLine:
         patterns = [slot.patterns[0] for slot in self.slots if slot.patterns]
         line, unmarked = Line(self.start.position, self.start, len(self.start.moves)), [0, 0]
         for pattern in patterns:
-            if len(moves := candidates(line, pattern)) != 1:
+            if len(moves := resolve(line, pattern)) != 1:
                 break
-            unmarked[0] += line.position.victim(moves[0]) > 0 and not pattern.marks & ir.CAPTURE
+            unmarked[0] += (
+                line.position.captured_role(moves[0]) > 0 and not pattern.marks & ir.CAPTURE
+            )
             line.play(moves[0])
             unmarked[1] += line.position.in_check and not pattern.marks & (ir.CHECK | ir.CHECKMATE)
         captures, checks = (
@@ -203,13 +205,15 @@ class WrittenLine:
             if is_open and has_false_mark(position, pattern, move):
                 wrong += UNRELATED  # The mark is all that it says.
             if not wrong and (pattern.wing or pattern.captured_wing):
-                wrong = 25 * (move not in candidates(line, pattern))
+                wrong = 25 * (move not in resolve(line, pattern))
             if not wrong:
                 is_loose = not pattern.lookahead and not identifies(line, pattern, move)
                 return marks + _ORIGIN_LEFT_OUT * is_loose
             best = min(best, SLIP + wrong + marks + self._looseness(line, pattern, move))
         else:
-            best = min(best, SLIP + _unlikeness(text, self.dialect.speller.move(line, move) or ""))
+            best = min(
+                best, SLIP + _unlikeness(text, self.dialect.formatter.try_format(line, move) or "")
+            )
         for _, other, cost in variants(self.dialect, text, pattern is None):
             if SLIP + cost >= best:
                 break
@@ -233,9 +237,9 @@ class WrittenLine:
 
     def _marks(self, position: Board, pattern: ir.MovePattern, move: int) -> int:
         cost = _FALSE_MARK * has_false_mark(position, pattern, move)
-        if position.victim(move) and not pattern.marks & ir.CAPTURE:
+        if position.captured_role(move) and not pattern.marks & ir.CAPTURE:
             cost += self.search.unmarked_capture
-        if not pattern.marks & (ir.CHECK | ir.CHECKMATE) and gives_check(position, move):
+        if not pattern.marks & (ir.CHECK | ir.CHECKMATE) and check_level(position, move):
             cost += self.search.unmarked_check
         return cost
 

@@ -13,14 +13,14 @@ import typer
 from chesslang.cli import terminal
 from chesslang.cli.input_file import input_name, is_same_file, open_input
 from chesslang.cli.progress import ProgressBar
-from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, counted
+from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, count_of
 from chesslang.io.text_stream import check_encoding, file_chunks
 from chesslang.pipeline.inputs import process
 from chesslang.pipeline.job import Job, Stats
 from chesslang.visitors.visitor import Output, Visitor
 
 if TYPE_CHECKING:
-    from chesslang.pipeline.parallel import Workers
+    from chesslang.pipeline.old_parallel import Workers
 
 _SMALL_FILE_BYTES = 50_000  # Even compressed, it is not worth a second process.
 
@@ -40,7 +40,7 @@ class Driver:
     encoding: str = "utf-8"
     jobs: int | None = 1
     scheduler: str | None = None
-    format: terminal.Format = "full"
+    format: terminal.DiagnosticFormat = "full"
     problems_to_stdout: bool = False
     where: str | None = None
     tally: Stats = field(default_factory=Stats)
@@ -55,7 +55,9 @@ class Driver:
         on_terminal = sys.stdout.isatty()
 
         def write(text: str) -> None:
-            sys.stdout.write(terminal.harmless(text) if on_terminal and not trusted else text)
+            sys.stdout.write(
+                terminal.escape_controls(text) if on_terminal and not trusted else text
+            )
             sys.stdout.flush()
 
         self.send(write, self.job.product is Visitor or not on_terminal, texts)
@@ -67,9 +69,9 @@ class Driver:
         if path is None or path == "-":
             self.print(texts=texts)
             return
-        from chesslang.io.output_file import whole_file
+        from chesslang.io.output_file import atomic_write
 
-        with whole_file(path) as file:
+        with atomic_write(path) as file:
             self.send(lambda text: file.write(text.encode("utf-8", "surrogateescape")), True, texts)
             self.refuse_if_unfit(path, even_with_errors)
 
@@ -85,7 +87,7 @@ class Driver:
         elif self.status and any(is_same_file(path, one) for one in self.files or ["-"]):
             reason = "it is an input, and a part of it would be lost"
         if reason:
-            terminal.say("note", f"{path} was not written, because {reason}")
+            terminal.print_message("note", f"{path} was not written, because {reason}")
             raise typer.Exit(self.status or terminal.HAS_ERRORS)
 
     def send(
@@ -173,6 +175,8 @@ class Driver:
     def _note_held_back(self) -> None:
         limit, tally = self.job.max_errors, self.tally
         counts = [(tally.errors - limit, "more error"), (tally.warnings - limit, "more warning")]
-        held = [counted(number, noun) for number, noun in counts if limit and number > 0]
+        held = [count_of(number, noun) for number, noun in counts if limit and number > 0]
         if held:
-            terminal.say("note", f"{' and '.join(held)} held back; --max-errors 0 shows all")
+            terminal.print_message(
+                "note", f"{' and '.join(held)} held back; --max-errors 0 shows all"
+            )

@@ -3,26 +3,26 @@
 from dataclasses import dataclass
 
 from chesslang import ir
-from chesslang.diagnostics import counted, quoted
+from chesslang.diagnostics import count_of, quoted
 from chesslang.interpreter.tree import Line
 from chesslang.parser.tokens import TokenBuffer
-from chesslang.repair.entries import UNREADABLE_SIGN, LineEntry
 from chesslang.repair.error_model import variants
 from chesslang.repair.hypothesis import Edit, Hypothesis
-from chesslang.repair.written import WrittenLine
+from chesslang.repair.problem import WrittenLine
+from chesslang.repair.written_line import UNREADABLE_SIGN, LineEntry
 from chesslang.rules.pieces import WHITE
 
 Splice = tuple[int, int, str]  # A span, and the text for it.
 
 
 @dataclass(frozen=True)
-class Proposal:
+class TextChange:
     """A change of `old`, which is at `span`, to `new`. Its splices may be smaller, or beside it."""
 
     span: ir.Span
     old: str
     new: str
-    splices: tuple[Splice, ...]
+    edits: tuple[Splice, ...]
 
     def __str__(self) -> str:
         if self.old == self.new:
@@ -32,9 +32,9 @@ class Proposal:
         return f"{quoted(self.old)} is taken out" if self.old else f"{quoted(self.new)} is put in"
 
 
-def replacing(text: str, span: ir.Span, new: str) -> Proposal:
+def replacing(text: str, span: ir.Span, new: str) -> TextChange:
     splice = (*span, new) if new else removal(text, span)
-    return Proposal(span, text[span[0] : span[1]], new, (splice,))
+    return TextChange(span, text[span[0] : span[1]], new, (splice,))
 
 
 def removal(text: str, span: ir.Span) -> Splice:
@@ -49,7 +49,7 @@ def removal(text: str, span: ir.Span) -> Splice:
 def then_legal(following: int) -> str:
     if following == 1:
         return "the next move is legal"
-    return f"the next {counted(following, 'move')} are legal" if following else "the line is legal"
+    return f"the next {count_of(following, 'move')} are legal" if following else "the line is legal"
 
 
 def spellings(written: WrittenLine, edit: Edit, reading: Hypothesis) -> list[str]:
@@ -71,7 +71,7 @@ def spellings(written: WrittenLine, edit: Edit, reading: Hypothesis) -> list[str
 
 def _spelling(written: WrittenLine, text: str, line: Line, move: int) -> str | None:
     """The dialect's own, unless the text is in another of its styles and can stay in that."""
-    usual = written.dialect.speller.move(line, move)
+    usual = written.dialect.formatter.try_format(line, move)
     if usual and len(usual) == len(text) and sum(map(str.__ne__, usual, text)) < 2:
         return usual
     model = written.pattern(usual or "")
@@ -86,7 +86,9 @@ def _spelling(written: WrittenLine, text: str, line: Line, move: int) -> str | N
     return usual if len(near[0]) > len(text) and " " in text else near[0]
 
 
-def proposal(written: WrittenLine, batch: TokenBuffer, edit: Edit, reading: Hypothesis) -> Proposal:
+def proposal(
+    written: WrittenLine, batch: TokenBuffer, edit: Edit, reading: Hypothesis
+) -> TextChange:
     """The entries are those of the batch. A wrong move number is left for the caller."""
     texts, taken = spellings(written, edit, reading), written.entries[edit.slot :][: edit.taken]
     own = [entry for entry in taken if entry.text]
@@ -96,19 +98,21 @@ def proposal(written: WrittenLine, batch: TokenBuffer, edit: Edit, reading: Hypo
     moves = [entry for entry in own if entry.number < 0]
     old, between = " ".join(entry.text for entry in moves or own), _between(written)
     if not texts:
-        remark = written.dialect.exporter.forms.comment(old) if _is_remark(written, edit) else ""
+        remark = (
+            written.dialect.exporter.templates.comment(old) if _is_remark(written, edit) else ""
+        )
         if remark or len(own) == 1:
             return replacing(text, span, remark)
-        return Proposal(span, old, "", _removals(text, own))
+        return TextChange(span, old, "", _removals(text, own))
     if len(moves) != len(texts):
         is_split = "".join(texts) == old and len(texts) > 1
         return replacing(text, span, (between if is_split or len(texts) > 1 else " ").join(texts))
     splices = [(*entry.span, new) for entry, new in zip(moves, texts, strict=True)]
-    return Proposal(span, old, " ".join(texts), tuple(splices))
+    return TextChange(span, old, " ".join(texts), tuple(splices))
 
 
 def _between(written: WrittenLine) -> str:
-    return "\n" if "count" in written.dialect.grammar.words else " "
+    return "\n" if "count" in written.dialect.grammar.layout_names else " "
 
 
 def _is_remark(written: WrittenLine, edit: Edit) -> bool:
@@ -127,26 +131,34 @@ def _removals(text: str, entries: list[LineEntry]) -> tuple[Splice, ...]:
 
 def _insertion(
     written: WrittenLine, batch: TokenBuffer, edit: Edit, reading: Hypothesis, texts: list[str]
-) -> Proposal:
+) -> TextChange:
     entries, between = written.entries, _between(written)
     position, new = written.before(edit, reading).position, between.join(texts)
     later = next((entry for entry in entries[edit.slot :] if entry.text), None)
     if later is None:  # Another sheet goes on for longer.
         last = next(entry for entry in reversed(entries) if entry.text)
         span, item = last.span, last.item + 1
-        while item < len(batch.starts) and batch.instructions[item].kind == ir.GLYPH:
+        while item < len(batch.starts) and batch.instructions[item].kind == ir.NAG:
             item += 1
     else:
         span, item = later.span, later.item
-    numbers = [one for one in batch.instructions[max(item - 8, 0) : item] if one.kind == ir.NUMBER]
-    is_numbered = item > 0 and batch.instructions[item - 1].kind == ir.NUMBER
+    numbers = [
+        one for one in batch.instructions[max(item - 8, 0) : item] if one.kind == ir.MOVE_NUMBER
+    ]
+    is_numbered = item > 0 and batch.instructions[item - 1].kind == ir.MOVE_NUMBER
     number = ""
     if numbers and position.turn == WHITE and not is_numbered:
-        number = written.dialect.exporter.forms.number(2 * (position.number + written.start.drift))
+        number = written.dialect.exporter.templates.move_number(
+            2 * (position.fullmove_number + written.start.number_offset)
+        )
     words = f"{number} {new}".lstrip()
-    follows_move = item > 0 and batch.instructions[item - 1].kind in (ir.MOVE, ir.GLYPH, ir.NUMBER)
+    follows_move = item > 0 and batch.instructions[item - 1].kind in (
+        ir.MOVE,
+        ir.NAG,
+        ir.MOVE_NUMBER,
+    )
     if later is None or (follows_move and not number):
         at, words = batch.ends[item - 1], between + words
     else:
         at, words = span[0], words + between
-    return Proposal(span, "", new, ((at, at, words),))
+    return TextChange(span, "", new, ((at, at, words),))

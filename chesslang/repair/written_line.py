@@ -49,9 +49,9 @@ class EntryLine:
 
 
 def main_line(grammar: Grammar, score: RawGame) -> EntryLine:
-    batch, open_lines = score.batch, [EntryLine()]
+    batch, open_lines = score.buffer, [EntryLine()]
     numbers = [
-        one for one in batch.instructions[score.first : score.last] if type(one) is ir.Number
+        one for one in batch.instructions[score.first : score.last] if type(one) is ir.MoveNumber
     ]
     undotted = sum(not number.dotted for number in numbers)
     lacks_dots = undotted > max(len(numbers) - undotted, 1)
@@ -67,8 +67,8 @@ def main_line(grammar: Grammar, score: RawGame) -> EntryLine:
             del open_lines[max(len(open_lines) - 1, 1) :]
         elif instruction.kind == ir.RESULT and len(open_lines) == 1:
             break
-        elif instruction.kind in (ir.MOVE, ir.COMMAND, ir.NUMBER, ir.GLYPH, ir.FAULT):
-            _take(line.entries, score, index, lacks_dots, grammar.is_wordy)
+        elif instruction.kind in (ir.MOVE, ir.COMMAND, ir.MOVE_NUMBER, ir.NAG, ir.ERROR):
+            _take(line.entries, score, index, lacks_dots, grammar.has_spaces_in_moves)
     for line in open_lines[1:]:
         line.is_balanced = False
     for line in open_lines[0].tree():
@@ -79,21 +79,21 @@ def main_line(grammar: Grammar, score: RawGame) -> EntryLine:
 def _take(
     entries: list[LineEntry], score: RawGame, index: int, lacks_dots: bool, is_wordy: bool
 ) -> None:
-    batch = score.batch
+    batch = score.buffer
     instruction, span = batch.instructions[index], (batch.starts[index], batch.ends[index])
-    entry = LineEntry(batch.spelling(index), span=span, item=index)
+    entry = LineEntry(batch.token_text(index), span=span, item=index)
     last = entries[-1] if entries and entries[-1].number < 0 else None
     joined = last if last and last.span[1] == span[0] else None
     if isinstance(instruction, ir.ErrorToken):
-        if instruction.meant != "statement" or instruction.code not in ("", "bad-move"):
+        if instruction.expected_kind != "statement" or instruction.code not in ("", "bad-move"):
             return
-    elif isinstance(instruction, ir.Number):
+    elif isinstance(instruction, ir.MoveNumber):
         if instruction.dotted or _is_due(instruction.value, entries, lacks_dots):
             entry.number, joined = instruction.value, None
-    elif isinstance(instruction, ir.Glyph):
+    elif isinstance(instruction, ir.Nag):
         is_attached = index > score.first and batch.ends[index - 1] == span[0]
-        before = batch.instructions[index - 1].kind if is_attached else ir.NUMBER
-        if entry.text.strip(UNREADABLE_SIGN) or before not in (ir.NUMBER, ir.FAULT):
+        before = batch.instructions[index - 1].kind if is_attached else ir.MOVE_NUMBER
+        if entry.text.strip(UNREADABLE_SIGN) or before not in (ir.MOVE_NUMBER, ir.ERROR):
             return
         entry.may_be_glyph = joined is None
     # A sign for a character that cannot be read cuts its move into several items.

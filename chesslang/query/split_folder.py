@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.io.output_file import whole_file
+from chesslang.io.output_file import atomic_write
 
 MOST_FILES = 100_000
 
@@ -84,5 +84,5 @@ def _put(draft: str, path: str) -> None:
     if not os.path.exists(path):
         os.replace(draft, path)
         return
-    with open(draft, "rb") as finished, whole_file(path) as file:
+    with open(draft, "rb") as finished, atomic_write(path) as file:
         shutil.copyfileobj(finished, file)

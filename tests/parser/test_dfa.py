@@ -37,7 +37,7 @@ def test_any_regex_agrees_with_re(regex, texts):
     automaton, compiled = LazyDfa([regex]), re.compile(regex)
     for text in texts:
         for start in range(len(text)):
-            automaton.take_up(text)
+            automaton.set_text(text)
             end = automaton.match_end(start, len(text))
             if automaton.outcome >= 0:
                 found = compiled.match(text, start)
@@ -48,9 +48,9 @@ def test_any_regex_agrees_with_re(regex, texts):
     "item", ["Nbxd7+", "O-O-O", "12...", "{ [%clk 0:05:00] }", '[White "Réti"]', "1/2-1/2", "♘f3"]
 )
 def test_ordinary_items_are_decided_by_the_table(item):
-    automaton = LazyDfa(built_in_dialect("pgn").reader.items.table_regexes())
+    automaton = LazyDfa(built_in_dialect("pgn").reader.token_rules.dfa_regexes())
     text = item + " e4"
-    automaton.take_up(text)
+    automaton.set_text(text)
     assert automaton.match_end(0, len(text)) == len(item)
     assert automaton.outcome > 0
 
@@ -89,20 +89,20 @@ PIECES += ['[Event "a b"]', '[FEN "8/8"]', "{ a {b}", "{" + "long " * 9, "\n[", 
 def scanners(dialect):
     """One that uses only its regex, and one that uses its tables from the start."""
     pair = [Lexer(TokenRules(built_in_dialect(dialect).lowering)) for _ in range(2)]
-    pair[0].characters_before_tables, pair[1].characters_before_tables = inf, -1
+    pair[0].characters_before_dfa, pair[1].characters_before_dfa = inf, -1
     return pair
 
 
 def gist(one):
     if isinstance(one, ir.Tag):
-        return one.name, one.value, one.start, one.end, type(one.meaning), one.notice
+        return one.name, one.value, one.start, one.end, type(one.meaning), one.warning
     if isinstance(one, ir.Comment):
-        return one.text, one.rule, one.notice
+        return one.text, one.rule, one.warning
     return one if one.kind in (ir.MOVE, ir.COMMAND) else one.kind
 
 
 def assert_cut_the_same(dialect, text):
-    by_regex, by_table = (one.cut(text, 0, len(text), len(text)) for one in scanners(dialect))
+    by_regex, by_table = (one.tokenize(text, 0, len(text), len(text)) for one in scanners(dialect))
     assert (by_table.starts, by_table.ends) == (by_regex.starts, by_regex.ends), text
     assert list(map(gist, by_table.instructions)) == list(map(gist, by_regex.instructions)), text
     return by_table
@@ -116,7 +116,7 @@ def test_tables_and_error_recovery_together_cut_as_the_regex_does(dialect):
     for _ in range(60):
         text = "".join(rng.choices(PIECES, k=30))
         kinds |= {one.kind for one in assert_cut_the_same(dialect, text).instructions}
-    assert ir.FAULT in kinds and len(kinds) > 1
+    assert ir.ERROR in kinds and len(kinds) > 1
 
 
 def test_a_spelling_is_not_taken_for_a_recent_one_like_it():
@@ -134,4 +134,4 @@ def test_a_spelling_is_not_taken_for_a_recent_one_like_it():
         "$11",
     ]
     batch = assert_cut_the_same("pgn", " ".join(words * 2))
-    assert [batch.spelling(index) for index in range(len(batch.starts))] == words * 2
+    assert [batch.token_text(index) for index in range(len(batch.starts))] == words * 2

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from chesslang.parser.reader import Reader
-from chesslang.parser.tokens import BOUNDARIES, EVERYTHING
+from chesslang.parser.tokens import LEX_BOUNDARIES, LEX_EVERYTHING
 from chesslang.registry.dialect import built_in_dialect
 
 CORPUS = Path(__file__).resolve().parents[2] / "corpus"
@@ -45,7 +45,7 @@ def scrambled(rng, dialect):
 
 
 def games(reader, chunks, detail):
-    stretches = reader.scores(chunks, keep_source=True, detail=detail)
+    stretches = reader.read_games(chunks, keep_source=True, detail=detail)
     scores = [score for stretch in stretches for score in stretch]
     found = [(one.source(), one.number, one.tags(), one.has_result) for one in scores]
     return found, sum(one.last - one.first for one in scores)
@@ -54,12 +54,12 @@ def games(reader, chunks, detail):
 @pytest.mark.parametrize("dialect", MOVES)
 def test_passing_over_moves_finds_the_same_games(dialect):
     reader, rng, spared = Reader(built_in_dialect(dialect).lowering), Random(1), 0
-    reader.scanner.characters_before_tables = -1
+    reader.lexer.characters_before_dfa = -1
     for _ in range(150 if dialect == "pgn" else 25):
         text, size = scrambled(rng, dialect), rng.choice([150, 5_000])
         chunks = [text[start : start + size] for start in range(0, len(text), size)]
         (quick, listed), (full, items) = (
-            games(reader, chunks, d) for d in (BOUNDARIES, EVERYTHING)
+            games(reader, chunks, d) for d in (LEX_BOUNDARIES, LEX_EVERYTHING)
         )
         assert quick == full, text
         spared += items - listed
@@ -67,15 +67,15 @@ def test_passing_over_moves_finds_the_same_games(dialect):
 
 
 def test_a_stray_first_number_does_not_hide_the_next_game():
-    scores = built_in_dialect("pgn").reader.whole("2. Nf3 2. Nc6 a3 1. a6\n1. e4 *")
+    scores = built_in_dialect("pgn").reader.read_text("2. Nf3 2. Nc6 a3 1. a6\n1. e4 *")
     assert [one.number for one in scores] == [1, 2]
 
 
 def test_most_of_a_game_is_passed_over():
     reader = Reader(built_in_dialect("pgn").lowering)
-    reader.scanner.characters_before_tables = -1
+    reader.lexer.characters_before_dfa = -1
     text = "".join(f"{number}. Nf3 {{[%clk 0:01:02]}} Nf6\n" for number in range(1, 100)) + "*"
-    assert games(reader, [text], BOUNDARIES)[1] < games(reader, [text], EVERYTHING)[1] / 8
+    assert games(reader, [text], LEX_BOUNDARIES)[1] < games(reader, [text], LEX_EVERYTHING)[1] / 8
 
 
 ODD_TAGS = (
@@ -102,8 +102,8 @@ def test_commands_print_the_same_when_the_input_is_long_enough_for_tables(
     texts = [(CORPUS / "pgn" / f"{name}.pgn").read_text("utf-8") for name in ("club", "tour")]
     text, printed = "\n".join([*texts, ODD_TAGS]) * 2, []
     for characters in (inf, -1):
-        scanner = built_in_dialect("pgn").reader.scanner
-        monkeypatch.setattr(scanner, "characters_before_tables", characters)
+        scanner = built_in_dialect("pgn").reader.lexer
+        monkeypatch.setattr(scanner, "characters_before_dfa", characters)
         printed.append(command(*arguments.split(), "--dialect", "pgn", stdin=text))
     assert printed[0] == printed[1]
     assert printed[0][1]

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
 from chesslang.diagnostics import ChesslangError, Diagnostic
-from chesslang.io.text_stream import line_count, plain_text, text_chunks
+from chesslang.io.text_stream import count_line_ends, normalize_text, text_chunks
 from chesslang.parser.reader import FOREIGN_BYTES, StreamOffset
 from chesslang.parser.splitter import RawGame
 from chesslang.pipeline.job import Job, Pass, Stats
@@ -67,7 +67,7 @@ def _work(job: Job, file: str, part: _Part, seen: tuple[int, int]) -> _Done | No
     chunks = _then_failing([*text_chunks(part.text), part.following], [ChesslangError()])
     with suppress(ChesslangError):
         for scores in one_pass.scores(chunks, StreamOffset(part.line)):
-            places = [score.batch.locate(score.begin) for score in scores]
+            places = [score.buffer.line_and_column(score.begin) for score in scores]
             own = scores[: bisect_left(places, seam)]
             done.outputs += one_pass.outputs(own)
             codes = [problem.code for score in own for _, problem in score.problems]
@@ -124,7 +124,7 @@ class ParallelRunner:
                 if len(text) >= wanted:
                     cut, wanted = game_start(self._dialect, text), 2 * len(text)
                     if cut:
-                        part = _Part(text[:cut], line, line_count(text[:cut]), text[cut:])
+                        part = _Part(text[:cut], line, count_line_ends(text[:cut]), text[cut:])
                         self._submit(part, parts >= self._workers.after_parts)
                         text, line, parts = part.following, line + part.lines, parts + 1
                         wanted = PART_CHARACTERS
@@ -141,7 +141,7 @@ class ParallelRunner:
         # One of a part's warnings may turn out to be a repeat, so it has room for one more.
         task = (self._job, self._file, part, (self._tally.errors, self._tally.warnings - 1))
         if remote:
-            self._job.registry.users_own()  # They travel along, for the hints that name them.
+            self._job.registry.user_dialects()  # They travel along, for the hints that name them.
             executor = self._workers.start()
             with _reporting_lost_workers(self._file):
                 future = executor.submit(_work, *task)
@@ -180,7 +180,7 @@ class ParallelRunner:
         outputs: list[Output] = []
         for output in done.outputs:
             if not isinstance(output, Diagnostic):
-                outputs.append(self._product.renumbered(output, games))
+                outputs.append(self._product.renumber(output, games))
             elif not (repeats and output.code == FOREIGN_BYTES) and before.count(
                 output.severity == "error", self._job.max_errors
             ):
@@ -209,8 +209,10 @@ def game_start(dialect: Dialect, text: str) -> int:
     while size < 4 * stop:
         ends = [found.end() for found in _LINE_END.finditer(text, max(stop - size, 0), stop)]
         if len(ends) > 2:
-            scores = dialect.reader.whole(plain_text(text[ends[0] : ends[-2]]))
-            starts = [score.batch.locate(score.begin) for score in scores if _is_seam(score)]
+            scores = dialect.reader.read_text(normalize_text(text[ends[0] : ends[-2]]))
+            starts = [
+                score.buffer.line_and_column(score.begin) for score in scores if _is_seam(score)
+            ]
             # The first two may be misread, for want of what came before them.
             for line, column in reversed(starts[2:-1]):
                 if column == 1:

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from chesslang.diagnostics import quoted
-from chesslang.explain.illegal_moves import explain
-from chesslang.fixing.doubts import MOST_LISTED, Candidate, Doubt
-from chesslang.interpreter.resolve import candidates
+from chesslang.explain.illegal_moves import explain_move
+from chesslang.fixing.fix import MOST_LISTED, Candidate, Doubt
+from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.limits import REPAIR_STEPS_PER_GAME, REPAIR_STEPS_PER_LINE
 from chesslang.registry.dialect import Dialect
-from chesslang.repair.entries import UNREADABLE_SIGN, EntryLine, LineEntry
 from chesslang.repair.hypothesis import Edit, Hypothesis
-from chesslang.repair.proposals import proposal, replacing, then_legal
+from chesslang.repair.problem import WrittenLine, line_start
 from chesslang.repair.ranking import Alternative, RepairSearch, Verdict
-from chesslang.repair.written import WrittenLine, line_start
+from chesslang.repair.text_changes import proposal, replacing, then_legal
+from chesslang.repair.written_line import UNREADABLE_SIGN, EntryLine, LineEntry
 
 # It puts a doubt to the user, and returns a candidate's index, some other text, or None.
 Consultation = Callable[[Doubt], int | str | None]
@@ -45,7 +45,7 @@ class LineRepairs:
                 first_unsure = min(first_unsure, first_unsure if doubt.is_sure else edit.slot)
         if not weighing.is_complete:
             self._give_up(line.entries[best.reach :])
-        played = Line(start.start, start.parent, start.branch)
+        played = Line(start.start, start.parent, start.branch_ply)
         for move in best.moves():
             played.play(move)
         for before, variation in line.variations:
@@ -56,11 +56,11 @@ class LineRepairs:
 
     def mend_operands(self) -> None:
         """The faulty moves of a position's operations, each on its own."""
-        batch = self._game.score.batch
-        for finding in self._game.findings:
-            if finding.is_error and finding.place.span and finding.line and finding.ply >= 0:
-                start = finding.place.offsets()[0]
-                word = batch.text[start : batch.ends[finding.place.index]].split()[0]
+        batch = self._game.raw.buffer
+        for finding in self._game.diagnostics:
+            if finding.is_error and finding.span.span and finding.line and finding.ply >= 0:
+                start = finding.span.offsets()[0]
+                word = batch.text[start : batch.ends[finding.span.index]].split()[0]
                 entry = LineEntry(word, span=(start, start + len(word)))
                 self.mend(EntryLine([entry]), finding.line.branch_at(finding.ply))
 
@@ -94,7 +94,7 @@ class LineRepairs:
             return None
         while isinstance(answer := self._consult(doubt), str):
             pattern = written.pattern(answer)
-            moves = candidates(written.before(edit, weighing.best), pattern) if pattern else []
+            moves = resolve(written.before(edit, weighing.best), pattern) if pattern else []
             if len(moves) == 1:
                 return Edit(edit.slot, min(edit.taken, 1), moves, 0, edit.ply)
             doubt = replace(doubt, reason=f"{quoted(answer)} is not one legal move here")
@@ -113,7 +113,7 @@ class LineRepairs:
             return None
         found = []
         for choice in self._listed(written, verdict):
-            change = proposal(written, self._game.score.batch, choice.edit, choice.reading)
+            change = proposal(written, self._game.raw.buffer, choice.edit, choice.reading)
             evidence = "as you chose" if is_chosen else _evidence(written, verdict, choice)
             line, move = written.before(choice.edit, choice.reading), [*choice.edit.moves, -1][0]
             found.append(Candidate(change, evidence, choice.chance, line, move))
@@ -123,8 +123,8 @@ class LineRepairs:
 
     def _give_up(self, rest: list[LineEntry]) -> None:
         if entry := next((entry for entry in rest if entry.text), None):
-            change = replacing(self._game.score.batch.text, entry.span, entry.text)
-            self.doubts.append(Doubt([Candidate(replace(change, splices=()), "")], False, "", True))
+            change = replacing(self._game.raw.buffer.text, entry.span, entry.text)
+            self.doubts.append(Doubt([Candidate(replace(change, edits=()), "")], False, "", True))
 
 
 def _plies_before(entries: list[LineEntry], reading: Hypothesis, stop: int) -> int:
@@ -186,6 +186,6 @@ def _reason(written: WrittenLine, edit: Edit, reading: Hypothesis) -> str:
         return f"{quoted(entry.text)} is not on the other sheet"
     if entry.second and entry.second != entry.text:
         return f"{quoted(entry.text)} is {quoted(entry.second)} on the other sheet"
-    if len(candidates(line, pattern)) == 1:
+    if len(resolve(line, pattern)) == 1:
         return f"{quoted(entry.text)} is legal, but does not fit the rest"
-    return f"{quoted(entry.text)}: {explain(line, pattern).message}"
+    return f"{quoted(entry.text)}: {explain_move(line, pattern).message}"

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from chesslang.repair.entries import UNREADABLE_SIGN, LineEntry
+from chesslang.repair.written_line import UNREADABLE_SIGN, LineEntry
 
 _BAND = 40  # How many moves one sheet may be ahead of the other.
 # What it costs to pair two texts, or to leave one alone. At the end, a player may have stopped.

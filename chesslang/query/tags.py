@@ -31,7 +31,7 @@ class TagReader:
     """Operations count as tags, and a game with no result tag gets one from its result."""
 
     def __init__(self, dialect: Dialect) -> None:
-        self._has_operations = "operation" in dialect.grammar.words
+        self._has_operations = "operation" in dialect.grammar.layout_names
         self._result_name = dialect.grammar.tags.names.get("result_tag")
 
     def as_written(self, score: RawGame, name: str) -> str:
@@ -43,10 +43,10 @@ class TagReader:
         lacks_result = name is not None and score.has_result and known_value(tags, name) is None
         if not (lacks_result or self._has_operations):
             return tags
-        for item in score.batch.instructions[score.first : score.last]:
+        for item in score.buffer.instructions[score.first : score.last]:
             if isinstance(item, ir.Operation):
                 tags[item.name] = item.value.strip('"')
             elif isinstance(item, ir.Result) and lacks_result and name:
-                forms = built_in_dialect(DEFAULT_DIALECT).exporter.forms
-                tags[name] = forms.fixed("result", item.outcome) or ""
+                forms = built_in_dialect(DEFAULT_DIALECT).exporter.templates
+                tags[name] = forms.fixed_text("result", item.outcome) or ""
         return tags
