@@ -1,4 +1,7 @@
-"""The one type that carries every problem, and the exceptions that hold it."""
+"""Defines the diagnostic, which describes any problem in an input, and the exceptions.
+
+It also has the helpers that put a user's text safely into a message.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -16,13 +19,15 @@ _UNDECODED = re.compile("[\ud800-\udfff]")
 
 @dataclass(frozen=True)
 class Excerpt:
-    """What the full format draws under a diagnostic's heading."""
+    """The line of source and the board that the full format prints under a diagnostic."""
 
     source: str = ""
     first_column: int = 1
     cut_short: bool = False
     board: str = ""
+    """The 64 cells, or nothing if no board is to be shown."""
     marked: tuple[int, ...] = ()
+    """The squares to put in brackets."""
 
 
 TextRange = tuple[int, int, int, int]  # The line and column of a start, and of an end.
@@ -39,8 +44,9 @@ class Related:
     message: str
     _excerpt: Excerpt = field(default=Excerpt(), repr=False)
     _change: str = field(default="", repr=False)
-    """What would be done there, in words."""
+    """Describes the edit that would correct the cause, for an editor's menu."""
     _splices: tuple[tuple[TextRange, str], ...] = field(default=(), repr=False)
+    """That edit, as ranges with their new text."""
 
 
 @dataclass(frozen=True)
@@ -57,16 +63,17 @@ class Diagnostic:
     message: str
     help: str | None = None
     suggestions: tuple[str, ...] = ()
-    """Spellings that could replace the move or command that holds the span."""
+    """Texts that could replace the whole move or command in which the problem lies."""
     game: int | None = None
     """The game's number in its file."""
+    # Pickles hold the names of the private fields too, so these cannot be renamed.
     _label: str = field(default="", repr=False)
     _remarks: tuple[str, ...] = field(default=(), repr=False)
     _turn: str = field(default="", repr=False)
     _players: str = field(default="", repr=False)
     _excerpt: Excerpt = field(default=Excerpt(), repr=False)
     _item: TextRange | None = field(default=None, repr=False)
-    """The place of the whole item, which is what a suggestion replaces."""
+    """The range of the whole token, which is what a suggestion replaces."""
     related: tuple[Related, ...] = ()
     """Where else the cause may lie, the likeliest first."""
 
@@ -84,7 +91,7 @@ class Diagnostic:
 
 @dataclass(frozen=True)
 class Repair:
-    """A change that was made. Its place is in the input, and counts as a diagnostic's does."""
+    """A change that `fix` made. Its lines and columns are the input's, as in a diagnostic."""
 
     line: int
     column: int
@@ -126,7 +133,7 @@ def printable(text: str) -> str:
 
 
 def valid_unicode(text: str) -> str:
-    """With U+FFFD for each byte that could not be decoded."""
+    """Replace each byte that could not be decoded with U+FFFD."""
     return text if text.isascii() else _UNDECODED.sub("\ufffd", text)
 
 
@@ -137,21 +144,24 @@ def _escape(point: int) -> str:
 
 
 def quoted(text: str, longest: int = 40) -> str:
-    """A piece of the user's text, short enough for a message."""
+    """Put the user's text in backticks for a message: on one line, escaped, and cut if long."""
     text = " ".join(text[: longest * 4].split()) or text[:1]
     return f"`{printable(text if len(text) <= longest else text[:longest] + '…')}`"
 
 
 def shorten(text: str, longest: int) -> str:
+    """Put a text on one line of at most `longest` characters."""
     text = " ".join(text[: longest * 4].split())
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def join_words(words: Sequence[str], joint: str = "or") -> str:
+    """Join words as a sentence does: "a, b or c"."""
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def count_of(number: int, noun: str) -> str:
+    """Write a number with its noun, in the plural if need be: "1 game", "1,200 games"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

@@ -11,10 +11,11 @@ MAX_GRAMMAR_CHARACTERS: Final = 200_000
 MAX_GRAMMAR_PARTS: Final = 50_000
 MAX_PERFT_DEPTH: Final = 12
 
+# The searches below count steps rather than seconds, so that their results are the same on every
+# machine. A step is about one move tried.
 LOOKAHEAD_PLIES: Final = 400
 LOOKAHEAD_STEPS_PER_GAME: Final = 400_000
-# A step is about one move tried.
 REPAIR_STEPS_PER_LINE: Final = 400_000
 REPAIR_STEPS_PER_GAME: Final = 3_000_000
 EXPLAINING_STEPS_PER_ERROR: Final = 40_000
-REPAIR_CHARACTERS_PER_GAME: Final = 1_500_000  # That are read again, to try brackets.
+REPAIR_CHARACTERS_PER_GAME: Final = 1_500_000  # Parsed again, to try placing a bracket.

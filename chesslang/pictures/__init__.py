@@ -1,1 +1,1 @@
-"""Positions as SVG, PNG, GIF and text boards."""
+"""Draws positions as SVG, PNG, GIF and text. It is given 64 cells, and knows no chess rules."""

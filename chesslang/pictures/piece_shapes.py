@@ -107,6 +107,7 @@ _SHAPES: Final = {
 
 @cache
 def piece_shape(letter: str) -> str:
+    """Return the SVG elements of the piece that has this letter in a FEN."""
     """The SVG elements of a piece. An upper-case letter is a white piece."""
     shape = _SHAPES[letter.lower()]
     finish = _IVORY if letter.isupper() else _EBONY

@@ -1,4 +1,4 @@
-"""Turn scenes into PNG and GIF, with the libraries of the `images` extra."""
+"""Turns scenes into PNG and GIF, with the libraries of the `images` extra."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -38,7 +38,7 @@ def render_png(scene: Scene) -> bytes:
 
 
 def render_gif(scenes: Sequence[Scene]) -> bytes:
-    """An animation that repeats, with a pause on the last scene."""
+    """Return an animated GIF that repeats, with a pause on the last scene."""
     if not scenes:
         raise ChesslangError("a GIF needs at least one position")
     if len(scenes) > MAX_GIF_FRAMES:
@@ -55,7 +55,7 @@ def render_gif(scenes: Sequence[Scene]) -> bytes:
         def picture(scene: Scene) -> Image.Image:
             return Image.open(BytesIO(render(scene))).convert("RGB")
 
-        # One palette and no dithering: what stands still cannot flicker.
+        # With one palette and no dithering, the pieces that stand still do not flicker.
         palette = _palette([picture(scene) for scene in _SWATCHES])
         frames = (picture(s).quantize(palette=palette, dither=Image.Dither.NONE) for s in scenes)
         next(frames).save(
@@ -71,6 +71,7 @@ def render_gif(scenes: Sequence[Scene]) -> bytes:
 
 
 def _palette(pictures: Sequence["Image"]) -> "Image":
+    """Return an image whose palette has the 255 colours that best cover all the pictures."""
     from PIL import Image
 
     width, height = pictures[0].size
@@ -82,6 +83,7 @@ def _palette(pictures: Sequence["Image"]) -> "Image":
 
 @contextmanager
 def _renderer(zoom: int) -> Iterator[Callable[[Scene], bytes]]:
+    """Provide a function that draws a scene as PNG, or say how to install the libraries."""
     try:
         import resvg_py
         from PIL import ImageFont

@@ -1,6 +1,10 @@
-"""Draw a board as SVG. Nothing in it has an id, so any number can share a web page."""
+"""Draws a board as SVG.
+
+No element has an id, so any number of these pictures can share a web page.
+"""
 
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 from typing import Final
@@ -13,6 +17,7 @@ _MARGIN: Final = 40
 _BOARD: Final = 8 * _SQUARE
 _WIDTH: Final = _BOARD + 2 * _MARGIN
 _CAPTION_HEIGHT: Final = 60
+_POCKET_HEIGHT: Final = 120
 _PIXELS_PER_UNIT: Final = 0.6
 _LARGEST_CAPTION_SIZE: Final = 30
 _SMALLEST_CAPTION_SIZE: Final = 20
@@ -30,7 +35,8 @@ _SYMBOL: Final = "#1b1d23"
 # Aileron comes with Pillow, and so is there when a machine has no fonts of its own.
 _FONTS: Final = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', Aileron, sans-serif"
 
-# Pen strokes in a box 10 wide and 16 high.
+# The letters a to h and the digits 8 to 1, as pen strokes in a box 10 wide and 16 high. They are
+# drawn rather than typed so that a picture needs no font.
 _FILE_STROKES: Final = (
     "M10 5V15M10 10A5 5 0 1 0 0 10A5 5 0 1 0 10 10",
     "M0 0V15M0 10A5 5 0 1 0 10 10A5 5 0 1 0 0 10",
@@ -64,10 +70,14 @@ class Scene:
     """The square of the checked king."""
     caption: str = ""
     flip: bool = False
+    pockets: str | None = None
+    """The pieces in hand, such as "QPPn", or None in a variant that has no pockets."""
 
 
 def render_svg(scene: Scene) -> str:
-    height = _WIDTH + (_CAPTION_HEIGHT if scene.caption else 0)
+    """Return the text of an SVG file. From the top, it holds the board, pockets and caption."""
+    caption_top = _WIDTH + (0 if scene.pockets is None else 2 * _POCKET_HEIGHT)
+    height = caption_top + (_CAPTION_HEIGHT if scene.caption else 0)
     elements = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}"'
         f' width="{_WIDTH * _PIXELS_PER_UNIT:g}" height="{height * _PIXELS_PER_UNIT:g}"'
@@ -76,13 +86,15 @@ def render_svg(scene: Scene) -> str:
         _squares(scene),
         _coordinates(scene.flip),
         *(_occupant(scene, square) for square in range(64)),
-        _caption(scene.caption),
+        *([] if scene.pockets is None else _pockets(scene.pockets)),
+        _caption(scene.caption, caption_top),
         "</svg>",
     ]
     return "\n".join(filter(None, elements)) + "\n"
 
 
 def _corner(square: int, flip: bool) -> tuple[int, int]:
+    """Return the x and y of a square's top left corner."""
     row, column = divmod(63 - square if flip else square, 8)
     return _MARGIN + column * _SQUARE, _MARGIN + row * _SQUARE
 
@@ -115,6 +127,7 @@ def _coordinates(flip: bool) -> str:
 
 
 def _occupant(scene: Scene, square: int) -> str:
+    """Draw the piece or other symbol on a square, over a red ground if it is a checked king."""
     cell = scene.cells[square]
     drawing = ""
     if square == scene.check:
@@ -129,7 +142,23 @@ def _occupant(scene: Scene, square: int) -> str:
     return drawing and f'<g transform="translate({x} {y})">{drawing}</g>'
 
 
-def _caption(caption: str) -> str:
+def _pockets(pockets: str) -> Iterator[str]:
+    """Draw a tray for White and one for Black, with each kind of piece in hand and its count."""
+    for row, letters in enumerate(("PNBRQ", "pnbrq")):
+        top = _WIDTH + row * _POCKET_HEIGHT
+        yield (
+            f'<rect x="{_MARGIN}" y="{top}" width="{_BOARD}" height="{_SQUARE}" rx="8"'
+            f' fill="{_PLAIN[1]}"/>'
+        )
+        for column, letter in enumerate(letter for letter in letters if letter in pockets):
+            left = _MARGIN + column * _BOARD // len(letters)
+            yield f'<g transform="translate({left} {top})">{piece_shape(letter)}</g>'
+            if (count := pockets.count(letter)) > 1:
+                yield _text(str(count), left + _SQUARE + 12, top + _SQUARE // 2, 44, _SYMBOL)
+
+
+def _caption(caption: str, top: int) -> str:
+    """Draw a line of text, made smaller and then cut short until it fits under the board."""
     text = _legal_in_xml(" ".join(caption.split())[:_LONGEST_CAPTION])
     if not text:
         return ""
@@ -138,11 +167,11 @@ def _caption(caption: str) -> str:
             text = text[:-1]
         text += "…"
     size = min(_LARGEST_CAPTION_SIZE, int(_BOARD / _width_in_ems(text)))
-    return _text(text, _WIDTH // 2, _WIDTH + _CAPTION_HEIGHT // 2 - 6, size, _CAPTION)
+    return _text(text, _WIDTH // 2, top + _CAPTION_HEIGHT // 2 - 6, size, _CAPTION)
 
 
 def _width_in_ems(text: str) -> float:
-    """A generous guess, since the viewer chooses the font."""
+    """Estimate a text's width. The estimate is generous, since the viewer chooses the font."""
     width = 0.0
     for character in text:
         if character in "MWmw@%…—ЖМФШЩЮжфшщю" or unicodedata.east_asian_width(character) in "WF":

@@ -131,3 +131,9 @@ def test_a_missing_library_says_what_to_install(monkeypatch, module):
         raster.render_png(Scene(START))
     with pytest.raises(ChesslangError, match=r"\[images\]"):
         raster.render_gif([Scene(START)])
+
+
+def test_a_pocket_shows_each_kind_of_piece_once_with_its_count():
+    drawn = render_svg(Scene("." * 64, pockets="PPPn"))
+    assert [drawn.count(piece_shape(letter)) for letter in "PnN"] == [1, 1, 0]
+    assert ">3</text>" in drawn

@@ -50,3 +50,8 @@ def test_any_symbol_keeps_the_rows_straight(symbol):
     rows = re.sub(r"\x1b\[[\d;]+m", "", board).splitlines()[:8]
     assert {cell_len(row) for row in rows} == {26}
     assert all(row.isprintable() for row in rows)
+
+
+def test_the_pieces_in_hand_are_listed_under_the_board():
+    lines = unicode_board("." * 64, colour=False, pockets="PQP").split("\n")
+    assert lines[-2:] == ["White's pocket: ♕ ♙ ♙", "Black's pocket: empty"]
