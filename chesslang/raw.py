@@ -1,27 +1,71 @@
-"""Work on bytes. Compiled, each function is one call of the C library, with no check of bounds."""
+"""Byte operations for the compiled modules, which build and search text without making objects.
 
-# For variables that are only indexed. Compiled, they are bare pointers, so something else
-# must hold the object and keep its size.
+This file is what runs when nothing is compiled. Compiled modules get the inline C functions of
+tools/raw.pxd instead. Both check every offset, and tests/tools/ holds them to the same results.
+
+The `put` functions write into a buffer at the offset `at`, grow the buffer if they must, and
+return the offset after what they wrote. The bytes past that offset are unspecified:
+
+    buffer = bytearray()
+    end = put_int(buffer, put(buffer, 0, "ply "), 12)
+    text_of(buffer, end)  # "ply 12"
+
+An offset outside its buffer, or a span outside its source, raises IndexError.
+"""
+
 RawBytes = bytes | bytearray
 RawBuffer = bytearray
 
 
-def put(buffer: RawBuffer, at: int, text: str) -> int:
-    """Write ASCII where there is room for it, and return its end."""
-    buffer[at : at + len(text)] = text.encode()
-    return at + len(text)
+def put(buffer: bytearray, at: int, text: str) -> int:
+    """Write a text as UTF-8. Lone surrogates pass through."""
+    encoded = text.encode("utf-8", "surrogatepass")
+    return put_span(buffer, at, encoded, 0, len(encoded))
 
 
-def put_span(buffer: RawBuffer, at: int, source: RawBytes, start: int, end: int) -> int:
+def put_text_span(buffer: bytearray, at: int, text: str, start: int, end: int) -> int:
+    """Write `text[start:end]` as UTF-8."""
+    _check_span(start, end, len(text))
+    return put(buffer, at, text[start:end])
+
+
+def put_span(buffer: bytearray, at: int, source: bytes | bytearray, start: int, end: int) -> int:
+    """Write `source[start:end]`."""
+    if not (0 <= at <= len(buffer) and 0 <= start <= end <= len(source)):
+        raise IndexError("offset out of range")
     buffer[at : at + end - start] = source[start:end]
     return at + end - start
 
 
-def stands_at(codes: RawBytes, at: int, wanted: bytes) -> bool:
+def put_byte(buffer: bytearray, at: int, code: int) -> int:
+    """Write one byte."""
+    return put_span(buffer, at, bytes([code]), 0, 1)
+
+
+def put_int(buffer: bytearray, at: int, number: int) -> int:
+    """Write a number in decimal."""
+    return put(buffer, at, f"{number:d}")
+
+
+def text_of(buffer: bytearray, end: int) -> str:
+    """Decode what has been written into a buffer before `end`."""
+    _check_span(0, end, len(buffer))
+    return buffer[:end].decode("utf-8", "surrogatepass")
+
+
+def stands_at(codes: bytes, at: int, wanted: bytes) -> bool:
+    """Return whether `codes[at:]` starts with `wanted`."""
+    _check_span(at, at, len(codes))
     return codes.startswith(wanted, at)
 
 
-def find_code(codes: RawBytes, code: int, start: int, end: int) -> int:
-    """`end` if it is not there."""
+def find_code(codes: bytes, code: int, start: int, end: int) -> int:
+    """Return the first offset of a byte in `codes[start:end]`, or `end` if it is not there."""
+    _check_span(start, end, len(codes))
     found = codes.find(code, start, end)
     return end if found < 0 else found
+
+
+def _check_span(start: int, end: int, size: int) -> None:
+    if not 0 <= start <= end <= size:
+        raise IndexError("offset out of range")

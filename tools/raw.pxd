@@ -1,28 +1,125 @@
-# What compiled code has in place of chesslang/raw.py.
+# The C twin of chesslang/raw.py, which documents these functions.
+#
+# This is the only code in the project that handles pointers. Each function checks its offsets
+# before it takes a pointer, and no pointer outlives the call.
 
-from libc.string cimport memchr, memcmp, memcpy
+from cpython.bytearray cimport (
+    PyByteArray_AS_STRING, PyByteArray_CheckExact, PyByteArray_GET_SIZE, PyByteArray_Resize,
+)
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
+from libc.string cimport memchr, memcmp, memmove
+
+ctypedef object RawBytes
+ctypedef object RawBuffer
 
 cdef extern from "Python.h":
+    # These raise an exception out of line, so that the inline functions stay small.
+    """
+    #define chesslang_fail(kind, message) (PyErr_SetString(kind, message), -1)
+    #define chesslang_check_span(start, end, size) (likely( \
+        (size_t)(start) <= (size_t)(end) && (size_t)(end) <= (size_t)(size)) ? 0 : \
+        chesslang_fail(PyExc_IndexError, "offset out of range"))
+    #define chesslang_check_byte(code) (likely((size_t)(code) < 256) ? 0 : \
+        chesslang_fail(PyExc_ValueError, "byte must be in range(0, 256)"))
+    #define chesslang_table_byte(table, size, index) (likely((size_t)(index) < (size_t)(size)) ? \
+        (unsigned char)(table)[index] : (index) < 0 && (index) >= -(size) ? \
+        (unsigned char)(table)[(size) + (index)] : \
+        chesslang_fail(PyExc_IndexError, "index out of range"))
+    """
+    int _check_span "chesslang_check_span" (Py_ssize_t, Py_ssize_t, Py_ssize_t) except -1
+    int _check_byte "chesslang_check_byte" (Py_ssize_t) except -1
+    Py_ssize_t _table_byte "chesslang_table_byte" (const char*, Py_ssize_t, Py_ssize_t) except -1
+    bint PyUnicode_IS_ASCII(object text)
     void* PyUnicode_DATA(object text)
-    Py_ssize_t PyUnicode_GET_LENGTH(object text)
-    char* PyBytes_AS_STRING(object codes)
-    Py_ssize_t PyBytes_GET_SIZE(object codes)
+    str PyUnicode_DecodeUTF8(const char* data, Py_ssize_t size, const char* errors)
 
-ctypedef const unsigned char* RawBytes
-ctypedef unsigned char* RawBuffer
 
-cdef inline Py_ssize_t put(RawBuffer buffer, Py_ssize_t at, str text) noexcept:
-    return put_span(buffer, at, <RawBytes>PyUnicode_DATA(text), 0, PyUnicode_GET_LENGTH(text))
+cdef inline Py_ssize_t table_byte(const char* table, Py_ssize_t size, Py_ssize_t index) except -1:
+    # tools/hot_core.py calls this in place of `TABLE[index]`, with the table and its size as literals.
+    return _table_byte(table, size, index)
 
-cdef inline Py_ssize_t put_span(
-    RawBuffer buffer, Py_ssize_t at, RawBytes source, Py_ssize_t start, Py_ssize_t end
-) noexcept:
-    memcpy(buffer + at, source + start, end - start)
+
+cdef inline char* _reserve(bytearray buffer, Py_ssize_t at, Py_ssize_t count) except NULL:
+    # Make room for `count` bytes at `at`, and return their address.
+    cdef Py_ssize_t size = len(buffer)
+    _check_span(at, at, size)
+    if count > size - at:
+        PyByteArray_Resize(buffer, 2 * (at + count))
+    return PyByteArray_AS_STRING(buffer) + at
+
+
+cdef inline Py_ssize_t put(bytearray buffer, Py_ssize_t at, str text) except -1:
+    return put_text_span(buffer, at, text, 0, len(text))
+
+
+cdef inline Py_ssize_t put_text_span(
+    bytearray buffer, Py_ssize_t at, str text, Py_ssize_t start, Py_ssize_t end
+) except -1:
+    _check_span(start, end, len(text))
+    if not PyUnicode_IS_ASCII(text):
+        return _put_encoded(buffer, at, text, start, end)
+    memmove(_reserve(buffer, at, end - start), <char*>PyUnicode_DATA(text) + start, end - start)
     return at + end - start
 
-cdef inline bint stands_at(RawBytes codes, Py_ssize_t at, bytes wanted) noexcept:
-    return memcmp(codes + at, PyBytes_AS_STRING(wanted), PyBytes_GET_SIZE(wanted)) == 0
 
-cdef inline Py_ssize_t find_code(RawBytes codes, int code, Py_ssize_t start, Py_ssize_t end) noexcept:
-    cdef RawBytes found = <RawBytes>memchr(codes + start, code, end - start) if start < end else NULL
-    return end if found == NULL else found - codes
+cdef inline Py_ssize_t _put_encoded(
+    bytearray buffer, Py_ssize_t at, str text, Py_ssize_t start, Py_ssize_t end
+) except -1:
+    cdef bytes encoded = text[start:end].encode("utf-8", "surrogatepass")
+    return put_span(buffer, at, encoded, 0, len(encoded))
+
+
+cdef inline Py_ssize_t put_span(
+    bytearray buffer, Py_ssize_t at, object source, Py_ssize_t start, Py_ssize_t end
+) except -1:
+    cdef bint is_bytearray = PyByteArray_CheckExact(source)
+    _check_span(start, end, PyByteArray_GET_SIZE(source) if is_bytearray else len(<bytes?>source))
+    # The source's address is taken second, because the source may be the buffer, which may move.
+    cdef char* target = _reserve(buffer, at, end - start)
+    cdef char* data = PyByteArray_AS_STRING(source) if is_bytearray else PyBytes_AS_STRING(source)
+    memmove(target, data + start, end - start)
+    return at + end - start
+
+
+cdef inline Py_ssize_t put_byte(bytearray buffer, Py_ssize_t at, Py_ssize_t code) except -1:
+    _check_byte(code)
+    cdef char* target = _reserve(buffer, at, 1)
+    target[0] = <char>code
+    return at + 1
+
+
+cdef inline Py_ssize_t put_int(bytearray buffer, Py_ssize_t at, Py_ssize_t number) except -1:
+    cdef size_t rest = <size_t>number
+    cdef size_t scaled
+    cdef Py_ssize_t count = 1, index
+    if number < 0:
+        at, rest = put_byte(buffer, at, 45), 0 - rest  # The minus sign.
+    scaled = rest
+    while scaled > 9:
+        scaled, count = scaled // 10, count + 1
+    cdef char* target = _reserve(buffer, at, count)
+    for index in range(count - 1, -1, -1):
+        target[index], rest = <char>(48 + rest % 10), rest // 10
+    return at + count
+
+
+cdef inline str text_of(bytearray buffer, Py_ssize_t end):
+    _check_span(0, end, len(buffer))
+    return PyUnicode_DecodeUTF8(PyByteArray_AS_STRING(buffer), end, "surrogatepass")
+
+
+cdef inline bint stands_at(bytes codes, Py_ssize_t at, bytes wanted) except -1:
+    _check_span(at, at, len(codes))
+    if len(wanted) > PyBytes_GET_SIZE(codes) - at:
+        return False
+    return memcmp(PyBytes_AS_STRING(codes) + at, PyBytes_AS_STRING(wanted), len(wanted)) == 0
+
+
+cdef inline Py_ssize_t find_code(
+    bytes codes, Py_ssize_t code, Py_ssize_t start, Py_ssize_t end
+) except -1:
+    _check_span(start, end, len(codes))
+    _check_byte(code)
+    cdef const char* data = PyBytes_AS_STRING(codes)
+    cdef const char* found = <const char*>memchr(data + start, <int>code, end - start)
+    return end if found == NULL else found - data
