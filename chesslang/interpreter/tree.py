@@ -1,13 +1,19 @@
-"""What the interpreter makes of a score."""
+"""The game tree: lines of moves with their annotations and variations.
+
+A `GameTree` is a game on its own, and is all that the writers need. A `PlayedGame` is a tree that
+the interpreter made from text, so it also knows that text and what was wrong with it.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
-from chesslang.ir import NO_RESULT, UNFINISHED, Comment, Nag, SetUp
+from chesslang.ir import COMMENT, NO_RESULT, UNFINISHED, Comment, Instruction, Nag, SetUp
 from chesslang.parser.splitter import RawGame
-from chesslang.parser.tokens import SourceSpan
+from chesslang.parser.tokens import SourceSpan, TokenBuffer
 from chesslang.rules.board import FIRST_SPECIAL_MOVE, PLAIN_MOVES, Board
 
 if TYPE_CHECKING:
@@ -15,19 +21,23 @@ if TYPE_CHECKING:
 
 
 class Line:
-    """A sequence of played moves: the main line of a game, or a variation."""
+    """A sequence of played moves: the main line of a game, or a variation.
 
-    def __init__(self, start: Board, parent: Line | None = None, branch: int = 0) -> None:
-        self.start: Board = start  # Never changed by a move.
+    A variation is an annotation of the move that it replaces, and it starts from the position
+    before that move.
+    """
+
+    def __init__(self, start: Board, parent: Line | None = None, branch_ply: int = 0) -> None:
+        self.start: Board = start  # Moves never change this board, so it can be shared.
         self.position: Board = start.copy()
         self.moves: Final[list[int]] = []
         self.parent: Final[Line | None] = parent
-        self.branch_ply: Final[int] = (
-            branch  # How many of the parent's moves come before this line.
-        )
-        # Kept only if the interpreter is asked to: each annotation, with the number of moves
-        # played before it, and each move's item in the batch.
+        # How many of the parent's moves come before this line.
+        self.branch_ply: Final[int] = branch_ply
+        # Each annotation in order, with the number of moves that come before it. The interpreter
+        # fills this list and the next only when it is asked to keep annotations.
         self.annotations: Final[list[tuple[int, Comment | Nag | Line]]] = []
+        # The index of each move's token in the token buffer. It is empty without source text.
         self.token_indexes: Final[list[int]] = []
         # How far the written move numbers are off, once that has been reported.
         self.number_offset: int = parent.number_offset if parent is not None else 0
@@ -35,23 +45,32 @@ class Line:
         self._replayed_moves: int = 0
 
     def play(self, move: int) -> None:
+        """Add a move, which the caller knows to be legal."""
         self.position.make(move)
         self.moves.append(PLAIN_MOVES[move] if move < FIRST_SPECIAL_MOVE else move)
 
     def restart(self, start: Board) -> None:
+        """Give a line that has no moves yet another start position."""
         self.start = start
         self.position = start.copy()
         self._replayed = None
 
     def plies(self) -> Iterator[tuple[Line, int]]:
-        """Each move, with the line up to it. That is one object, which moves on after each turn."""
+        """Yield each move together with the line that leads up to it.
+
+        That line is the same object every time, and it advances after each yield.
+        """
         replay: Line = Line(self.start, self.parent, self.branch_ply)
         for move in self.moves:
             yield replay, move
             replay.play(move)
 
     def clear_annotations(self) -> None:
-        """A variation and its parent hold each other, and are otherwise slow to be freed."""
+        """Delete all annotations, including those inside variations.
+
+        A variation and its parent refer to each other, so without this they are freed only by
+        the garbage collector, which is slow.
+        """
         pair: tuple[int, Comment | Nag | Line]
         for pair in self.annotations:
             if isinstance(pair[1], Line):
@@ -59,14 +78,17 @@ class Line:
         del self.annotations[:]
 
     def annotations_by_ply(self) -> dict[int, list[Comment | Nag | Line]]:
-        """The annotations after so many moves."""
-        found: dict[int, list[Comment | Nag | Line]] = {}
-        for ply, note in self.annotations:
-            found.setdefault(ply, []).append(note)
-        return found
+        """Group the annotations by the number of moves that come before them."""
+        groups: dict[int, list[Comment | Nag | Line]] = {}
+        for ply, annotation in self.annotations:
+            groups.setdefault(ply, []).append(annotation)
+        return groups
 
     def position_at(self, ply: int) -> Board:
-        """A copy of the position after `ply` moves. Going forward, a line is replayed only once."""
+        """Return a copy of the position after `ply` moves.
+
+        The last answer is remembered, so asking for later and later plies replays the line once.
+        """
         position: Board | None = self._replayed
         index: int
         if position is None or ply < self._replayed_moves:
@@ -77,11 +99,21 @@ class Line:
         return position.copy()
 
     def branch_at(self, ply: int) -> Line:
-        """A new, empty line that starts after `ply` moves of this one."""
+        """Return a new, empty line that starts after `ply` moves of this one."""
         return Line(self.position_at(ply), self, ply)
 
+    def annotate(self, annotation: Comment | Nag | Line) -> None:
+        """Add an annotation after the last move."""
+        self.annotations.append((len(self.moves), annotation))
+
+    def add_variation(self) -> Line:
+        """Add an empty variation that replaces the last move, and return it."""
+        variation: Line = self.branch_at(len(self.moves) - 1)
+        self.annotate(variation)
+        return variation
+
     def history(self) -> tuple[Board, list[int]]:
-        """The game's first position, and every move from there to the end of this line."""
+        """Return the game's first position, and every move from there to the end of this line."""
         line: Line = self
         moves = self.moves.copy()
         while line.parent is not None:
@@ -90,69 +122,128 @@ class Line:
         return line.start, moves
 
 
-class PlayedGame:
-    """One game, position or script of the input, or what was found in stray text."""
+class GameTree:
+    """A game, a position or a script: its tags, its lines of moves and its result."""
 
-    def __init__(self, start: Board, score: RawGame) -> None:
+    def __init__(self, start: Board) -> None:
         self.main_line: Line = Line(start)
-        self.raw: RawGame = score
-        self.span: SourceSpan = score.span()
         self._tags: dict[str, str] | None = None
+        # The operations of an EPD record, by name.
         self.operations: Final[dict[str, str]] = {}
-        # For the operations that hold moves, those moves, and whether one follows the other.
+        # For each operation that holds moves: the moves, and whether they form a sequence.
         self.operands: Final[dict[str, tuple[list[int], bool]]] = {}
-        self.result: str = NO_RESULT
+        self.result: str = NO_RESULT  # The result that stands after the moves.
         self.tagged_result: str = NO_RESULT
         self.escape_lines: int = 0
-        # The instruction that set it up, if that stood on its own rather than in a tag.
+        # The instruction that set up the position, if it stood on its own and not in a tag.
         self.set_up: SetUp | None = None
-        self.position_mended: bool = False
-        self.placement_only: bool = False
+        self.position_mended: bool = False  # Something impossible in that position was dropped.
+        self.placement_only: bool = False  # That position gave the pieces and nothing else.
         self.has_rules: bool = True
+        self.has_unknown_variant: bool = False  # Only its tags and its result mean anything.
         self.is_script: bool = False
-        self.symbols: str = ""  # The 64 cells, if a script left others than chess pieces there.
-        self.failed: bool = False  # It has an error, and nothing of it is to be used.
-        # With `partial`: the items after an error in the main line, if they were passed over.
-        self.skipped_tokens: tuple[int, int] | None = None
-        # Of this score alone, where a script comes in several. Findings are in the text's order.
-        self.diagnostics: list[PendingDiagnostic] = []
-        self.steps: list[Step] = []
-        self.answers: list[str] = []
+        self.symbols: str = ""  # The 64 cells, if a script left symbols that are not pieces.
+        self._comment_columns: dict[str, int] | None = None
 
     @property
     def tags(self) -> dict[str, str]:
         if self._tags is None:
-            self._tags = self.raw.tags()
+            self._tags = self._read_tags()
         return self._tags
 
     @tags.setter
     def tags(self, tags: dict[str, str]) -> None:
         self._tags = tags
 
-    def is_valid(self) -> bool:
-        """Whether it is a finished game that can be shown or written."""
-        return self.raw.number > 0 and not self.failed and not self.raw.is_open
+    def _read_tags(self) -> dict[str, str]:
+        return {}
+
+    def comment_columns(self) -> dict[str, int]:
+        """Map the text of each comment that spans several source lines to its first column.
+
+        A writer needs this to tell a deliberate line break from one that only wrapped the text.
+        """
+        if self._comment_columns is None:
+            self._comment_columns = self._read_comment_columns()
+        return self._comment_columns
+
+    def _read_comment_columns(self) -> dict[str, int]:
+        return {}
+
+    def tokens(self) -> list[Instruction]:
+        """Return the list that `Line.token_indexes` refers to, which is empty without a source."""
+        return []
 
     def final_result(self) -> str:
-        """A decided result beats an undecided one, and otherwise the marker beats the tag."""
+        """Return the result after the moves or, if that is missing or undecided, the tag's."""
         is_decided = self.result not in (NO_RESULT, UNFINISHED)
         return self.result if is_decided else self.tagged_result or self.result
 
+    def final_cells(self) -> str:
+        """Return the 64 cells of the final board."""
+        return self.symbols or self.main_line.position.cells.decode()
+
+    def detached(self) -> GameTree:
+        """Return a tree that shares this one's lines and tags but does not keep its text alive."""
+        tree: GameTree = GameTree(self.main_line.start)
+        tree.main_line, tree._tags = self.main_line, self.tags
+        tree.operations.update(self.operations)
+        tree.operands.update(self.operands)
+        tree.result, tree.tagged_result = self.result, self.tagged_result
+        tree.escape_lines, tree.set_up = self.escape_lines, self.set_up
+        tree.position_mended, tree.placement_only = self.position_mended, self.placement_only
+        tree.has_rules, tree.has_unknown_variant = self.has_rules, self.has_unknown_variant
+        tree.is_script, tree.symbols = self.is_script, self.symbols
+        tree._comment_columns = self.comment_columns()
+        return tree
+
+
+class PlayedGame(GameTree):
+    """What the interpreter made of one raw game, which may also be stray text between games."""
+
+    def __init__(self, start: Board, raw: RawGame) -> None:
+        GameTree.__init__(self, start)
+        self.raw: RawGame = raw
+        self.span: SourceSpan = raw.span()  # The token that starts the game.
+        self.failed: bool = False  # It has an error, and nothing of it is to be used.
+        # With `partial`: the range of tokens that were skipped after an error in the main line.
+        self.skipped_tokens: tuple[int, int] | None = None
+        # A script can arrive as several raw games, and these three lists cover only the latest.
+        self.diagnostics: list[PendingDiagnostic] = []  # In the order of the text.
+        self.steps: list[Step] = []
+        self.answers: list[str] = []
+
+    def _read_tags(self) -> dict[str, str]:
+        return self.raw.tags()
+
+    def _read_comment_columns(self) -> dict[str, int]:
+        buffer: TokenBuffer = self.raw.buffer
+        columns: dict[str, int] = {}
+        instruction: Instruction
+        comment: Comment
+        index: int
+        for index in range(self.raw.first, self.raw.last):
+            instruction = buffer.instructions[index]
+            if instruction.kind == COMMENT:
+                comment = instruction  # type: ignore[assignment]
+                if "\n" in comment.text:
+                    columns[comment.text] = _column_of(comment.text, buffer, index)
+        return columns
+
+    def tokens(self) -> list[Instruction]:
+        return self.raw.buffer.instructions
+
+    def is_valid(self) -> bool:
+        """Return whether this is a complete game without errors, which can be shown or written."""
+        return self.raw.number > 0 and not self.failed and not self.raw.is_open
+
     def line_number(self) -> int:
+        """Return the number of the source line on which the game starts."""
         return self.span.buffer.line_and_column(self.span.offsets()[0])[0]
 
-    def without(self, blank: RawGame) -> PlayedGame:
-        """What was played, with no hold on the batch that it came in."""
-        twin = PlayedGame(self.main_line.start, blank)
-        twin.main_line, twin.set_up, twin.position_mended = (
-            self.main_line,
-            self.set_up,
-            self.position_mended,
-        )
-        twin.result, twin.tagged_result = self.result, self.tagged_result
-        twin.has_rules, twin.is_script, twin.symbols = self.has_rules, self.is_script, self.symbols
-        return twin
 
-    def final_cells(self) -> str:
-        """The final board."""
-        return self.symbols or self.main_line.position.cells.decode()
+def _column_of(text: str, buffer: TokenBuffer, index: int) -> int:
+    """Return how many characters of its line come before a comment's text."""
+    token_start: int = buffer.starts[index]
+    start: int = max(buffer.text.find(text[0], token_start), token_start)
+    return start - buffer.text.rfind("\n", 0, start) - 1

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 
-from chesslang.interpreter.tree import PlayedGame
+from chesslang.interpreter.tree import GameTree, PlayedGame
 from chesslang.model.facts import OwnText
 from chesslang.model.lazy import lazy_values
 from chesslang.model.values import Game, LineSource, Move, Position, final_position, make_position
-from chesslang.parser.splitter import RawGame
-from chesslang.parser.tokens import TokenBuffer
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
 from chesslang.rules.board import (
     NO_MOVE,
@@ -18,7 +16,7 @@ from chesslang.rules.outcome import game_status
 
 @dataclass(slots=True)
 class _Played:
-    game: PlayedGame
+    game: GameTree
     main: LineSource
     always_en_passant: bool
 
@@ -55,9 +53,6 @@ class _Played:
         return game_status(line.position, line.start, line.moves) if self.game.has_rules else None
 
 
-_NO_SCORE = RawGame(TokenBuffer(""), 0, 0)
-
-
 def game_value(
     game: PlayedGame, dialect: Dialect, file: str, always_en_passant: bool, answers: list[str]
 ) -> Game:
@@ -65,7 +60,7 @@ def game_value(
     starts, ends = batch.starts[score.first : score.last], batch.ends[score.first : score.last]
     own, place = batch.text[score.begin : score.end], batch.line_and_column(score.begin)
     text = OwnText(own, *place, score.begin, score.first, starts, ends, dialect, always_en_passant)
-    kept = game.without(_NO_SCORE)
+    kept = game.detached()
     value: Game = lazy_values(
         Game, _Played(kept, LineSource(game.main_line, text), always_en_passant), 0, 1
     )[0]

@@ -4,23 +4,19 @@ from chesslang import ir
 from chesslang.diagnostics import ChesslangError, quoted
 from chesslang.interpreter.problems import turn_name
 from chesslang.interpreter.resolve import find_plain_move, resolve
-from chesslang.interpreter.tree import Line, PlayedGame
+from chesslang.interpreter.tree import GameTree, Line
 from chesslang.interpreter.unchecked import unchecked_move
 from chesslang.model.values import Game, Move, Variation
-from chesslang.parser.splitter import RawGame
-from chesslang.parser.tokens import TokenBuffer
 from chesslang.registry.dialect import DEFAULT_DIALECT, built_in_dialect
 from chesslang.rules.board import NO_MOVE, Board
 
 
-def build_tree(game: Game) -> PlayedGame:
+def build_tree(game: Game) -> GameTree:
     """Its `start`, `moves` and `result` count; `position` and `status` follow from them."""
     pgn = built_in_dialect(DEFAULT_DIALECT)
     is_script = game.status is None and not game.moves and game.start != game.position
     start = game.position if is_script else game.start
-    played = PlayedGame(
-        Board() if start.fen is None else start._state, RawGame(TokenBuffer(""), 0, 0)
-    )
+    played = GameTree(Board() if start.fen is None else start._state)
     played.symbols, played.placement_only = "" if start.fen else start._cells, is_script
     played.tags = {name: str(value) for name, value in game.tags.items()}
     played.operations.update(game.operations)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Literal, Self, TypeVar, cast
 
 from chesslang.diagnostics import ChesslangError, quoted
-from chesslang.interpreter.tree import Line, PlayedGame
+from chesslang.interpreter.tree import GameTree, Line
 from chesslang.model.facts import MoveFacts, OwnText
 from chesslang.model.lazy import Lazy, lazy_values
 from chesslang.model.parsing import parse_fen, parse_move
@@ -307,7 +307,7 @@ def make_position(state: Board, move: int = NO_MOVE, always_en_passant: bool = F
     return position
 
 
-def final_position(game: PlayedGame) -> Position:
+def final_position(game: GameTree) -> Position:
     if game.symbols:
         return Position(None, game.symbols)
     line = game.main_line

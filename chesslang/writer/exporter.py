@@ -11,7 +11,7 @@ from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.named_fields import field_kind, field_name, fields_in, holds_moves
 from chesslang.grammar.samples import sample_text
 from chesslang.grammar.tags import KnownTags
-from chesslang.interpreter.tree import Line, PlayedGame
+from chesslang.interpreter.tree import GameTree, Line
 from chesslang.rules.board import is_initial_position
 from chesslang.writer.layout_templates import LayoutTemplates
 from chesslang.writer.move_formatter import MoveFormatter
@@ -74,7 +74,7 @@ class Exporter:
         )
 
     def format_game(
-        self, game: PlayedGame, left_out: set[str], always_en_passant: bool = False
+        self, game: GameTree, left_out: set[str], always_en_passant: bool = False
     ) -> str:
         """`left_out` gains the names of what the dialect cannot hold."""
         holds, values = self._holds, _Values()
@@ -117,7 +117,7 @@ class Exporter:
             raise self._cannot(f"this: its rule `{rule}` has no form for it")
         return found
 
-    def _note_unheld(self, game: PlayedGame, left_out: set[str]) -> None:
+    def _note_unheld(self, game: GameTree, left_out: set[str]) -> None:
         holds = self._holds
         if game.tags and "tag" not in holds and not self.fields:
             left_out.add("tags")
@@ -137,7 +137,7 @@ class Exporter:
             has_place = self._has_move_field or "result_tag" in self._roles
             left_out.update([] if has_place and self._result(game) else ["results"])
 
-    def _start(self, game: PlayedGame, values: _Values) -> tuple[str, ...]:
+    def _start(self, game: GameTree, values: _Values) -> tuple[str, ...]:
         start = game.main_line.start
         if "position" in self._holds and (
             game.placement_only or not is_initial_position(start) or self._needs_position
@@ -156,7 +156,7 @@ class Exporter:
         """Whether even a game from the standard start is written with its position."""
         return without_rule(self._grammar.rule("export"), "position") is None
 
-    def _row(self, game: PlayedGame, left_out: set[str]) -> dict[str, str]:
+    def _row(self, game: GameTree, left_out: set[str]) -> dict[str, str]:
         known, texts = self._grammar.tags, {}
         unwritten = {name.lower(): value for name, value in game.tags.items()}
         for word, field in self.fields.items():
@@ -179,9 +179,7 @@ class Exporter:
     def _usual_tags(self) -> KnownTags:
         return KnownTags(default_layout())
 
-    def _field_values(
-        self, word: str, given: str, game: PlayedGame, left_out: set[str]
-    ) -> list[str]:
+    def _field_values(self, word: str, given: str, game: GameTree, left_out: set[str]) -> list[str]:
         """What a field could hold, best first."""
         start = game.main_line.start
         if field_kind(word) == "move_field":
@@ -199,17 +197,17 @@ class Exporter:
                 return [self._grammar.tags.variant_name("chess960_rules", given)]
         return [given]
 
-    def _first_position(self, game: PlayedGame, stands_alone: bool) -> str:
+    def _first_position(self, game: GameTree, stands_alone: bool) -> str:
         writer, start = self._positions(), game.main_line.start
         # With all its fields, a position that no game could reach would be refused.
         if start.is_invalid and game.placement_only:
             return writer.write_bare(start)
         return writer.write(start, True, writer.unmistakable_rights(start) if stands_alone else "")
 
-    def _result(self, game: PlayedGame) -> str:
+    def _result(self, game: GameTree) -> str:
         return self.templates.fixed_text("result", game.final_result() or ir.UNFINISHED) or ""
 
-    def _header(self, game: PlayedGame, left_out: set[str]) -> list[str]:
+    def _header(self, game: GameTree, left_out: set[str]) -> list[str]:
         """The tags that have a meaning say what the game is, however its source put it."""
         known, start = self._grammar.tags, game.main_line.start
         meanings = {"result_tag": self._result(game)}
@@ -232,14 +230,14 @@ class Exporter:
             raise self._cannot("a set-up position: its rule `tag` does not read back that tag")
         return lines
 
-    def _position_tag(self, game: PlayedGame, given: str) -> str:
+    def _position_tag(self, game: GameTree, given: str) -> str:
         """Chess960 rights may be named by wing or by file, so the source's choice is kept."""
         writer, start = self._positions(), game.main_line.start
         if start.chess960 and given == writer.write(start, True, writer.rook_files(start)):
             return given
         return self._first_position(game, "variant_tag" not in self._grammar.tags.names)
 
-    def _operations(self, game: PlayedGame) -> list[str]:
+    def _operations(self, game: GameTree) -> list[str]:
         """In the order of their names, with the counters that the position's rule leaves out."""
         position, operations = game.main_line.position, dict(game.operations)
         for word, value, usual in (
@@ -263,7 +261,7 @@ class Exporter:
         values = {"opcode": name} | ({"operands": value} if value else {})
         return self._template("operation", tuple(values)).fill(values)
 
-    def _commands(self, game: PlayedGame) -> list[str]:
+    def _commands(self, game: GameTree) -> list[str]:
         cells = enumerate(game.final_cells())
         commands = [
             ir.Command("place", target=at, symbol=cell) for at, cell in cells if cell != "."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from chesslang.interpreter.tree import Line, PlayedGame
+from chesslang.interpreter.tree import GameTree, Line
 from chesslang.ir import Comment, Instruction, Nag
 from chesslang.rules.pieces import WHITE
 from chesslang.writer.move_formatter import MoveFormatter
@@ -33,9 +33,9 @@ class MovetextWriter:
         self._word: str = ""  # It is set only once it is known that no bracket is to be joined on.
         self._brackets: str = ""  # To go before the next word.
 
-    def format(self, game: PlayedGame, result: str) -> str:
+    def format(self, game: GameTree, result: str) -> str:
         if game.has_rules:
-            self._read = game.raw.buffer.instructions
+            self._read = game.tokens()
         self._line(game.main_line)
         if result:
             self._add(result)

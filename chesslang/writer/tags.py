@@ -11,6 +11,7 @@ from chesslang.grammar.grammar import Grammar
 from chesslang.writer.template import Template
 
 _BLANKS = str.maketrans("\t\n\r", "   ")
+_ENDING_TAGS = ("result", "plycount", "termination")
 
 
 class _Plan(NamedTuple):
@@ -97,3 +98,8 @@ class TagWriter:
         ends = [self.format_tag(name, "\0").partition("\0")[::2] for name in written]
         keys = [sources[name] for name in written]
         return _Plan([f" {role}" for role in roles], keys, ends, len(written) < len(order))
+
+
+def tags_of_other_moves(tags: Mapping[str, str]) -> dict[str, str]:
+    """Return a game's tags for use with other moves, without those that describe its ending."""
+    return {name: value for name, value in tags.items() if name.lower() not in _ENDING_TAGS}
