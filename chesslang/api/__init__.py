@@ -1,1 +1,1 @@
-"""The library's functions. A `str` is the text itself, and a path names a file."""
+"""The library's functions. In all of them a `str` is the text itself, and a `Path` names a file."""

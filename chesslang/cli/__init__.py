@@ -1,1 +1,1 @@
-"""The command line."""
+"""The command line. `main` lists the commands, and `driver` runs the pipeline for them."""

@@ -1,4 +1,4 @@
-"""The commands that read games: run, check, convert and trace."""
+"""The basic commands that read games: run, check, convert and trace."""
 
 import functools
 import sys
@@ -7,23 +7,15 @@ from typing import Annotated, Literal
 import typer
 
 from chesslang.cli import options, terminal
-from chesslang.cli.old_driver import Driver, joined
+from chesslang.cli.driver import Driver, with_driver
 from chesslang.diagnostics import ChesslangError, count_of, join_words, quoted
-from chesslang.pipeline.job import Job
 from chesslang.visitors.show import ShowVisitor
-from chesslang.visitors.visitor import VisitorFactory
-
-EnPassant = Annotated[
-    Literal["legal", "always"],
-    typer.Option(
-        help="Write the en passant square if a capture is legal, or after every double step."
-    ),
-]
+from chesslang.visitors.visitor import CheckVisitor, VisitorFactory
 
 
+@with_driver(*options.READING, "where", "partial", "openings", "en_passant", *options.PARALLEL)
 def run(
-    files: options.Files = None,
-    dialect: options.DialectName = None,
+    driver: Driver,
     show: Annotated[
         Literal["board", "placement", "fen", "json", "unicode"] | None,
         typer.Option(help="What to print for each game. The dialect chooses if left out."),
@@ -31,73 +23,62 @@ def run(
     each_move: Annotated[
         bool, typer.Option("--each-move", help="Print the position after every move.")
     ] = False,
-    en_passant: EnPassant = "legal",
-    where: options.Where = None,
-    partial: options.Partial = False,
-    no_rules: options.NoRules = False,
-    encoding: options.Encoding = "utf-8",
-    grammar_dirs: options.GrammarDirs = None,
-    max_errors: options.MaxErrors = options.MAX_ERRORS,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
 ) -> None:
-    """Replay games, and print each final position."""
-    product: VisitorFactory
+    """Replay games, and print each final position.
+
+    \b
+    Examples:
+      chesslang run games.pgn
+      echo '1. e4 e5' | chesslang run --show unicode
+    """
+    visitor: VisitorFactory
     if show == "json":
         from chesslang.visitors.game_json import JsonVisitor
 
-        product = functools.partial(JsonVisitor, each_move=each_move)
+        visitor = functools.partial(JsonVisitor, each_move=each_move)
     else:
         colour = terminal.has_colour(sys.stdout)
-        product = functools.partial(ShowVisitor, view=show, each_move=each_move, colour=colour)
-    job = Job(
-        options.registry(grammar_dirs),
-        product,
-        rules=not no_rules,
-        partial=partial,
-        always_en_passant=en_passant == "always",
-        max_errors=max_errors,
-    )
-    driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
-    driver.print(trusted=show == "unicode")
-    raise typer.Exit(driver.status)
+        visitor = functools.partial(ShowVisitor, view=show, each_move=each_move, colour=colour)
+    with driver.open_output(is_trusted=show == "unicode") as writer:
+        for texts in driver.read(visitor):
+            writer.write("".join(texts))
 
 
+@with_driver(*options.READING, *options.PARALLEL)
 def check(
-    files: options.Files = None,
-    dialect: options.DialectName = None,
+    driver: Driver,
     format: Annotated[
         terminal.DiagnosticFormat, typer.Option(help="How to print the problems.")
     ] = "full",
     strict: Annotated[
         bool, typer.Option("--strict", help="Fail on warnings, and hold PGN to its export format.")
     ] = False,
-    no_rules: options.NoRules = False,
-    encoding: options.Encoding = "utf-8",
-    grammar_dirs: options.GrammarDirs = None,
-    max_errors: options.MaxErrors = options.MAX_ERRORS,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
 ) -> None:
-    """Print every problem in the input."""
-    registry = options.registry(grammar_dirs)
-    job = Job(registry, rules=not no_rules, strict=strict, max_errors=max_errors)
-    driver = Driver(job, dialect, files, encoding, jobs, scheduler, format, problems_to_stdout=True)
-    driver.print()
+    """Print the errors and warnings in the input.
+
+    \b
+    Examples:
+      chesslang check games.pgn
+      chesslang check --strict --format github games/
+    """
+    driver.diagnostics_to = sys.stdout
+    try:
+        for _ in driver.read(CheckVisitor):
+            pass
+    except BrokenPipeError:
+        terminal.end_on_closed_pipe()
     if sys.stderr.isatty():
-        tally = driver.tally
-        read = f"{count_of(tally.games, 'game')}, {count_of(tally.moves, 'move')}"
-        found = f"{count_of(tally.errors, 'error')}, {count_of(tally.warnings, 'warning')}"
+        stats = driver.stats
+        read = f"{count_of(stats.games, 'game')}, {count_of(stats.moves, 'move')}"
+        found = f"{count_of(stats.errors, 'error')}, {count_of(stats.warnings, 'warning')}"
         print(f"checked {read}: {found}", file=sys.stderr)
-    raise typer.Exit(driver.status)
 
 
+@with_driver(*options.READING, "where", "partial", "openings", "en_passant", *options.PARALLEL)
 def convert(
+    driver: Driver,
     to: options.TargetName,
-    files: options.Files = None,
-    dialect: options.DialectName = None,
     output: options.OutputPath = None,
-    where: options.Where = None,
     strip: Annotated[
         str,
         typer.Option(
@@ -106,16 +87,14 @@ def convert(
             show_default=False,
         ),
     ] = "",
-    en_passant: EnPassant = "legal",
-    partial: options.Partial = False,
-    no_rules: options.NoRules = False,
-    encoding: options.Encoding = "utf-8",
-    grammar_dirs: options.GrammarDirs = None,
-    max_errors: options.MaxErrors = options.MAX_ERRORS,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
 ) -> None:
-    """Write games in another dialect."""
+    """Write games in another dialect.
+
+    \b
+    Examples:
+      chesslang convert --to german games.pgn
+      chesslang convert --to pgn lichess.ndjson -o games.pgn.gz
+    """
     from chesslang.visitors.convert import ConvertVisitor
     from chesslang.writer.exporter import ANNOTATION_NAMES
 
@@ -123,38 +102,27 @@ def convert(
     if unknown := kinds - set(ANNOTATION_NAMES.values()):
         choices = join_words(sorted(ANNOTATION_NAMES.values()), "and")
         raise ChesslangError(f"--strip takes {choices}, not {quoted(min(unknown))}")
-    registry = options.registry(grammar_dirs)
-    target = registry.dialect(to)
-    job = Job(
-        registry,
-        functools.partial(ConvertVisitor, target=target, strip=kinds),
-        rules=not no_rules,
-        partial=partial,
-        always_en_passant=en_passant == "always",
-        max_errors=max_errors,
-    )
-    driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
-    driver.write(output, partial, lambda runs: target.exporter.with_header(joined(runs)))
-    terminal.note_left_out(target.name, driver.tally.left_out)
-    raise typer.Exit(driver.status)
+    target = driver.options.registry.dialect(to)
+    visitor = functools.partial(ConvertVisitor, target=target, strip=kinds)
+    with driver.open_output(output, target) as writer:
+        for texts in driver.read(visitor):
+            writer.write("".join(texts))
+    terminal.note_left_out(target.name, driver.stats.left_out)
 
 
+@with_driver(*options.READING)
 def trace(
-    files: options.Files = None,
-    dialect: options.DialectName = None,
-    tree: Annotated[
-        bool, typer.Option("--tree", help="ShowVisitor each item's parse tree too.")
-    ] = False,
-    no_rules: options.NoRules = False,
-    encoding: options.Encoding = "utf-8",
-    grammar_dirs: options.GrammarDirs = None,
-    max_errors: options.MaxErrors = options.MAX_ERRORS,
+    driver: Driver,
+    tree: Annotated[bool, typer.Option("--tree", help="Show each token's parse tree too.")] = False,
 ) -> None:
-    """Show each statement beside its instruction and its effect."""
+    """Show each statement with its instruction and its effect.
+
+    \b
+    Examples:
+      echo '1. e4 e5 2. Nf3' | chesslang trace --tree
+    """
     from chesslang.visitors.trace import TraceVisitor
 
-    product = functools.partial(TraceVisitor, trees=tree)
-    job = Job(options.registry(grammar_dirs), product, rules=not no_rules, max_errors=max_errors)
-    driver = Driver(job, dialect, files, encoding)
-    driver.print()
-    raise typer.Exit(driver.status)
+    with driver.open_output() as writer:
+        for texts in driver.read(functools.partial(TraceVisitor, trees=tree)):
+            writer.write("".join(texts))

@@ -6,21 +6,17 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, TextIO, cast
+from typing import Any, TextIO, cast
 
 import typer
 
 from chesslang.cli import terminal
 from chesslang.cli.input_file import input_name, is_same_file, open_input
-from chesslang.cli.progress import ProgressBar
 from chesslang.diagnostics import ChesslangError, Diagnostic, GrammarError, count_of
 from chesslang.io.text_stream import check_encoding, file_chunks
 from chesslang.pipeline.inputs import process
 from chesslang.pipeline.job import Job, Stats
 from chesslang.visitors.visitor import Output, Visitor
-
-if TYPE_CHECKING:
-    from chesslang.pipeline.old_parallel import Workers
 
 _SMALL_FILE_BYTES = 50_000  # Even compressed, it is not worth a second process.
 
@@ -30,6 +26,14 @@ Texts = Callable[[Iterable[list[Any]]], Iterable[str]]
 
 def joined(runs: Iterable[list[str]]) -> Iterable[str]:
     return map("".join, runs)
+
+
+class ProgressBar:
+    def __init__(self, wanted: bool) -> None: ...
+
+    def update(self, name: str, stream: object, games: int) -> None: ...
+
+    def clear(self) -> None: ...
 
 
 @dataclass
@@ -137,7 +141,7 @@ class Driver:
     def _problems(self) -> TextIO:
         return sys.stdout if self.problems_to_stdout else sys.stderr
 
-    def _workers(self, cleanup: ExitStack) -> "Workers | None":
+    def _workers(self, cleanup: ExitStack) -> Any:
         paths = self.files or ["-"]
         small = all(
             os.path.isfile(path) and os.path.getsize(path) < _SMALL_FILE_BYTES for path in paths
@@ -150,9 +154,7 @@ class Driver:
             return workers.cluster_workers(self.scheduler, cleanup)
         return workers.local_workers(self.jobs, cleanup)
 
-    def _file(
-        self, path: str, workers: "Workers | None", progress: ProgressBar
-    ) -> Iterator[list[Output]]:
+    def _file(self, path: str, workers: Any, progress: ProgressBar) -> Iterator[list[Output]]:
         name = input_name(path)
         with open_input(path) as stream:
             chunks = file_chunks(name, stream, self.encoding)

@@ -1,6 +1,7 @@
-"""The arguments that several commands share."""
+"""The arguments and options that several commands share."""
 
-from typing import Annotated
+from inspect import Parameter
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,7 +15,11 @@ def dialect_names(incomplete: str) -> list[str]:
 
 Files = Annotated[
     list[str] | None,
-    typer.Argument(metavar="FILE", help="Input files. None, or -, is stdin.", show_default=False),
+    typer.Argument(
+        metavar="FILE",
+        help="Files, folders or zip archives. None, or -, is stdin.",
+        show_default=False,
+    ),
 ]
 DialectName = Annotated[
     str | None,
@@ -74,7 +79,65 @@ Partial = Annotated[
     bool, typer.Option("--partial", help="Keep a game with an error, as far as that error.")
 ]
 
+VariantName = Annotated[
+    str | None,
+    typer.Option(
+        "--variant",
+        metavar="NAME",
+        help="The rules for games with no Variant tag, such as crazyhouse or 3check.",
+    ),
+]
+MovesColumn = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="The column or field of CSV, JSON or Parquet with the moves."
+    ),
+]
+Openings = Annotated[
+    str | None,
+    typer.Option(metavar="PATH", help="A table of opening names, to set the ECO and Opening tags."),
+]
+EnPassant = Annotated[
+    Literal["legal", "always"],
+    typer.Option(
+        help="Write the en passant square if a capture is legal, or after every double step."
+    ),
+]
+
 MAX_ERRORS = 100
+
+SHARED = {
+    name: Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+    for name, annotation, default in [
+        ("files", Files, None),
+        ("dialect", DialectName, None),
+        ("variant", VariantName, None),
+        ("moves_column", MovesColumn, None),
+        ("no_rules", NoRules, False),
+        ("encoding", Encoding, "utf-8"),
+        ("grammar_dirs", GrammarDirs, None),
+        ("max_errors", MaxErrors, MAX_ERRORS),
+        ("where", Where, None),
+        ("partial", Partial, False),
+        ("openings", Openings, None),
+        ("en_passant", EnPassant, "legal"),
+        ("jobs", Jobs, None),
+        ("scheduler", Scheduler, None),
+    ]
+}
+"""The options that `driver.with_driver` can add to a command, by name."""
+
+READING = (
+    "files",
+    "dialect",
+    "variant",
+    "moves_column",
+    "no_rules",
+    "encoding",
+    "grammar_dirs",
+    "max_errors",
+)
+PARALLEL = ("jobs", "scheduler")
 
 
 def registry(grammar_dirs: list[str] | None) -> Registry:

@@ -1,9 +1,10 @@
-"""Writing to stdout and stderr."""
+"""Writes to stdout and stderr, and keeps the input's control characters from a terminal."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable
-from typing import Literal, NoReturn, TextIO
+from typing import Any, Literal, NoReturn, TextIO
 
 from chesslang.diagnostics import (
     ChesslangError,
@@ -24,8 +25,36 @@ def has_colour(stream: TextIO) -> bool:
 
 
 def escape_controls(text: str) -> str:
-    """Text for a terminal, with its lines kept."""
+    """Escape whatever a terminal would act on, except for line ends."""
     return "\n".join(map(printable, text.replace("\r\n", "\n").split("\n")))
+
+
+class _TerminalOutput(io.TextIOBase):
+    """Stdout as text, which is shown at once."""
+
+    def __init__(self, escapes: bool) -> None:
+        self._escapes = escapes
+
+    def write(self, text: str) -> int:
+        sys.stdout.write(escape_controls(text.lstrip("\ufeff")) if self._escapes else text)
+        sys.stdout.flush()
+        return len(text)
+
+
+class _PipeOutput:
+    """Stdout as bytes, which are sent on at once."""
+
+    def write(self, data: bytes) -> int:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return len(data)
+
+
+def open_stdout(is_trusted: bool) -> Any:
+    """Return stdout as a file for a `GameWriter`. Only trusted text may hold escape sequences."""
+    if hasattr(sys.stdout, "buffer") and not sys.stdout.isatty():
+        return _PipeOutput()
+    return _TerminalOutput(sys.stdout.isatty() and not is_trusted)
 
 
 def print_message(kind: str, message: str) -> None:
@@ -33,6 +62,7 @@ def print_message(kind: str, message: str) -> None:
 
 
 def end_on_closed_pipe() -> NoReturn:
+    """Exit quietly, since the program that reads our output has had enough."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it at exit.
     sys.exit(CLOSED_PIPE)
 

@@ -11,7 +11,7 @@ from threading import Thread
 from typing import Any
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.pipeline.old_parallel import Workers
+from chesslang.pipeline.workers import Workers
 
 _CONNECT_SECONDS = 10
 _MOST_ON_WINDOWS = 61
@@ -44,7 +44,7 @@ def local_workers(jobs: int | None, cleanup: ExitStack) -> Workers | None:
         cleanup.callback(pool.shutdown, cancel_futures=True)
         return pool
 
-    return Workers(start, count, after_parts=1) if count > 1 else None
+    return Workers(start, count, local_tasks=1) if count > 1 else None
 
 
 def cluster_workers(address: str, cleanup: ExitStack) -> Workers:

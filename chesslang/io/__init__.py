@@ -1,1 +1,1 @@
-"""Opens input and output files."""
+"""Reads and writes bytes: compression, text decoding, and files that are replaced whole."""

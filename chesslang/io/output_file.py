@@ -3,21 +3,26 @@
 import errno
 import os
 import re
-import shutil
-import tempfile
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.io.compression import opener
+from chesslang.io.compression import compress
 
 
 @contextmanager
 def atomic_write(path: str) -> Iterator[BinaryIO]:
-    """The file takes its name only if the block ends without an exception."""
+    """Open a draft, which replaces the file at `path` only if the block ends without an exception.
+
+    It is compressed as the suffix says, and keeps the owner and the mode of the file it replaces.
+    """
+    import shutil  # These two are slow to import, and most commands write to stdout.
+    import tempfile
+
     target = os.path.realpath(path)
-    descriptor = _own_descriptor(path)
+    descriptor = own_descriptor(path)
     # A device or a pipe cannot be replaced, so it is given a copy instead.
     is_special = descriptor is not None or (os.path.exists(path) and not os.path.isfile(path))
     try:
@@ -29,16 +34,16 @@ def atomic_write(path: str) -> Iterator[BinaryIO]:
         with tempfile.TemporaryDirectory(prefix=".chesslang-", dir=folder) as scratch:
             draft = os.path.join(scratch, os.path.basename(path) or "draft")
             with open(draft, "wb") as raw:
-                with opener(path)(raw, "wb") as file:
+                with compress(path, raw) as file:
                     yield file
                 raw.flush()
                 os.fsync(raw.fileno())
             if is_special:
-                with open(draft, "rb") as finished, _device(path, descriptor) as device:
+                with open(draft, "rb") as finished, _open_device(path, descriptor) as device:
                     shutil.copyfileobj(finished, device)
                 return
             if os.path.exists(target):
-                _inherit(target, draft)
+                _copy_permissions(target, draft)
             os.replace(draft, target)
     except BrokenPipeError:
         raise
@@ -46,26 +51,29 @@ def atomic_write(path: str) -> Iterator[BinaryIO]:
         raise ChesslangError(f"cannot write {path}: {error.strerror or error}") from None
 
 
-def _own_descriptor(path: str) -> int | None:
-    """Opening a name such as /dev/stdout afresh would empty the file that is behind it."""
+def own_descriptor(path: str) -> int | None:
+    """Return the descriptor behind a name such as /dev/stdout, or None for any other path.
+
+    Opening such a name afresh would empty the file that is behind it.
+    """
     found = re.fullmatch(
         r"/(?:dev|proc/self)/(?:(stdout)|(stderr)|fd/(\d{1,6}))", os.path.abspath(path)
     )
     return None if found is None else int(found[3]) if found[3] else found.lastindex
 
 
-def _device(path: str, descriptor: int | None) -> BinaryIO:
+def _open_device(path: str, descriptor: int | None) -> BinaryIO:
     return open(path, "wb") if descriptor is None else open(descriptor, "wb", closefd=False)
 
 
 def _is_writable(path: str) -> bool:
-    """The superuser may write any file, but should not replace one that nobody else may."""
+    """Whether a file may be replaced. A read-only one may not, even by the superuser."""
     return os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222 != 0
 
 
-def _inherit(target: str, draft: str) -> None:
+def _copy_permissions(target: str, draft: str) -> None:
     status = os.stat(target)
     for owner in (status.st_uid, -1) if hasattr(os, "chown") else ():
         with suppress(PermissionError):  # Others than the superuser can keep only the group.
             os.chown(draft, owner, status.st_gid)
-    shutil.copymode(target, draft)
+    os.chmod(draft, stat.S_IMODE(status.st_mode))

@@ -4,10 +4,11 @@ import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import IO, Any
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.io.compression import opener, read_errors
+from chesslang.io.compression import damage_errors, opener
 
 BYTE_ORDER_MARK = "\ufeff"
 
@@ -76,29 +77,50 @@ def count_line_ends(text: str) -> int:
     return feeds + text.count("\r") - text.count("\r\n") if "\r" in text else feeds
 
 
-def open_file(path: str) -> io.BufferedIOBase:
+@contextmanager
+def reporting_read_errors(name: str) -> Iterator[None]:
+    """Turn a failure to read or to decompress a file into a ChesslangError that names it."""
     try:
-        return open(path, "rb")
-    except OSError as error:
-        raise ChesslangError(f"cannot read {path}: {error.strerror}") from None
+        yield
+    except Exception as error:
+        if isinstance(error, EOFError):
+            reason = "its compressed data is cut off"
+        elif isinstance(error, damage_errors()) or _is_bad_data(error):
+            reason = f"its compressed data is damaged ({error})"
+        elif isinstance(error, OSError | ValueError):
+            reason = getattr(error, "strerror", None) or str(error)
+        else:
+            raise
+        raise ChesslangError(f"cannot read {name}: {reason}") from None
 
 
-def file_chunks(
-    path: str, stream: IO[Any] | io.IOBase, encoding: str, unpack: bool = True
-) -> Iterator[str]:
-    """Text as it arrives. Bytes that cannot be decoded are kept, as lone surrogates."""
-    failures: tuple[type[Exception], ...] = (ValueError, *read_errors(path))
-    try:
-        decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
-        with opener(path if unpack else "")(stream, "rb") as file:
-            read = getattr(file, "read1", file.read)
-            while data := read(CHUNK_SIZE):
-                yield data if isinstance(data, str) else decoder.decode(data)
+def _is_bad_data(error: Exception) -> bool:
+    """Whether an error is from gzip or bz2, which raise an OSError with no number."""
+    return isinstance(error, OSError) and error.errno is None and not isinstance(error, ValueError)
+
+
+def decode_chunks(name: str, stream: IO[bytes], encoding: str) -> Iterator[str]:
+    """Yield text as it arrives. Bytes that cannot be decoded are kept, as lone surrogates."""
+    decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
+    read = getattr(stream, "read1", stream.read)
+    with reporting_read_errors(name):
+        while data := read(CHUNK_SIZE):
+            yield decoder.decode(data)
         yield decoder.decode(b"", final=True)
-    except failures as error:
-        raise ChesslangError(
-            f"cannot read {path}: {getattr(error, 'strerror', None) or error}"
-        ) from None
+
+
+def open_file(path: str) -> io.BufferedIOBase:
+    with reporting_read_errors(path):
+        return open(path, "rb")
+
+
+def file_chunks(path: str, stream: Any, encoding: str, unpack: bool = True) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
+    with reporting_read_errors(path), opener(path if unpack else "")(stream, "rb") as file:
+        read = getattr(file, "read1", file.read)
+        while data := read(CHUNK_SIZE):
+            yield data if isinstance(data, str) else decoder.decode(data)
+        yield decoder.decode(b"", final=True)
 
 
 def check_encoding(encoding: str) -> None:

@@ -125,7 +125,7 @@ class ParallelRunner:
                     cut, wanted = game_start(self._dialect, text), 2 * len(text)
                     if cut:
                         part = _Part(text[:cut], line, count_line_ends(text[:cut]), text[cut:])
-                        self._submit(part, parts >= self._workers.after_parts)
+                        self._submit(part, parts >= getattr(self._workers, "local_tasks", 0))
                         text, line, parts = part.following, line + part.lines, parts + 1
                         wanted = PART_CHARACTERS
                         yield from self._collect(2 * self._workers.count, resumption)

@@ -1,0 +1,162 @@
+"""The middle of the pipeline: plays the games of one input and shows them to a visitor."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from chesslang.diagnostics import Diagnostic, InexpressibleError
+from chesslang.explain.prose import prose_warning
+from chesslang.grammar.expression import rule_names
+from chesslang.interpreter.problems import Message, PendingDiagnostic
+from chesslang.interpreter.tree import PlayedGame
+from chesslang.parser.reader import StreamOffset
+from chesslang.parser.splitter import RawGame, count_games
+from chesslang.parser.tokens import LEX_BOUNDARIES, LEX_EVERYTHING, LEX_MOVES
+from chesslang.pipeline.options import ReadOptions
+from chesslang.pipeline.stats import Stats
+from chesslang.registry.dialect import Dialect
+from chesslang.visitors.visitor import Container, Output, Visitor, VisitorContext, VisitorFactory
+
+if TYPE_CHECKING:
+    from chesslang.explain.strict import StrictLinter
+    from chesslang.interpreter.interpreter import Interpreter
+
+_PROSE_CHECKS = 2  # So many lists of games at the top of an input are checked for being prose.
+
+
+@dataclass(frozen=True, eq=False)
+class LoopSettings:
+    """All that a game loop is made from. It can be pickled, so a worker can make the same loop."""
+
+    options: ReadOptions
+    make_visitor: VisitorFactory
+    dialect: Dialect
+    file: str
+    container: Container | None = None
+
+
+class GameLoop:
+    """Turns raw games into outputs and diagnostics with only the work that the visitor needs."""
+
+    def __init__(self, settings: LoopSettings, stats: Stats) -> None:
+        self.settings = settings
+        self.stats = stats
+        self._options = settings.options
+        self.visitor = _make_visitor(settings, stats)
+        self._linter = _make_linter(settings.dialect) if self._options.strict else None
+        self._needs_steps = self.visitor.needs_steps or self._linter is not None
+        self._prose_checks = 0
+
+    @property
+    def lex_mode(self) -> int:
+        """How much of the text the lexer must turn into real tokens."""
+        if self.visitor.needs_annotations or self._needs_steps:
+            return LEX_EVERYTHING
+        return LEX_MOVES if self.visitor.needs_moves else LEX_BOUNDARIES
+
+    def parse(self, chunks: Iterable[str], offset: StreamOffset) -> Iterator[list[RawGame]]:
+        """Yield the raw games of a text, a list at a time, as the text arrives."""
+        # Of the parts that workers get, only the first may warn that the file is prose.
+        self._prose_checks = _PROSE_CHECKS if offset.line == 1 else 0
+        reader = self.settings.dialect.reader
+        return reader.read_games(chunks, offset, self.visitor.needs_source, self.lex_mode)
+
+    def process(self, raw_games: list[RawGame]) -> list[Output]:
+        """Return the visitor's outputs for some raw games, with the diagnostics between them."""
+        outputs: list[Output] = []
+        closing = self._check_for_prose(raw_games)  # Counted first, so that it is not held back.
+        self.stats.games += count_games(raw_games)
+        visit_headers = self.visitor.visit_headers
+        for raw_game in raw_games:
+            decided = visit_headers(raw_game)
+            outputs += self.visit(self._interpreter.play(raw_game)) if decided is None else decided
+        return outputs + closing
+
+    def visit(self, game: PlayedGame) -> list[Output]:
+        """Return the visitor's outputs for a game that has been played, with its diagnostics."""
+        self.stats.moves += len(game.main_line.moves)
+        if self._linter is not None and game.is_valid():
+            problems = game.diagnostics + self._linter.lint(game)
+            game.diagnostics = sorted(problems, key=PendingDiagnostic.offset)
+        try:
+            outputs = self.visitor.visit(game)
+        except InexpressibleError as error:
+            message = Message("inexpressible", str(error))
+            game.diagnostics.append(PendingDiagnostic(True, game.span, message))
+            outputs = []
+        if Diagnostic in map(type, outputs):
+            outputs = [
+                output
+                for output in outputs
+                if not isinstance(output, Diagnostic) or self._is_shown(output)
+            ]
+        if not game.diagnostics:
+            return outputs
+        diagnostics = self._explain(game)
+        # Output that was made line by line comes before the error that ended it.
+        is_by_line = bool(game.answers) or self.visitor.needs_steps
+        return outputs + diagnostics if is_by_line else diagnostics + outputs
+
+    @cached_property
+    def _interpreter(self) -> "Interpreter":
+        return self.settings.dialect.interpreter(
+            rules=self._options.rules,
+            notes=self.visitor.needs_annotations,
+            steps=self._needs_steps,
+            partial=self._options.partial,
+        )
+
+    def _check_for_prose(self, raw_games: list[RawGame]) -> list[Output]:
+        if not self._prose_checks:
+            return []
+        warning = prose_warning(self.settings.file, raw_games)
+        self._prose_checks = 0 if warning else self._prose_checks - 1
+        return [warning] if warning and self._is_shown(warning) else []
+
+    def _is_shown(self, diagnostic: Diagnostic) -> bool:
+        return self.stats.count(diagnostic.severity == "error", self._options.max_errors)
+
+    def _explain(self, game: PlayedGame) -> list[Output]:
+        """Count all of a game's problems, and explain those that are to be shown."""
+        limit, settings = self._options.max_errors, self.settings
+        shown = [
+            pending for pending in game.diagnostics if self.stats.count(pending.is_error, limit)
+        ]
+        if not shown:
+            return []
+        from chesslang.explain.reporting import diagnose
+
+        registry = self._options.registry
+        return [diagnose(registry, settings.dialect, settings.file, each, game) for each in shown]
+
+
+def _make_visitor(settings: LoopSettings, stats: Stats) -> Visitor:
+    options = settings.options
+    context = VisitorContext(
+        options.registry,
+        settings.dialect,
+        settings.file,
+        rules=options.rules,
+        always_en_passant=options.always_en_passant,
+        left_out=stats.left_out,
+        tag_names=stats.tag_names,
+        games_before=stats.games,
+        variant=options.variant,
+        counts=stats.counts,
+        container=settings.container,
+    )
+    if options.query is not None:
+        from chesslang.query.query_filter import QueryFilter
+
+        return QueryFilter(context, query=options.query, inner=settings.make_visitor)
+    return settings.make_visitor(context)
+
+
+def _make_linter(dialect: Dialect) -> "StrictLinter | None":
+    """Return the checker for `--strict`, if the dialect has an export format to be held to."""
+    if rule_names(dialect.grammar.rule("export")).isdisjoint({"movetext", "operation"}):
+        return None
+    from chesslang.explain.strict import StrictLinter
+
+    return StrictLinter(dialect)
