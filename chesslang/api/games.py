@@ -20,7 +20,7 @@ from chesslang.api.reading import (
 from chesslang.diagnostics import ChesslangError, Diagnostic, InexpressibleError, left_out_message
 from chesslang.model.values import DialectName, Game, resolve_dialect
 from chesslang.pipeline.stats import Stats
-from chesslang.pipeline.writer import GameWriter
+from chesslang.pipeline.writer import Destination, GameWriter
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.sources.inputs import input_name
 from chesslang.visitors.values import GameVisitor
@@ -98,6 +98,7 @@ def convert(
     dialect: DialectName | None = None,
     *,
     to: DialectName,
+    split_variations: bool = False,
     where: str | None = None,
     rules: bool = True,
     partial: bool = False,
@@ -111,8 +112,8 @@ def convert(
 ) -> str:
     """Return the games of a source, or the games given, as text in another dialect.
 
-    Errors are handled as in `run`. What the target cannot hold is reported as one warning,
-    `left-out`.
+    With `split_variations`, each line of a game becomes a game. Errors are handled as in `run`.
+    What the target cannot hold is reported as one warning, `left-out`.
     """
     from chesslang.visitors.convert import ConvertVisitor
 
@@ -122,7 +123,8 @@ def convert(
         for name, value in (("where", where), ("openings", openings)):
             if value is not None:
                 raise ChesslangError(f"`{name}` applies to a source, not to games that are given")
-        write(games, text, to, grammar_dirs=grammar_dirs, on_diagnostic=on_diagnostic)
+        target = resolve_dialect(to, make_registry(grammar_dirs))
+        _write_games(games, text, target, on_diagnostic, split_variations)
         return text.getvalue()
     options = read_options(
         dialect,
@@ -135,7 +137,7 @@ def convert(
         grammar_dirs=grammar_dirs,
     ).with_openings(openings)
     target, stats = resolve_dialect(to, options.registry), Stats()
-    visitor = functools.partial(ConvertVisitor, target=target)
+    visitor = functools.partial(ConvertVisitor, target=target, split_variations=split_variations)
     outputs = read(sources, options, visitor, executor=executor, stats=stats)
     with GameWriter(text, target) as writer:
         for game_text in outputs_of_type(str, outputs, on_diagnostic, partial):
@@ -153,21 +155,35 @@ def write(
     on_diagnostic: Listener | None = None,
 ) -> None:
     """Write each game as it comes. A path is written whole or not at all."""
-    from chesslang.model.replaying import build_tree
+    target = resolve_dialect(to, make_registry(grammar_dirs))
+    _write_games([games] if isinstance(games, Game) else games, file, target, on_diagnostic)
 
-    target, first_file = resolve_dialect(to, make_registry(grammar_dirs)), ""
+
+def _write_games(
+    games: Iterable[Game],
+    file: Destination,
+    target: Dialect,
+    listener: Listener | None,
+    splits: bool = False,
+) -> None:
+    from chesslang.model.replaying import build_tree
+    from chesslang.visitors.convert import split_variations
+
+    first_file = ""
     with GameWriter(file, target) as writer:
-        for game in [games] if isinstance(games, Game) else games:
+        for game in games:
             if not isinstance(game, Game):
                 raise ChesslangError(f"only games can be written, not {type(game).__name__}")
             first_file = first_file or game.file
             try:
-                writer.write_game(build_tree(game))
+                tree = build_tree(game)
+                for line in split_variations(tree) if splits else [tree]:
+                    writer.write_game(line)
             except InexpressibleError as error:
                 span = (game.file, game.line, 1, game.line, 1)
                 problem = Diagnostic(*span, "error", "inexpressible", str(error), game=game.number)
-                report(problem, on_diagnostic)
-        _report_left_out(first_file, target, writer.left_out, on_diagnostic)
+                report(problem, listener)
+        _report_left_out(first_file, target, writer.left_out, listener)
 
 
 def _report_left_out(

@@ -87,6 +87,9 @@ def convert(
             show_default=False,
         ),
     ] = "",
+    split_variations: Annotated[
+        bool, typer.Option("--split-variations", help="Write one game for each line of each game.")
+    ] = False,
 ) -> None:
     """Write games in another dialect.
 
@@ -103,7 +106,9 @@ def convert(
         choices = join_words(sorted(ANNOTATION_NAMES.values()), "and")
         raise ChesslangError(f"--strip takes {choices}, not {quoted(min(unknown))}")
     target = driver.options.registry.dialect(to)
-    visitor = functools.partial(ConvertVisitor, target=target, strip=kinds)
+    visitor = functools.partial(
+        ConvertVisitor, target=target, strip=kinds, split_variations=split_variations
+    )
     with driver.open_output(output, target) as writer:
         for texts in driver.read(visitor):
             writer.write("".join(texts))

@@ -8,7 +8,7 @@ from types import TracebackType
 from typing import IO, Any, BinaryIO, cast
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.interpreter.tree import PlayedGame
+from chesslang.interpreter.tree import GameTree
 from chesslang.registry.dialect import Dialect
 
 Destination = str | os.PathLike[str] | IO[str] | IO[bytes]
@@ -79,7 +79,7 @@ class GameWriter:
             character = ascii(error.object[error.start])
             raise ChesslangError(f"cannot write {character} in {self._encoding}") from None
 
-    def write_game(self, game: PlayedGame) -> None:
+    def write_game(self, game: GameTree) -> None:
         """Write a game in the dialect. Raises InexpressibleError if that cannot be done."""
         assert self._dialect is not None
         self.write(self._dialect.exporter.format_game(game, self.left_out))
