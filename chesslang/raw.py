@@ -13,6 +13,10 @@ return the offset after what they wrote. The bytes past that offset are unspecif
 An offset outside its buffer, or a span outside its source, raises IndexError.
 """
 
+from typing import Final
+
+MAX_PACKED: Final = 7  # So many bytes fit in a machine word, with bits to spare.
+
 RawBytes = bytes | bytearray
 RawBuffer = bytearray
 
@@ -64,6 +68,12 @@ def find_code(codes: bytes, code: int, start: int, end: int) -> int:
     _check_span(start, end, len(codes))
     found = codes.find(code, start, end)
     return end if found < 0 else found
+
+
+def pack_codes(codes: bytes, start: int, end: int) -> int:
+    """Return a span of at most MAX_PACKED bytes as one number, whose lowest byte is the first."""
+    _check_span(start, end, min(len(codes), start + MAX_PACKED))
+    return int.from_bytes(codes[start:end], "little")
 
 
 def _check_span(start: int, end: int, size: int) -> None:

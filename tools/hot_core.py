@@ -273,7 +273,9 @@ class Module:
         }
 
     def _is_linkable(self, module: str | None, name: str) -> bool:
-        return name in self._package.native.get(module or "", ()) or module == _RAW_MODULE
+        if module == _RAW_MODULE:
+            return not name.isupper()
+        return name in self._package.native.get(module or "", ())
 
     def broken_rules(self) -> Iterator[str]:
         """Describe each breach of the rules that the build enforces."""

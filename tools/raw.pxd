@@ -7,7 +7,7 @@ from cpython.bytearray cimport (
     PyByteArray_AS_STRING, PyByteArray_CheckExact, PyByteArray_GET_SIZE, PyByteArray_Resize,
 )
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
-from libc.string cimport memchr, memcmp, memmove
+from libc.string cimport memchr, memcmp, memcpy, memmove
 
 ctypedef object RawBytes
 ctypedef object RawBuffer
@@ -29,6 +29,7 @@ cdef extern from "Python.h":
     int _check_span "chesslang_check_span" (Py_ssize_t, Py_ssize_t, Py_ssize_t) except -1
     int _check_byte "chesslang_check_byte" (Py_ssize_t) except -1
     Py_ssize_t _table_byte "chesslang_table_byte" (const char*, Py_ssize_t, Py_ssize_t) except -1
+    const bint PY_LITTLE_ENDIAN
     bint PyUnicode_IS_ASCII(object text)
     void* PyUnicode_DATA(object text)
     str PyUnicode_DecodeUTF8(const char* data, Py_ssize_t size, const char* errors)
@@ -123,3 +124,17 @@ cdef inline Py_ssize_t find_code(
     cdef const char* data = PyBytes_AS_STRING(codes)
     cdef const char* found = <const char*>memchr(data + start, <int>code, end - start)
     return end if found == NULL else found - data
+
+
+cdef inline Py_ssize_t pack_codes(bytes codes, Py_ssize_t start, Py_ssize_t end) except -1:
+    cdef Py_ssize_t size = len(codes), index
+    _check_span(start, end, size)
+    _check_span(0, end - start, 7)
+    cdef const unsigned char* data = <const unsigned char*>PyBytes_AS_STRING(codes)
+    cdef unsigned long long word = 0
+    if PY_LITTLE_ENDIAN and size - start >= 8:
+        memcpy(&word, data + start, 8)
+        return word & ((1ULL << 8 * (end - start)) - 1)
+    for index in range(end - 1, start - 1, -1):
+        word = word << 8 | data[index]
+    return word

@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from lark.utils import get_regexp_width
-
 from chesslang.grammar.expression import (
     Choice,
     Concatenation,
@@ -19,6 +17,7 @@ from chesslang.grammar.expression import (
     cache_on_node,
     children,
 )
+from chesslang.grammar.re_internals import regex_width_range
 from chesslang.grammar.samples import sample_text
 
 # Typesetting and word processors swap a hyphen for any of these.
@@ -157,7 +156,7 @@ def width_range(expression: Expression) -> tuple[int, int]:
         case Literal(text):
             return len(text), len(text)
         case Pattern(regex):
-            least, most = get_regexp_width(regex)
+            least, most = regex_width_range(regex)
             return least, min(most, _UNBOUNDED)
         case StatementHole():
             return 1, _UNBOUNDED

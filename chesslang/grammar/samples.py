@@ -1,10 +1,7 @@
-"""A text that a regular expression matches, so that a pattern can be written as well as read."""
+"""Makes a sample text for a regex or a rule, so that a pattern can be written as well as read."""
 
 import re
 import string
-from typing import Any
-
-from lark.utils import sre_parse  # type: ignore[attr-defined]
 
 from chesslang.grammar.expression import (
     Choice,
@@ -15,23 +12,36 @@ from chesslang.grammar.expression import (
     cache_on_node,
     children,
 )
+from chesslang.grammar.re_internals import (
+    Alternation,
+    AtomicGroup,
+    CharacterSet,
+    RegexNode,
+    RegexNodes,
+    RegexParser,
+    Repetition,
+)
 
-# For a class that lists no character, such as `\s` or `[^,]`.
-_STAND_INS = string.ascii_lowercase + string.digits + " " + string.punctuation + "\n"
+# Tried in this order for a class that lists no character, such as `\s` or `[^,]`.
+_FALLBACK_CHARACTERS = string.ascii_lowercase + string.digits + " " + string.punctuation + "\n"
+_MAX_REPEATS = 100
+_MAX_CHARACTERS = 1_000
 
 
 @cache_on_node
 def pattern_sample(pattern: Pattern) -> str | None:
-    """The first alternative of each choice, with the fewest repeats."""
-    parsed = sre_parse.parse(pattern.regex)
-    text = _spelt(parsed)
-    # What matches nothing may well look at its surroundings, so it cannot be tried alone.
+    """Return the text with the first option of each choice and the fewest repeats.
+
+    The result is None if that text does not match after all, as a lookahead may cause.
+    """
+    text = _sample_of_nodes(RegexParser().parse(pattern.regex))
+    # A pattern that matches no text often looks at its surroundings, so it cannot be tried alone.
     return text if not text or re.fullmatch(pattern.regex, text) else None
 
 
 @cache_on_node
 def sample_text(expression: Expression) -> str:
-    """The same for any expression, as far as its patterns have examples."""
+    """Return such a text for any expression. A pattern with no sample adds nothing to it."""
     match expression:
         case Literal(text):
             return text
@@ -39,34 +49,23 @@ def sample_text(expression: Expression) -> str:
             return pattern_sample(expression) or ""
         case Choice(options):
             return sample_text(options[0])
-        case Repeat(body, least):
-            return sample_text(body) * least if least else ""
+        case Repeat(body, min_count):
+            return sample_text(body) * min_count if min_count else ""
     return "".join(map(sample_text, children(expression)))
 
 
-def _spelt(parsed: Any) -> str:
-    text = ""
-    for operator, operand in parsed:
-        match operator.name:
-            case "LITERAL":
-                text += chr(operand)
-            case "BRANCH":
-                text += _spelt(operand[1][0])
-            case "SUBPATTERN":
-                text += _spelt(operand[-1])
-            case "ATOMIC_GROUP":
-                text += _spelt(operand)
-            case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
-                text += (_spelt(operand[2]) * min(operand[0], 100))[:1000]
-            case "RANGE":
-                text += chr(operand[0])
-            case "IN" if operand[0][0].name in ("LITERAL", "RANGE"):
-                text += _spelt(operand[:1])
-            case "IN" | "ANY" | "NOT_LITERAL":
-                text += _stand_in(sre_parse.SubPattern(parsed.state, [(operator, operand)]))
-    return text
+def _sample_of_nodes(nodes: RegexNodes) -> str:
+    return "".join(map(_sample_of_node, nodes))
 
 
-def _stand_in(character_class: Any) -> str:
-    matches = re._compiler.compile(character_class).match  # type: ignore[attr-defined]
-    return next(filter(matches, _STAND_INS), "")
+def _sample_of_node(node: RegexNode) -> str:
+    match node:
+        case CharacterSet():
+            return node.first_listed() or next(filter(node.regex.match, _FALLBACK_CHARACTERS), "")
+        case Alternation(options=[first, *_]):
+            return _sample_of_nodes(first)
+        case AtomicGroup(body=body):
+            return _sample_of_nodes(body)
+        case Repetition(body=body, min_count=min_count):
+            return (_sample_of_nodes(body) * min(min_count, _MAX_REPEATS))[:_MAX_CHARACTERS]
+    return ""

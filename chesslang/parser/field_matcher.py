@@ -1,66 +1,71 @@
-"""Where the vocabulary's words fall in a layout item."""
+"""Finds the fields of a token, such as a tag's name and value, with one regex and no parser."""
 
 import re
 from collections.abc import Callable
 
 from chesslang.grammar.expression import Expression
 from chesslang.grammar.regex import RegexBuilder
-from chesslang.parser.dfa.nfa import Program
+from chesslang.parser.dfa.nfa import Nfa
 
 Spans = dict[str, tuple[int, int]]
+"""The start and the end of each field, by the name of its rule."""
 
 
 class FieldMatcher:
-    """Matches a rule, and gives the span of each wanted word in it."""
+    """Matches a rule. Its fields are the inner rules whose names `is_field` accepts."""
 
     def __init__(
-        self, rule: Expression, lexicon: RegexBuilder, wanted: Callable[[str], bool]
+        self, rule: Expression, regexes: RegexBuilder, is_field: Callable[[str], bool]
     ) -> None:
-        words: dict[str, str] = {}
+        fields: dict[str, str] = {}  # By the name of the group.
 
-        def group(word: str) -> str | None:
-            if not wanted(word):
+        def group_name(rule_name: str) -> str | None:
+            if not is_field(rule_name):
                 return None
-            name = f"g{len(words)}"
-            words[name] = word
+            name = f"g{len(fields)}"
+            fields[name] = rule_name
             return name
 
-        self._regex = re.compile(lexicon.ordered_regex(rule, "(?!)", group))
-        self._groups = [(index, words[name]) for name, index in self._regex.groupindex.items()]
+        self._regex = re.compile(regexes.ordered_regex(rule, "(?!)", group_name))
+        self._groups = [(group, fields[name]) for name, group in self._regex.groupindex.items()]
 
     def spans(self, text: str) -> Spans | None:
-        """For a text that is all one match."""
-        found = self._regex.fullmatch(text)
-        return None if found is None else self._spans(found)
+        """Return the fields of a text, or None if the rule does not match all of it."""
+        match = self._regex.fullmatch(text)
+        return None if match is None else self._spans(match)
 
     def spans_at(self, text: str, start: int, end: int) -> Spans:
-        """For the match at `start`, which may look at its surroundings. They count from there."""
-        found = self._regex.match(text, start, end)
-        return {} if found is None else self._spans(found)
+        """Return the fields of the match at `start`, with offsets that count from there."""
+        match = self._regex.match(text, start, end)
+        return {} if match is None else self._spans(match)
 
     def every_span_at(self, text: str, start: int, end: int) -> list[tuple[str, int, int]]:
-        """The same for words that stand several times: in the rule's order, outer before inner."""
-        found = self._regex.match(text, start, end)
-        spans = found.regs if found else ()
+        """Do as `spans_at` does, but keep each use of a name: in order, outer before inner."""
+        match = self._regex.match(text, start, end)
+        if match is None:
+            return []
+        spans = match.regs
         return [
-            (word, spans[index][0] - start, spans[index][1] - start)
-            for index, word in (self._groups if found else ())
-            if spans[index][0] >= 0
+            (name, spans[group][0] - start, spans[group][1] - start)
+            for group, name in self._groups
+            if spans[group][0] >= 0
         ]
 
     def search(self, text: str) -> list[tuple[str, int, int]]:
-        """The words of the first match anywhere in a text, each with its span."""
-        found = self._regex.search(text)
-        return [(word, *found.span(i)) for i, word in self._groups if found[i]] if found else []
+        """Return the name, start and end of each non-empty field of the first match in a text."""
+        match = self._regex.search(text)
+        if match is None:
+            return []
+        return [(name, *match.span(group)) for group, name in self._groups if match[group]]
 
     def treats_alike(self, characters: str) -> bool:
-        """Whether swapping these for each other leaves every span as it is."""
-        return Program([self._regex.pattern]).treats_alike(characters)
+        """Return whether swapping these characters for each other leaves every span as it is."""
+        return Nfa([self._regex.pattern]).treats_alike(characters)
 
-    def _spans(self, found: re.Match[str]) -> Spans:
-        spans, base = found.regs, found.start()
+    def _spans(self, match: re.Match[str]) -> Spans:
+        spans, base = match.regs, match.start()
         return {
-            word: (spans[index][0] - base, spans[index][1] - base)
-            for index, word in self._groups
-            if spans[index][0] >= 0
+            name: (spans[group][0] - base, spans[group][1] - base)
+            for group, name in self._groups
+            if spans[group][0] >= 0
         }

@@ -1,10 +1,17 @@
-"""Cuts a long text into items with the table of states, and makes the common ones with no tree."""
+"""Tokenizes long texts with the lazy DFA, and makes the commonest tokens without a parse tree.
+
+Moves, numbers and other short tokens repeat, so their instructions come from a cache. Tags and
+comments seldom repeat, so theirs are made straight from the DFA's captures. Any token that is
+unusual, or that the DFA cannot decide, goes to `TokenRules`, as it does in the regex lexer.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
 
 from __future__ import annotations
 
 from array import array
 from threading import Lock
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from chesslang.ir import (
     COMMENT,
@@ -21,11 +28,9 @@ from chesslang.ir import (
     new_tag,
 )
 from chesslang.limits import MAX_TOKEN_CHARACTERS
-from chesslang.parser.dfa.lazy_dfa import LazyDfa
-from chesslang.parser.dfa.nfa import (
-    NO_MATCH,
-)
-from chesslang.parser.dfa.skipper import GAP, NO_ITEM, MovetextSkipper
+from chesslang.parser.dfa.lazy_dfa import DEAD, START, LazyDfa
+from chesslang.parser.dfa.nfa import NAME_END, NAME_START, NO_MATCH, VALUE_END, VALUE_START
+from chesslang.parser.dfa.skipper import GAP, NO_TOKEN, MovetextSkipper
 from chesslang.parser.tokens import (
     LEX_BOUNDARIES,
     LEX_EVERYTHING,
@@ -35,233 +40,254 @@ from chesslang.parser.tokens import (
     skip_space,
     skip_space_backward,
 )
-from chesslang.raw import RawBytes, find_code, stands_at
+from chesslang.raw import MAX_PACKED, find_code, pack_codes, stands_at
 
-_SLOTS: Final = 16_381
-_MOST_HEADINGS: Final = 1_000
-_KEY_CHARACTERS: Final = 7
-_CODES: Final = NON_ASCII + 1
-_QUESTION_MARK: Final = ord("?")  # Its code is OTHER in a text that is not all ASCII.
-_SCRATCH: Final = 4_096
+if TYPE_CHECKING:
+    from chesslang.parser.token_rules import TokenRule, TokenRules
 
-# The marks of a match that has passed just the second field, or both.
-_COMMENT_FIELDS: Final = 0b1100
-_TAG_FIELDS: Final = 0b1111
+_GAP_OUTCOME: Final = 0  # The DFA's first regex is the gap. The token rules follow it.
+_COMMENT_CAPTURES: Final = VALUE_START | VALUE_END
+_TAG_CAPTURES: Final = NAME_START | NAME_END | VALUE_START | VALUE_END
+
+_CACHE_SIZE: Final = 16_381  # A prime.
+_MAX_TAG_PREFIXES: Final = 1_000
+_SCRATCH_SIZE: Final = 4_096
+
+_QUESTION_MARK: Final = ord("?")  # Its code is NON_ASCII in a text that is not all ASCII.
+# No code is above NON_ASCII, which is 127, so adding 1 to each sets the top bit of that one alone.
+_LOW_BITS: Final = 0x01_0101_0101_0101
+_TOP_BITS: Final = 0x80_8080_8080_8080
 
 
 class TagPrefix:
-    """What stands before the value of an ordinary tag. Files keep their tags in one order."""
+    """The text before the value of an ordinary tag, such as `[White "`.
 
-    def __init__(self, text: str, state: int, kind: int, blank: Tag) -> None:
+    Files keep their tags in one order. So each prefix remembers which came `next` the last time,
+    and the lexer compares that one with the text before it runs the DFA.
+    """
+
+    def __init__(self, text: str, state: int, outcome: int, placeholder: Tag) -> None:
         self.codes: Final[bytes] = text.encode("utf-8", "surrogatepass")
-        self.first: Final[int] = (
-            self.codes[0] if state and 0 < max(self.codes, default=0) < NON_ASCII else -1
-        )
-        self.state: Final[int] = state
-        self.kind: Final[int] = kind
-        self.blank: Final[Tag] = blank
+        can_predict = state != DEAD and 0 < max(self.codes, default=0) < NON_ASCII
+        self.first_code: Final[int] = self.codes[0] if can_predict else -1
+        self.state: Final[int] = state  # Of the DFA, after the prefix.
+        self.outcome: Final[int] = outcome
+        self.placeholder: Final[Tag] = placeholder
         self.next: TagPrefix = self
 
 
+class CachedToken:
+    """The instruction of a short token, whose text is packed into `key`."""
+
+    def __init__(self, key: int, outcome: int, instruction: Instruction) -> None:
+        self.key: Final[int] = key
+        self.outcome: Final[int] = outcome
+        self.instruction: Final[Instruction] = instruction
+
+
 class DfaLexer:
-    """Finds what the regex of `items` does. The table's first regex is the gap."""
+    """Finds the same tokens as `TokenRules.token_regex`, and adds them to a buffer."""
 
-    def __init__(self, items: Any) -> None:
-        self._items: Final[Any] = items
-        self._table: Final[LazyDfa] = LazyDfa(items.dfa_regexes())
-        self._kinds: Final[list[Any]] = [None, *items.rules]
-        self._comment_rules: Final[list[object]] = [None] + [k.body for k in items.rules]
-        self._known_spellings: Final[list[Any]] = [None] + [kind.cache for kind in items.rules]
-        self._plain_tags: Final[dict[str, str]] = items.plain_tags
-        self._escape: Final[int] = ord(items.tag_escape[0])
-        self._is_gap: Final[bytearray] = bytearray([*items.lone_gaps(NON_ASCII), False])
-        # Recent spellings. A slot has two numbers as its key, side by side for the cache's sake.
-        self._recent: Final[list[Instruction]] = [Instruction(0)] * _SLOTS
-        self._keys: Final[memoryview] = memoryview(bytearray(8 * _SLOTS)).cast("i")
-        self._headings: Final[dict[tuple[str, int, int], TagPrefix]] = {}
-        self._last_heading: TagPrefix = TagPrefix("", 0, 0, Tag("", "", 0, 0))
+    def __init__(self, token_rules: TokenRules) -> None:
+        rules = token_rules.rules
+        self._token_rules: Final[TokenRules] = token_rules
+        self._dfa: Final[LazyDfa] = LazyDfa(token_rules.dfa_regexes())
+        self._rules: Final[list[TokenRule]] = rules
+        self._plain_tags: Final[dict[str, str]] = token_rules.plain_tags
+        self._tag_escape: Final[int] = ord(token_rules.tag_escape[0])
+        self._is_gap: Final[bytes] = bytes([*token_rules.single_character_gaps(NON_ASCII), False])
+        are_moves = [False] + [rule.is_statement for rule in rules]
+        self._move_outcome: Final[int] = [*are_moves, True].index(True)
+        # A direct-mapped cache in front of each rule's dictionary, which needs a `str` as its key.
+        self._cache: Final[list[CachedToken]] = [CachedToken(0, 0, Instruction(0))] * _CACHE_SIZE
+        self._tag_prefixes: Final[dict[tuple[str, int, int], TagPrefix]] = {}
+        self._last_prefix: TagPrefix = TagPrefix("", DEAD, 0, Tag("", "", 0, 0))
+        self._placeholder_comment: Comment = Comment("")
+        self._placeholder_move: Final[Instruction] = MovePattern()
+        self._skipper: Final[MovetextSkipper] = MovetextSkipper(self._step_for_skipper)
         # Offsets are gathered here, where compiled code stores them without making objects.
-        self._scratch: Final[Any] = (array("i", [0] * _SCRATCH), array("i", [0] * _SCRATCH))
-        self._starts: Final[memoryview] = memoryview(self._scratch[0])
-        self._ends: Final[memoryview] = memoryview(self._scratch[1])
-        self._blank: Comment = Comment("")
-        self._blank_move: Final[Instruction] = MovePattern()
-        are_statements = [False] + [kind.is_statement for kind in items.rules]
-        self._move_kind: Final[int] = [*are_statements, True].index(True)
-        self._runs: Final[MovetextSkipper] = MovetextSkipper(self._in_a_run)
-        self._lock: Final[Any] = Lock()  # Threads share all of this.
+        self._start_array: Final[array[int]] = array("i", [0]) * _SCRATCH_SIZE
+        self._end_array: Final[array[int]] = array("i", [0]) * _SCRATCH_SIZE
+        self._starts: Final[memoryview] = memoryview(self._start_array)
+        self._ends: Final[memoryview] = memoryview(self._end_array)
+        self._lock: Final[Any] = Lock()  # Threads share all of the above.
 
-    def tokenize(self, batch: TokenBuffer, position: int, end: int, detail: int) -> int:
-        """Add items up to unreadable text, or through an irregular item; return how far that is."""
+    def tokenize(self, buffer: TokenBuffer, position: int, end: int, mode: int) -> int:
+        """Add tokens to a buffer, and return the offset that was reached.
+
+        This stops before unreadable text, and after an operation or an error token.
+        """
+        instructions = buffer.instructions
         with self._lock:
-            self._table.set_text(batch.text)
+            self._dfa.set_text(buffer.text)
             while True:
-                before: int = len(batch.instructions)
-                position = self._fill(batch, position, min(end, len(batch.text)), detail)
-                count: int = len(batch.instructions) - before
-                batch.starts.extend(self._scratch[0][:count])
-                batch.ends.extend(self._scratch[1][:count])
-                if count < _SCRATCH or batch.instructions[before + count - 1].kind >= OPERATION:
+                before: int = len(instructions)
+                position = self._fill(instructions, position, min(end, len(buffer.text)), mode)
+                count: int = len(instructions) - before
+                buffer.starts.extend(self._start_array[:count])
+                buffer.ends.extend(self._end_array[:count])
+                if count < _SCRATCH_SIZE or instructions[-1].kind >= OPERATION:
                     return position
 
-    def _fill(self, batch: TokenBuffer, position: int, end: int, detail: int) -> int:
-        text, instructions, table = batch.text, batch.instructions, self._table
-        codes: RawBytes = table.codes
-        is_gap: RawBytes = self._is_gap
+    def _fill(self, instructions: list[Instruction], position: int, end: int, mode: int) -> int:
+        """Do the work of `tokenize` until the scratch arrays are full. This is the hot loop."""
+        dfa = self._dfa
+        codes: bytes = dfa.codes
+        is_gap: bytes = self._is_gap
         instruction: Instruction | None
         stop: int
         count: int = 0
-        moves: int = 0  # Since anything that could start a game.
-        looked_at: int = 0
-        while position < end and count < _SCRATCH:
+        moves: int = 0  # Since the last token that could start a game.
+        skipper_reached: int = 0
+        while position < end and count < _SCRATCH_SIZE:
             code: int = codes[position]
             if is_gap[code]:
                 position += 1
                 continue
-            # The divider must see two moves of a game to know that it has left move one.
-            if moves > 1 and position >= looked_at:
-                stop, looked_at = self._runs.end(table.codes, position, end), self._runs.reached
+            stop = position
+            # The game splitter must see two moves of a game to know that it has left move one.
+            if moves > 1 and position >= skipper_reached:
+                stop = self._skipper.skip(codes, position, end)
+                skipper_reached, instruction = self._skipper.reached, self._placeholder_move
+            if stop == position and code == self._last_prefix.next.first_code:
+                stop = self._match_predicted_tag(position, end)
                 if stop > position:
-                    instructions.append(self._blank_move)
-                    self._starts[count], self._ends[count] = position, stop
-                    position, count = stop, count + 1
-                    continue
-            heading = self._last_heading.next
-            stop = self._end_of_tag(heading, position, end) if code == heading.first else 0
-            if stop:
-                instruction = self._tag(heading, position, detail)
-            else:
-                stop = table.match_end(position, end)
-                if table.outcome < 0 or stop == position:
-                    instruction, stop = self._items.token_at(text, position, end)
+                    instruction = self._make_tag(self._last_prefix.next, position, mode)
+            if stop == position:
+                stop = dfa.match_end(position, end, START)
+                if dfa.outcome < 0 or stop == position:
+                    instruction, stop = self._token_rules.token_at(dfa.text, position, end)
                     if stop == position:
                         break
+                elif dfa.outcome == _GAP_OUTCOME:
+                    instruction = None
+                elif dfa.outcome == self._move_outcome and mode <= LEX_KINDS:
+                    instruction = self._placeholder_move
                 else:
-                    instruction = self._instruction(position, stop, end, detail)
+                    instruction = self._from_captures(position, stop, mode) if dfa.flags else None
+                    if instruction is None:
+                        instruction = self._from_cache(codes, dfa.outcome, position, stop, end)
             if instruction is not None:
                 instructions.append(instruction)
                 self._starts[count], self._ends[count] = position, stop
                 count += 1
                 if instruction.kind >= OPERATION:
                     return stop
-                if detail == LEX_BOUNDARIES:
-                    moves = (
-                        0 if _may_start_game(instruction) else moves + (instruction.kind == MOVE)
-                    )
+                if mode == LEX_BOUNDARIES:
+                    is_move: bool = instruction.kind == MOVE
+                    moves = 0 if _may_start_game(instruction) else moves + is_move
             position = stop
         return position
 
-    def _instruction(self, start: int, stop: int, end: int, detail: int) -> Instruction | None:
-        """For the table's last match. A gap has none."""
-        table = self._table
-        if table.outcome == 0:
-            return None
-        if detail <= LEX_KINDS and table.outcome == self._move_kind:
-            return self._blank_move
-        found: Instruction | None = self._with_fields(start, stop, detail) if table.marks else None
-        return self._remembered(start, stop, end) if found is None else found
+    def _from_cache(
+        self, codes: bytes, outcome: int, start: int, stop: int, end: int
+    ) -> Instruction:
+        """Return the instruction for a match, lowering it only if its text is new."""
+        if stop - start > MAX_PACKED:
+            return self._lower(outcome, start, stop, end)
+        packed: int = pack_codes(codes, start, stop)
+        key: int = packed * (MAX_PACKED + 1) + stop - start
+        cached: CachedToken = self._cache[key % _CACHE_SIZE]
+        if cached.key == key and cached.outcome == outcome:
+            return cached.instruction
+        instruction = self._lower(outcome, start, stop, end)
+        if not (packed + _LOW_BITS) & _TOP_BITS:  # NON_ASCII does not tell one text from another.
+            self._cache[key % _CACHE_SIZE] = CachedToken(key, outcome, instruction)
+        return instruction
 
-    def _in_a_run(self, state: int, point: int) -> tuple[int, int]:
-        following, outcome, marks = self._table.peek(state, point)
-        if outcome <= 0:
-            return following, GAP if outcome == 0 else NO_ITEM if outcome == NO_MATCH else ERROR
-        return following, COMMENT if marks == _COMMENT_FIELDS else self._kinds[outcome].routine
+    def _lower(self, outcome: int, start: int, stop: int, end: int) -> Instruction:
+        rule, text = self._rules[outcome - 1], self._dfa.text
+        known: dict[str, Instruction] = rule.cache  # Looking here first saves a Python call.
+        instruction: Instruction | None = known.get(text[start:stop])
+        return rule.lower(text, start, stop, end) if instruction is None else instruction
 
-    def _with_fields(self, start: int, stop: int, detail: int) -> Instruction | None:
-        """An ordinary comment or tag, straight from the table's spans."""
-        table, text = self._table, self._table.text
-        first, last = table.value_start, table.value_end
+    def _from_captures(self, start: int, stop: int, mode: int) -> Instruction | None:
+        """Make the last match into a comment or a tag, if it is an ordinary one."""
         if stop - start > MAX_TOKEN_CHARACTERS:
             return None
-        if table.marks == _COMMENT_FIELDS and start < first and last < stop:
-            # One that holds its own opening mark, or has no closing one, gets a closer look.
-            if self._holds(ord(text[start]), first, last):
-                return None
-            if detail == LEX_EVERYTHING:
-                first = skip_space(text, first, last)
-                last = skip_space_backward(text, first, last)
-                return new_comment(text[first:last], self._comment_rules[table.outcome])
-            if self._blank.opener != first - start or self._blank.closer != stop - last:
-                self._blank = Comment("")
-                self._blank.opener, self._blank.closer = first - start, stop - last
-            return self._blank
-        heading: TagPrefix | None = self._heading(start, stop) if self._is_plain_tag() else None
-        return None if heading is None else self._tag(heading, start, detail)
+        if self._dfa.flags == _COMMENT_CAPTURES:
+            return self._make_comment(start, stop, mode)
+        prefix: TagPrefix | None = self._tag_prefix(start, stop) if self._is_plain_tag() else None
+        return None if prefix is None else self._make_tag(prefix, start, mode)
+
+    def _make_comment(self, start: int, stop: int, mode: int) -> Comment | None:
+        """Return None for a comment that lacks a delimiter or holds its own opening one."""
+        dfa, text = self._dfa, self._dfa.text
+        first, last = dfa.value_start, dfa.value_end
+        if not start < first <= last < stop or self._contains(ord(text[start]), first, last):
+            return None
+        if mode == LEX_EVERYTHING:
+            first = skip_space(text, first, last)
+            last = skip_space_backward(text, first, last)
+            return new_comment(text[first:last], self._rules[dfa.outcome - 1].body)
+        comment = self._placeholder_comment
+        if comment.opener != first - start or comment.closer != stop - last:
+            comment = self._placeholder_comment = new_comment("", None)
+            comment.opener, comment.closer = first - start, stop - last
+        return comment
 
     def _is_plain_tag(self) -> bool:
-        table = self._table
-        if table.marks != _TAG_FIELDS:
+        """Return whether the last match is a tag with no escape character in its value."""
+        dfa = self._dfa
+        if dfa.flags != _TAG_CAPTURES:
             return False
-        return not self._holds(self._escape, table.value_start, table.value_end)
+        return not self._contains(self._tag_escape, dfa.value_start, dfa.value_end)
 
-    def _heading(self, start: int, stop: int) -> TagPrefix | None:
-        table, text = self._table, self._table.text
-        key = (text[start : table.value_start], table.outcome, table.value_end - stop)
-        heading: TagPrefix | None = self._headings.get(key)
-        if heading is None:
-            name = self._plain_tags.get(text[table.name_start : table.name_end])
-            if name is None or table.name_end > table.value_start:
+    def _tag_prefix(self, start: int, stop: int) -> TagPrefix | None:
+        """Return the last match's prefix, or None if its tag is new or has a special meaning."""
+        dfa, text = self._dfa, self._dfa.text
+        before, after = text[start : dfa.value_start], stop - dfa.value_end
+        prefix: TagPrefix | None = self._tag_prefixes.get((before, dfa.outcome, after))
+        if prefix is None:
+            name = self._plain_tags.get(text[dfa.name_start : dfa.name_end])
+            if name is None or dfa.name_end > dfa.value_start:
                 return None
-            if len(self._headings) == _MOST_HEADINGS:
-                self._headings.clear()
-            blank = new_tag(name, "", len(key[0]), key[2])
-            heading = self._headings[key] = TagPrefix(
-                key[0], table.state_after(key[0]), key[1], blank
-            )
-        return heading
+            if len(self._tag_prefixes) == _MAX_TAG_PREFIXES:
+                self._tag_prefixes.clear()
+            placeholder = new_tag(name, "", len(before), -after)
+            prefix = TagPrefix(before, dfa.state_after(before), dfa.outcome, placeholder)
+            self._tag_prefixes[before, dfa.outcome, after] = prefix
+        return prefix
 
-    def _end_of_tag(self, heading: TagPrefix, start: int, end: int) -> int:
-        """0 unless an ordinary tag with this heading stands here."""
-        table = self._table
-        value_start: int = start + len(heading.codes)
-        if value_start >= end or not stands_at(table.codes, start, heading.codes):
-            return 0
-        table.value_start = -1
-        stop = table.match_end(value_start, end, heading.state)
-        is_alike: bool = table.outcome == heading.kind and table.value_start == value_start
-        is_alike = is_alike and table.value_end - stop == heading.blank.end
-        is_alike = is_alike and stop - start <= MAX_TOKEN_CHARACTERS
-        return stop if is_alike and self._is_plain_tag() else 0
-
-    def _tag(self, heading: TagPrefix, start: int, detail: int) -> Tag:
-        self._last_heading.next, self._last_heading = heading, heading
-        if detail < LEX_EVERYTHING:
-            return heading.blank
-        first, last = self._table.value_start, self._table.value_end
-        return new_tag(
-            heading.blank.name, self._table.text[first:last], first - start, last - start
+    def _match_predicted_tag(self, start: int, end: int) -> int:
+        """Return the end of the tag that usually comes next, or `start` if it is not here."""
+        dfa, prefix = self._dfa, self._last_prefix.next
+        value_start: int = start + len(prefix.codes)
+        if value_start >= end or not stands_at(dfa.codes, start, prefix.codes):
+            return start
+        dfa.value_start = -1
+        stop = dfa.match_end(value_start, end, prefix.state)
+        has_same_form: bool = (
+            dfa.outcome == prefix.outcome
+            and dfa.value_start == value_start
+            and dfa.value_end - stop == prefix.placeholder.end
+            and stop - start <= MAX_TOKEN_CHARACTERS
         )
+        return stop if has_same_form and self._is_plain_tag() else start
 
-    def _holds(self, point: int, start: int, stop: int) -> bool:
-        if point < NON_ASCII and point != _QUESTION_MARK:
-            return find_code(self._table.codes, point, start, stop) < stop
-        return self._table.text.find(chr(point), start, stop) >= 0
+    def _make_tag(self, prefix: TagPrefix, start: int, mode: int) -> Tag:
+        self._last_prefix.next, self._last_prefix = prefix, prefix
+        if mode < LEX_EVERYTHING:
+            return prefix.placeholder
+        first, last = self._dfa.value_start, self._dfa.value_end
+        value = self._dfa.text[first:last]
+        return new_tag(prefix.placeholder.name, value, first - start, last - start)
 
-    def _remembered(self, start: int, stop: int, end: int) -> Instruction:
-        kind = self._table.outcome
-        codes: RawBytes = self._table.codes
-        # A short spelling in ASCII fits in a number, which is quicker to look up than a string.
-        key: int = 0
-        index: int
-        if stop - start <= _KEY_CHARACTERS and kind < _CODES:
-            key = kind
-            for index in range(start, stop):
-                code: int = codes[index]
-                key = key * _CODES + code if 0 < code < NON_ASCII else 0
-                if key == 0:
-                    break
-        slot, high, low = key % _SLOTS, key >> 31, key & 0x7FFFFFFF
-        if key and self._keys[2 * slot] == high and self._keys[2 * slot + 1] == low:
-            return self._recent[slot]
-        text = self._table.text
-        known: dict[str, Instruction] = self._known_spellings[kind]
-        instruction: Instruction | None = known.get(text[start:stop])
-        if instruction is None:
-            instruction = self._kinds[kind].lower(text, start, stop, end)
-        if key:
-            self._keys[2 * slot], self._keys[2 * slot + 1] = high, low
-            self._recent[slot] = instruction
-        return instruction
+    def _contains(self, code: int, start: int, stop: int) -> bool:
+        """Return whether a span of the text holds a code point."""
+        if code < NON_ASCII and code != _QUESTION_MARK:
+            return find_code(self._dfa.codes, code, start, stop) < stop
+        return self._dfa.text.find(chr(code), start, stop) >= 0
+
+    def _step_for_skipper(self, state: int, code: int) -> tuple[int, int]:
+        """Describe a transition as the skipper's `DfaStep` does."""
+        next_state, outcome, flags = self._dfa.peek(state, code)
+        if outcome == NO_MATCH:
+            return next_state, NO_TOKEN
+        if outcome <= _GAP_OUTCOME:
+            return next_state, GAP if outcome == _GAP_OUTCOME else ERROR
+        is_comment: bool = flags == _COMMENT_CAPTURES
+        return next_state, COMMENT if is_comment else self._rules[outcome - 1].skippable_kind
 
 
 def _may_start_game(instruction: Instruction) -> bool:

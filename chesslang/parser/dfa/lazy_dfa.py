@@ -1,182 +1,217 @@
-"""The scanner's regexes as a table of states. Compiled, it is many times faster than `re`."""
+"""A lazy DFA for a list of regexes. Compiled, it matches tokens many times faster than `re`.
+
+Each state stands for a list of NFA threads. A transition is computed by the NFA when the input
+first needs it, and is then kept in a table with a row for each state and a column for each ASCII
+character. Two kinds of transition are kept in a dictionary instead: those on other characters, and
+those that depend on a lookaround, for which `re` is run each time. When the states or the
+dictionary reach their limit, new transitions give the outcome UNDECIDED.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
 
 from __future__ import annotations
 
 from typing import Any, Final
 
+from chesslang.grammar.re_internals import Lookaround
 from chesslang.parser.dfa.nfa import (
     END_OF_TEXT,
+    NAME_END,
+    NAME_START,
     NO_MATCH,
     UNDECIDED,
-    Lookaround,
-    Program,
+    VALUE_END,
+    VALUE_START,
+    Nfa,
     Thread,
-    advance,
 )
 from chesslang.parser.tokens import NON_ASCII, ascii_codes
-from chesslang.raw import RawBytes, find_code
+from chesslang.raw import find_code
 
-_ROW: Final = NON_ASCII + 1
-_MOST_STEPS: Final = 100_000
-_LONG_RUN: Final = 24
-_MOST_EXITS: Final = 3
-_LONGEST_JUMP: Final = 1_000
+DEAD: Final = 0  # The state from which nothing can match.
+START: Final = 1
 
-# A step is a number: the next state, where 0 is the dead end; the ends of fields that lie before
-# the character; and the marks and the outcome of any match that does. One that is not yet known,
-# or depends on a question, is 0 in the table.
-_STATE_BITS: Final = 0x3FF
-_RECORDED: Final = 10
-_MARKS: Final = 14
-_OUTCOME: Final = 20  # It is held as 3 more than it is, so that every step is above 0.
-_GOES_ON: Final = (NO_MATCH + 3) << _OUTCOME
-_GIVE_UP: Final = (UNDECIDED + 3) << _OUTCOME
-_MOST_REGEXES: Final = 2_000
+# A transition is one int, and is 0 in the table until it has been computed.
+#   Bits 0-9     The next state.
+#   Bits 10-13   The capture boundaries to save before this character.
+#   Bits 14-19   The flags of the match that ends before this character, if one does.
+#   Bits 20-30   That match's outcome plus _OUTCOME_BIAS. It is 0 if there is no match and the next
+#                state is not DEAD, so that the commonest transitions are just a state's number.
+_STATE_MASK: Final = 0x3FF
+_BOUNDARIES_SHIFT: Final = 10
+_FLAGS_SHIFT: Final = 14
+_OUTCOME_SHIFT: Final = 20
+_OUTCOME_BIAS: Final = 3
+_GIVE_UP: Final = (UNDECIDED + _OUTCOME_BIAS) << _OUTCOME_SHIFT
+
+_ROW_SIZE: Final = NON_ASCII + 1
+_MAX_STATES: Final = _STATE_MASK
+_MAX_REGEXES: Final = 2_000
+_MAX_TRANSITIONS: Final = 100_000
+_MAX_LOOKAROUNDS: Final = 4  # For one transition.
+
+# After so many characters in one state, search for the next one that leaves it, if few do.
+_CHARACTERS_BEFORE_SEARCH: Final = 24
+_MAX_EXITS: Final = 4
+_MAX_SEARCH: Final = 1_000
 
 
 class LazyDfa:
-    """The table is filled as the input needs it."""
+    """Matches regexes in one text at a time. Call `set_text`, then `match_end` for each token."""
 
     def __init__(self, regexes: list[str]) -> None:
-        self._program: Final[Program] = Program(regexes[:_MOST_REGEXES])
-        self._threads: Final[list[tuple[Thread, ...]]] = [(), self._program.start]
-        self._states: Final[dict[tuple[Thread, ...], int]] = {(): 0, self._program.start: 1}
-        self._steps: Final[memoryview] = memoryview(bytearray(4 * _ROW * _STATE_BITS)).cast("i")
-        # A step, or else a question with what follows from "no" and from "yes".
-        self._learnt: Final[dict[tuple[int, int], Any]] = {}
-        self._likenesses: Final[dict[object, int]] = {}
-        self._like: Final[dict[int, int]] = {}  # By character, the first one that acts the same.
-        self._exits: Final[list[str | None]] = [None] * _STATE_BITS
+        nfa = Nfa(regexes[:_MAX_REGEXES])
+        self._nfa: Final[Nfa] = nfa
+        self._threads: Final[list[tuple[Thread, ...]]] = [(), nfa.start]  # By state.
+        self._states: Final[dict[tuple[Thread, ...], int]] = {(): DEAD, nfa.start: START}
+        table = bytearray(4 * _ROW_SIZE * _MAX_STATES)
+        self._table: Final[memoryview] = memoryview(table).cast("i")
+        # By state and representative character: a transition, or a tuple of a lookaround's `match`
+        # method, what follows if it fails, and what follows if it matches.
+        self._transitions: Final[dict[tuple[int, int], Any]] = {}
+        # Characters that no regex tells apart are represented by the first that was seen.
+        self._representatives: Final[dict[int, int]] = {}
+        self._by_signature: Final[dict[object, int]] = {}
+        self._exits: Final[list[bytes | None]] = [None] * _MAX_STATES
         self.text: str = ""
         self.codes: bytes = b""
-        self.is_ascii: bool = True
-        # Of the last match: which regex it was, its marks, and the spans of its two fields.
+        # The last match: its regex's index or NO_MATCH or UNDECIDED, its flags and its captures.
         self.outcome: int = NO_MATCH
-        self.marks: int = 0
+        self.flags: int = 0
         self.name_start: int = 0
         self.name_end: int = 0
         self.value_start: int = 0
         self.value_end: int = 0
 
     def set_text(self, text: str) -> None:
-        """The text to match in."""
         if text is not self.text:
-            self.text, self.codes, self.is_ascii = text, ascii_codes(text), text.isascii()
+            self.text, self.codes = text, ascii_codes(text)
 
-    def match_end(self, start: int, end: int, state: int = 1) -> int:
-        """Where the match at `start` ends, if `outcome` is not negative."""
-        codes: RawBytes = self.codes
-        found: int = start
+    def match_end(self, start: int, end: int, state: int) -> int:
+        """Run from a state over `text[start:end]`, set `outcome`, and return the match's end."""
+        codes: bytes = self.codes
+        match_end: int = start
         position: int = start
+        transition: int
         self.outcome = NO_MATCH
         while True:
-            code: int = codes[position] if position < end else NON_ASCII
-            step: int = self._steps[state * _ROW + code]
-            if step == 0:
-                step = self._step(state, self.text, position, end)
-            if step == _GOES_ON + state:
-                position = self._past_loop(state, position + 1, end)
+            transition = self._table[state * _ROW_SIZE + codes[position]] if position < end else 0
+            if transition == state:
+                position = self._skip_loop(state, position + 1, end)
                 continue
-            if step >> _RECORDED != _GOES_ON >> _RECORDED:
-                if step >> _RECORDED & 15:
-                    self._record(step >> _RECORDED, position)
-                    self.marks = 0  # An earlier match has lost its fields.
-                if step >> _OUTCOME != _GOES_ON >> _OUTCOME:
-                    found, self.outcome = position, (step >> _OUTCOME) - 3
-                    self.marks = step >> _MARKS & 63
-            state = step & _STATE_BITS
-            if state == 0:
-                return found
+            if transition == 0:
+                transition = self._transition_at(state, self.text, position, end)
+            state = transition & _STATE_MASK
+            if transition != state:
+                if transition >> _BOUNDARIES_SHIFT & 15:
+                    self._save_captures(transition >> _BOUNDARIES_SHIFT, position)
+                outcome: int = (transition >> _OUTCOME_SHIFT) - _OUTCOME_BIAS
+                if outcome >= 0 or outcome == UNDECIDED:
+                    match_end, self.outcome = position, outcome
+                    self.flags = transition >> _FLAGS_SHIFT & 63
+                if state == DEAD:
+                    return match_end
             position += 1
 
     def viable_prefix_length(self, text: str) -> int:
-        """How many characters at the start of a text could begin a match."""
-        state: int = 1
+        """Return how many characters at the start of a text could begin a match."""
+        state: int = START
         for position in range(len(text)):
-            state = self._step(state, text, position, len(text)) & _STATE_BITS
-            if state == 0:
+            state = self._transition_at(state, text, position, len(text)) & _STATE_MASK
+            if state == DEAD:
                 return position
         return len(text)
 
-    def state_after(self, text: str) -> int:
-        """For a match that begins with a text. It is 0 if that depends on the surroundings."""
-        state: int = 1
-        for character in text:
+    def state_after(self, prefix: str) -> int:
+        """Return the state after a prefix, or DEAD if that depends on the text around it."""
+        state: int = START
+        for character in prefix:
             state = self.peek(state, ord(character))[0]
         return state
 
-    def peek(self, state: int, point: int) -> tuple[int, int, int]:
-        """The next state, with the outcome and marks of any match before the character."""
-        known: Any = self._known(state, point)
-        step: int = known if isinstance(known, int) else _GIVE_UP
-        return step & _STATE_BITS, (step >> _OUTCOME) - 3, step >> _MARKS & 63
+    def peek(self, state: int, code: int) -> tuple[int, int, int]:
+        """Return the next state, and the outcome and flags of a match before the character.
 
-    def _record(self, ends: int, position: int) -> None:
-        if ends & 1:
+        The outcome is UNDECIDED if the transition depends on a lookaround.
+        """
+        entry: Any = self._lookup(state, code)
+        transition: int = entry if isinstance(entry, int) else _GIVE_UP
+        biased: int = transition >> _OUTCOME_SHIFT
+        outcome: int = biased - _OUTCOME_BIAS if biased else NO_MATCH
+        return transition & _STATE_MASK, outcome, transition >> _FLAGS_SHIFT & 63
+
+    def _save_captures(self, boundaries: int, position: int) -> None:
+        self.flags = 0  # An earlier match loses its captures.
+        if boundaries & NAME_START:
             self.name_start = position
-        if ends & 2:
+        if boundaries & NAME_END:
             self.name_end = position
-        if ends & 4:
+        if boundaries & VALUE_START:
             self.value_start = position
-        if ends & 8:
+        if boundaries & VALUE_END:
             self.value_end = position
 
-    def _past_loop(self, state: int, position: int, end: int) -> int:
-        """Pass the characters that leave a state as it is."""
-        codes: RawBytes = self.codes
-        stop: int = min(end, position + _LONG_RUN) if self.is_ascii else end
+    def _skip_loop(self, state: int, position: int, end: int) -> int:
+        """Pass characters that leave the state as it is, such as the text of a comment."""
+        codes: bytes = self.codes
+        stop: int = min(end, position + _CHARACTERS_BEFORE_SEARCH)
         while position < stop:
-            code: int = codes[position]
-            if self._steps[state * _ROW + code] != _GOES_ON + state:
+            if self._table[state * _ROW_SIZE + codes[position]] != state:
                 return position
             position += 1
-        return self._jump(state, position, end) if self.is_ascii else position
-
-    def _jump(self, state: int, position: int, end: int) -> int:
-        """A state that loops on all but a few characters goes straight to the next of them."""
-        exits: str | None = self._exits[state]
+        exits: bytes | None = self._exits[state]
         if exits is None:
-            exits = ""
-            for point in range(_ROW):
-                exits += "" if self._known(state, point) == _GOES_ON + state else chr(point)
-            self._exits[state] = exits
-        if len(exits) > _MOST_EXITS:
+            exits = self._exits[state] = self._find_exits(state)
+        if len(exits) > _MAX_EXITS:
             return position
-        stop: int = min(end, position + _LONGEST_JUMP)
-        for character in exits:
-            stop = find_code(self.codes, ord(character), position, stop)
+        stop = min(end, position + _MAX_SEARCH)
+        code: int
+        for code in exits:
+            stop = find_code(codes, code, position, stop)
         return stop
 
-    def _step(self, state: int, text: str, position: int, end: int) -> int:
-        known: Any = self._known(state, ord(text[position]) if position < end else END_OF_TEXT)
-        while isinstance(known, tuple):
-            known = known[1] if known[0](text, position, end) is None else known[2]
-        step: int = known
-        return step
+    def _find_exits(self, state: int) -> bytes:
+        """Return the codes that may lead out of a state."""
+        exits = [code for code in range(NON_ASCII) if self._lookup(state, code) != state]
+        return bytes([*exits, NON_ASCII])
 
-    def _known(self, state: int, point: int) -> Any:
-        if len(self._like) + len(self._learnt) > _MOST_STEPS:
+    def _transition_at(self, state: int, text: str, position: int, end: int) -> int:
+        """Find a transition that is not in the table, running `re` on any lookarounds."""
+        entry: Any = self._lookup(state, ord(text[position]) if position < end else END_OF_TEXT)
+        while isinstance(entry, tuple):
+            entry = entry[1] if entry[0](text, position, end) is None else entry[2]
+        transition: int = entry
+        return transition
+
+    def _lookup(self, state: int, code: int) -> Any:
+        """Return an entry of `_transitions`, which is computed and stored if it is new."""
+        if len(self._representatives) + len(self._transitions) > _MAX_TRANSITIONS:
             return _GIVE_UP
-        if point not in self._like:
-            self._like[point] = self._likenesses.setdefault(self._program.signature(point), point)
-        key = (state, self._like[point])
-        known = self._learnt.get(key)
-        if known is None:
-            known = self._learnt[key] = self._worked_out(state, point, {})
-        if 0 <= point < NON_ASCII and isinstance(known, int):
-            self._steps[state * _ROW + point] = known
-        return known
+        if code not in self._representatives:
+            signature = self._nfa.signature(code)
+            self._representatives[code] = self._by_signature.setdefault(signature, code)
+        key = (state, self._representatives[code])
+        entry = self._transitions.get(key)
+        if entry is None:
+            entry = self._transitions[key] = self._build_transition(state, code, {})
+        if 0 <= code < NON_ASCII and isinstance(entry, int):
+            self._table[state * _ROW_SIZE + code] = entry
+        return entry
 
-    def _worked_out(self, state: int, point: int, answers: dict[Lookaround, bool]) -> Any:
-        found = advance(self._threads[state], point, answers if len(answers) < 4 else None)
-        if found.question is not None:
-            no = self._worked_out(state, point, answers | {found.question: False})
-            yes = self._worked_out(state, point, answers | {found.question: True})
-            return found.question.regex.match, no, yes
-        if found.threads not in self._states:
-            if len(self._threads) == _STATE_BITS:
+    def _build_transition(self, state: int, code: int, answers: dict[Lookaround, bool]) -> Any:
+        may_ask: bool = len(answers) < _MAX_LOOKAROUNDS
+        step = self._nfa.advance(self._threads[state], code, answers if may_ask else None)
+        if step.lookaround is not None:
+            if_fails = self._build_transition(state, code, answers | {step.lookaround: False})
+            if_matches = self._build_transition(state, code, answers | {step.lookaround: True})
+            return step.lookaround.regex.match, if_fails, if_matches
+        if step.threads not in self._states:
+            if len(self._threads) == _MAX_STATES:
                 return _GIVE_UP
-            self._states[found.threads] = len(self._threads)
-            self._threads.append(found.threads)
-        fields = found.recorded << _RECORDED | found.marks << _MARKS
-        return self._states[found.threads] | fields | (found.outcome + 3) << _OUTCOME
+            self._states[step.threads] = len(self._threads)
+            self._threads.append(step.threads)
+        transition = self._states[step.threads] | step.boundaries << _BOUNDARIES_SHIFT
+        if step.outcome == NO_MATCH and step.threads:
+            return transition
+        outcome = step.outcome + _OUTCOME_BIAS
+        return transition | step.flags << _FLAGS_SHIFT | outcome << _OUTCOME_SHIFT

@@ -1,283 +1,229 @@
-"""Runs regexes one character at a time, as a list of threads in the order of their priority.
+"""Simulates regexes as an NFA, one character at a time, in the manner of a Pike VM.
 
-What one character cannot decide, such as a long lookahead, is a question for `re` if the best
-thread depends on it. Otherwise it is assumed to hold, and leaves its thread in doubt. So a match
-that is not in doubt is exactly the one that `re` finds.
+A thread is one way in which a regex could still match. It holds the nodes that remain to be
+matched. Threads are kept in the order in which a backtracking engine would try them, and a thread
+that matches drops all those after it, so the match is the one that `re` would find.
+
+Some nodes need more than one character to decide, such as a long lookahead or an atomic group.
+If the first thread depends on a lookaround, `advance` asks its caller to run `re` on it. In any
+other case the node is assumed to match, and the thread is flagged as approximate. A match by such
+a thread has the outcome UNDECIDED, and the caller must use `re` for the whole token.
+
+There are two captures, for the groups whose names start with `name_` and with `value_`. Unlike in
+a full Pike VM, all threads share their offsets, which lets a DFA hold them.
 """
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from importlib import import_module
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
-# The regex parser that Lark, too, relies on.
-_PARSER: Final = import_module("re._parser")
-_COMPILER: Final = import_module("re._compiler")
+from chesslang.grammar.re_internals import (
+    AT_END,
+    GREEDY,
+    LAZY,
+    POSSESSIVE,
+    Alternation,
+    AtomicGroup,
+    CharacterSet,
+    GroupBoundary,
+    Lookaround,
+    RegexNode,
+    RegexNodes,
+    RegexParser,
+    Repetition,
+)
 
-END_OF_TEXT: Final = -1
+END_OF_TEXT: Final = -1  # Stands in for a code point.
+
+# The outcome of a match is the index of its regex, or one of these.
 NO_MATCH: Final = -1
 UNDECIDED: Final = -2
 
-# A thread's marks have a bit for each end of each field that it has passed, and these two.
-SPOILT: Final = 1 << 4  # Its fields are not the ones that were recorded.
-_IN_DOUBT: Final = 1 << 5
+# A thread's flags. The first four are the capture boundaries that it has passed.
+NAME_START: Final = 1
+NAME_END: Final = 2
+VALUE_START: Final = 4
+VALUE_END: Final = 8
+_CAPTURES_INVALID: Final = 16  # The shared offsets are not this thread's, or it has other groups.
+_APPROXIMATE: Final = 32
 
-_LONGEST_COUNTED: Final = 16
-_ENDLESS: Final = 1 << 30
+_CAPTURE_STARTS: Final = {"name": NAME_START, "value": VALUE_START}
+_MAX_EXACT_COUNT: Final = 16  # A higher count would need too many DFA states.
 
-
-class Part:
-    """One part of a regex."""
-
-
-Thread = tuple[tuple[Part, ...], int]  # What is left to match, and the marks.
-
-
-class _Piece(Part):
-    """A part that `re` can try on its own."""
-
-    def __init__(self, parsed: Any, flags: int) -> None:
-        self._parsed = parsed
-        self._flags = flags
-
-    @cached_property
-    def regex(self) -> re.Pattern[str]:
-        alone = _PARSER.SubPattern(_PARSER.State(), [self._parsed])
-        found: re.Pattern[str] = _COMPILER.compile(alone, self._flags)
-        return found
+Thread = tuple[RegexNodes, int]
+"""The nodes that remain to be matched, and the flags."""
 
 
-class _Character(_Piece):
-    def __init__(self, parsed: Any, flags: int) -> None:
-        super().__init__(parsed, flags)
-        is_exact = str(parsed[0]) == "LITERAL" and not flags & re.IGNORECASE
-        self.exactly: int | None = parsed[1] if is_exact else None
+class _Accept(RegexNode):
+    """The end of a regex."""
 
-    def accepts(self, point: int) -> bool:
-        if self.exactly is not None or point == END_OF_TEXT:
-            return self.exactly == point
-        return self.regex.match(chr(point)) is not None
+    def __init__(self, outcome: int) -> None:
+        self.outcome = outcome
 
 
-class Lookaround(_Piece):
-    """A lookaround or an anchor. `ahead` is the body of a lookahead."""
-
-    ahead: tuple[Part, ...] | None = None
-    positive = True
+_END_OF_LOOKAHEAD: Final = _Accept(0)
+_GIVE_UP: Final = _Accept(UNDECIDED)
 
 
-@dataclass(eq=False, repr=False)
-class _Branch(Part):
-    options: list[tuple[Part, ...]]
+class NfaStep(NamedTuple):
+    """What one character does to a list of threads."""
+
+    threads: tuple[Thread, ...] = ()
+    """The threads that have consumed the character."""
+    outcome: int = NO_MATCH
+    """The outcome of a match that ends before the character."""
+    flags: int = 0
+    """The flags of that match."""
+    boundaries: int = 0
+    """The capture boundaries that lie before the character, and must be saved there."""
+    lookaround: Lookaround | None = None
+    """If this is set, the step is unknown until the caller says whether it matches."""
 
 
-@dataclass(eq=False, repr=False)
-class _Atomic(Part):
-    body: tuple[Part, ...]
-
-
-@dataclass(eq=False, repr=False)
-class _Mark(Part):
-    bit: int
-
-
-@dataclass(eq=False, repr=False)
-class _Finish(Part):
-    outcome: int
-
-
-@dataclass(eq=False, repr=False)
-class _Loop(Part):
-    body: tuple[Part, ...]
-    least: int
-    most: int
-    manner: str
-
-    @cached_property
-    def again(self) -> tuple[Part, ...]:
-        """The body and the further rounds; always the same parts, so that threads compare."""
-        if self.most == 1:
-            return self.body
-        if self.most == _ENDLESS and not self.least:
-            return (*self.body, self)
-        if _LONGEST_COUNTED < self.most < _ENDLESS:
-            return (_DOUBT, *self.body, _Loop(self.body, 0, _ENDLESS, "MAX_REPEAT"))
-        most = self.most if self.most == _ENDLESS else self.most - 1
-        return (*self.body, _Loop(self.body, max(self.least - 1, 0), most, self.manner))
-
-
-_AT_END: Final = Part()
-_DOUBT: Final = _Mark(_IN_DOUBT)
-_GIVE_UP: Final = _Finish(UNDECIDED)
-
-
-class Program:
-    """Regexes to try in order. A group named `f0_…` or `f1_…` is a field; any other spoils them."""
+class Nfa:
+    """A list of regexes, of which the first that matches wins."""
 
     def __init__(self, regexes: list[str]) -> None:
-        self._characters: dict[tuple[str, int], _Character] = {}
-        self._groups: dict[int, str] = {}
-        self._sees_all = True  # Whether it knows every character that the regexes test for.
-        threads = []
-        for index, regex in enumerate(regexes):
-            parsed = _PARSER.parse(regex)
-            self._groups = {number: name for name, number in parsed.state.groupdict.items()}
-            threads.append(((*self._parts(parsed, parsed.state.flags), _Finish(index)), 0))
-        self.start: tuple[Thread, ...] = tuple(threads)
-        self._literals = {END_OF_TEXT, *(one.exactly for one in self._characters.values())}
-        self._classes = [one for one in self._characters.values() if one.exactly is None]
+        parser = RegexParser()
+        self.start: tuple[Thread, ...] = tuple(
+            ((*parser.parse(regex), _Accept(index)), 0) for index, regex in enumerate(regexes)
+        )
+        sets = parser.character_sets.values()
+        self._literals = {END_OF_TEXT, *(characters.only_code for characters in sets)}
+        self._classes = [characters for characters in sets if characters.only_code is None]
+        self._has_hidden_tests = parser.has_hidden_tests
+        self._unrolled: dict[Repetition, RegexNodes] = {}
 
-    def signature(self, point: int) -> object:
-        """Equal for two characters that no regex tells apart."""
-        if point in self._literals:
-            return point
-        return tuple([one.regex.match(chr(point)) is None for one in self._classes])
+    def signature(self, code: int) -> object:
+        """Return a key that is equal for two code points which no character set tells apart."""
+        if code in self._literals:
+            return code
+        character = chr(code)
+        return tuple([characters.regex.match(character) is None for characters in self._classes])
 
     def treats_alike(self, characters: str) -> bool:
-        return self._sees_all and len(set(map(self.signature, map(ord, characters)))) == 1
+        """Return whether swapping these characters for each other can change no match."""
+        signatures = {self.signature(ord(character)) for character in characters}
+        return len(signatures) == 1 and not self._has_hidden_tests
 
-    def _parts(self, parsed: Any, flags: int) -> tuple[Part, ...]:
-        parts: list[Part] = []
-        for part in parsed:
-            kind, value = str(part[0]), part[1]
-            if kind in ("LITERAL", "NOT_LITERAL", "IN", "ANY"):
-                key = (repr(part), flags)
-                parts.append(self._characters.setdefault(key, _Character(part, flags)))
-            elif kind == "BRANCH":
-                parts.append(_Branch([self._parts(option, flags) for option in value[1]]))
-            elif kind == "SUBPATTERN":
-                inner = self._parts(value[3], _COMPILER._combine_flags(flags, value[1], value[2]))
-                parts += self._marked(inner, self._groups.get(value[0], ""))
-            elif kind == "ATOMIC_GROUP":
-                parts.append(_Atomic(self._parts(value, flags)))
-            elif (
-                kind.endswith("_REPEAT") and value[1] and (value[1] == 1 or value[2].getwidth()[0])
-            ):
-                most = _ENDLESS if value[1] == _PARSER.MAXREPEAT else min(value[1], _ENDLESS - 1)
-                parts.append(_Loop(self._parts(value[2], flags), value[0], most, kind))
-            elif kind == "AT" and str(value) == "AT_END_STRING":
-                parts.append(_AT_END)
-            elif kind in ("ASSERT", "ASSERT_NOT", "AT"):
-                question = Lookaround(part, flags)
-                if kind != "AT" and value[0] > 0:
-                    question.ahead = (*self._parts(value[1], flags), _Finish(0))
-                    question.positive = kind == "ASSERT"
+    def advance(
+        self,
+        threads: tuple[Thread, ...],
+        code: int,
+        answers: Mapping[Lookaround, bool] | None = None,
+    ) -> NfaStep:
+        """Feed one code point to the threads.
+
+        `answers` says which lookarounds match here. If it is None, none is asked about.
+        """
+        # Each entry has the flags that its thread had before this step, and those added since.
+        pending = [(nodes, flags, 0) for nodes, flags in reversed(threads)]
+        seen: set[Thread] = set()
+        survivors: list[Thread] = []
+        saved = kept = 0  # The boundaries that earlier threads save here, and that they rely on.
+        while pending:
+            nodes, old, new = pending.pop()
+            node = nodes[0]
+            if isinstance(node, CharacterSet) and not node.contains(code):
+                continue
+            if (nodes, (old | new) & _APPROXIMATE) in seen:
+                continue
+            seen.add((nodes, (old | new) & _APPROXIMATE))
+            if isinstance(node, CharacterSet | _Accept):
+                flags = old | new
+                # All threads share one set of capture offsets. On a conflict the earlier thread
+                # wins, and the later one's captures are marked invalid.
+                if flags >= _CAPTURES_INVALID or new & kept or old & ~new & saved:
+                    flags = flags & _APPROXIMATE | _CAPTURES_INVALID
                 else:
-                    self._sees_all = False
-                parts.append(question)
+                    saved, kept = saved | new, kept | old & ~new
+                if isinstance(node, _Accept):
+                    outcome = UNDECIDED if flags & _APPROXIMATE else node.outcome
+                    return NfaStep(tuple(survivors), outcome, flags, saved)
+                survivors.append((nodes[1:], flags))
+            elif isinstance(node, Lookaround):
+                matches = self._decide_lookahead(node, code)
+                if matches is None and answers is not None and not survivors:
+                    if node not in answers:
+                        return NfaStep(lookaround=node)
+                    matches = answers[node]
+                if matches is not False:
+                    pending.append((nodes[1:], old, new | (0 if matches else _APPROXIMATE)))
             else:
-                self._sees_all = False
-                parts.append(_Branch([]) if kind == "FAILURE" else _GIVE_UP)
-        return tuple(parts)
+                moves = self._epsilon_moves(node, nodes[1:], code)
+                pending.extend([(rest, old, new | added) for rest, added in reversed(moves)])
+        return NfaStep(tuple(survivors), NO_MATCH, 0, saved)
 
-    def _marked(self, parts: tuple[Part, ...], group: str) -> tuple[Part, ...]:
-        if group[:3] in ("f0_", "f1_"):
-            bit = 1 << 2 * int(group[1])
-            return (_Mark(bit), *parts, _Mark(bit << 1))
-        return (_Mark(SPOILT), *parts) if group else parts
+    def _epsilon_moves(self, node: RegexNode, rest: RegexNodes, code: int) -> list[Thread]:
+        """Return the ways past a node that consumes nothing, best first, with the flags to add."""
+        if isinstance(node, Alternation):
+            return [(option + rest, 0) for option in node.options]
+        if isinstance(node, GroupBoundary):
+            start = _CAPTURE_STARTS.get(node.name.partition("_")[0])
+            return [(rest, _CAPTURES_INVALID if start is None else start << node.is_end)]
+        if isinstance(node, Repetition) and _can_simulate(node):
+            return self._loop_moves(node, rest, code)
+        if isinstance(node, AtomicGroup):
+            is_exact = _ends_regex(rest) or _single_set(node.body) is not None
+            return [(node.body + rest, 0 if is_exact else _APPROXIMATE)]
+        if node is AT_END:
+            return [(rest, 0)] if code == END_OF_TEXT else []
+        return [((_GIVE_UP,), 0)]
 
+    def _loop_moves(self, loop: Repetition, rest: RegexNodes, code: int) -> list[Thread]:
+        is_possessive, characters = loop.greed == POSSESSIVE, _single_set(loop.body)
+        may_backtrack = characters is None and (loop.min_count > 0 or not _ends_regex(rest))
+        flags = _APPROXIMATE if is_possessive and may_backtrack else 0
+        if loop not in self._unrolled:  # Made once, so that equal threads compare as equal.
+            self._unrolled[loop] = _unroll(loop)
+        repeat = (self._unrolled[loop] + rest, _APPROXIMATE if _has_high_count(loop) else flags)
+        leave = (rest, flags)
+        if loop.min_count or (is_possessive and characters and characters.contains(code)):
+            return [repeat]
+        return [leave, repeat] if loop.greed == LAZY else [repeat, leave]
 
-class Advance(NamedTuple):
-    threads: tuple[Thread, ...] = ()
-    """Those that take the character."""
-    outcome: int = NO_MATCH
-    """The regex whose match ends before the character."""
-    marks: int = 0
-    """Those of that match."""
-    recorded: int = 0
-    """The ends of fields that lie before the character."""
-    question: Lookaround | None = None
-    """If there is one, nothing else is known until it is answered."""
-
-
-def advance(
-    threads: tuple[Thread, ...], point: int, answers: Mapping[Lookaround, bool] | None = None
-) -> Advance:
-    """Take one character. A match drops every thread of lower priority.
-
-    With no `answers`, nothing is asked.
-    """
-    pending = [(parts, marks, 0) for parts, marks in reversed(threads)]
-    seen: set[tuple[tuple[Part, ...], int]] = set()
-    survivors: list[Thread] = []
-    recorded = kept = 0
-    while pending:
-        parts, old, new = pending.pop()
-        part = parts[0]
-        if isinstance(part, _Character) and not part.accepts(point):
-            continue
-        if (parts, (old | new) & _IN_DOUBT) in seen:
-            continue
-        seen.add((parts, (old | new) & _IN_DOUBT))
-        if isinstance(part, _Character | _Finish):
-            marks = old | new
-            # One place is recorded for each end of a field, so the better thread has its way.
-            if marks >= SPOILT or new & kept or old & ~new & recorded:
-                marks = marks & _IN_DOUBT | SPOILT
-            else:
-                recorded, kept = recorded | new, kept | old & ~new
-            if isinstance(part, _Finish):
-                outcome = UNDECIDED if marks & _IN_DOUBT else part.outcome
-                return Advance(tuple(survivors), outcome, marks, recorded)
-            survivors.append((parts[1:], marks))
-        elif isinstance(part, Lookaround):
-            holds = _verdict(part, point)
-            if holds is None and answers is not None and not survivors:
-                if part not in answers:
-                    return Advance(question=part)
-                holds = answers[part]
-            if holds is not False:
-                pending.append((parts[1:], old, new | (0 if holds else _IN_DOUBT)))
-        else:
-            ways = _ways_past(part, parts[1:], point)
-            pending.extend([(rest, old, new | more) for rest, more in reversed(ways)])
-    return Advance(tuple(survivors), NO_MATCH, 0, recorded)
+    def _decide_lookahead(self, lookaround: Lookaround, code: int) -> bool | None:
+        """Return whether a lookahead matches, or None if its first character does not tell."""
+        if lookaround.ahead is None:
+            return None
+        step = self.advance((((*lookaround.ahead, _END_OF_LOOKAHEAD), 0),), code)
+        body_is_sure = any(
+            not flags and all(map(_is_optional, nodes[:-1])) for nodes, flags in step.threads
+        )
+        if body_is_sure or step.outcome >= 0:
+            return lookaround.is_positive
+        return None if step.threads or step.outcome == UNDECIDED else not lookaround.is_positive
 
 
-def _ways_past(part: Part, rest: tuple[Part, ...], point: int) -> list[Thread]:
-    if isinstance(part, _Branch):
-        return [(option + rest, 0) for option in part.options]
-    if isinstance(part, _Mark):
-        return [(rest, part.bit)]
-    if isinstance(part, _Loop):
-        return _rounds(part, rest, point)
-    if isinstance(part, _Atomic):
-        is_exact = _is_last(rest) or _lone_character(part.body) is not None
-        return [(part.body + rest, 0 if is_exact else _IN_DOUBT)]
-    return [(rest, 0)] if point == END_OF_TEXT else []
+def _can_simulate(loop: Repetition) -> bool:
+    """`re` has rules of its own for repeating a body that matched nothing."""
+    return loop.max_count == 1 or (loop.max_count != 0 and not loop.body_can_be_empty)
 
 
-def _is_last(rest: tuple[Part, ...]) -> bool:
-    """With nothing after a part, nothing could make it backtrack."""
-    return all(isinstance(part, _Mark | _Finish) for part in rest)
+def _has_high_count(loop: Repetition) -> bool:
+    return loop.max_count is not None and loop.max_count > _MAX_EXACT_COUNT
 
 
-def _rounds(loop: _Loop, rest: tuple[Part, ...], point: int) -> list[Thread]:
-    possessive = loop.manner == "POSSESSIVE_REPEAT"
-    character = _lone_character(loop.body)
-    assumed = possessive and character is None and (loop.least > 0 or not _is_last(rest))
-    again, leave = ((parts, _IN_DOUBT * assumed) for parts in (loop.again + rest, rest))
-    if loop.least or (possessive and character is not None and character.accepts(point)):
-        return [again]
-    return [leave, again] if loop.manner == "MIN_REPEAT" else [again, leave]
+def _unroll(loop: Repetition) -> RegexNodes:
+    """Return a loop's body, followed by a loop for the remaining repeats."""
+    if loop.max_count == 1:
+        return loop.body
+    if _has_high_count(loop):
+        return (*loop.body, Repetition(loop.body, 0, None, GREEDY))
+    if loop.max_count is None and not loop.min_count:
+        return (*loop.body, loop)
+    max_count = None if loop.max_count is None else loop.max_count - 1
+    return (*loop.body, Repetition(loop.body, max(loop.min_count - 1, 0), max_count, loop.greed))
 
 
-def _lone_character(parts: tuple[Part, ...]) -> _Character | None:
-    part = parts[0] if len(parts) == 1 else None
-    return part if isinstance(part, _Character) else None
+def _is_optional(node: RegexNode) -> bool:
+    return isinstance(node, Repetition) and not node.min_count
 
 
-def _verdict(question: Lookaround, point: int) -> bool | None:
-    """Whether a lookahead holds, if its first character tells."""
-    if question.ahead is None:
-        return None
-    found = advance(((question.ahead, 0),), point)
-    is_certain = any(
-        not marks and all(isinstance(part, _Loop) and not part.least for part in parts[:-1])
-        for parts, marks in found.threads
-    )
-    if is_certain or found.outcome >= 0:
-        return question.positive
-    return None if found.threads or found.outcome == UNDECIDED else not question.positive
+def _ends_regex(rest: RegexNodes) -> bool:
+    """Return whether nothing is left to match, and so nothing could cause backtracking."""
+    return all(isinstance(node, GroupBoundary | _Accept) for node in rest)
+
+
+def _single_set(nodes: RegexNodes) -> CharacterSet | None:
+    node = nodes[0] if len(nodes) == 1 else None
+    return node if isinstance(node, CharacterSet) else None

@@ -1,7 +1,10 @@
-"""Passing over a game's moves without cutting them, for those who want only its tags and its text.
+"""Skips movetext without making tokens, for commands that need only a game's tags and its text.
 
-The scanner's table stops after each item, and steps back if it has looked too far. This table does
-neither: a state holds the item in hand, and those that follow if it ends where it last could.
+The lexer's DFA stops after each token, and goes back if it has read too far. This second lazy DFA
+does neither. Its state is a list of lexer states: the token being read, and then the tokens that
+would follow if that one turned out to end where it last could. So it reads each character once.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
 
 from __future__ import annotations
@@ -10,102 +13,110 @@ from collections.abc import Callable
 from typing import Final
 
 from chesslang.ir import ERROR, MOVE, MOVE_NUMBER
+from chesslang.parser.dfa.lazy_dfa import DEAD, START
 from chesslang.parser.tokens import NON_ASCII
 
+# These stand beside the kinds of instruction.
 GAP: Final = -1
-NO_ITEM: Final = -2
+NO_TOKEN: Final = -2
 
-# For a state of the scanner's table and a character: the next state, where 0 is the dead end, and
-# the kind of item that can end before the character. That is FAULT if it needs a closer look.
-Advance = Callable[[int, int], tuple[int, int]]
-# A state of the scanner's table, the kind that it has last matched, and whether it starts a
-# line in a way that the number 1 could.
-_Item = tuple[int, int, bool]
-# The items, and whether the line is still blank.
-_State = tuple[tuple[_Item, ...], bool]
+# Takes a state of the lexer's DFA and a character. Returns the next state, and the kind of token
+# that can end before the character. The kind is ERROR for any token that must not be skipped.
+DfaStep = Callable[[int, int], tuple[int, int]]
+# A state of the lexer's DFA, the kind that it last matched, and whether the token could be the
+# move number 1 at the start of a line.
+_OpenToken = tuple[int, int, bool]
+# The open tokens, and whether the line is blank so far.
+_State = tuple[tuple[_OpenToken, ...], bool]
 
-_ROW: Final = NON_ASCII + 1
-_MOST_STATES: Final = 2_000
-_LONGEST_ITEM: Final = 64  # The scanner is quicker through a long comment.
+_ROW_SIZE: Final = NON_ASCII + 1
+_MAX_STATES: Final = 2_000
+_MAX_TOKEN_LENGTH: Final = 64  # The lexer gets through a long comment faster.
 
-# A step is the offset of the next state's row, and these. One that is not yet known is 0.
-_AFTER_MOVE: Final = 1
-_AT_START: Final = 2
+# A transition is the offset of the next state's row, plus these flags. It is 0 until computed.
+_MOVE_ENDED: Final = 1
+_TOKEN_STARTS: Final = 2
 _STOP: Final = 4
 
 
 class MovetextSkipper:
-    """A run is of moves, numbers, comments and glyphs, but for a number that could start a game."""
+    """Skips moves, move numbers, short comments and NAGs.
 
-    def __init__(self, advance: Advance) -> None:
-        self._advance: Final[Advance] = advance
-        self._states: Final[list[_State]] = [((), False), (((1, NO_ITEM, True),), True)]
+    It stops at anything else, and at a number that could begin a new game, such as `1.` at the
+    start of a line.
+    """
+
+    def __init__(self, step: DfaStep) -> None:
+        self._step: Final[DfaStep] = step
+        self._states: Final[list[_State]] = [((), False), (((START, NO_TOKEN, True),), True)]
         self._numbers: Final[dict[_State, int]] = {}
-        self._steps: Final[memoryview] = memoryview(bytearray(4 * _ROW * _MOST_STATES)).cast("i")
-        self.reached: int = 0  # How far the last run was looked at.
+        table = bytearray(4 * _ROW_SIZE * _MAX_STATES)
+        self._table: Final[memoryview] = memoryview(table).cast("i")
+        self.reached: int = 0  # How far the last call of `skip` read.
 
-    def end(self, codes: bytes, position: int, end: int) -> int:
-        """Where the run from here ends: at the start of an item, with a move still to come."""
-        row: int = _ROW
-        start: int = position
-        found: int = position
-        while position < end and position - start < _LONGEST_ITEM:
-            point: int = codes[position]
-            step: int = self._steps[row + point]
-            if step < _ROW:
-                if step == 0:
-                    step = self._steps[row + point] = self._worked_out(row // _ROW, point)
-                if step < _ROW:
-                    found = start if step & _AFTER_MOVE else found
+    def skip(self, codes: bytes, position: int, end: int) -> int:
+        """Return the furthest start of a token that still has a move at or after it."""
+        row: int = _ROW_SIZE
+        token_start: int = position
+        safe_end: int = position
+        while position < end and position - token_start < _MAX_TOKEN_LENGTH:
+            code: int = codes[position]
+            transition: int = self._table[row + code]
+            if transition < _ROW_SIZE:
+                if transition == 0:
+                    transition = self._build_transition(row // _ROW_SIZE, code)
+                    self._table[row + code] = transition
+                if transition < _ROW_SIZE:
+                    safe_end = token_start if transition & _MOVE_ENDED else safe_end
                     break
-            elif step == row:
-                position = self._past_loop(codes, row, position, min(end, start + _LONGEST_ITEM))
+            elif transition == row:
+                stop: int = min(end, token_start + _MAX_TOKEN_LENGTH)
+                position = self._skip_loop(codes, row, position + 1, stop)
                 continue
-            found = start if step & _AFTER_MOVE else found
-            start = position if step & _AT_START else start
-            row = step & -_ROW
+            safe_end = token_start if transition & _MOVE_ENDED else safe_end
+            token_start = position if transition & _TOKEN_STARTS else token_start
+            row = transition & -_ROW_SIZE
             position += 1
         self.reached = position
-        return found
+        return safe_end
 
-    def _past_loop(self, codes: bytes, row: int, position: int, end: int) -> int:
-        """Here no step waits for the one before, so the processor takes several at once."""
-        while position < end:
-            point: int = codes[position]
-            if self._steps[row + point] != row:
-                break
+    def _skip_loop(self, codes: bytes, row: int, position: int, end: int) -> int:
+        """Pass characters that keep the state. No look-up waits for the last, so this is faster."""
+        while position < end and self._table[row + codes[position]] == row:
             position += 1
         return position
 
-    def _worked_out(self, number: int, point: int) -> int:
-        if point == NON_ASCII:
+    def _build_transition(self, number: int, code: int) -> int:
+        if code == NON_ASCII:
             return _STOP
-        before, is_blank = self._states[number]
-        items: list[_Item] = []
+        open_tokens, line_is_blank = self._states[number]
+        tokens: list[_OpenToken] = []
         flags: int = 0
-        is_new: bool = False
-        for state, kind, may_be_first in before:
-            state, ended = self._advance(state, point) if state else (0, NO_ITEM)
-            items.append((state, kind if ended == NO_ITEM else ended, may_be_first))
-            if ended != NO_ITEM:
-                state, empty = self._advance(1, point)
-                is_suspect = is_blank and chr(point) not in "23456789"
-                items.append(
-                    (state, NO_ITEM, is_suspect) if empty == NO_ITEM else (0, ERROR, False)
+        has_new_token: bool = False
+        for state, kind, may_be_move_one in open_tokens:
+            state, ended = (DEAD, NO_TOKEN) if state == DEAD else self._step(state, code)
+            tokens.append((state, kind if ended == NO_TOKEN else ended, may_be_move_one))
+            if ended != NO_TOKEN:
+                # A longer match replaces the tokens that were open after this one.
+                state, empty_match = self._step(START, code)
+                may_be_move_one = line_is_blank and chr(code) not in "23456789"
+                is_usable = empty_match == NO_TOKEN
+                tokens.append(
+                    (state, NO_TOKEN, may_be_move_one) if is_usable else (DEAD, ERROR, False)
                 )
-                is_new = True
+                has_new_token = True
                 break
-        while items[0][0] == 0:
-            _, kind, may_be_first = items.pop(0)
-            if kind in (NO_ITEM, ERROR) or (kind == MOVE_NUMBER and may_be_first):
+        while tokens[0][0] == DEAD:
+            _, kind, may_be_move_one = tokens.pop(0)
+            if kind in (NO_TOKEN, ERROR) or (kind == MOVE_NUMBER and may_be_move_one):
                 return flags | _STOP
-            flags |= _AFTER_MOVE if kind == MOVE else 0
-        flags |= _AT_START if is_new and len(items) == 1 else 0
-        after = (tuple(items), point == ord("\n") or (is_blank and chr(point).isspace()))
+            flags |= _MOVE_ENDED if kind == MOVE else 0
+        flags |= _TOKEN_STARTS if has_new_token and len(tokens) == 1 else 0
+        after = (tuple(tokens), code == ord("\n") or (line_is_blank and chr(code).isspace()))
         if after not in self._numbers:
-            if len(self._states) == _MOST_STATES:
+            if len(self._states) == _MAX_STATES:
                 return _STOP
             self._numbers[after] = len(self._states)
             self._states.append(after)
-        known: int = self._numbers[after]
-        return known * _ROW | flags
+        next_number: int = self._numbers[after]
+        return next_number * _ROW_SIZE | flags

@@ -10,7 +10,7 @@ from chesslang.parser.reader import Reader
 from chesslang.parser.tokens import LEX_BOUNDARIES, LEX_EVERYTHING
 from chesslang.registry.dialect import built_in_dialect
 
-CORPUS = Path(__file__).resolve().parents[2] / "corpus"
+CORPUS = Path(__file__).resolve().parents[3] / "corpus"
 
 MOVES = {
     "pgn": ["e4", "e5", "Nf3", "exd6", "O-O", "Qh5+", "e8=Q#", "--"],

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chesslang import ir
-from chesslang.parser.dfa.lazy_dfa import LazyDfa
+from chesslang.parser.dfa.lazy_dfa import START, LazyDfa
 from chesslang.parser.lexer import Lexer
 from chesslang.parser.token_rules import TokenRules
 from chesslang.registry.dialect import built_in_dialect
@@ -38,7 +38,7 @@ def test_any_regex_agrees_with_re(regex, texts):
     for text in texts:
         for start in range(len(text)):
             automaton.set_text(text)
-            end = automaton.match_end(start, len(text))
+            end = automaton.match_end(start, len(text), START)
             if automaton.outcome >= 0:
                 found = compiled.match(text, start)
                 assert found and found.end() == end, (text, start)
@@ -51,7 +51,7 @@ def test_ordinary_items_are_decided_by_the_table(item):
     automaton = LazyDfa(built_in_dialect("pgn").reader.token_rules.dfa_regexes())
     text = item + " e4"
     automaton.set_text(text)
-    assert automaton.match_end(0, len(text)) == len(item)
+    assert automaton.match_end(0, len(text), START) == len(item)
     assert automaton.outcome > 0
 
 
