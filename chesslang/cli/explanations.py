@@ -1,4 +1,7 @@
-"""What each diagnostic code means. An example's diagnostic is made afresh whenever it is shown."""
+"""Explains the diagnostic codes, for the `explain` command.
+
+The texts are in the TOML files of `codes/`. Each has an example, which is run whenever it is shown.
+"""
 
 import tomllib
 from dataclasses import dataclass, replace
@@ -27,6 +30,8 @@ _WIDTH = 79
 
 @dataclass(frozen=True)
 class CodeEntry:
+    """One table of those files: what a code means, and how to run its example."""
+
     severity: str
     summary: str
     explanation: str
@@ -88,7 +93,7 @@ class CodeEntry:
             api.convert(text, self.dialect, to=self.to, on_diagnostic=found.append)
         else:
             found += api.check(text, self.dialect or None, strict=self.strict, rules=self.rules)
-        return [one if one.file == "<query>" else replace(one, file=self.file) for one in found]
+        return [each if each.file == "<query>" else replace(each, file=self.file) for each in found]
 
     def _grammar_errors(self) -> tuple[Diagnostic, ...]:
         with TemporaryDirectory() as folder:
@@ -104,7 +109,7 @@ class CodeEntry:
 @cache
 def entries() -> dict[str, CodeEntry]:
     text = "\n".join(
-        one.read_text("utf-8") for one in files("chesslang.cli").joinpath("codes").iterdir()
+        file.read_text("utf-8") for file in files("chesslang.cli").joinpath("codes").iterdir()
     )
     return {code: CodeEntry(**fields) for code, fields in sorted(tomllib.loads(text).items())}
 
@@ -121,7 +126,9 @@ def explanation(code: str, colour: bool) -> str:
     # The code may be pasted with its brackets, as in error[pinned-piece].
     name = code.lower().rpartition("[")[2].strip("]: ").replace("_", "-")
     if name not in entries():
-        raise ChesslangError(f"there is no diagnostic code {quoted(code)}; {_way_out(name)}")
+        raise ChesslangError(
+            f"there is no diagnostic code {quoted(code)}; {_advice_for_unknown_code(name)}"
+        )
     entry = entries()[name]
     remarks = [
         f", {entry.times:,} times over" if entry.times > 1 else "",
@@ -141,7 +148,7 @@ def explanation(code: str, colour: bool) -> str:
     )
 
 
-def _way_out(name: str) -> str:
+def _advice_for_unknown_code(name: str) -> str:
     holding = [code for code in entries() if len(name) > 2 and name in code]
     near = holding[:5] or get_close_matches(name[:100], list(entries()), 3)
     if near:

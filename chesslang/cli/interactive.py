@@ -1,4 +1,4 @@
-"""The commands for looking and typing: draw, repl and lsp. Each loads its code when it is run."""
+"""Defines the commands `draw`, `repl` and `lsp`. Each imports its code only when it is run."""
 
 from importlib.util import find_spec
 from typing import Annotated
@@ -6,11 +6,15 @@ from typing import Annotated
 import typer
 
 from chesslang.cli import options
+from chesslang.cli.driver import Driver, with_driver
 from chesslang.diagnostics import ChesslangError
+from chesslang.pipeline.options import ReadOptions
 from chesslang.registry.dialect import DEFAULT_DIALECT
 
 
+@with_driver("dialect", "variant", "moves_column", "partial", "encoding", "grammar_dirs")
 def draw(
+    driver: Driver,
     output: Annotated[
         str,
         typer.Option("--output", "-o", metavar="FILE", help="An .svg, .png or .gif file to write."),
@@ -27,18 +31,18 @@ def draw(
         typer.Option(min=0, metavar="N", help="Stop after N half-moves. All of them if left out."),
     ] = None,
     flip: Annotated[bool, typer.Option("--flip", help="Put Black at the bottom.")] = False,
-    partial: options.Partial = False,
-    dialect: options.DialectName = None,
-    encoding: options.Encoding = "utf-8",
-    grammar_dirs: options.GrammarDirs = None,
 ) -> None:
-    """Draw a position as SVG or PNG, or a game as a GIF."""
+    """Draw a position as SVG or PNG, or a game as a GIF.
+
+    \b
+    Examples:
+      chesslang draw game.pgn -o board.svg
+      chesslang draw games.pgn --game 3 --ply 20 -o opening.gif
+    """
     from chesslang.cli.drawing import draw_file
 
-    registry = options.registry(grammar_dirs)
-    draw_file(
-        registry, dialect, file, encoding, output, number=game, ply=ply, flip=flip, partial=partial
-    )
+    driver.paths = [file]
+    draw_file(driver, output, number=game, ply=ply, flip=flip)
 
 
 def repl(
@@ -52,13 +56,23 @@ def repl(
             autocompletion=options.dialect_names,
         ),
     ] = DEFAULT_DIALECT,
+    variant: options.VariantName = None,
     encoding: options.Encoding = "utf-8",
     grammar_dirs: options.GrammarDirs = None,
 ) -> None:
-    """Type moves or board commands, and see the board."""
+    """Type moves or board commands, and see the board.
+
+    \b
+    Examples:
+      chesslang repl
+      chesslang repl --dialect commands
+    """
     from chesslang.cli.repl import Repl
 
-    raise typer.Exit(Repl(options.registry(grammar_dirs), dialect).run(encoding))
+    read_options = ReadOptions.from_names(
+        dialect, grammar_dirs=grammar_dirs or (), variant=variant, encoding=encoding
+    )
+    raise typer.Exit(Repl(read_options).run())
 
 
 def lsp(
@@ -68,7 +82,15 @@ def lsp(
         bool, typer.Option("--stdio", help="Changes nothing. Some editors always pass it.")
     ] = False,
 ) -> None:
-    """Serve an editor, by the Language Server Protocol on stdin and stdout."""
+    """Check files in an editor, as a language server.
+
+    The editor starts this command, and talks to it on stdin and stdout.
+
+    \b
+    Examples:
+      chesslang lsp
+      chesslang lsp --dialect german
+    """
     if find_spec("pygls") is None:
         raise ChesslangError(
             "the language server needs the `lsp` extra: run "
@@ -76,5 +98,4 @@ def lsp(
         )
     from chesslang.editor.language_server import serve
 
-    registry = options.registry(grammar_dirs)
-    serve(registry, None if dialect is None else registry.dialect(dialect))
+    serve(ReadOptions.from_names(dialect, grammar_dirs=grammar_dirs or ()))

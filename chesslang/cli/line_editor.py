@@ -1,4 +1,4 @@
-"""Lines that are typed at a terminal, with editing, recall and completion."""
+"""Reads lines that are typed at a terminal, with editing, recall and completion."""
 
 from collections.abc import Callable, Iterator
 
@@ -22,7 +22,7 @@ class _Completer(Completer):
 
 
 def typed_lines(prompt: Callable[[], str], complete: Complete) -> Iterator[str]:
-    """Ctrl-C drops the line being typed, and Ctrl-D ends the lines."""
+    """Yield each typed line. Ctrl-C drops the unfinished line, and Ctrl-D ends the input."""
     # A list of choices takes no room until it is asked for, so the board stays on a small screen.
     editor: PromptSession[str] = PromptSession(
         completer=_Completer(complete), complete_style=CompleteStyle.READLINE_LIKE

@@ -1,4 +1,4 @@
-"""The commands that answer questions: dialects, explain and perft."""
+"""Defines the commands that read no files: `dialects`, `explain` and `perft`."""
 
 import sys
 from typing import Annotated
@@ -8,13 +8,20 @@ import typer
 from chesslang.api import reference
 from chesslang.cli import options, terminal
 from chesslang.diagnostics import ChesslangError, NotationError, printable
+from chesslang.registry.lookup import Registry
 
 
 def dialects(grammar_dirs: options.GrammarDirs = None) -> None:
-    """List the dialects, each with a sample move."""
+    """List the dialects, each with a sample move.
+
+    \b
+    Examples:
+      chesslang dialects
+      chesslang dialects --grammar-dir my-grammars
+    """
     from rich.cells import cell_len
 
-    registry, rows = options.registry(grammar_dirs), []
+    registry, rows = Registry(grammar_dirs or ()), []
     for name in registry.catalog.names():
         try:
             found = registry.dialect(name)
@@ -36,7 +43,13 @@ def explain(
         str | None, typer.Argument(help="A diagnostic's code. All are listed if left out.")
     ] = None,
 ) -> None:
-    """Explain a diagnostic, with an example."""
+    """Explain a diagnostic, with an example.
+
+    \b
+    Examples:
+      chesslang explain
+      chesslang explain pinned-piece
+    """
     from chesslang.cli.explanations import explanation, summaries
 
     print(summaries() if code is None else explanation(code, terminal.has_colour(sys.stdout)))
@@ -46,7 +59,14 @@ def perft(
     fen: Annotated[str, typer.Argument(help="The position, in quotes.")],
     depth: Annotated[int, typer.Argument(help="The number of moves in each sequence.")],
 ) -> None:
-    """Count the legal move sequences of a given length."""
+    """Count the legal move sequences of a given length.
+
+    Chess programmers compare these counts to test a move generator.
+
+    \b
+    Examples:
+      chesslang perft "4k3/8/8/8/8/8/8/4K2R w K - 0 1" 3
+    """
     try:
         print(reference.perft(fen, depth))
     except NotationError as error:

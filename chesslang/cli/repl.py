@@ -1,26 +1,32 @@
-"""The prompt: its own commands, and what it prints."""
+"""Runs the prompt of `chesslang repl`: its own commands, and what it prints."""
 
 import io
 import os
+import re
 import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Final
 
+from chesslang import ir
 from chesslang.cli import terminal
-from chesslang.cli.input_file import input_chunks, input_name
 from chesslang.diagnostics import ChesslangError, count_of, left_out_message, printable, quoted
 from chesslang.editor.session import Session, check_length
 from chesslang.interpreter.problems import describe_move, turn_name
 from chesslang.interpreter.tree import Line
-from chesslang.io.output_file import atomic_write
 from chesslang.io.text_stream import normalize_text
 from chesslang.model.values import final_position, make_position
-from chesslang.pictures.text_board import unicode_board
-from chesslang.registry.lookup import Registry
+from chesslang.pictures.text_board import FILES, RANKS, unicode_board
+from chesslang.pipeline.options import ReadOptions
+from chesslang.pipeline.writer import GameWriter
+from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.rules.outcome import game_status
 from chesslang.rules.pieces import BLACK
+from chesslang.sources.inputs import STDIN_NAME, Inputs
+
+# A refused line that starts like this was probably meant as a command: `exit`, `fen`, `:q`, `?`.
+_COMMAND_LIKE: Final = re.compile(r"\s*(?:[:?/]|[^\W\d]{3,}(?!\S)|[^\W\d]+\W*$)")
 
 _HELP: Final = """\
 undo                  take back the last line
@@ -36,10 +42,13 @@ If the notation uses one of these words itself, put a colon first, as in :undo."
 
 
 class Repl:
-    def __init__(self, registry: Registry, dialect: str) -> None:
-        self._registry = registry
-        self._dialect = registry.dialect(dialect)
-        self._session = Session(registry, self._dialect, input_name("-"))
+    """Reads lines, and gives each to the session unless it is one of the prompt's commands."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
+        self._dialect = options.dialect or options.registry.dialect(DEFAULT_DIALECT)
+        self._session = Session(options, self._dialect, STDIN_NAME)
+        self._files, self._ranks = _board_labels(self._dialect)
         self._lines_read = 0
         self._flipped = False
         self._has_failed = False
@@ -53,15 +62,19 @@ class Repl:
         }
         self._commands = [*self._plain_commands, "save", "save!"]
 
-    def run(self, encoding: str) -> int:
-        """The exit status, which tells of errors only if nobody was there to see them."""
+    def run(self) -> int:
+        """Read lines to the end, and return the exit status. Errors count only in piped input."""
         is_live = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
         if is_live:
             from chesslang.cli.line_editor import typed_lines
 
-            print(f"{self._invitation()} `help` lists the commands.")
+            print(f"{self._greeting()} `help` lists the commands.")
             self._show_board()
-        lines = typed_lines(self._prompt, self._completions) if is_live else _piped_lines(encoding)
+        lines = (
+            typed_lines(self._prompt, self._completions)
+            if is_live
+            else _piped_lines(self._options.encoding)
+        )
         for text in lines:
             self._lines_read += 1
             try:
@@ -78,7 +91,7 @@ class Repl:
                 break
         return terminal.HAS_ERRORS if self._has_failed and not is_live else terminal.CLEAN
 
-    def _invitation(self) -> str:
+    def _greeting(self) -> str:
         name = printable(self._dialect.name)
         if self._dialect.grammar.needs_position:
             return f"Type a position in {name} to begin."
@@ -116,7 +129,10 @@ class Repl:
         games, before = len(self._session.games), self._picture()
         reply = self._session.enter(text, self._lines_read)
         terminal.print_diagnostics(reply.diagnostics, sys.stderr)
-        self._has_failed |= any(problem.severity == "error" for problem in reply.diagnostics)
+        if any(problem.severity == "error" for problem in reply.diagnostics):
+            self._has_failed = True
+            if _COMMAND_LIKE.match(text):
+                terminal.print_message("note", "`help` lists the commands, and `quit` leaves")
         for answer in reply.answers:
             print(terminal.escape_controls(answer))
         if len(self._session.games) > max(games, 1):
@@ -128,13 +144,15 @@ class Repl:
         line, games = self._session.line, self._session.games
         if line is None:
             return ""
-        seen = final_position(games[-1]) if games else make_position(line.position)
+        position = final_position(games[-1]) if games else make_position(line.position)
         board = unicode_board(
-            seen._cells,
+            position._cells,
             colour=terminal.has_colour(sys.stdout),
-            last_move=seen._last_move,
-            check=seen._check,
+            last_move=position._last_move,
+            check=position._check,
             flip=self._flipped,
+            files=self._files,
+            ranks=self._ranks,
         )
         return "\n".join(filter(None, [board, self._status(line).replace("-", " ")]))
 
@@ -164,17 +182,17 @@ class Repl:
         self._has_quit = True
 
     def _help(self) -> None:
-        print(f"{self._invitation()}\n\n{_HELP}")
+        print(f"{self._greeting()}\n\n{_HELP}")
 
     def _history(self) -> None:
         line = self._session.line
         if self._dialect.grammar.is_script:
             rows = self._session.texts
         else:
-            rows = self._score_sheet(line) if line else []
+            rows = self._scoresheet(line) if line else []
         print("\n".join(map(printable, rows)) or "nothing has been played")
 
-    def _score_sheet(self, line: Line) -> list[str]:
+    def _scoresheet(self, line: Line) -> list[str]:
         # White's column is empty if Black moved first.
         cells = (
             [(line.start.fullmove_number, "")] if line.start.turn == BLACK and line.moves else []
@@ -192,23 +210,39 @@ class Repl:
 
     def _save(self, arguments: str, overwrite: bool) -> None:
         path, dialect = _save_arguments(arguments)
-        target = self._registry.dialect(dialect) if dialect else self._dialect
+        target = self._options.registry.dialect(dialect) if dialect else self._dialect
         games = self._session.games
         if not games:
             raise ChesslangError("there is nothing to save")
-        left_out: set[str] = set()
-        text = "".join(target.exporter.format_game(game, left_out) for game in games)
-        if path == "-":
-            sys.stdout.write(terminal.escape_controls(text) if sys.stdout.isatty() else text)
-        elif os.path.lexists(path) and not overwrite:
+        if path != "-" and os.path.lexists(path) and not overwrite:
             raise ChesslangError(f"{path} already exists; `save!` writes over it")
-        else:
-            with atomic_write(path) as file:
-                file.write(text.encode("utf-8", "surrogateescape"))
+        with GameWriter(terminal.open_stdout(False) if path == "-" else path, target) as writer:
+            for game in games:
+                writer.write_game(game)
+        if path != "-":
             print(printable(f"saved {count_of(len(games), 'game')} to {path}, in {target.name}"))
-        if left_out:
+        if writer.left_out:
             sys.stdout.flush()
-            terminal.print_message("note", left_out_message(target.name, left_out))
+            terminal.print_message("note", left_out_message(target.name, writer.left_out))
+
+
+def _board_labels(dialect: Dialect) -> tuple[Sequence[str], Sequence[str]]:
+    """Return the labels of the files and of the ranks, as a dialect of board commands names them.
+
+    They are found by writing the same command for each square, and seeing which word changes.
+    """
+
+    def changing_word(squares: range, usual: str) -> Sequence[str]:
+        commands = (ir.Command("relocate", square, 63) for square in squares)
+        write = dialect.formatter.generator.command_text
+        texts = [(write(command, dialect.read) or "").split() for command in commands]
+        columns = zip(*texts, strict=False)
+        labels = (words for words in columns if len(set(words)) == len("".join(words)) == 8)
+        return next(labels, usual)
+
+    if not dialect.grammar.is_script:
+        return FILES, RANKS
+    return changing_word(range(8), FILES), changing_word(range(0, 64, 8), RANKS)
 
 
 def _save_arguments(text: str) -> tuple[str, str | None]:
@@ -226,9 +260,12 @@ def _save_arguments(text: str) -> tuple[str, str | None]:
 
 def _piped_lines(encoding: str) -> Iterator[str]:
     pending, newlines = "", io.IncrementalNewlineDecoder(None, translate=True)
-    for chunk in input_chunks("-", encoding):
-        *lines, pending = (pending + newlines.decode(chunk)).split("\n")
-        yield from map(normalize_text, lines)
-        check_length(pending)  # Its end may never come.
+    for source in Inputs.from_arguments(["-"]):
+        if isinstance(source, ChesslangError):
+            raise source
+        for chunk in source.chunks(encoding):
+            *lines, pending = (pending + newlines.decode(chunk)).split("\n")
+            yield from map(normalize_text, lines)
+            check_length(pending)  # Its end may never come.
     if pending:
         yield normalize_text(pending)

@@ -1,1 +1,1 @@
-"""The prompt's state and the language server."""
+"""Serves text that is still being typed: the state of the prompt, and the language server."""

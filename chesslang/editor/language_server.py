@@ -1,4 +1,4 @@
-"""Documents, as the Language Server Protocol speaks of them."""
+"""A language server: it gives an editor our diagnostics, quick fixes, and a board on hover."""
 
 import asyncio
 from typing import Final
@@ -11,8 +11,7 @@ from chesslang import build
 from chesslang.diagnostics import Diagnostic, Related, TextRange, count_of, printable, quoted
 from chesslang.editor.document import Document, Point
 from chesslang.pictures.text_board import unicode_board
-from chesslang.registry.dialect import Dialect
-from chesslang.registry.lookup import Registry
+from chesslang.pipeline.options import ReadOptions
 
 _NAME: Final = "chesslang"
 _TYPING_PAUSE_SECONDS: Final = 0.15
@@ -24,12 +23,12 @@ _SEVERITIES: Final = {
 
 
 class _Buffer:
-    """A document, with its places counted as the editor counts them."""
+    """An open document. It translates between our lines and columns and the editor's."""
 
     def __init__(self, server: "_Server", uri: str) -> None:
         source = server.workspace.get_text_document(uri).source
         self.uri = uri
-        self.document = Document(server.registry, server.dialect, uri, source)
+        self.document = Document(server.options, uri, source)
         # UTF-16 code units, unless the editor has asked for others.
         self._codec = server.workspace.position_codec
         has_mark = source.startswith(_BYTE_ORDER_MARK)
@@ -49,7 +48,7 @@ class _Buffer:
         return types.Position(line - 1, hidden + self._codec.client_num_units(text[: column - 1]))
 
     def _line(self, number: int) -> tuple[str, int]:
-        """A line, and the units before it that only the editor counts."""
+        """Return a line's text, and the width of a byte order mark that the editor counts in it."""
         text = "".join(self.document.lines[number - 1 : number])
         return text, self._mark_units if number == 1 else 0
 
@@ -76,16 +75,19 @@ class _Buffer:
         return self.range(*_ends(place))
 
     def quick_fixes(self, problem: Diagnostic, first: Point, last: Point) -> list[types.CodeAction]:
-        """Those of a problem whose own item, or whose cause, is between two points."""
-        item = problem._item
-        is_here = item is not None and item[:2] <= last and first <= item[2:]
+        """Return a problem's quick fixes, if its token or its cause lies between two points."""
+        token = problem._item
+        is_here = token is not None and token[:2] <= last and first <= token[2:]
         fixes: list[tuple[str, tuple[tuple[TextRange, str], ...]]] = [
             (f"Line {related.line}: {related._change}", related._splices)
             for related in problem.related
             if is_here or (_ends(related)[0] <= last and first <= _ends(related)[1])
         ]
-        if item is not None and is_here:
-            fixes += [(f"Replace with {quoted(x, 80)}", ((item, x),)) for x in problem.suggestions]
+        if token is not None and is_here:
+            fixes += [
+                (f"Replace with {quoted(text, 80)}", ((token, text),))
+                for text in problem.suggestions
+            ]
         return [
             types.CodeAction(
                 title,
@@ -93,10 +95,14 @@ class _Buffer:
                 [self.diagnostic(problem)],
                 is_preferred=len(problem.related) + len(problem.suggestions) == 1,
                 edit=types.WorkspaceEdit(
-                    {self.uri: [types.TextEdit(self.range(at[:2], at[2:]), x) for at, x in splices]}
+                    {
+                        self.uri: [
+                            types.TextEdit(self.range(at[:2], at[2:]), text) for at, text in edits
+                        ]
+                    }
                 ),
             )
-            for title, splices in fixes
+            for title, edits in fixes
         ]
 
 
@@ -105,17 +111,16 @@ def _ends(place: Diagnostic | Related) -> tuple[Point, Point]:
 
 
 class _Server(LanguageServer):
-    def __init__(self, registry: Registry, dialect: Dialect | None) -> None:
+    def __init__(self, options: ReadOptions) -> None:
         # pygls would misplace a partial change after a form feed or U+2028, which it takes to
         # end a line.
         super().__init__(_NAME, build.VERSION, types.TextDocumentSyncKind.Full)
-        self.registry = registry
-        self.dialect = dialect
+        self.options = options
         self._buffers: dict[str, _Buffer] = {}
         self._checks: dict[str, asyncio.Task[None]] = {}
 
     def buffer(self, uri: str) -> _Buffer | None:
-        """None unless the editor has the document open."""
+        """Return a document, or None unless the editor has it open."""
         if uri not in self._buffers and uri in self._checks:
             self._buffers[uri] = _Buffer(self, uri)
         return self._buffers.get(uri)
@@ -126,6 +131,7 @@ class _Server(LanguageServer):
             check.cancel()
 
     def check_soon(self, uri: str, seconds: float) -> None:
+        """Check a document after a pause, in place of any check of it that is under way."""
         self.forget(uri)
         self._checks[uri] = asyncio.create_task(self._check(uri, seconds))
 
@@ -139,7 +145,7 @@ class _Server(LanguageServer):
     async def _publish(self, uri: str) -> None:
         buffer = self.buffer(uri)
         assert buffer is not None
-        while buffer.document.read_game():
+        while buffer.document.read_more():
             await asyncio.sleep(0)  # Lets a request in, or a change that cancels this.
         found = [buffer.diagnostic(problem) for problem in buffer.document.diagnostics]
         if held_back := buffer.document.held_back:
@@ -177,23 +183,25 @@ def _quick_fixes(ls: _Server, params: types.CodeActionParams) -> list[types.Code
 
 def _hover(ls: _Server, params: types.HoverParams) -> types.Hover | None:
     buffer = ls.buffer(params.text_document.uri)
-    moment = buffer.document.hover_at(buffer.point(params.position)) if buffer else None
-    if buffer is None or moment is None:
+    hover = buffer.document.hover_at(buffer.point(params.position)) if buffer else None
+    if buffer is None or hover is None:
         return None
-    seen = moment.position
-    board = unicode_board(seen._cells, colour=False, last_move=seen._last_move, check=seen._check)
-    text = "\n\n".join(filter(None, [moment.heading, board, seen.fen]))
+    position = hover.position
+    board = unicode_board(
+        position._cells, colour=False, last_move=position._last_move, check=position._check
+    )
+    text = "\n\n".join(filter(None, [hover.heading, board, position.fen]))
     abilities = ls.client_capabilities.text_document
     kinds = abilities.hover.content_format if abilities and abilities.hover else None
     if types.MarkupKind.Markdown in (kinds or ()):
         content = types.MarkupContent(types.MarkupKind.Markdown, f"```text\n{text}\n```")
     else:
         content = types.MarkupContent(types.MarkupKind.PlainText, text)
-    return types.Hover(content, buffer.range(moment.start, moment.end))
+    return types.Hover(content, buffer.range(hover.start, hover.end))
 
 
-def serve(registry: Registry, dialect: Dialect | None) -> None:
-    server = _Server(registry, dialect)
+def serve(options: ReadOptions) -> None:
+    server = _Server(options)
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)

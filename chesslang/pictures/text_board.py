@@ -6,8 +6,8 @@ from typing import Final
 
 from chesslang.diagnostics import printable
 
-_FILES: Final = "abcdefgh"
-_RANKS: Final = "87654321"
+FILES: Final = "abcdefgh"
+RANKS: Final = "87654321"
 _FIGURINES: Final = dict(zip("KQRBNPkqrbnp.", "♔♕♖♗♘♙♚♛♜♝♞♟·", strict=True))
 # Terminals may otherwise draw the solid pawn as an emoji, which ignores the colour.
 _AS_TEXT: Final = "\ufe0e"
@@ -29,8 +29,8 @@ def unicode_board(
     check: int | None = None,
     flip: bool = False,
     pockets: str | None = None,
-    files: Sequence[str] = _FILES,
-    ranks: Sequence[str] = _RANKS,
+    files: Sequence[str] = FILES,
+    ranks: Sequence[str] = RANKS,
 ) -> str:
     """Draw 64 cells with figurines, and under them the pieces in hand, if there are pockets.
 
@@ -56,7 +56,7 @@ def marked_board(cells: str, marked: Sequence[int]) -> list[str]:
         _bracketed_cell(cell, "[]" if square in marked else "  ")
         for square, cell in enumerate(cells)
     ]
-    return _with_coordinates(drawn, False, _FILES, _RANKS)
+    return _with_coordinates(drawn, False, FILES, RANKS)
 
 
 def _pocket_lines(pockets: str) -> list[str]:

@@ -91,7 +91,6 @@ def test_a_warning_is_printed_and_the_game_is_drawn(draw):
     ("text", "arguments", "output", "message"),
     [
         (FOOLS_MATE, ["--game", "2"], "a.svg", "there is no game 2: <stdin> has 1 game"),
-        ("", [], "a.svg", "there is no game 1: <stdin> has 0 games"),
         (FOOLS_MATE, ["--ply", "5"], "a.svg", "there is no ply 5: game 1 ends at ply 4"),
         (FOOLS_MATE, [], "a.jpg", "cannot draw to a.jpg: the name must end in .svg, .png or .gif"),
         (FOOLS_MATE, [], "no/a.svg", "cannot write no/a.svg: No such file or directory"),
@@ -114,6 +113,11 @@ def test_refusals(draw, text, arguments, output, message):
 def test_the_caption(draw, tags, caption):
     assert draw(f"{tags}\n\n1. Nf3 *\n") == (0, "")
     assert "".join(ElementTree.fromstring(drawn()).itertext()).strip() == caption
+
+
+def test_an_empty_input_has_no_game_to_draw(draw):
+    status, errors = draw("")
+    assert (status, errors.endswith("there is no game 1: <stdin> has 0 games\n")) == (2, True)
 
 
 def test_another_encoding(draw):

@@ -10,6 +10,7 @@ from chesslang.cli.main import main
 from chesslang.diagnostics import ChesslangError
 from chesslang.editor import session as sessions
 from chesslang.pictures.text_board import unicode_board
+from chesslang.pipeline.options import ReadOptions
 from chesslang.registry.lookup import Registry
 
 ARGUMENTS = ["-m", "chesslang", "repl"]
@@ -42,9 +43,10 @@ def board(moves, flip=False):
 
 
 def session(dialect, *lines):
-    made = sessions.Session(REGISTRY, REGISTRY.dialect(dialect), "<stdin>")
+    made = sessions.Session(ReadOptions(), REGISTRY.dialect(dialect), "<stdin>")
     for number, line in enumerate(lines, 1):
-        assert made.enter(line, number).is_kept
+        made.enter(line, number)
+        assert made.texts[-1] == line
     return made
 
 
@@ -209,3 +211,25 @@ def test_at_a_terminal():
         type_keys("\x04", pexpect.EOF)
     assert child.exitstatus == 0
     assert Path("game.txt").read_text() == "position startpos moves g1f3 d7d5 c2c4\n"
+
+
+def test_a_saved_table_has_its_header(command):
+    text = '[FEN "6k1/5ppp/8/8/8/8/8/R3K3 b - - 0 1"] 1... Kh8 2. Ra8#\n'
+    converted = command("convert", "--to", "lichess_puzzles", stdin=text)[1]
+    assert converted.startswith("PuzzleId,")
+    assert command("repl", stdin=text + "save - lichess_puzzles\n")[1].endswith(converted)
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_pointed_to_help"),
+    [("exit", True), ("fen", True), (":q", True), ("show board", True), ("Nf6", False)],
+)
+def test_an_unknown_word_is_pointed_to_help(command, typed, is_pointed_to_help):
+    status, _, errors = command("repl", stdin=typed + "\n")
+    assert (status, "`help` lists the commands" in errors) == (1, is_pointed_to_help)
+
+
+def test_the_board_of_commands_is_labelled_as_they_name_its_squares(command):
+    lines = command("repl", "-d", "commands", stdin="place 0 7 K\n")[1].split("\n")
+    assert lines[0].split() == ["0", *"·······", "♔"]
+    assert lines[8].split() == list("01234567")
