@@ -33,7 +33,7 @@ class Line:
         self.moves: Final[list[int]] = []
         self.parent: Final[Line | None] = parent
         # How many of the parent's moves come before this line.
-        self.branch_ply: Final[int] = branch_ply
+        self.branch_ply: int = branch_ply
         # Each annotation in order, with the number of moves that come before it. The interpreter
         # fills this list and the next only when it is asked to keep annotations.
         self.annotations: Final[list[tuple[int, Comment | Nag | Line]]] = []
@@ -101,6 +101,15 @@ class Line:
     def branch_at(self, ply: int) -> Line:
         """Return a new, empty line that starts after `ply` moves of this one."""
         return Line(self.position_at(ply), self, ply)
+
+    def follow_parent(self, move: int) -> None:
+        """Advance an empty branch by its parent's next move.
+
+        This is the cheapest way to replay a line for those who need its history. `start` is left
+        behind, so only `position` and `history` may be used afterwards.
+        """
+        self.position.make(move)
+        self.branch_ply += 1
 
     def annotate(self, annotation: Comment | Nag | Line) -> None:
         """Add an annotation after the last move."""

@@ -1,1 +1,1 @@
-"""From games to text."""
+"""Writes moves, positions and whole games as text, by running a grammar backwards."""

@@ -1,4 +1,11 @@
-"""Numbered moves with their annotations, as lines of text."""
+"""Writes movetext: numbered moves with their annotations, wrapped into lines.
+
+The text goes straight into one byte buffer, and is wrapped by the greedy algorithm: a word moves
+to the next line as soon as it passes the width. Since that only turns the space before the word
+into a line break, nothing is ever copied twice.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
 
 from __future__ import annotations
 
@@ -6,185 +13,212 @@ from typing import TYPE_CHECKING, Final
 
 from chesslang.interpreter.tree import GameTree, Line
 from chesslang.ir import Comment, Instruction, Nag
+from chesslang.raw import put, put_byte, put_text_span, text_of
+from chesslang.rules.board import Board
 from chesslang.rules.pieces import WHITE
+from chesslang.writer.comments import CommentStyle, is_single_spaced, unwrap
 from chesslang.writer.move_formatter import MoveFormatter
 
 if TYPE_CHECKING:
     from chesslang.writer.layout_templates import LayoutTemplates
 
+_SPACE: Final = ord(" ")
+_NEWLINE: Final = ord("\n")
+_NO_SPACE: Final = -1
+_FIRST_BUFFER_SIZE: Final = 2_000
+
+
+class LineFiller:
+    """Collects words into lines of at most `width` characters. A longer word gets its own line."""
+
+    def __init__(self, width: int) -> None:
+        self.width: Final[int] = width
+        self.column: int = 0
+        self.word_length: int = 0
+        self.joins_next_word: bool = False  # The next word follows without a space.
+        self._buffer: Final[bytearray] = bytearray(_FIRST_BUFFER_SIZE)
+        self._end: int = 0
+        self._space: int = _NO_SPACE  # The offset of the space before the current word.
+
+    def start_word(self) -> None:
+        if self.joins_next_word:
+            self.joins_next_word = False
+            return
+        self.word_length, self._space = 0, _NO_SPACE
+        if self.column:
+            self._space = self._end
+            self._end = put_byte(self._buffer, self._end, _SPACE)
+            self.column += 1
+
+    def extend(self, text: str) -> None:
+        """Add text to the current word. Text that ends in a line break ends the line."""
+        self._end = put(self._buffer, self._end, text)
+        self._advance(len(text))
+        if len(text) and self._buffer[self._end - 1] == _NEWLINE:
+            self.column = 0
+
+    def extend_with_span(self, text: str, start: int, end: int) -> None:
+        self._end = put_text_span(self._buffer, self._end, text, start, end)
+        self._advance(end - start)
+
+    def _advance(self, count: int) -> None:
+        self.column += count
+        self.word_length += count
+        if self.column > self.width and self._space != _NO_SPACE:
+            self._buffer[self._space] = _NEWLINE
+            self.column, self._space = self.word_length, _NO_SPACE
+
+    def add_word(self, word: str) -> None:
+        self.start_word()
+        self.extend(word)
+
+    def break_line(self) -> None:
+        self._end = put_byte(self._buffer, self._end, _NEWLINE)
+        self.column = 0
+
+    def text(self) -> str:
+        """Return the lines, with no line break after the last."""
+        has_break: bool = self._end > 0 and self._buffer[self._end - 1] == _NEWLINE
+        return text_of(self._buffer, self._end - has_break)
+
 
 class MovetextWriter:
-    """Sets one game. `left_out` gains the names of what the dialect cannot hold."""
+    """Writes the movetext of one game.
 
-    def __init__(self, forms: LayoutTemplates, speller: MoveFormatter, left_out: set[str]) -> None:
-        self._forms: Final[LayoutTemplates] = forms
-        self._speller: Final[MoveFormatter] = speller
+    `left_out` gains the name of each kind of annotation that the dialect cannot hold.
+    """
+
+    def __init__(
+        self, templates: LayoutTemplates, formatter: MoveFormatter, left_out: set[str]
+    ) -> None:
+        self._templates: Final[LayoutTemplates] = templates
+        self._formatter: Final[MoveFormatter] = formatter
         self._left_out: Final[set[str]] = left_out
-        self._width: Final[int] = forms.width
-        self._numbers: Final[list[str]] = forms.numbers
-        self._numbers_every_move: Final[bool] = forms.numbers_every_move
-        self._quotes: Final[dict[object, tuple[str, str]]] = forms.quotes
-        self._starters: Final[str] = forms.line_starters
-        self._command_start: Final[str] = forms.command_start
-        self._command_end: Final[str] = forms.command_end
-        self._pieces: Final[list[str]] = []
-        self._column: int = 0
-        self._read: list[Instruction] = []
-        self._word: str = ""  # It is set only once it is known that no bracket is to be joined on.
-        self._brackets: str = ""  # To go before the next word.
+        self._numbers: Final[list[str]] = templates.numbers
+        self._numbers_every_move: Final[bool] = templates.numbers_every_move
+        self._comments: Final[CommentStyle] = templates.comment_style
+        self._filler: Final[LineFiller] = LineFiller(templates.width)
 
     def format(self, game: GameTree, result: str) -> str:
-        if game.has_rules:
-            self._read = game.tokens()
-        self._line(game.main_line)
+        """Return the movetext, followed by `result` unless that is empty."""
+        self._write_line(game, game.main_line)
         if result:
-            self._add(result)
-        self._add("")
-        return "".join(self._pieces).removesuffix("\n")
+            self._filler.add_word(result)
+        return self._filler.text()
 
-    def _line(self, line: Line) -> None:
-        notes, items = line.annotations, line.token_indexes
-        is_as_read: bool = len(items) == len(line.moves) and len(self._read) > 0
-        next_note: int = 0
-        due: int = notes[0][0] if notes else -1
+    def _write_line(self, game: GameTree, line: Line) -> None:
+        # The pattern that a move was read from is known to identify it. The formatter can skip
+        # that test if it chooses the same text again.
+        tokens: list[Instruction] = game.tokens()
+        has_patterns: bool = game.has_rules and len(tokens) > 0
+        has_patterns = has_patterns and len(line.token_indexes) == len(line.moves)
+        cursor: Line = Line(line.start, line, 0)
+        position: Board = cursor.position
         needs_number: bool = True
-        replay: Line = Line(
-            line.start, line.parent, line.branch_ply
-        )  # `plies` costs a tuple a move.
+        written: int = 0  # How many annotations have been written.
+        pair: tuple[int, Comment | Nag | Line]
+        move_ply: int
         ply: int
-        for ply in range(len(line.moves)):
-            move: int = line.moves[ply]
-            while due == ply:
-                needs_number = self._annotation(notes[next_note][1]) or needs_number
-                next_note += 1
-                due = notes[next_note][0] if next_note < len(notes) else -1
-            position = replay.position
-            if needs_number or position.turn == WHITE:
-                turn = position.fullmove_number * 2 + position.turn
-                known = turn < len(self._numbers)
-                number: str = self._numbers[turn] if known else self._forms.move_number(turn)
-                if number:
-                    self._add(number)
-            proved = self._read[items[ply]] if is_as_read else None
-            self._add(self._speller.format(replay, move, proved))
-            replay.play(move)
-            needs_number = self._numbers_every_move
-        for _, note in notes[next_note:]:
-            self._annotation(note)
-
-    def _annotation(self, note: Comment | Nag | Line) -> bool:
-        """Returns whether the next move needs its number."""
-        if isinstance(note, Comment):
-            self._comment(note)
-        elif isinstance(note, Nag):
-            glyph: str = self._forms.glyph(note.number)
-            if glyph:
-                self._add(glyph)
-            else:
-                self._left_out.add("glyphs")
-            return False
-        elif self._forms.brackets is None:
-            self._left_out.add("variations")
-        else:
-            start, end = self._forms.brackets
-            self._brackets += start
-            self._line(note)
-            if self._brackets or self._word.endswith("\n"):
-                self._add(end)
-            else:
-                self._word += end
-        return True
-
-    def _comment(self, comment: Comment) -> None:
-        text: str = comment.text
-        opener: str
-        closer: str
-        if not _is_single_spaced(text):
-            text = _single_spaced(text)
-        quotes = self._quotes.get(comment.rule) or self._forms.quotes_for(text, self._left_out)
-        if quotes is None:
-            return
-        opener, closer = quotes
-        whole: str = f"{self._brackets}{opener}{text}{closer}"
-        self._brackets = ""
-        if len(whole) * 3 < self._width or closer == "\n":
-            self._add(whole)
-            return
-        self._add("")
-        start: int = 0
-        while True:
-            # The last word is kept apart, since a bracket may be joined to it.
-            room: int = self._width - (self._column + 1 if self._column else 0)
-            stop = self._last_break(whole, start, start + room)
-            if stop < 0 and self._column and len(whole) - start > room:
-                self._pieces.append("\n")
-                self._column = 0
-                continue
-            if stop < 0:
-                stop = self._next_break(whole, start + room)
-            if stop < 0:
+        for ply in range(len(line.moves) + 1):
+            while written < len(line.annotations):
+                pair = line.annotations[written]
+                move_ply = pair[0]
+                if move_ply > ply:
+                    break
+                needs_number = self._write_annotation(game, pair[1]) or needs_number
+                written += 1
+            if ply == len(line.moves):
                 break
-            self._set(whole[start:stop])
-            start = stop + 1
-        self._word = whole[start:]
+            if needs_number or position.turn == WHITE:
+                self._write_number(position.fullmove_number * 2 + position.turn)
+            move: int = line.moves[ply]
+            token: int = line.token_indexes[ply] if has_patterns else 0
+            pattern = tokens[token] if has_patterns else None
+            self._filler.add_word(self._formatter.format(cursor, move, pattern))
+            cursor.follow_parent(move)
+            needs_number = self._numbers_every_move
 
-    def _last_break(self, text: str, start: int, stop: int) -> int:
-        at: int = text.rfind(" ", start, stop + 1)
-        while at >= 0 and not self._can_break(text, start, at):
-            at = text.rfind(" ", start, at)
-        return at
+    def _write_number(self, turn: int) -> None:
+        is_cached: bool = turn < len(self._numbers)
+        number: str = self._numbers[turn] if is_cached else self._templates.move_number(turn)
+        if len(number):
+            self._filler.add_word(number)
 
-    def _next_break(self, text: str, start: int) -> int:
-        at: int = text.find(" ", start)
-        while at >= 0 and not self._can_break(text, max(at - 2 * self._width, 0), at):
-            at = text.find(" ", at + 1)
-        return at
-
-    def _can_break(self, text: str, start: int, at: int) -> bool:
-        """Not where the new line could be taken for anything else, nor inside a short command."""
-        is_suspect: bool = at + 1 < len(text) and text[at + 1] in self._starters
-        if is_suspect and self._forms.starts_item(text[at + 1 : at + 500]):
-            return False
-        if not self._command_start or text.find(self._command_start[0], start, at) < 0:
+    def _write_annotation(self, game: GameTree, annotation: Comment | Nag | Line) -> bool:
+        """Write an annotation, and return whether the next move then needs its number."""
+        if isinstance(annotation, Comment):
+            self._write_comment(game, annotation)
             return True
-        opened: int = text.rfind(self._command_start, start, at)
-        closed: int = text.find(self._command_end, opened, opened + self._width)
-        return opened < 0 or closed < at
-
-    def _add(self, word: str) -> None:
-        if self._word:
-            self._set(self._word)
-        self._word = word
-        if self._brackets and word:
-            self._word, self._brackets = self._brackets + word, ""
-
-    def _set(self, word: str) -> None:
-        """A word that ends in a newline ends its line."""
-        size: int = len(word)
-        if self._column and self._column + size >= self._width:
-            self._pieces.append("\n")
-            self._column = 0
-        elif self._column:
-            self._pieces.append(" ")
-            self._column += 1
-        self._pieces.append(word)
-        self._column = 0 if word[size - 1] == "\n" else self._column + size
-
-
-def _is_single_spaced(text: str) -> bool:
-    after_space: bool = False
-    for character in text:
-        if character <= " ":
-            if character != " " or after_space:
-                return False
-            after_space = True
+        if isinstance(annotation, Line):
+            self._write_variation(game, annotation)
+            return True
+        nag: str = self._templates.glyph(annotation.number)
+        if len(nag):
+            self._filler.add_word(nag)
         else:
-            after_space = False
-    return True
+            self._left_out.add("glyphs")
+        return False
 
+    def _write_variation(self, game: GameTree, variation: Line) -> None:
+        brackets: tuple[str, str] | None = self._templates.brackets
+        if brackets is None:
+            self._left_out.add("variations")
+            return
+        self._filler.add_word(brackets[0])
+        self._filler.joins_next_word = True
+        self._write_line(game, variation)
+        self._filler.joins_next_word = self._filler.column > 0
+        self._filler.add_word(brackets[1])
 
-def _single_spaced(text: str) -> str:
-    text = text.replace("\n", " ").replace("\t", " ")
-    while "  " in text:
-        text = text.replace("  ", " ")
-    return text
+    def _write_comment(self, game: GameTree, comment: Comment) -> None:
+        style, filler = self._comments, self._filler
+        text: str = comment.text
+        has_breaks: bool = False
+        if not is_single_spaced(text):
+            text = unwrap(text, game.comment_columns().get(text, -1), style)
+            has_breaks = "\n" in text
+        quotes: tuple[str, str] | None = style.usual_quotes
+        if comment.rule is not style.usual_rule or quotes is None:
+            quotes = style.quotes_for(text)
+            if quotes is None and has_breaks:
+                text, has_breaks = " ".join(text.split()), False
+                quotes = style.quotes_for(text)
+            if quotes is None:
+                self._left_out.add(style.left_out_name)
+                return
+        opener: str = quotes[0]
+        closer: str = quotes[1]
+        filler.add_word(opener)
+        is_short: bool = (filler.word_length + len(text) + len(closer)) * 3 < filler.width
+        if has_breaks:
+            self._write_comment_lines(text)
+        elif is_short or closer == "\n":
+            filler.extend(text)
+        else:
+            self._wrap_comment(text, 0, len(text))
+        filler.extend(closer)
+
+    def _write_comment_lines(self, text: str) -> None:
+        """Write a comment's text with each of its line breaks."""
+        start: int = 0
+        end: int = text.find("\n")
+        while end >= 0:
+            self._wrap_comment(text, start, end)
+            start = end + 1
+            if self._comments.may_start_line(text, start):
+                self._filler.break_line()
+            self._filler.start_word()
+            end = text.find("\n", start)
+        self._wrap_comment(text, start, len(text))
+
+    def _wrap_comment(self, text: str, start: int, end: int) -> None:
+        """Continue the current word with `text[start:end]`, as many words at a time as fit."""
+        filler = self._filler
+        while True:
+            room: int = filler.width - filler.column
+            space: int = self._comments.find_break(text, start, start + room, end)
+            filler.extend_with_span(text, start, space)
+            if space == end:
+                return
+            filler.start_word()
+            start = space + 1

@@ -1,4 +1,7 @@
-"""Writes a game's tags: the required ones first, and then the others by name."""
+"""Writes a game's tags: the required ones first, and then the others in order of their names.
+
+A tag has a *role* if the layout gives it a meaning, as PGN does for Result, FEN and Variant.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
@@ -10,94 +13,94 @@ from chesslang.grammar.expression import find_rule
 from chesslang.grammar.grammar import Grammar
 from chesslang.writer.template import Template
 
-_BLANKS = str.maketrans("\t\n\r", "   ")
+_TO_SPACES = str.maketrans("\t\n\r", "   ")
 _ENDING_TAGS = ("result", "plycount", "termination")
 
 
-class _Plan(NamedTuple):
-    """How to write the tags of every game that has the same names."""
+class _HeaderPlan(NamedTuple):
+    """How to write the tags of any game that has a certain list of tag names."""
 
-    roles: list[str]
-    keys: list[str]
-    """For each line, where its value comes from."""
-    ends: list[tuple[str, str]]
-    loses_some: bool
+    sources: list[str]
+    """For each line, the name under which its value is found."""
+    frames: list[tuple[str, str]]
+    """For each line, the text before and after its value."""
+    drops_tags: bool
 
 
 class TagWriter:
-    """`read` lowers the spelling of an item, so that what is written is known to read back."""
+    """Writes tags by the template of a layout's rule `tag`.
+
+    `read` lowers the text of a token, so that what is written is known to read back.
+    """
 
     def __init__(
-        self, grammar: Grammar, form: Template, read: Callable[[str], ir.Instruction]
+        self, grammar: Grammar, template: Template, read: Callable[[str], ir.Instruction]
     ) -> None:
         self._known = grammar.tags
-        self._form = form
+        self._template = template
         self._read = read
-        self._canonical = {name.lower(): name for name in self._known.required}
-        # The default layout's rule can quote any value, so only the names need to be tried.
-        self._takes_any_value = find_rule(grammar.layout, "tag") is find_rule(
-            default_layout(), "tag"
-        )
-        # Files repeat their lists of names, so all that depends on them alone is remembered.
+        self._required_names = {name.lower(): name for name in self._known.required}
+        # The default layout's rule can quote any value, so only the names need reading back.
+        default_rule = find_rule(default_layout(), "tag")
+        self._holds_any_value = find_rule(grammar.layout, "tag") is default_rule
+        # The games of a file repeat their lists of names, so the work on those is cached.
         self._roles = lru_cache(1_024)(self._find_roles)
         self._plan = lru_cache(1_024)(self._make_plan)
 
     def by_role(self, tags: Mapping[str, str]) -> dict[str, str]:
-        """The values of the tags that have a meaning."""
+        """Return the values of the tags that have a role, by that role."""
         return {role: tags[name] for role, name in self._roles(tuple(tags))}
 
-    def _find_roles(self, names: tuple[str, ...]) -> list[tuple[str, str]]:
-        return [(role, name) for name in names if (role := self._known.role(name))]
-
     def format_tag(self, name: str, value: str) -> str:
-        return self._form.fill({"tag_name": name, "tag_value": self._known.escape_value(value)})
+        return self._template.fill({"tag_name": name, "tag_value": self._known.escape_value(value)})
+
+    def holds_name(self, name: str) -> bool:
+        """Return whether a tag with this name reads back."""
+        return self._reads_back(self.format_tag(name, "?"))
 
     def format_tags(
-        self, tags: Mapping[str, str], meanings: dict[str, str], left_out: set[str]
+        self, tags: dict[str, str], role_values: dict[str, str], left_out: set[str]
     ) -> list[str]:
-        """`meanings` are the values, by role, that replace those of the tags with a meaning."""
-        plan = self._plan(tuple(tags), tuple(meanings))
-        # No tag's name holds a space, so none can be taken for a role.
-        given = (
-            self._known.required
-            | dict(tags)
-            | dict(zip(plan.roles, meanings.values(), strict=True))
-        )
-        values = list(map(given.__getitem__, plan.keys))
-        together = "".join(values)
-        if not together.isprintable() or self._known.escape_value(together) != together:
-            values = [self._known.escape_value(value.translate(_BLANKS)) for value in values]
-        lines = list(map(str.join, values, plan.ends))
-        kept = lines if self._takes_any_value else list(filter(self._reads_back, lines))
-        if plan.loses_some or len(kept) < len(lines):
+        """Return one line for each tag. The tags with a role are replaced by `role_values`."""
+        known = self._known
+        sources, frames, drops_tags = self._plan(tuple(tags), tuple(role_values))
+        by_name = known.required | tags
+        for role, value in role_values.items():
+            by_name[known.names.get(role, "")] = value
+        values = list(map(by_name.__getitem__, sources))
+        joined = "".join(values)  # Testing them all at once is several times faster.
+        if not joined.isprintable() or known.escape_value(joined) != joined:
+            values = [known.escape_value(value.translate(_TO_SPACES)) for value in values]
+        lines = list(map(str.join, values, frames))
+        kept = lines if self._holds_any_value else list(filter(self._reads_back, lines))
+        if drops_tags or len(kept) < len(lines):
             left_out.add("a tag that it cannot quote")
         return kept
 
     def _reads_back(self, line: str) -> bool:
-        back = self._read(line)
+        token = self._read(line)
         return (
-            isinstance(back, ir.Tag)
-            and not back.warning
-            and self.format_tag(back.name, back.value) == line
+            isinstance(token, ir.Tag)
+            and not token.warning
+            and self.format_tag(token.name, token.value) == line
         )
 
-    def _make_plan(self, names: tuple[str, ...], roles: tuple[str, ...]) -> _Plan:
+    def _find_roles(self, names: tuple[str, ...]) -> list[tuple[str, str]]:
+        return [(role, name) for name in names if (role := self._known.role(name))]
+
+    def _make_plan(self, names: tuple[str, ...], roles: tuple[str, ...]) -> _HeaderPlan:
         known = self._known
-        sources = {name: name for name in known.required}
+        role_names = [known.names[role] for role in roles if role in known.names]
+        sources = {name: name for name in (*known.required, *role_names)}
         for name in sorted(names):
-            canonical = self._canonical.get(name.lower(), name)
             if not known.role(name):
-                sources[name if canonical in names else canonical] = name
-        sources |= {known.names[role]: f" {role}" for role in roles if role in known.names}
+                # `white` is written as `White`, unless the game has that tag as well.
+                usual = self._required_names.get(name.lower(), name)
+                sources[name if usual in names else usual] = name
         order = [*known.required, *sorted(sources.keys() - known.required.keys())]
-        written = [
-            n
-            for n in order
-            if not self._takes_any_value or self._reads_back(self.format_tag(n, "?"))
-        ]
-        ends = [self.format_tag(name, "\0").partition("\0")[::2] for name in written]
-        keys = [sources[name] for name in written]
-        return _Plan([f" {role}" for role in roles], keys, ends, len(written) < len(order))
+        written = list(filter(self.holds_name, order)) if self._holds_any_value else order
+        frames = [self._template.around("tag_value", {"tag_name": name}) for name in written]
+        return _HeaderPlan([sources[name] for name in written], frames, len(written) < len(order))
 
 
 def tags_of_other_moves(tags: Mapping[str, str]) -> dict[str, str]:

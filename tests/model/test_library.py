@@ -131,7 +131,7 @@ def test_a_changed_game_is_written_as_it_now_is():
     [again] = chesslang.run(chesslang.convert([changed], to="pgn"))
     assert (again.tags["White"], again.tags["Result"]) == ('A "B" [x', "0-1")
     assert [(move.san, move.comments, move.glyphs) for move in again.moves] == [
-        ("e4", ("a b",), (1,))
+        ("e4", ("a\nb",), (1,))
     ]
 
 
