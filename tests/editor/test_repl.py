@@ -178,7 +178,7 @@ def test_every_completion_can_be_played_in_every_dialect():
         if made.line is not None and not notation.grammar.is_script:
             reached = set()
             for choice in made.completions("")[1]:
-                assert made.enter(choice, 1) == sessions.Reply([], [], True), notation.name
+                assert made.enter(choice, 1) == sessions.Reply([], []), notation.name
                 reached.add(made.line.moves[0])
                 made.undo()
             assert len(reached) == 20, notation.name
