@@ -2,27 +2,26 @@
 
 import functools
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from chesslang.cli import options, terminal
-from chesslang.cli.input_file import is_same_file
-from chesslang.cli.old_driver import Driver
+from chesslang.cli.driver import Driver, with_driver
 from chesslang.diagnostics import ChesslangError, count_of, quoted
-from chesslang.pipeline.job import Job
 
 if TYPE_CHECKING:
-    from chesslang.query.selection import Deduplicator, Selected
+    from chesslang.query.duplicates import Deduplicator
+    from chesslang.query.selection import HeaderTracker, SelectedGame
 
 
+@with_driver(*options.READING, *options.PARALLEL, "where", "openings")
 def select(
-    files: options.Files = None,
+    driver: Driver,
     where: options.Where = None,
     unique: Annotated[
-        bool, typer.Option("--unique", help="Keep only the first of games with the same moves.")
+        bool, typer.Option("--unique", help="Drop later copies of the same game.")
     ] = False,
     count: Annotated[
         bool, typer.Option("--count", help="Print only how many games match.")
@@ -34,130 +33,150 @@ def select(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="Convert them to this dialect.",
+            help="Convert the games to this dialect.",
             autocompletion=options.dialect_names,
         ),
     ] = None,
     split_by: Annotated[
         str | None,
-        typer.Option(metavar="TAG", help="Write a file for each value, in the folder -o."),
+        typer.Option(
+            metavar="TAG",
+            help="Write a file for each value of a tag, or each player or speed, in the folder -o.",
+        ),
     ] = None,
     output: options.OutputPath = None,
-    dialect: options.DialectName = None,
-    no_rules: options.NoRules = False,
-    encoding: options.Encoding = "utf-8",
-    grammar_dirs: options.GrammarDirs = None,
-    max_errors: options.MaxErrors = options.MAX_ERRORS,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
 ) -> None:
-    """Print the games that match a query, as they are written."""
-    from chesslang.query.selection import Deduplicator, Selection
+    """Print the games that match a query, as they are written.
+
+    \b
+    Examples:
+      chesslang select --where 'player ~ "carlsen" and Date >= 2019' games.pgn
+      chesslang select --unique --split-by player -o players games.pgn
+    """
+    from chesslang.query.duplicates import Deduplicator
+    from chesslang.query.selection import HeaderTracker, SelectVisitor
 
     if split_by is not None and (count or output in (None, "-")):
         raise ChesslangError("--split-by needs a folder as -o, and does not go with --count")
-    registry = options.registry(grammar_dirs)
-    target = None if to is None else registry.dialect(to)
-    product = functools.partial(Selection, target=target, unique=unique, split_by=split_by)
-    job = Job(registry, product, rules=not no_rules, max_errors=max_errors)
-    driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
-    sifter = Deduplicator(unique, target.exporter.file_header if target else "")
-
-    def sifted(runs: "Iterable[list[Selected]]") -> "Iterator[list[Selected]]":
-        for run in runs:
-            yield list(islice(filter(sifter.keeps, run), limit and limit - sifter.kept))
-            if sifter.kept == limit:
-                driver.stop_early()
-                return
-
-    def texts(runs: "Iterable[list[Selected]]") -> Iterable[str]:
-        if count:
-            return [f"{sum(map(len, sifted(runs)))}\n"]
-        return ("".join(map(sifter.text, games)) for games in sifted(runs))
-
+    target = None if to is None else driver.options.registry.dialect(to)
+    visitor = functools.partial(
+        SelectVisitor,
+        target=target,
+        unique=unique,
+        split_by=split_by,
+        sets_tags=driver.options.openings is not None and not count,
+    )
+    headers, deduplicator = HeaderTracker(), Deduplicator() if unique else None
+    batches = _kept_games(driver, visitor, headers, deduplicator, limit)
     if split_by is not None and output is not None:
-        with closing(driver.outputs(True)) as runs:
-            games = chain.from_iterable(sifted(cast("Iterable[list[Selected]]", runs)))
-            _split(driver, games, output, split_by, sifter)
+        _split(driver, chain.from_iterable(batches), headers, output, split_by)
     else:
-        driver.write(output, texts=texts)
-    if unique:
-        terminal.print_message("note", f"dropped {count_of(sifter.dropped, 'duplicate')}")
-    if target is not None:
-        terminal.note_left_out(target.name, driver.tally.left_out)
-    raise typer.Exit(driver.status)
+        with driver.open_output(output, holds_games=not count) as writer:
+            if count:
+                writer.write(f"{sum(map(len, batches))}\n")
+            for games in batches:
+                writer.write("".join(map(headers.text, games)))
+    if deduplicator is not None:
+        terminal.print_message("note", f"dropped {count_of(deduplicator.dropped, 'duplicate')}")
+    terminal.note_left_out(target.name if target else "pgn", driver.stats.left_out)
+
+
+def _kept_games(
+    driver: Driver,
+    visitor: Any,
+    headers: "HeaderTracker",
+    deduplicator: "Deduplicator | None",
+    limit: int | None,
+) -> "Iterator[list[SelectedGame]]":
+    """Read the games, and yield those that are not duplicates, up to the limit."""
+    kept = 0
+    for outputs in driver.read(visitor):
+        games: Iterable[SelectedGame] = headers.games(outputs)
+        if deduplicator is not None:
+            games = (game for game in games if deduplicator.is_new(game.fingerprint, game.players))
+        batch = list(islice(games, limit and limit - kept))
+        kept += len(batch)
+        yield batch
+        if kept == limit:
+            driver.stop_early()
+            return
 
 
 def _split(
-    driver: Driver, games: "Iterable[Selected]", folder: str, tag: str, sifter: "Deduplicator"
+    driver: Driver,
+    games: "Iterable[SelectedGame]",
+    headers: "HeaderTracker",
+    folder: str,
+    tag: str,
 ) -> None:
+    from chesslang.query.selection import SPLIT_KEYWORDS
     from chesslang.query.split_folder import split_into
 
-    def is_input(path: str) -> bool:
-        return any(is_same_file(path, one) for one in driver.files or ["-"])
-
-    with split_into(folder, is_input) as parts:
+    with split_into(folder, driver.inputs.contains) as files:
         for game in games:
-            parts.add(game.part, ".pgn" if game.has_tags else ".txt", sifter.text(game))
+            for value in game.split_values:
+                name = files.name_for(value, game.suffix)
+                files.add(name, headers.text(game, name))
         driver.refuse_if_unfit(folder)
-    _warn_of_missing(driver, [tag] if parts.names else [])
-    terminal.print_message("note", f"wrote {count_of(len(parts.names), 'file')} to {folder}")
+    _warn_of_missing_tags(driver, [tag] if files.names else [], SPLIT_KEYWORDS)
+    terminal.print_message("note", f"wrote {count_of(len(files.names), 'file')} to {folder}")
 
 
-def _warn_of_missing(driver: Driver, tags: list[str]) -> None:
-    from chesslang.query.tags import unseen
+def _warn_of_missing_tags(driver: Driver, tags: list[str], keywords: Iterable[str] = ()) -> None:
+    from chesslang.query.tags import missing_tags
 
-    for name, advice in unseen(tags, driver.tally.tag_names):
-        terminal.print_message(
-            "warning", "; ".join(filter(None, [f"no game has the tag {quoted(name)}", advice]))
-        )
+    for name, advice in missing_tags(tags, [*keywords, *driver.stats.tag_names]):
+        message = f"no game has the tag {quoted(name)}"
+        terminal.print_message("warning", f"{message}; {advice}" if advice else message)
 
 
+@with_driver(*options.READING, *options.PARALLEL, "where", "partial", "openings")
 def table(
-    files: options.Files = None,
+    driver: Driver,
     per: Annotated[Literal["game", "move"], typer.Option(help="What a row is for.")] = "game",
+    columns: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAMES",
+            help="The columns and tags to write, in order, with commas between. Besides the "
+            "default ones there are speed and variant, and for a move fen_before, spent and glyphs.",
+        ),
+    ] = None,
     tags: Annotated[
         str | None,
         typer.Option(metavar="NAMES", help="The tags to have columns, with commas between."),
     ] = None,
-    where: options.Where = None,
     output: Annotated[
         str | None,
         typer.Option(
             "--output", "-o", metavar="FILE", help="A .csv, .jsonl or .parquet file to write."
         ),
     ] = None,
-    partial: options.Partial = False,
-    dialect: options.DialectName = None,
-    no_rules: options.NoRules = False,
-    encoding: options.Encoding = "utf-8",
-    grammar_dirs: options.GrammarDirs = None,
-    max_errors: options.MaxErrors = options.MAX_ERRORS,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
 ) -> None:
-    """Write a row for each game or for each move, as CSV, JSON Lines or Parquet."""
-    from chesslang.io.output_file import atomic_write
-    from chesslang.tables.arrow import write_parquet
-    from chesslang.tables.formats import Rows, TextEncoding, encoding_for
-    from chesslang.tables.table import Table, columns_of, tag_names
+    """Write games or moves as a CSV, JSON Lines or Parquet table.
 
-    names = tag_names(per, None if tags is None else tags.split(","))
-    format = encoding_for(output, columns_of(per, names))
-    product = functools.partial(Table, per=per, tags=names, encoding=format)
-    job = Job(
-        options.registry(grammar_dirs),
-        product,
-        rules=not no_rules,
-        partial=partial,
-        max_errors=max_errors,
-    )
-    driver = Driver(job, dialect, files, encoding, jobs, scheduler, where=where)
-    if isinstance(format, TextEncoding):
-        driver.write(output, partial, format.texts)
-    elif output is not None:
-        with atomic_write(output) as file, closing(driver.outputs(True)) as runs:
-            write_parquet(format.columns, cast("Iterable[Rows]", chain.from_iterable(runs)), file)
-            driver.refuse_if_unfit(output, partial)
-    _warn_of_missing(driver, names if tags and driver.tally.tag_names else [])
-    raise typer.Exit(driver.status)
+    Times are in seconds. An evaluation is in pawns, from White's point of view.
+
+    \b
+    Examples:
+      chesslang table games.pgn -o games.parquet
+      chesslang table --per move --columns game,ply,san,spent,WhiteElo games.pgn
+    """
+    from chesslang.tables.columns import choose_columns
+    from chesslang.tables.formats import TextFormat, format_for
+    from chesslang.tables.table import TableVisitor
+
+    chosen = choose_columns(per, columns, tags, driver.options.openings is not None)
+    table_format = format_for(output, chosen)
+    visitor = functools.partial(TableVisitor, per=per, table_format=table_format)
+    with driver.open_output(output, holds_games=False) as writer:
+        batches = driver.read(visitor)
+        if isinstance(table_format, TextFormat):
+            for text in table_format.texts(batches):
+                writer.write(text)
+        else:
+            from chesslang.tables.arrow import write_parquet
+
+            write_parquet(chosen, chain.from_iterable(batches), writer.file)
+    if (tags or columns) and driver.stats.tag_names:
+        _warn_of_missing_tags(driver, [column.tag for column in chosen if column.tag])

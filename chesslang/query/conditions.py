@@ -1,38 +1,42 @@
-"""What a query can ask of a game."""
+"""The nodes of a parsed query, except for the comparisons.
 
-import operator
-import re
-from collections.abc import Callable, Iterator
+A query is tried twice. Before a game is played, a condition that needs the moves has the verdict
+None, and `and`, `or` and `not` follow three-valued logic. So the tags alone often decide, and the
+game is then never played.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from chesslang.interpreter.tree import PlayedGame
+from chesslang.interpreter.tree import GameTree
 from chesslang.parser.splitter import RawGame
-from chesslang.query.tags import TagReader, known_value
+from chesslang.query.tags import TagReader
 from chesslang.rules.attacks import EMPTY
 from chesslang.rules.board import Board
-from chesslang.rules.outcome import game_status
+from chesslang.rules.movegen import legal_en_passant, position_key
+from chesslang.rules.pieces import NO_SQUARE
 
-_MOST_KEPT = 4_000
-_LONGEST_KEPT = 16
-_NUMBER = re.compile(r"[-+]?[0-9]{1,18}(?:\.[0-9]{1,18})?")
-_OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
-    "=": operator.eq,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+
+@dataclass(slots=True)
+class Candidate:
+    """A game that a query is being tried on."""
+
+    tags: TagReader
+    game: RawGame | GameTree
+    """It is a raw game until it has been played."""
+    incomparable: tuple[int, str] | None = None
+    """The first comparison that met a value of the wrong type: its offset, and the value."""
 
 
 class Condition:
-    def verdict(self, tags: TagReader, score: RawGame, game: PlayedGame | None) -> bool | None:
-        """None if the tags alone do not decide it, and there is no game yet."""
-        return None if game is None else self.holds(game)
+    """A part of a query. A subclass overrides `verdict`, or `holds` if it needs the moves."""
 
-    def holds(self, game: PlayedGame) -> bool:
+    def verdict(self, candidate: Candidate) -> bool | None:
+        """Say whether the condition holds, or return None if the game must be played first."""
+        game = candidate.game
+        return self.holds(game) if isinstance(game, GameTree) else None
+
+    def holds(self, game: GameTree) -> bool:
         raise NotImplementedError
 
     def needs_moves(self) -> bool:
@@ -41,18 +45,21 @@ class Condition:
 
 @dataclass(eq=False, repr=False)
 class Junction(Condition):
+    """Several conditions joined with `and` or with `or`."""
+
     parts: tuple[Condition, ...]
     decisive: bool
-    """The verdict of one part that decides the whole: True for "or", and False for "and"."""
+    """The verdict of one part that decides the whole: True for `or`, and False for `and`."""
 
-    def verdict(self, tags: TagReader, score: RawGame, game: PlayedGame | None) -> bool | None:
-        found: bool | None = not self.decisive
+    def verdict(self, candidate: Candidate) -> bool | None:
+        whole: bool | None = not self.decisive
         for part in self.parts:
-            verdict = part.verdict(tags, score, game)
+            verdict = part.verdict(candidate)
             if verdict is self.decisive:
                 return verdict
-            found = None if verdict is None else found
-        return found
+            if verdict is None:
+                whole = None
+        return whole
 
     def needs_moves(self) -> bool:
         return any(part.needs_moves() for part in self.parts)
@@ -60,108 +67,103 @@ class Junction(Condition):
 
 @dataclass(eq=False, repr=False)
 class Negation(Condition):
+    """The opposite of a condition."""
+
     part: Condition
 
-    def verdict(self, tags: TagReader, score: RawGame, game: PlayedGame | None) -> bool | None:
-        verdict = self.part.verdict(tags, score, game)
+    def verdict(self, candidate: Candidate) -> bool | None:
+        verdict = self.part.verdict(candidate)
         return None if verdict is None else not verdict
 
     def needs_moves(self) -> bool:
         return self.part.needs_moves()
 
 
-class Test:
-    def __init__(self, sign: str, text: str, is_number: bool) -> None:
-        self._sign, self._text = sign, text
-        self._number = float(text) if is_number else None
+class PositionCondition(Condition):
+    """A condition that holds if any position of the main line matches, the first one included."""
 
-    def passes(self, value: str | None) -> bool:
-        if value is None:
-            return False
-        if self._sign == "~":
-            return self._text.casefold() in value.casefold()
-        if self._number is not None and _NUMBER.fullmatch(value):
-            return _OPERATORS[self._sign](float(value), self._number)
-        # A date can stand beside a year, but "unrated" is neither above a rating nor below it.
-        is_comparable = self._number is None or value[0].isdecimal() or self._sign == "!="
-        return is_comparable and _OPERATORS[self._sign](value, self._text)
+    def holds(self, game: GameTree) -> bool:
+        return not game.has_unknown_variant and any(map(self.matches, _positions(game)))
+
+    def matches(self, position: Board) -> bool:
+        raise NotImplementedError
 
 
-class TagIs(Condition):
-    def __init__(self, name: str, test: Test) -> None:
-        self._name, self._test = name, test
-        self._verdicts: dict[str, bool] = {}  # Ratings, results and openings repeat.
+@dataclass(eq=False, repr=False)
+class Reaches(PositionCondition):
+    """The pieces stand as in `target`, and so does whatever else the query gave of it."""
 
-    def verdict(self, tags: TagReader, score: RawGame, game: PlayedGame | None) -> bool:
-        written = tags.as_written(score, self._name)
-        verdict = self._verdicts.get(written)
-        if verdict is None:
-            value = known_value({self._name: written}, self._name)
-            verdict = self._test.passes(value or known_value(tags.of(score), self._name))
-            if value and len(written) < _LONGEST_KEPT and len(self._verdicts) < _MOST_KEPT:
-                self._verdicts[written] = verdict
-        return verdict
+    target: Board
+    has_turn: bool
+    has_state: bool
+    """Whether it was a FEN with castling rights. A variant's pockets and checks then count too."""
 
-    def needs_moves(self) -> bool:
+    def matches(self, position: Board) -> bool:
+        target = self.target
+        return (
+            position.cells == target.cells
+            and (not self.has_turn or position.turn == target.turn)
+            and (not self.has_state or self._has_same_state(position))
+        )
+
+    def _has_same_state(self, position: Board) -> bool:
+        if self.target.is_variant:
+            return position_key(position) == position_key(self.target)
+        # Many programs write `-` for every en passant square, so only a named one counts.
+        return position.castling_rights == self.target.castling_rights and (
+            legal_en_passant(self.target) in (NO_SQUARE, legal_en_passant(position))
+        )
+
+
+@dataclass(eq=False, repr=False)
+class Has(PositionCondition):
+    """Some pieces stand on some squares at the same time."""
+
+    placements: tuple[tuple[int, int], ...]
+    """Each square, with the code of its piece's FEN letter."""
+
+    def matches(self, position: Board) -> bool:
+        cells = position.cells
+        for square, piece in self.placements:  # noqa: SIM110 (a generator is slower)
+            if cells[square] != piece:
+                return False
+        return True
+
+
+class Material(PositionCondition):
+    """The board holds certain pieces and no others, with the colours either way round.
+
+    Pieces are FEN letters. There may be any number of the `unlimited` ones, beyond those that
+    are `required`.
+    """
+
+    def __init__(self, required: bytes, unlimited: bytes) -> None:
+        # For each way round: the cells to disregard, the sorted rest, and the least counts.
+        self._patterns = [
+            (
+                bytes([EMPTY, *free]),
+                sorted(pieces.translate(None, free)),
+                {piece: pieces.count(piece) for piece in free if piece in pieces},
+            )
+            for pieces, free in [(required, unlimited), (required.swapcase(), unlimited.swapcase())]
+        ]
+
+    def matches(self, position: Board) -> bool:
+        for disregarded, exact, least in self._patterns:
+            rest = position.cells.translate(None, disregarded)
+            if (
+                len(rest) == len(exact)
+                and sorted(rest) == exact
+                and all(position.cells.count(piece) >= count for piece, count in least.items())
+            ):
+                return True
         return False
 
 
-@dataclass(eq=False, repr=False)
-class PliesAre(Condition):
-    test: Test
-
-    def holds(self, game: PlayedGame) -> bool:
-        return self.test.passes(str(len(game.main_line.moves)))
-
-
-@dataclass(eq=False, repr=False)
-class StatusIs(Condition):
-    test: Test
-
-    def holds(self, game: PlayedGame) -> bool:
-        line = game.main_line
-        return game.has_rules and self.test.passes(
-            game_status(line.position, line.start, line.moves)
-        )
-
-
-@dataclass(eq=False, repr=False)
-class Reaches(Condition):
-    cells: bytes
-    turn: int | None
-
-    def holds(self, game: PlayedGame) -> bool:
-        return any(at.cells == self.cells and self.turn in (None, at.turn) for at in _boards(game))
-
-
-@dataclass(eq=False, repr=False)
-class Has(Condition):
-    squares: tuple[int, ...]
-    pieces: tuple[int, ...]
-
-    def holds(self, game: PlayedGame) -> bool:
-        first, piece = self.squares[0], self.pieces[0]
-        return any(
-            at.cells[first] == piece
-            and tuple([at.cells[one] for one in self.squares]) == self.pieces
-            for at in _boards(game)
-        )
-
-
-@dataclass(eq=False, repr=False)
-class Material(Condition):
-    pieces: bytes
-    """One side's in capitals, and the other's in small letters."""
-
-    def holds(self, game: PlayedGame) -> bool:
-        empty = bytes([EMPTY]) * (64 - len(self.pieces))
-        if game.main_line.position.cells.count(EMPTY) < len(empty):
-            return False  # No piece is ever added.
-        wanted = [sorted(pieces + empty) for pieces in (self.pieces, self.pieces.swapcase())]
-        boards = (at.cells for at in _boards(game))
-        return any(cells.count(EMPTY) == len(empty) and sorted(cells) in wanted for cells in boards)
-
-
-def _boards(game: PlayedGame) -> Iterator[Board]:
-    yield from (at.position for at, _ in game.main_line.plies())
-    yield game.main_line.position
+def _positions(game: GameTree) -> Iterator[Board]:
+    """Yield each position of the main line. It is one object, which changes between turns."""
+    position = game.main_line.start.copy()
+    yield position
+    for move in game.main_line.moves:
+        position.make(move)
+        yield position

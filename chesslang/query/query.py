@@ -1,200 +1,219 @@
-"""From the text of a query to its condition, or to an error with its place."""
+"""Parses the text of a query into a condition, or into an error that has its place."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, get_args
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from lark import Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 
-from chesslang.diagnostics import Diagnostic, Excerpt, NotationError, join_words, quoted
-from chesslang.query import conditions
-from chesslang.query.conditions import Condition, Junction, TagIs, Test
-from chesslang.query.query_parser import query_parser
-from chesslang.query.tags import unseen
+from chesslang.diagnostics import Diagnostic, NotationError, count_of, join_words, quoted
+from chesslang.query.conditions import Condition, Has, Junction, Material, Negation
+from chesslang.query.errors import QueryProblem, quoting_advice, span_of
+from chesslang.query.tags import SPEED_TAG, TIME_CONTROL_TAG, missing_tags
+from chesslang.query.type_rules import KEYWORDS, build_comparison
 from chesslang.registry.lookup import Registry
-from chesslang.rules.outcome import Status
-from chesslang.rules.pieces import SIDE_NAMES, SQUARE_NAMES
+from chesslang.rules.pieces import SQUARE_NAMES
 
-_FILE = "<query>"
-_LONGEST = 100_000
-_DEEPEST = 100
-_EXPECTED = {
-    "NAME": "a tag's name, `player`, `plies` or `status`",
+MAX_QUERY_CHARACTERS = 100_000
+MAX_QUERY_DEPTH = 100
+
+# What a syntax error calls each terminal that could have come next.
+_TERMINAL_NAMES = {
+    "NUMBER": "a number",
+    "TEXT": "a text in quotes",
+    "NAME": "a tag's name",
     "_REACHES": "`reaches`",
     "_HAS": "`has`",
     "_MATERIAL": "`material`",
     "_NOT": "`not`",
     "LPAR": "`(`",
     "COMPARISON": "a comparison (=, !=, <, <=, >, >= or ~)",
-    "NUMBER": "a number",
-    "TEXT": "a text in quotes",
     "_AND": "`and`",
     "_OR": "`or`",
     "RPAR": "`)`",
     "PIECE_ON_SQUARE": "a piece on a square, such as Nf5 for White or kg8 for Black",
-    "ARMY": "piece letters, such as KRP",
+    "ARMY": "piece letters, such as KRP or KRP*",
     "_VERSUS": "`v`",
     "$END": "the end",
 }
 
 
-class Query(NamedTuple):
+class NameUse(NamedTuple):
+    """The first place where a query uses a name."""
+
+    offset: int
+    may_be_text: bool
+    """True if it stands alone on the right, where its quotes may have been forgotten."""
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """A parsed query, with what is needed to warn of its likely mistakes afterwards."""
+
     text: str
     condition: Condition
-    tags: dict[str, int]
-    """The name of each tag that it tests, and where that stands."""
+    names: dict[str, NameUse]
+    """The tags and keywords that it compares."""
+    comparison_ends: dict[int, int]
+    """Where each comparison ends in the text, by where it starts."""
 
-    def warnings(self, seen: Iterable[str]) -> list[Diagnostic]:
-        """For each tag that no game had."""
-        problems = [
-            _Problem(
-                self.tags[name],
-                self.tags[name] + len(name),
-                f"no game has the tag {quoted(name)}",
-                advice,
-            )
-            for name, advice in unseen(self.tags, ["player", "plies", "status", *seen])
+    def tag_names(self) -> set[str]:
+        """Return the names of the tags that the query reads, in lower case."""
+        names = {name.lower() for name in self.names}
+        if "speed" in names:
+            names.add(TIME_CONTROL_TAG.lower())
+        return names.difference(KEYWORDS)
+
+    def warnings(
+        self, seen_tags: Iterable[str], incomparable: Counter[tuple[int, str]] | None = None
+    ) -> list[Diagnostic]:
+        """Warn of tags that no game had, and of values that could not be compared.
+
+        `incomparable` counts games by the offset of a comparison and an example of its values.
+        """
+        warnings = [
+            problem.diagnostic(self.text, "warning", "unknown-tag")
+            for problem in self._unknown_tags(list(seen_tags))
         ]
-        return [problem.diagnostic(self.text, "warning", "unknown-tag") for problem in problems]
+        if incomparable:
+            offset, example = next(iter(incomparable))
+            problem = QueryProblem(
+                offset,
+                self.comparison_ends[offset],
+                f"{count_of(incomparable.total(), 'game')} had a value that cannot be compared",
+                "a comparison with such a value is false",
+                f"the first was {quoted(example)}",
+            )
+            warnings.append(problem.diagnostic(self.text, "warning", "incomparable-value"))
+        return warnings
+
+    def _unknown_tags(self, seen: list[str]) -> Iterator[QueryProblem]:
+        has_speed = {TIME_CONTROL_TAG.lower(), SPEED_TAG.lower()} & set(map(str.lower, seen))
+        keywords = [keyword for keyword in KEYWORDS if keyword != "speed" or has_speed]
+        for name, advice in missing_tags(self.names, [*keywords, *seen]):
+            offset, may_be_text = self.names[name]
+            message = f"no game has the tag {quoted(name)}"
+            if name.lower() == "speed":
+                message = f"no game has the tag `{TIME_CONTROL_TAG}`, which gives the speed"
+            elif may_be_text:
+                advice = " ".join(filter(None, [advice, f"if it is a text, {quoting_advice(name)}"]))
+            elif "-" in name:
+                advice = "for a difference, put spaces around the `-`"
+            yield QueryProblem(offset, offset + len(name), message, advice)
 
 
-@dataclass
-class _Problem(Exception):
-    start: int
-    end: int
-    message: str
-    advice: str | None = None
-    label: str = ""
-
-    def diagnostic(self, text: str, severity: Any, code: str) -> Diagnostic:
-        line_start = text.rfind("\n", 0, self.start) + 1
-        line, column = text.count("\n", 0, self.start) + 1, self.start - line_start + 1
-        place = (line, column, line, column + self.end - self.start)
-        excerpt = Excerpt(text[line_start:].partition("\n")[0])
-        said = (severity, code, self.message, self.advice)
-        return Diagnostic(_FILE, *place, *said, _label=self.label, _excerpt=excerpt)
-
-
-def parse_query(text: str, registry: Registry) -> Query:
-    """Raises NotationError."""
-    builder = _Builder(registry)
+def parse_query(text: str, registry: Registry, variant: str | None = None) -> Query:
+    """Parse a query, or raise NotationError. The moves in it are those of `variant`."""
     try:
-        if len(text) > _LONGEST:
-            raise _Problem(0, 1, f"a query is limited to {_LONGEST:,} characters")
-        tree = _parsed(text, 0, "query")
-        if _depth(tree) > _DEEPEST:
-            raise _Problem(0, 1, f"a query is limited to {_DEEPEST} levels of brackets and `not`")
+        if len(text) > MAX_QUERY_CHARACTERS:
+            raise QueryProblem(0, 1, f"a query is limited to {MAX_QUERY_CHARACTERS:,} characters")
+        tree = _parse(text, 0, "query")
+        if _depth(tree) > MAX_QUERY_DEPTH:
+            message = f"a query is limited to {MAX_QUERY_DEPTH} levels of brackets and `not`"
+            raise QueryProblem(0, 1, message)
+        builder = _ConditionBuilder(registry, variant or "")
         try:
-            return Query(text, builder.transform(tree), builder.tags)
+            return Query(text, builder.transform(tree), builder.names, builder.comparison_ends)
         except VisitError as error:
             raise error.orig_exc from None
-    except _Problem as problem:
+    except QueryProblem as problem:
         raise NotationError([problem.diagnostic(text, "error", "bad-query")]) from None
 
 
-def _parsed(text: str, offset: int, start: str) -> Any:
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("query.lark").read_text("utf-8")
+    return Lark(grammar, parser="lalr", start=["query", "pieces", "armies"])
+
+
+def _parse(text: str, offset: int, start_rule: str) -> Any:
+    """Parse the query, or the part of it that starts at `offset`."""
     try:
-        return query_parser().parse(text, start)
+        return _parser().parse(text, start_rule)
     except UnexpectedInput as error:
-        ran_out = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-        at = len(text.rstrip()) if ran_out else error.pos_in_stream or 0
+        is_at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        at = len(text.rstrip()) if is_at_end else error.pos_in_stream or 0
         parser: Any = error.interactive_parser
         accepted = parser.accepts()
-        label = (
-            f"expected {join_words([say for name, say in _EXPECTED.items() if name in accepted])}"
-        )
-        word = re.match(r"[\w./-]+|.?", text[at:])
+        expected = [name for terminal, name in _TERMINAL_NAMES.items() if terminal in accepted]
+        word = re.match(r"[\w./+-]+|.?", text[at:])
         culprit, advice = word[0] if word else "", None
         if "TEXT" in accepted and culprit in ('"', "'"):
             advice = "this quote is never closed"
         elif "TEXT" in accepted and culprit[:1].isalnum():
-            advice = f'write "{culprit}", and keep the shell from removing the quotes'
-        message = "this query ends too soon" if ran_out else "this query cannot be read"
-        raise _Problem(offset + at, offset + at + len(culprit), message, advice, label) from None
+            advice = quoting_advice(culprit)
+        elif "_AND" in accepted and start_rule == "query" and culprit:
+            advice = "join conditions with `and` or `or`, and put a text in quotes"
+        message = "this query ends too soon" if is_at_end else "this query cannot be read"
+        start, label = offset + at, f"expected {join_words(expected)}"
+        raise QueryProblem(start, start + len(culprit), message, advice, label) from None
+
+
+def _parse_quoted(token: Token, start_rule: str) -> list[Token]:
+    tokens: list[Token] = _parse(token[1:-1], span_of(token)[0] + 1, start_rule).children
+    return tokens
 
 
 def _depth(tree: Any) -> int:
     depth, level = 0, [tree]
     while level:
-        depth, level = depth + 1, [one for node in level for one in getattr(node, "children", ())]
+        level = [child for node in level for child in getattr(node, "children", ())]
+        depth += 1
     return depth
 
 
-def _inside(text: Token) -> tuple[str, int]:
-    """What stands between the quotes, and where it starts."""
-    return text[1:-1], (text.start_pos or 0) + 1
-
-
-def _problem_at(token: Token, message: str, advice: str | None = None) -> _Problem:
-    return _Problem(token.start_pos or 0, token.end_pos or 0, message, advice)
-
-
 @v_args(inline=True)
-class _Builder(Transformer[Token, Condition]):
-    def __init__(self, registry: Registry) -> None:
+class _ConditionBuilder(Transformer[Token, Condition]):
+    """Turns a query's parse tree into conditions. Each method is named after a rule."""
+
+    def __init__(self, registry: Registry, variant: str) -> None:
         super().__init__()
         self._registry = registry
-        self.tags: dict[str, int] = {}
+        self._variant = variant
+        self.names: dict[str, NameUse] = {}
+        self.comparison_ends: dict[int, int] = {}
 
     def any_of(self, *parts: Condition) -> Condition:
-        return Junction(parts, True)
+        return Junction(parts, decisive=True)
 
     def all_of(self, *parts: Condition) -> Condition:
-        return Junction(parts, False)
+        return Junction(parts, decisive=False)
 
     def negation(self, part: Condition) -> Condition:
-        return conditions.Negation(part)
+        return Negation(part)
 
-    def comparison(self, name: Token, sign: Token, value: Token) -> Condition:
-        is_number = value.type == "NUMBER"
-        text = str(value) if is_number else re.sub(r"""\\([\\"'])""", r"\1", value[1:-1])
-        test = Test(str(sign), text, is_number)
-        match name.lower():
-            case "player":
-                sides = tuple(TagIs(side.title(), test) for side in SIDE_NAMES)
-                return Junction(sides, sign != "!=")
-            case "plies" if not is_number:
-                raise _problem_at(value, "`plies` is compared with a number, which has no quotes")
-            case "plies":
-                return conditions.PliesAre(test)
-            case "status" if sign != "~" and text not in get_args(Status):
-                advice = f"it is {join_words(get_args(Status))}"
-                raise _problem_at(value, f"there is no status {quoted(text)}", advice)
-            case "status":
-                return conditions.StatusIs(test)
-        self.tags.setdefault(str(name), name.start_pos or 0)
-        return TagIs(str(name), test)
+    def operand(self, *tokens: Token) -> tuple[Token, ...]:
+        return tokens
+
+    def comparison(
+        self, left: tuple[Token, ...], sign: Token, right: tuple[Token, ...]
+    ) -> Condition:
+        start, end = span_of(left[0], right[-1])
+        self.comparison_ends[start] = end
+        for token in (*left, *right):
+            if token.type == "NAME":
+                may_be_text = token is right[0] and len(left) == len(right) == 1
+                self.names.setdefault(str(token), NameUse(span_of(token)[0], may_be_text))
+        return build_comparison(left, sign, right)
 
     def reaches(self, token: Token) -> Condition:
-        from chesslang.explain.reporting import diagnose
-        from chesslang.registry.detection import detect
+        from chesslang.query.reaches import build_reaches
 
-        text, offset = _inside(token)
-        found = detect(self._registry, _FILE, iter([text]))
-        if found.dialect is None:
-            raise _problem_at(token, found.diagnostic.message if found.diagnostic else "")
-        games = list(found.dialect.play_games([text]))
-        for game in games:
-            for finding in (one for one in game.diagnostics if one.is_error):
-                said = diagnose(self._registry, found.dialect, _FILE, finding, game)
-                start = offset + (said.column - 1 if said.line == 1 else 0)
-                end = start + max(said.end_column - said.column, 1)
-                raise _Problem(start, end, said.message, said.help, said._label)
-        game = games[-1]
-        if len({id(one) for one in games}) > 1 or not (game.main_line.moves or game.set_up):
-            raise _problem_at(token, "`reaches` takes one position, or the moves that lead to it")
-        knows_turn = bool(game.main_line.moves) or not game.placement_only
-        position = game.main_line.position
-        return conditions.Reaches(bytes(position.cells), position.turn if knows_turn else None)
+        return build_reaches(token, self._registry, self._variant)
 
     def has(self, token: Token) -> Condition:
-        pieces = _parsed(*_inside(token), "pieces").children
-        squares = tuple(SQUARE_NAMES.index(one[1:]) for one in pieces)
-        return conditions.Has(squares, tuple(ord(one[0]) for one in pieces))
+        pieces = _parse_quoted(token, "pieces")
+        return Has(tuple((SQUARE_NAMES.index(piece[1:]), ord(piece[0])) for piece in pieces))
 
     def material(self, token: Token) -> Condition:
-        armies = [one.upper() for one in _parsed(*_inside(token), "armies").children]
-        one, other = (army if "K" in army else "K" + army for army in armies)
-        return conditions.Material((one + other.lower()).encode())
+        # The kings need not be written. Some variants have none, or several.
+        armies = [army.upper() for army in _parse_quoted(token, "armies")]
+        white, black = (army if "K" in army else f"K*{army}" for army in armies)
+        letters = (white + black.lower()).encode()
+        unlimited = b"".join(re.findall(rb"(.)\*", letters))
+        return Material(re.sub(rb".\*", b"", letters), unlimited)

@@ -1,6 +1,8 @@
-"""Games as they are written, for `select`."""
+"""The visitor of `select`, which gives each game's text, and the writing of those texts."""
 
+import unicodedata
 from array import array
+from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import NamedTuple
@@ -8,34 +10,44 @@ from typing import NamedTuple
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.io.text_stream import BYTE_ORDER_MARK
 from chesslang.parser.splitter import RawGame
-from chesslang.query.tags import TagReader, known_value
-from chesslang.registry.dialect import Dialect
-from chesslang.rules.pieces import SIDE_NAMES
+from chesslang.query.duplicates import Players
+from chesslang.query.retagging import retagged_source
+from chesslang.query.tags import MAX_TAG_NAMES, PLAYER_TAGS, TagReader, known_speed, known_value
+from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
+from chesslang.rules.movegen import position_key
 from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 
-_LONG_ENOUGH = 20  # Plies. Shorter games are often the same by chance.
+SPLIT_KEYWORDS = ("player", "speed")
+"""What `--split-by` takes besides the name of a tag."""
+
+_SHORT_GAME_PLIES = 20  # Shorter games are often the same by chance.
 
 
 @dataclass(slots=True)
-class Selected:
+class SelectedGame:
+    """A game's text, with what is needed to drop a duplicate and to choose a file."""
+
     text: str
-    identity: bytes = b""
-    """Equal for duplicates."""
-    part: str | None = None
-    """The value of the tag to split by."""
-    has_tags: bool = False
-    """Whether its layout is one with tags, in which a blank line comes before a game."""
+    suffix: str
+    """For a file of such games."""
     header: str = ""
+    """What must stand above it, such as the header row of a CSV file."""
+    split_values: tuple[str | None, ...] = ()
+    fingerprint: bytes = b""
+    players: Players = (None, None)
 
 
 class Header(NamedTuple):
-    """What stands above the rows of a file. It goes with whichever of them are selected."""
+    """The header row of a layout. It applies to the games that follow it among the outputs."""
 
     text: str
 
 
-class Selection(Visitor):
-    """With a `target`, the games are converted."""
+class SelectVisitor(Visitor):
+    """Gives each game as it is written or, with a `target`, in that dialect.
+
+    `sets_tags` says that games may have been given other tags, which then go into their text.
+    """
 
     def __init__(
         self,
@@ -43,103 +55,128 @@ class Selection(Visitor):
         target: Dialect | None = None,
         unique: bool = False,
         split_by: str | None = None,
+        sets_tags: bool = False,
     ) -> None:
         super().__init__(context)
+        container = context.container if target is None else None
+        if container is not None and not container.can_copy:
+            container, target = None, built_in_dialect(DEFAULT_DIALECT)
         self._target, self._unique, self._split_by = target, unique, split_by
         self._tags = TagReader(context.dialect)
-        written = (target or context.dialect).grammar
-        self._has_tags = "movetext" in written.layout_names and not written.has_named_fields
-        self._copies_header = target is None and "file_header" in written.layout_names
-        self._script = ""
+        grammar = (target or context.dialect).grammar
+        self._is_like_pgn = (
+            container is None
+            and "movetext" in grammar.layout_names
+            and not grammar.has_named_fields
+        )
+        self._suffix = container.suffix if container else ".pgn" if self._is_like_pgn else ".txt"
+        self._header = target.exporter.file_header if target else ""
+        self._header = container.header if container else self._header
+        self._copies_header = not (target or container) and "file_header" in grammar.layout_names
+        self._retags = sets_tags and self._is_like_pgn and "tag" in grammar.layout_names
+        self._source = ""
         self.needs_annotations = target is not None
         self.needs_source = target is None
         self.needs_moves = target is not None or unique or context.dialect.grammar.is_script
 
-    def visit_headers(self, score: RawGame) -> list[Output] | None:
-        if self.needs_moves or not score.number:
+    def visit_headers(self, raw_game: RawGame, /) -> list[Output] | None:
+        if self.needs_moves or not raw_game.number:
             return None
-        return [*self.on_skip(score), self._selected(score.source(), score)]
+        selected = self._selected(raw_game.source(), raw_game)
+        if self._split_by is not None:
+            selected.split_values = self._split_values(self._split_by, self._tags.tags(raw_game))
+        return [*self.on_skip(raw_game), selected]
 
-    def on_skip(self, score: RawGame) -> list[Output]:
-        header = self._header(score)
+    def on_skip(self, raw_game: RawGame, /) -> list[Output]:
+        header = self._written_header(raw_game)
         return [Header(header)] if header.strip() else []
 
-    def _header(self, score: RawGame) -> str:
-        if not self._copies_header or score.number != 1 or score.buffer.original_text is None:
-            return ""
-        end = max(score.buffer.line_start(score.opener), score.begin)
-        return score.buffer.original_text.between(score.begin, end).removeprefix(BYTE_ORDER_MARK)
-
-    def visit(self, game: PlayedGame) -> list[Output]:
-        self._script = (self._script if game.raw.continues else "") + game.raw.source()
+    def visit(self, game: PlayedGame, /) -> list[Output]:
+        if self.needs_source:  # A script comes in several raw games, and only the last is valid.
+            self._source = (self._source if game.raw.continues else "") + game.raw.source()
         return super().visit(game)
 
-    def visit_game(self, game: PlayedGame) -> list[Output]:
-        text = self._script
+    def visit_game(self, game: PlayedGame, /) -> list[Output]:
         if self._target is not None:
             text = self._target.exporter.format_game(game, self.context.left_out)
+        elif self._retags:
+            text = retagged_source(game, self.context.dialect)
+        else:
+            text = self._source
         selected = self._selected(text, game.raw)
-        selected.identity = self._identity(game) if self._unique else b""
+        if self._split_by is not None:
+            selected.split_values = self._split_values(self._split_by, self._tags.tags(game))
+        if self._unique:
+            white, black = (known_value(game.tags, name) for name in PLAYER_TAGS)
+            selected.fingerprint, selected.players = self._fingerprint(game), (white, black)
         return [*self.on_skip(game.raw), selected]
 
-    def _selected(self, text: str, score: RawGame) -> Selected:
-        part = None
-        if self._split_by is not None:
-            tags = self._tags.of(score)
-            part = known_value(tags, self._split_by)
-            if part is None or self._split_by.lower() not in map(str.lower, self.context.tag_names):
-                self.context.tag_names.update(tags)
-        text = text.removeprefix(BYTE_ORDER_MARK).removeprefix(self._header(score))
-        return Selected(text, b"", part, self._has_tags)
+    def _written_header(self, raw_game: RawGame) -> str:
+        """Return the header row, which is part of the source of an input's first game."""
+        original = raw_game.buffer.original_text
+        if not self._copies_header or raw_game.number != 1 or original is None:
+            return ""
+        end = max(raw_game.buffer.line_start(raw_game.opener), raw_game.begin)
+        return original.between(raw_game.begin, end).removeprefix(BYTE_ORDER_MARK)
 
-    def _identity(self, game: PlayedGame) -> bytes:
-        start, moves, known = (
-            game.main_line.start,
-            game.main_line.moves,
-            self.context.dialect.grammar.tags,
-        )
-        digest = blake2b(start.cells + bytes([start.turn, start.castling_rights]), digest_size=16)
-        digest.update(array("i", [len(moves), *moves]))
-        if len(moves) < _LONG_ENOUGH:
-            names = [*SIDE_NAMES, *known.texts("date_tag"), *known.texts("round_tag")]
-            digest.update(
-                ascii([game.symbols, *(known_value(game.tags, n) for n in names)]).encode()
-            )
+    def _selected(self, text: str, raw_game: RawGame) -> SelectedGame:
+        text = text.removeprefix(BYTE_ORDER_MARK).removeprefix(self._written_header(raw_game))
+        text = _with_line_ends(text, 2 if self._is_like_pgn else 1)
+        return SelectedGame(text, self._suffix, self._header)
+
+    def _split_values(self, name: str, tags: Mapping[str, str]) -> tuple[str | None, ...]:
+        """Return the values whose files the game goes to. None is the file for an unknown one."""
+        if len(self.context.tag_names) < MAX_TAG_NAMES:
+            self.context.tag_names.update(tags)
+        match name.lower():
+            case "player":
+                values = [known_value(tags, side) for side in PLAYER_TAGS]
+            case "speed":
+                values = [known_speed(tags)]
+            case _:
+                values = [known_value(tags, name)]
+        return tuple(dict.fromkeys(text and unicodedata.normalize("NFC", text) for text in values))
+
+    def _fingerprint(self, game: PlayedGame) -> bytes:
+        """Hash the start and the main line, and for a short game the players, date and round."""
+        start, moves = game.main_line.start, game.main_line.moves
+        facts: list[object] = [start.variant_name(), position_key(start)]
+        if len(moves) < _SHORT_GAME_PLIES:
+            known = self.context.dialect.grammar.tags
+            names = [*PLAYER_TAGS, *known.texts("date_tag"), *known.texts("round_tag")]
+            facts += [game.symbols, *(known_value(game.tags, name) for name in names)]
+        digest = blake2b(array("i", [len(moves), *moves]), digest_size=16)
+        digest.update(ascii(facts).encode())
         return digest.digest()
 
 
-class Deduplicator:
-    """Follows the selected games in order, to drop the duplicates and keep them apart."""
+class HeaderTracker:
+    """Puts each header above the games under it, unless it stands above them already."""
 
-    def __init__(self, unique: bool, header: str) -> None:
-        self._seen: set[bytes] | None = set() if unique else None
-        self._header = header
-        self._headers: dict[str | None, str] = {}  # The last one that each part was given.
-        self.kept = self.dropped = 0
+    def __init__(self) -> None:
+        self._layout_header = ""
+        self._last_written: dict[str | None, str] = {}
 
-    def text(self, game: Selected) -> str:
-        """Of a game that has been kept, with its header unless that stands above it already."""
-        above, self._headers[game.part] = self._headers.get(game.part, ""), game.header
-        return game.header * (game.header.strip() != above.strip()) + _set_off(game)
+    def games(self, outputs: list[SelectedGame | Header]) -> list[SelectedGame]:
+        """Take the headers out of a visitor's outputs, and give each to the games after it."""
+        games = []
+        for output in outputs:
+            if isinstance(output, Header):
+                self._layout_header = output.text
+            else:
+                output.header = output.header or self._layout_header
+                games.append(output)
+        return games
 
-    def keeps(self, game: Selected | Header) -> bool:
-        if isinstance(game, Header):
-            self._header = game.text
-            return False
-        game.header = self._header
-        if self._seen is not None:
-            if game.identity in self._seen:
-                self.dropped += 1
-                return False
-            self._seen.add(game.identity)
-        self.kept += 1
-        return True
+    def text(self, game: SelectedGame, file: str | None = None) -> str:
+        """Return what is to be written for a game. `file` tells the files of a split apart."""
+        above, self._last_written[file] = self._last_written.get(file, ""), game.header
+        return game.text if game.header.strip() == above.strip() else game.header + game.text
 
 
-def _set_off(game: Selected) -> str:
-    """Its text, with the line ends that it lacks for another game to follow it."""
-    tail = game.text[-100:].rstrip(" \t")
+def _with_line_ends(text: str, wanted: int) -> str:
+    """Add the line ends that a game lacks for another one to follow it."""
+    tail = text[-100:].rstrip(" \t")
     line_end = "\r\n" if "\r\n" in tail else "\n"
     ends = tail[len(tail.rstrip()) :].replace("\r\n", "\n")
-    present = ends.count("\n") + ends.count("\r")
-    return game.text + line_end * (1 + game.has_tags - present)
+    return text + line_end * (wanted - ends.count("\n") - ends.count("\r"))

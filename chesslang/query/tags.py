@@ -1,25 +1,48 @@
-"""What a game's text says of it, before any move is played."""
+"""Reads a game's tags for queries and tables, if need be before any move is played."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from functools import cache
 
 from chesslang import ir
 from chesslang.diagnostics import quoted
+from chesslang.interpreter.tree import GameTree
 from chesslang.parser.splitter import RawGame
+from chesslang.query.time_control import speed_of
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
+
+TIME_CONTROL_TAG = "TimeControl"
+SPEED_TAG = "Speed"
+PLAYER_TAGS = ("White", "Black")
+
+MAX_TAG_NAMES = 1_000
+"""How many names of tags are remembered, for the advice on a name that no game has."""
+
+_DECIDED = (ir.WHITE_WINS, ir.BLACK_WINS, ir.DRAWN)
+
+
+def unless_unknown(value: str) -> str | None:
+    """Return a tag's value, or None if it is empty or says "unknown", as `?` and `????.??` do."""
+    return value.strip() if value.strip("?. \t") else None
 
 
 def known_value(tags: Mapping[str, str], name: str) -> str | None:
-    """A tag's value, whatever the case of its name, unless it is missing or says "unknown"."""
+    """Return the value of a tag, whatever the case of its name, or None if it is unknown."""
     value = tags.get(name)
     if value is None:
         lowered = name.lower()
         value = next((tags[other] for other in tags if other.lower() == lowered), "")
-    return value.strip() if value.strip("?. \t") else None
+    return unless_unknown(value)
 
 
-def unseen(names: Iterable[str], seen: Iterable[str]) -> Iterator[tuple[str, str | None]]:
-    """The names that are not among those seen, each with advice if another is near it."""
+def known_speed(tags: Mapping[str, str]) -> str | None:
+    """Return a game's speed by its time control, or else whatever its Speed tag says."""
+    speed = speed_of(known_value(tags, TIME_CONTROL_TAG) or "")
+    return speed or (known_value(tags, SPEED_TAG) or "").lower() or None
+
+
+def missing_tags(names: Iterable[str], seen: Iterable[str]) -> Iterator[tuple[str, str | None]]:
+    """Yield each name that is not among those seen, with advice if a similar one is."""
     known = {name.lower(): name for name in seen}
     for name in names:
         if name.lower() not in known:
@@ -28,25 +51,58 @@ def unseen(names: Iterable[str], seen: Iterable[str]) -> Iterator[tuple[str, str
 
 
 class TagReader:
-    """Operations count as tags, and a game with no result tag gets one from its result."""
+    """Gives the tags of the games of one dialect.
+
+    EPD operations count as tags. The Result tag is the result that `convert` would write: a
+    decided result after the moves beats the tag, and the tag beats `*`.
+    """
 
     def __init__(self, dialect: Dialect) -> None:
         self._has_operations = "operation" in dialect.grammar.layout_names
-        self._result_name = dialect.grammar.tags.names.get("result_tag")
+        self._result_tag = dialect.grammar.tags.names.get("result_tag", "")
 
-    def as_written(self, score: RawGame, name: str) -> str:
-        """Unless it is unknown, this is the tag's value, and found with no look at the others."""
-        return "" if self._has_operations else score.tag(name)
+    def value(self, game: RawGame | GameTree, name: str) -> str | None:
+        """Return one tag's value, where possible without reading the others."""
+        if isinstance(game, RawGame) and not self._has_operations and name != self._result_tag:
+            written = game.tag(name)
+            if written:
+                return unless_unknown(written)
+        return known_value(self.tags(game), name)
 
-    def of(self, score: RawGame) -> Mapping[str, str]:
-        tags, name = score.tags(), self._result_name
-        lacks_result = name is not None and score.has_result and known_value(tags, name) is None
-        if not (lacks_result or self._has_operations):
+    def tags(self, game: RawGame | GameTree) -> Mapping[str, str]:
+        """Return all the tags. A game that has been played may have gained some."""
+        if isinstance(game, GameTree):
+            tags, operations, outcome = game.tags, game.operations, game.result
+        else:
+            tags, outcome = game.tags(), _written_result(game)
+            operations = _written_operations(game) if self._has_operations else {}
+        if operations:
+            tags = tags | {name: value.strip('"') for name, value in operations.items()}
+        name, result = self._result_tag, _result_text(outcome)
+        if not (name and result) or tags.get(name) == result:
             return tags
-        for item in score.buffer.instructions[score.first : score.last]:
-            if isinstance(item, ir.Operation):
-                tags[item.name] = item.value.strip('"')
-            elif isinstance(item, ir.Result) and lacks_result and name:
-                forms = built_in_dialect(DEFAULT_DIALECT).exporter.templates
-                tags[name] = forms.fixed_text("result", item.outcome) or ""
-        return tags
+        is_replaced = outcome in _DECIDED or known_value(tags, name) is None
+        return tags | {name: result} if is_replaced else tags
+
+
+def _written_operations(raw: RawGame) -> dict[str, str]:
+    tokens = raw.buffer.instructions[raw.first : raw.last]
+    return {token.name: token.value for token in tokens if isinstance(token, ir.Operation)}
+
+
+def _written_result(raw: RawGame) -> str:
+    """Find the result after a game's moves. Of several in a row, the first counts."""
+    outcome = ir.NO_RESULT
+    for index in reversed(range(raw.first, raw.last) if raw.has_result else ()):
+        token = raw.buffer.instructions[index]
+        if isinstance(token, ir.Result):
+            outcome = token.outcome
+        elif outcome and token.kind not in (ir.COMMENT, ir.PUNCTUATION):
+            break
+    return outcome
+
+
+@cache
+def _result_text(outcome: str) -> str | None:
+    templates = built_in_dialect(DEFAULT_DIALECT).exporter.templates
+    return templates.fixed_text("result", outcome) if outcome else None

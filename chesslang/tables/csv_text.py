@@ -1,4 +1,10 @@
-"""CSV cells, and the rows for a game's moves, which are written with no object for each part."""
+"""Writes CSV cells, and the rows for a game's moves.
+
+The rows go straight into one buffer, with no Python object for a cell. That makes `table --per
+move` twice as fast as it is with the `csv` module. Every write to the buffer is checked.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
 
 from __future__ import annotations
 
@@ -7,25 +13,34 @@ from typing import Final
 
 from chesslang.diagnostics import valid_unicode
 from chesslang.parser.tokens import NON_ASCII
-from chesslang.raw import RawBuffer, RawBytes, put, put_span
-from chesslang.tables.move_cursor import MoveRowCursor, put_whole
+from chesslang.raw import put, put_int, put_span
+from chesslang.tables.move_cursor import (
+    CLOCK_TIME,
+    COMMENTS,
+    FEN,
+    FEN_BEFORE,
+    MATE,
+    PAWNS,
+    PLY,
+    SPENT,
+    MoveAnnotations,
+    MoveRowCursor,
+)
 
 _FORMULA: Final = re.compile(r"\s*[-+=@＝＋－＠]|[\t\r]")
 _HARMLESS: Final = re.compile(r"-|[-+]?[0-9]+(?:\.[0-9]+)?")
 
+_USUAL_ROW_SIZE: Final = 160
 _LONGEST_PLAIN: Final = 64
-_ROOM: Final = 1_024  # Several times what a row's own cells and a plain comment can take.
-_COMMA: Final = ord(",")
-_PLAIN: Final = bytes(
-    ord(" ") <= code < NON_ASCII and code not in b',";' for code in range(NON_ASCII + 1)
-)
+# By character code: 1 if the character can stand in a cell without quotes.
+_IS_PLAIN: Final = bytes(ord(" ") <= code < NON_ASCII and code not in b',";' for code in range(256))
 
 
 def csv_cell(text: str) -> str:
-    """A spreadsheet takes a cell that starts with an apostrophe for text."""
+    """Quote a text as a cell. An apostrophe keeps a spreadsheet from running it as a formula."""
     if not text.isascii():
         text = valid_unicode(text)
-    if text and not _is_harmless(ord(text[0])) and _FORMULA.match(text):
+    if text and not _starts_no_formula(ord(text[0])) and _FORMULA.match(text):
         text = text if _HARMLESS.fullmatch(text) else f"'{text}"
     if '"' in text:
         return '"' + text.replace('"', '""') + '"'
@@ -33,62 +48,78 @@ def csv_cell(text: str) -> str:
     return f'"{text}"' if is_special else text
 
 
-def move_rows(plies: MoveRowCursor, start: str, ending: str) -> str:
-    """For the rest of a game. `start` is in ASCII, and `ending` has the line end."""
-    buffer: bytearray = bytearray(16 * _ROOM)
-    last: bytes = ending.encode()
-    plain: bytes = _PLAIN
-    reading = plies.reading
+def move_rows(cursor: MoveRowCursor, fields: bytes, between: list[bytes]) -> bytes:
+    """Write a row for each move that the cursor has ahead of it.
+
+    `between` has what stands before, between and after the `fields` of each row: the commas, the
+    cells that are the same throughout the game, and the line end.
+    """
+    buffer: bytearray = bytearray(cursor.moves_left() * _USUAL_ROW_SIZE)
+    is_plain: bytes = _IS_PLAIN
     at: int = 0
-    while plies.advance():
-        if len(buffer) - at < _ROOM + len(last):
-            buffer += bytes(len(buffer) + len(last))
-        text: RawBuffer = buffer
-        at = put_whole(text, put(text, at, start), plies.ply)
-        at = _put_cell(text, _put_cell(text, at, plies.side), plies.san)
-        at = _put_cell(text, _put_cell(text, at, plies.uci), plies.piece)
-        at = plies.put_fen(buffer, _put_cell(text, _put_cell(text, at, plies.victim), None))
-        at = _put_number(text, _put_number(text, at, reading.seconds), reading.pawns)
-        mate = str(int(reading.mate)) if reading.mate == reading.mate else None
-        at = _put_cell(text, _put_cell(text, at, mate), None)
-        if _is_plain(plies.source_codes, plies.comment_start, plies.comment_end, plain):
-            at = put_span(text, at, plies.source_codes, plies.comment_start, plies.comment_end)
-        else:
-            cell: bytes = csv_cell(plies.comment() or "").encode()
-            if len(buffer) - at < len(cell) + len(last):
-                buffer += bytes(len(buffer) + len(cell) + len(last))
-            at = put_span(buffer, at, cell, 0, len(cell))
-        at = put_span(buffer, at, last, 0, len(last))
-    return buffer[:at].decode("utf-8")
+    index: int
+    while cursor.advance():
+        row_start: int = at
+        for index in range(len(fields)):
+            fixed: bytes = between[index]
+            at = put_span(buffer, at, fixed, 0, len(fixed))
+            at = _put_field(buffer, at, cursor, fields[index], is_plain)
+        fixed = between[len(fields)]
+        if at == row_start and len(fixed) == 1:
+            at = put(buffer, at, '""')  # Readers skip an empty line.
+        at = put_span(buffer, at, fixed, 0, len(fixed))
+    del buffer[at:]
+    return bytes(buffer)
 
 
-def _is_harmless(first: int) -> bool:
-    """Whether a cell is sure to be no formula, by its first character."""
-    return ord("A") <= first <= ord("z")
+def _put_field(buffer: bytearray, at: int, cursor: MoveRowCursor, field: int, is_plain: bytes) -> int:
+    if field == PLY:
+        return put_int(buffer, at, cursor.ply)
+    if field == FEN:
+        return put_span(buffer, at, cursor.fen.text, 0, cursor.fen.size)
+    if field == FEN_BEFORE:
+        return put_span(buffer, at, cursor.fen_before.text, 0, cursor.fen_before.size)
+    if field == CLOCK_TIME:
+        return _put_float(buffer, at, cursor.values.clock)
+    if field == SPENT:
+        return _put_float(buffer, at, cursor.spent)
+    if field == PAWNS:
+        return _put_float(buffer, at, cursor.values.pawns)
+    if field == MATE:
+        mate: float = cursor.values.mate
+        return at if mate != mate else put_int(buffer, at, int(mate))
+    if field == COMMENTS:
+        return _put_comment(buffer, at, cursor.annotations, is_plain)
+    text: str | None = cursor.word(field)
+    return at if text is None else put(buffer, at, text)
 
 
-def _put_cell(text: RawBuffer, at: int, cell: str | None) -> int:
-    text[at] = _COMMA
-    return at + 1 if cell is None else put(text, at + 1, cell)
-
-
-def _put_number(text: RawBuffer, at: int, number: float) -> int:
-    """As a cell, which is empty for NaN. Most are whole seconds, for which `str` is slow."""
-    text[at] = _COMMA
+def _put_float(buffer: bytearray, at: int, number: float) -> int:
+    """Write a number, or nothing for NaN. Most are whole seconds, for which `str` is slow."""
     if number != number:
-        return at + 1
+        return at
     whole: int = int(number) if 0 < number < 1e9 else 0
     if whole and whole == number:
-        return put(text, put_whole(text, at + 1, whole), ".0")
-    return put(text, at + 1, str(number))
+        return put(buffer, put_int(buffer, at, whole), ".0")
+    return put(buffer, at, str(number))
 
 
-def _is_plain(source: RawBytes, start: int, end: int, plain: RawBytes) -> bool:
-    """Whether a span is short, in ASCII, and a cell as it is."""
-    index: int
-    if end - start > _LONGEST_PLAIN or (start < end and not _is_harmless(source[start])):
-        return False
-    for index in range(start, end):  # noqa: SIM110 (a generator is slower)
-        if not plain[source[index]]:
-            return False
-    return True
+def _put_comment(buffer: bytearray, at: int, found: MoveAnnotations, is_plain: bytes) -> int:
+    """Write a move's comments. A short one that needs no quotes is copied from the input."""
+    codes: bytes = found.codes
+    start: int = found.start
+    end: int = found.end
+    if start == end:
+        return at
+    if end - start <= _LONGEST_PLAIN and _starts_no_formula(codes[start]):
+        index: int = start
+        while index < end and is_plain[codes[index]]:
+            index += 1
+        if index == end:
+            return put_span(buffer, at, codes, start, end)
+    return put(buffer, at, csv_cell(found.comment() or ""))
+
+
+def _starts_no_formula(first: int) -> bool:
+    """Say whether a cell is sure to be no formula, by its first character alone."""
+    return ord("A") <= first <= ord("z")

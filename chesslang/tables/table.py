@@ -1,99 +1,111 @@
-"""Games as rows: one for each game, or one for each move of its main line."""
+"""The visitor that turns each game into rows."""
 
 import re
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
-from chesslang.diagnostics import ChesslangError, quoted
-from chesslang.interpreter.tree import PlayedGame
-from chesslang.query.tags import TagReader, known_value
-from chesslang.registry.dialect import DEFAULT_DIALECT, built_in_dialect, fen_writer
-from chesslang.rules.outcome import game_status
-from chesslang.tables.formats import Column, Row, Rows, TableFormat
-from chesslang.tables.move_cursor import MoveRowCursor
+from chesslang.interpreter.tree import GameTree, PlayedGame
+from chesslang.query.comparisons import status_of
+from chesslang.query.tags import MAX_TAG_NAMES, TagReader, known_speed, known_value
+from chesslang.registry.dialect import fen_writer
+from chesslang.tables.columns import Per
+from chesslang.tables.formats import Rows, TableFormat
+from chesslang.tables.move_cursor import SPENT, MoveRowCursor
+from chesslang.tables.move_timer import timers_for
 from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 
-Per = Literal["game", "move"]
-
-_FURTHER_TAGS = ("WhiteElo", "BlackElo", "ECO", "TimeControl", "Termination")
-_RATING = re.compile(r"(?i).*(?:elo|uscf|rating(?:diff|deviation)?)")
-_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
-_MOVE_COLUMNS = [
-    Column("ply", int),
-    *(
-        Column(name, str, is_ours=True)
-        for name in ("side", "san", "uci", "piece", "captured", "fen")
-    ),
-    Column("clock", float),
-    Column("evaluation", float),
-    Column("mate", int),
-    Column("comment", str),
-]
+_INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 
 
-def tag_names(per: Per, tags: Sequence[str] | None) -> list[str]:
-    if tags is not None:
-        return list(dict.fromkeys(filter(None, map(str.strip, tags))))
-    required = built_in_dialect(DEFAULT_DIALECT).grammar.tags.required
-    return [*required, *_FURTHER_TAGS] if per == "game" else []
+class _GameFacts(NamedTuple):
+    """What the columns that describe a whole game are taken from."""
+
+    game: GameTree
+    tags: Mapping[str, str]
+    file: str
+    line: int | None
+
+    def plies(self) -> int | None:
+        return None if self.game.has_unknown_variant else len(self.game.main_line.moves)
+
+    def variant(self) -> str | None:
+        return None if self.game.has_unknown_variant else self.game.main_line.start.variant_name()
+
+    def final_fen(self) -> str | None:
+        has_no_fen = self.game.symbols or self.game.has_unknown_variant
+        return None if has_no_fen else fen_writer().write_final(self.game)
 
 
-def columns_of(per: Per, tags: list[str]) -> list[Column]:
-    """All but the first, which is `game`."""
-    of_tags = [Column(name, int if _RATING.fullmatch(name) else str) for name in tags]
-    columns = _MOVE_COLUMNS + of_tags
-    if per == "game":
-        ending = [Column("plies", int), Column("status", str, True), Column("fen", str, True)]
-        columns = [Column("file", str), Column("line", int), *of_tags, *ending]
-    names = ["game", *(column.name for column in columns)]
-    for name in tags:
-        if names.count(name) > 1:
-            raise ChesslangError(f"the table already has a column {quoted(name)}")
-    return columns
+# The column `game` is not here, because the table's format fills it in.
+_GAME_COLUMNS: dict[str, Callable[[_GameFacts], object]] = {
+    "file": lambda facts: facts.file,
+    "line": lambda facts: facts.line,
+    "plies": _GameFacts.plies,
+    "status": lambda facts: status_of(facts.game),
+    "speed": lambda facts: known_speed(facts.tags),
+    "variant": _GameFacts.variant,
+    "fen": _GameFacts.final_fen,
+}
 
 
-class Table(Visitor):
-    def __init__(
-        self, context: VisitorContext, per: Per, tags: list[str], encoding: TableFormat
-    ) -> None:
+class TableVisitor(Visitor):
+    """Makes a row for each game, or a row for each move of its main line."""
+
+    def __init__(self, context: VisitorContext, per: Per, table_format: TableFormat) -> None:
         super().__init__(context)
-        self._encoding = encoding
-        self._tag_columns = [one for one in encoding.columns if one.name in tags]
+        self._format = table_format
         self._tags = TagReader(context.dialect)
-        self._per = per
+        columns = list(enumerate(table_format.columns))
+        self._tag_columns = [
+            (index, column.tag, column.type is int) for index, column in columns if column.tag
+        ]
+        self._game_columns = [
+            (index, _GAME_COLUMNS[column.name])
+            for index, column in columns
+            if column.name in _GAME_COLUMNS and column.tag is None and column.move_field is None
+        ]
+        self._wants_spent = SPENT in table_format.move_fields
+        names = {column.name for column in table_format.columns}
+        self._wants_line = "line" in names
+        self.needs_tags = bool(self._tag_columns) or self._wants_spent or "speed" in names
+        self.needs_comments = per == "move"
+        self._cursor = None
         if per == "move":
-            san, uci = (
-                built_in_dialect(DEFAULT_DIALECT).formatter,
-                built_in_dialect("uci").formatter,
-            )
-            self._plies = MoveRowCursor(san, uci, fen_writer(), context.dialect.comment_commands)
+            self._cursor = MoveRowCursor(context.dialect, table_format.move_fields)
 
-    def visit_game(self, game: PlayedGame) -> list[Output]:
-        tags = self._tags.of(game.raw) if self._tag_columns else {}
-        if len(self.context.tag_names) < 1_000:
-            self.context.tag_names.update(tags)
-        values = tuple([_typed(known_value(tags, one.name), one) for one in self._tag_columns])
+    def visit_game(self, game: PlayedGame, /) -> list[Output]:
         number = self.context.games_before + game.raw.number
-        if self._per == "game":
-            return [Rows(number, self._encoding.body(number, [self._per_game(game, values)]))]
-        if not game.main_line.moves:
-            return []
-        self._plies.begin(game)
-        return [Rows(number, self._encoding.body_of_moves(number, self._plies, values))]
+        line = game.line_number() if self._wants_line else None
+        rows = self.rows(game, number, self.context.file, line)
+        return [] if rows is None else [rows]
 
-    def _per_game(self, game: PlayedGame, tags: Row) -> Row:
-        line = game.main_line
-        ending = game_status(line.position, line.start, line.moves) if game.has_rules else None
-        fen = None if game.symbols else fen_writer().write_final(game)
-        return [self.context.file, game.line_number(), *tags, len(line.moves), ending, fen]
-
-    def renumber(self, output: Output, games: int) -> Output:
+    def renumber(self, output: Output, games: int, /) -> Output:
         if not isinstance(output, Rows):
             return output
-        return self._encoding.renumbered(output, self.context.games_before + games + output.game)
+        return Rows(self.context.games_before + games + output.game, output.body)
 
+    def rows(self, game: GameTree, number: int, file: str, line: int | None) -> Rows | None:
+        """Make a game's rows. A game without moves has none in a table of moves."""
+        tags = self._tags.tags(game) if self.needs_tags else {}
+        if len(self.context.tag_names) < MAX_TAG_NAMES:
+            self.context.tag_names.update(tags)
+        values = self._game_values(_GameFacts(game, tags, file, line))
+        if self._cursor is None:
+            return Rows(number, self._format.game_body(values))
+        if not game.main_line.moves:
+            return None
+        timers = timers_for(tags, game.main_line.start) if self._wants_spent else []
+        self._cursor.begin(game, timers)
+        return Rows(number, self._format.moves_body(values, self._cursor))
 
-def _typed(value: str | None, column: Column) -> object:
-    if value is None or column.kind is str:
-        return value
-    return int(value) if _WHOLE_NUMBER.fullmatch(value) else None
+    def _game_values(self, facts: _GameFacts) -> list[object]:
+        values: list[object] = [None] * len(self._format.columns)
+        for index, tag, is_integer in self._tag_columns:
+            value = known_value(facts.tags, tag)
+            if not is_integer:
+                values[index] = value
+            elif value is not None and _INTEGER.fullmatch(value):
+                values[index] = int(value)
+        for index, value_of in self._game_columns:
+            values[index] = value_of(facts)
+        return values

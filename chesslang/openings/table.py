@@ -1,0 +1,79 @@
+"""Named positions, and the search for the last one that a game passes through.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Final, NamedTuple
+
+from chesslang.interpreter.tree import GameTree, Line
+from chesslang.rules.board import Board
+from chesslang.rules.movegen import legal_en_passant
+
+ECO_TAG: Final = "ECO"
+OPENING_TAG: Final = "Opening"
+# The tags that hold the parts of a name, from the most general to the most particular.
+NAME_TAGS: Final = (OPENING_TAG, "Variation", "SubVariation")
+REPLACED_TAGS: Final = frozenset([name.lower() for name in (ECO_TAG, *NAME_TAGS)])
+
+
+class Opening(NamedTuple):
+    """An opening's ECO code and its whole name. A table may leave either of them empty."""
+
+    eco: str
+    name: str
+
+
+class OpeningTable:
+    """Openings by position. A position is its pieces, turn, castling and en passant rights."""
+
+    def __init__(self, openings: dict[bytes, dict[int, Opening]] | None = None) -> None:
+        # By the cells first, since those alone rule out nearly every position of a game.
+        self._openings: Final[dict[bytes, dict[int, Opening]]] = openings or {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OpeningTable, (self._openings,)
+
+    def add(self, position: Board, opening: Opening) -> None:
+        """Name a position. A later name replaces an earlier one."""
+        self._openings.setdefault(bytes(position.cells), {})[_state_of(position)] = opening
+
+    def find(self, line: Line) -> Opening | None:
+        """Return the name of the last position of a line that has one."""
+        position: Board = line.start.copy()
+        last: Any = self._name_of(position)
+        move: int
+        for move in line.moves:
+            position.make(move)
+            opening: Any = self._name_of(position)
+            if opening is not None:
+                last = opening
+        found: Opening | None = last
+        return found
+
+    def set_tags(self, game: GameTree) -> None:
+        """Replace the tags that name a game's opening. A game that has no name keeps its own."""
+        if game.main_line.start.is_variant or game.has_unknown_variant or game.is_script:
+            return
+        opening = self.find(game.main_line)
+        if opening is None:
+            return
+        tags: dict[str, str] = {}
+        for name, value in game.tags.items():
+            lowered: str = name.lower()
+            if lowered not in REPLACED_TAGS or (lowered == "eco" and not opening.eco):
+                tags[name] = value
+        if opening.eco:
+            tags[ECO_TAG] = opening.eco
+        if opening.name:
+            tags[OPENING_TAG] = opening.name
+        game.tags = tags
+
+    def _name_of(self, position: Board) -> Opening | None:
+        by_state: dict[int, Opening] | None = self._openings.get(bytes(position.cells))
+        return None if by_state is None else by_state.get(_state_of(position))
+
+
+def _state_of(position: Board) -> int:
+    return (legal_en_passant(position) + 1) << 5 | position.castling_rights << 1 | position.turn
