@@ -66,6 +66,7 @@ COMPILED_MODULES = [
     "chesslang.rules.movegen",
     "chesslang.tables.csv_text",
     "chesslang.tables.move_cursor",
+    "chesslang.writer.comments",
     "chesslang.writer.letter_rows",
     "chesslang.writer.move_formatter",
     "chesslang.writer.movetext",
@@ -364,21 +365,25 @@ class Module:
         return name.startswith("_") and name not in self._package.needed_by_python
 
     def _class(self, node: ast.ClassDef) -> list[str]:
-        is_final = node.name not in self._package.subclassed
+        bases = self._values[node.name].__mro__[1:]
+        methods = _native_definitions(node.body)
+        # Cython refuses a final class that overrides a method.
+        overrides = any(hasattr(base, name) for base in bases for name in methods)
+        is_final = node.name not in self._package.subclassed and not overrides
         stands_alone = is_final and not node.bases
         body = [
             f"cdef {'' if stands_alone and self._is_hidden(name) else 'public '}"
             f"{self._c_type(annotation)} {name}"
             for name, annotation in dict(_annotated_fields(node)).items()
         ]
-        for method in _native_definitions(node.body).values():
+        for method in methods.values():
             if isinstance(method, ast.FunctionDef):
                 body += self._function(method, stands_alone)
         decorators = ["@cython.final"] if is_final else []
         decorators += ["@cython.no_gc"] if self._name in _MODULES_WITHOUT_CYCLES else []
-        bases = "".join(f"({ast.unparse(base)})" for base in node.bases)
+        parent = "".join(f"({ast.unparse(base)})" for base in node.bases)
         indented = [f"    {line}" for line in body or ["pass"]]
-        return [*decorators, f"cdef class {node.name}{bases}:", *indented]
+        return [*decorators, f"cdef class {node.name}{parent}:", *indented]
 
     def _function(self, node: ast.FunctionDef, is_final: bool) -> list[str]:
         """Declare a function or method. With `is_final`, it takes no part in overriding."""
