@@ -110,6 +110,7 @@ class MovePattern(Instruction):
         marks: int = 0,
         no_capture: bool = False,
         null: bool = False,
+        is_drop: bool = False,
         lookahead: bool = False,
         others: tuple[MovePattern, ...] = (),
     ) -> None:
@@ -126,11 +127,12 @@ class MovePattern(Instruction):
         self.marks: Final[int] = marks
         self.no_capture: Final[bool] = no_capture
         self.null: Final[bool] = null
+        self.is_drop: Final[bool] = is_drop
         self.lookahead: Final[bool] = lookahead
         # Further readings of the same spelling, where the grammar is ambiguous.
         self.alternatives: Final[tuple[MovePattern, ...]] = others
         unusual = promotion + wing + captured_wing + castle != 0 or null or len(others) > 0
-        unusual = unusual or (role == NO_ROLE and origin.square == NO_SQUARE)
+        unusual = unusual or is_drop or (role == NO_ROLE and origin.square == NO_SQUARE)
         # The one target square, for a move that the quick search can find.
         self.plain_target: Final[int] = NO_SQUARE if unusual or no_capture else target.square
 
@@ -220,15 +222,22 @@ class CastlingRight(NamedTuple):
 
 @dataclass(eq=False)
 class SetUp(Instruction):
-    """Start a game. No `pieces` is the standard start; no `turn` is a bare placement."""
+    """Start a game from a position. Without a `turn`, only the placement of the pieces is given."""
 
-    pieces: list[tuple[int, int, int]] | None = None  # Square, side, role.
+    cells: bytes | None = None
+    """As on a `Board`. None stands for the initial position."""
     turn: int = NO_SIDE
     castling_rights: tuple[CastlingRight, ...] = ()
     en_passant: int = NO_SQUARE
     halfmove_clock: int = 0
     fullmove_number: int = 1
     spans: dict[str, Span] = field(default_factory=dict)
+    """Where each field stands in the text, by its word in the vocabulary."""
+    # What only some variants have. None means that the text does not give it.
+    pockets: bytes | None = None
+    promoted: frozenset[int] = frozenset()
+    checks_left: tuple[int, int] | None = None
+    checks_given: tuple[int, int] | None = None
 
     def __post_init__(self) -> None:
         self.kind, self.warning = SET_UP, None

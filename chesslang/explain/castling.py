@@ -1,8 +1,8 @@
-"""Each way that castling can fail."""
+"""Explains each way in which castling can fail."""
 
 from chesslang.diagnostics import join_words
-from chesslang.interpreter.problems import Message, piece_on, player
-from chesslang.interpreter.setup import WING_NAMES
+from chesslang.interpreter.castling_rights import WING_NAMES
+from chesslang.interpreter.problems import Message
 from chesslang.interpreter.tree import Line
 from chesslang.rules.attacks import PIECES
 from chesslang.rules.board import (
@@ -11,7 +11,6 @@ from chesslang.rules.board import (
     castling_index,
     destination_of,
     origin_of,
-    target_of,
 )
 from chesslang.rules.movegen import attack_on_castling_path, castling_blockers, castling_move
 from chesslang.rules.pieces import (
@@ -24,10 +23,14 @@ from chesslang.rules.pieces import (
     SIDE_NAMES,
     SQUARE_NAMES,
 )
+from chesslang.rules.wording import piece_on, player
 
 
 def explain_castling(line: Line, wing: int) -> Message:
+    """Return why the side to move cannot castle on a wing."""
     position = line.position
+    if not position.variant.has_castling:
+        return Message("castling-right-lost", f"there is no castling in {position.variant.title}")
     if wing == EITHER_WING:
         cause, other = explain_castling(line, KING_WING), explain_castling(line, QUEEN_WING)
         cause.notes = (f"{other.message} either: {other.label}",)
@@ -55,11 +58,13 @@ def explain_castling(line: Line, wing: int) -> Message:
 
 
 def not_castling(fixes: list[int]) -> Message:
+    """Report a text that says it castles but describes some other move."""
     label = "castling moves the king towards its rook, and neither captures nor promotes"
     return Message("wrong-piece", "this does not describe a castling move", label, fixes=fixes)
 
 
 def _how_the_right_went(line: Line, wing: int) -> tuple[str, int]:
+    """Replay the game to find how a right was lost. Return the reason and a square to mark."""
     side = line.position.turn
     index = castling_index(side, wing)
     start, moves = line.history()
@@ -71,12 +76,13 @@ def _how_the_right_went(line: Line, wing: int) -> tuple[str, int]:
         if not position.castling_rights >> index & 1:
             if origin_of(move) == king:
                 return f"the king moved {when}", line.position.king_of(side)
-            fate = "was captured" if target_of(move) == rook else "moved"
+            fate = "moved" if origin_of(move) == rook else "was captured"
             return f"the rook from {SQUARE_NAMES[rook]} {fate} {when}", rook
     return _why_never(line.position, wing), line.position.king_of(side)
 
 
 def _why_never(position: Board, wing: int) -> str:
+    """Return why the game started without a right."""
     side = position.turn
     king, rook = position.castling.kings[side], position.castling.rooks[castling_index(side, wing)]
     if not position.chess960:

@@ -1,8 +1,12 @@
-"""Why a move pattern fits no legal move, or several. This is the slow path."""
+"""Explains why a move pattern fits no legal move, or several.
 
-from chesslang.diagnostics import join_words
+It finds the pieces that the pattern could mean, and what stops each of them. Of those obstacles it
+reports the one of the piece that came nearest to moving. This runs only for errors that are shown.
+"""
+
+from chesslang.diagnostics import join_words, quoted
 from chesslang.explain.castling import explain_castling, not_castling
-from chesslang.interpreter.problems import Message, ambiguity, piece_on, player
+from chesslang.interpreter.problems import Message, ambiguity, variant_needed
 from chesslang.interpreter.resolve import (
     candidate_origins,
     implied_castling,
@@ -26,13 +30,22 @@ from chesslang.rules.board import (
     EN_PASSANT_FLAG,
     Board,
     destination_of,
+    drop_move,
+    dropped_role,
     origin_of,
     promotion_of,
     target_of,
 )
-from chesslang.rules.movegen import checker_after, legal_moves, pseudo_legal_moves
+from chesslang.rules.movegen import (
+    checker_after,
+    has_ended,
+    is_allowed,
+    legal_moves,
+    may_step_twice,
+    pseudo_legal_moves,
+)
+from chesslang.rules.outcome import find_ending
 from chesslang.rules.pieces import (
-    KING,
     KING_WING,
     NO_ROLE,
     NO_SIDE,
@@ -42,6 +55,10 @@ from chesslang.rules.pieces import (
     SIDE_NAMES,
     SQUARE_NAMES,
 )
+from chesslang.rules.variant import Ending
+from chesslang.rules.variants import variant_with
+from chesslang.rules.wording import piece_on, player
+from chesslang.writer.move_formatter import MoveFormatter
 
 # When several pieces could be meant, the one that came nearest to moving is explained.
 _NEAREST_FIRST = [
@@ -49,6 +66,9 @@ _NEAREST_FIRST = [
     "misplaced-promotion",
     "wrong-piece",
     "wrong-capture",
+    "compulsory-capture",
+    "forbidden-check",
+    "exploding-own-king",
     "pinned-piece",
     "ignored-check",
     "king-into-check",
@@ -58,6 +78,7 @@ _NEAREST_FIRST = [
     "occupied-square",
 ]
 
+_MOST_NAMED = 6
 _MOVE_MISSING = "check whether a move is missing before this one"
 
 _HOW_IT_MOVES = [
@@ -71,18 +92,24 @@ _HOW_IT_MOVES = [
 ]
 
 
-def explain_move(line: Line, pattern: MovePattern) -> Message:
-    """The cause of a failure at the end of `line`."""
+def explain_move(
+    line: Line, pattern: MovePattern, formatter: MoveFormatter | None = None
+) -> Message:
+    """Return why a pattern fits no legal move at the end of a line, or several.
+
+    `formatter` writes any moves that the message names.
+    """
     position = line.position
     legal = legal_moves(position)
-    if pattern.promotion in (KING, PAWN):
+    if pattern.is_drop and not position.variant.has_pockets:
+        return variant_needed(position, "drops", variant_with("has_pockets"))
+    if pattern.promotion and pattern.promotion not in position.variant.promotions:
         message = f"a pawn cannot promote to a {ROLE_NAMES[pattern.promotion]}"
+        choices = join_words([ROLE_NAMES[role] for role in position.variant.promotions])
         fixes = [move for move in _same_squares(position, pattern, legal) if promotion_of(move)]
-        return Message(
-            "invalid-promotion", message, "choose a queen, rook, bishop or knight", fixes=fixes
-        )
-    if not legal:
-        return _game_over(position)
+        return Message("invalid-promotion", message, f"choose a {choices}", fixes=fixes)
+    if ending := find_ending(position):
+        return _game_over(position, ending)
     if len(found := resolve(line, pattern)) > 1:
         return ambiguity(position, found)
     if pattern.side not in (NO_SIDE, position.turn):
@@ -90,6 +117,8 @@ def explain_move(line: Line, pattern: MovePattern) -> Message:
         return _wrong_turn(position, f"this is a move for {player(pattern.side)}", fixes)
     if pattern.null:
         return _ignored_check(position, "a null move cannot answer a check")
+    if pattern.is_drop:
+        return _illegal_drop(position, pattern, legal)
     if pattern.castle and not pattern.origin.contains(position.king & 63, position.turn):
         return not_castling(_same_squares(position, pattern, legal))
     if wings := pattern.castle or implied_castling(position, pattern):
@@ -105,32 +134,56 @@ def explain_move(line: Line, pattern: MovePattern) -> Message:
         for target in _targets(position, pattern)
         if (obstacle := _obstacle(line, pattern, origin, target))
     ]
-    if obstacles:
-        return min(obstacles, key=lambda cause: _NEAREST_FIRST.index(cause.code))
-    return _out_of_reach(line, pattern, origins, legal)
+    if not obstacles:
+        return _out_of_reach(line, pattern, origins, legal)
+    cause = min(obstacles, key=lambda obstacle: _NEAREST_FIRST.index(obstacle.code))
+    if cause.code == "compulsory-capture" and formatter is not None:
+        return _with_required_moves(cause, line, formatter)
+    return cause
 
 
 def _no_such_move(position: Board, pattern: MovePattern, origins: list[int]) -> Message:
-    """For a pattern that names no square to go to."""
-    deed = "checkmate" if pattern.marks & CHECKMATE else "check" if pattern.marks & CHECK else ""
-    what = f"move that gives {deed}" if deed else "legal move of that kind"
+    """Explain the failure of a pattern that names no square to go to."""
+    action = "checkmate" if pattern.marks & CHECKMATE else "check" if pattern.marks & CHECK else ""
+    what = f"move that gives {action}" if action else "legal move of that kind"
     message = f"no {SIDE_NAMES[position.turn]} {ROLE_NAMES[pattern.role]} has a {what}"
     if len(origins) == 1:
         message = f"{piece_on(position, origins[0])} has no {what}"
     return Message("unreachable-square", message, squares=origins)
 
 
-def _game_over(position: Board) -> Message:
-    king = position.king
-    if not position.in_check:
-        label = f"{player(position.turn)} has no legal move"
-        return Message(
-            "game-over", "the game has already ended in stalemate", label, squares=[king]
-        )
-    attacker = position.attacker(king, 1 - position.turn)
-    label = f"{piece_on(position, king)} is mated by {piece_on(position, attacker)}"
-    message = "the game has already ended in checkmate"
-    return Message("game-over", message, label, squares=[king, attacker])
+def _game_over(position: Board, ending: Ending) -> Message:
+    if has_ended(position):
+        return Message("game-over", "the game has already ended", ending.reason)
+    squares = [position.king, position.king_attacker(position.king)]
+    message = f"the game has already ended in {ending.status}"
+    return Message("game-over", message, ending.reason, squares=squares[: 1 + position.in_check])
+
+
+def _illegal_drop(position: Board, pattern: MovePattern, legal: list[int]) -> Message:
+    target = next(iter(pattern.target.squares(position.turn)), 0)
+    cause = _variant_objection(position, drop_move(pattern.role, target))
+    if cause is None:
+        return _ignored_check(position, "this drop does not block the check")
+    cause.fixes = _same_target(position, pattern, pattern.role, legal)
+    return cause
+
+
+def _variant_objection(position: Board, move: int) -> Message | None:
+    """Return the variant's own reason for refusing a move, if it has one."""
+    found = position.variant.objection(position, move)
+    if found is None:
+        return None
+    fixes = list(found.required_moves)
+    return Message(found.code, found.message, found.label, fixes=fixes, squares=found.squares)
+
+
+def _with_required_moves(cause: Message, line: Line, formatter: MoveFormatter) -> Message:
+    """Name the moves of which one must be played in the message itself."""
+    texts = [formatter.try_format(line, move) for move in cause.fixes]
+    if all(texts) and len(texts) <= _MOST_NAMED:
+        cause.message += f": {join_words([quoted(text) for text in texts if text])}"
+    return cause
 
 
 def _wrong_turn(position: Board, label: str, fixes: list[int], *squares: int) -> Message:
@@ -147,23 +200,25 @@ def _wrong_turn(position: Board, label: str, fixes: list[int], *squares: int) ->
 def _ignored_check(position: Board, label: str, attacker: int = NO_SQUARE) -> Message:
     king = position.king
     if attacker == NO_SQUARE:
-        attacker = position.attacker(king, 1 - position.turn)
+        attacker = position.king_attacker(king)
     message = f"{piece_on(position, king)} is in check from {piece_on(position, attacker)}"
     return Message("ignored-check", message, label, squares=[king, attacker])
 
 
 def _same_squares(position: Board, pattern: MovePattern, legal: list[int]) -> list[int]:
+    """Return the legal moves between the pattern's squares, whatever else it says."""
     side = position.turn
     return [
         move
         for move in legal
-        if pattern.origin.contains(origin_of(move), side)
+        if not dropped_role(move)
+        and pattern.origin.contains(origin_of(move), side)
         and pattern.target.contains(destination_of(move), side)
     ]
 
 
 def _same_target(position: Board, pattern: MovePattern, role: int, legal: list[int]) -> list[int]:
-    """Legal moves of one kind of piece to the same place."""
+    """Return the legal moves of one role to the pattern's target, from anywhere."""
     targets = _targets(position, pattern)
     moves = [
         move
@@ -172,7 +227,7 @@ def _same_target(position: Board, pattern: MovePattern, role: int, legal: list[i
             destination_of(move) in targets
             or (move & EN_PASSANT_FLAG and _taken_on(position, move) in targets)
         )
-        and role in (NO_ROLE, ROLE_OF[position.cells[origin_of(move)]])
+        and role in (NO_ROLE, position.moving_role(move))
         and pattern.promotion in (NO_ROLE, promotion_of(move))
     ]
     return sorted(moves, key=_origin_name)
@@ -183,11 +238,12 @@ def _origin_name(move: int) -> str:
 
 
 def _taken_on(position: Board, move: int) -> int:
-    """Where the pawn stands that a capture en passant takes."""
+    """Return the square of the pawn that a capture en passant takes."""
     return target_of(move) - FORWARD[position.turn]
 
 
 def region_name(region: Region, side: int) -> str:
+    """Return a phrase such as "the e-file", or "" for the whole board."""
     squares = region.squares(side)
     if len(squares) == 64:
         return ""
@@ -201,6 +257,7 @@ def region_name(region: Region, side: int) -> str:
 
 
 def _no_mover(position: Board, pattern: MovePattern, legal: list[int]) -> Message:
+    """Explain a pattern that no piece of the side to move could be meant by."""
     side, origin = position.turn, pattern.origin.square
     role = ROLE_NAMES[pattern.role]
     if origin != NO_SQUARE and SIDE_OF[position.cells[origin]] == 1 - side:
@@ -223,20 +280,22 @@ def _no_mover(position: Board, pattern: MovePattern, legal: list[int]) -> Messag
 
 
 def _targets(position: Board, pattern: MovePattern) -> list[int]:
+    """Return the squares that the pattern could mean, given any captured piece that it names."""
     squares = pattern.target.squares(position.turn)
     if len(squares) == 1 or not pattern.captured:
         return squares
     victim = PIECES[1 - position.turn][pattern.captured]
-    passing = pattern.captured == PAWN
+    may_be_en_passant = pattern.captured == PAWN
     return [
         square
         for square in squares
-        if position.cells[square] == victim or (passing and _passed_pawn(position, square))
+        if position.cells[square] == victim
+        or (may_be_en_passant and _passed_pawn(position, square))
     ]
 
 
 def _passed_pawn(position: Board, square: int) -> bool:
-    """Whether an enemy pawn stands where a capture en passant on `square` would take it."""
+    """Return whether an enemy pawn stands where a capture en passant on `square` would take it."""
     side = position.turn
     return (
         (square + FORWARD[side]) >> 3 == PAWN_ROW[1 - side]
@@ -246,25 +305,25 @@ def _passed_pawn(position: Board, square: int) -> bool:
 
 
 def _obstacle(line: Line, pattern: MovePattern, origin: int, target: int) -> Message | None:
-    """What stops one piece from making the move, if it moves that way at all."""
+    """Return what stops one piece from making the move, or None if it never moves that way."""
     position = line.position
     moves = [move for move in pseudo_legal_moves(position, origin) if target_of(move) == target]
     if not moves:
         return _obstruction(line, pattern, origin, target)
-    attacker = checker_after(position, moves[0])
-    if attacker != NO_SQUARE:
-        return _exposure(position, moves[0], attacker)
-    return _false_claim(position, pattern, moves)
+    if is_allowed(position, moves[0]):
+        return _false_detail(position, pattern, moves)
+    return _variant_objection(position, moves[0]) or _exposure(position, moves[0])
 
 
 def _obstruction(line: Line, pattern: MovePattern, origin: int, target: int) -> Message | None:
+    """Explain why a piece that moves that way has no pseudo-legal move to the target."""
     position = line.position
     cells, side = position.cells, position.turn
     mover, name = piece_on(position, origin), SQUARE_NAMES[target]
     attacks = ATTACKERS[target * 64 + origin] & ATTACK_BIT[cells[origin]]
     path = between(origin, target)
     if ROLE_OF[cells[origin]] == PAWN and not attacks:
-        steps = (1, 2) if origin >> 3 == PAWN_ROW[side] else (1,)
+        steps = (1, 2) if may_step_twice(position, origin) else (1,)
         if pattern.captured or target not in [origin + FORWARD[side] * step for step in steps]:
             return None
         path = [*path, target]
@@ -309,8 +368,14 @@ def _illegal_en_passant(line: Line, origin: int, target: int) -> Message:
     return Message("illegal-en-passant", message, label, squares=[origin, victim, target])
 
 
-def _exposure(position: Board, move: int, attacker: int) -> Message:
+def _exposure(position: Board, move: int) -> Message:
+    """Explain a pseudo-legal move that leaves its own king in check."""
     origin, target = origin_of(move), target_of(move)
+    attacker = (
+        position.after(move).opposite_checker()
+        if position.is_variant
+        else checker_after(position, move)
+    )
     king, enemy = position.king, piece_on(position, attacker)
     if origin == king:
         message = f"the king cannot move into check on {SQUARE_NAMES[target]}"
@@ -323,8 +388,8 @@ def _exposure(position: Board, move: int, attacker: int) -> Message:
     opened = between(king, attacker)
     if position.in_check and all(position.cells[square] == EMPTY for square in opened):
         return _ignored_check(position, "this move does not answer the check", attacker)
-    by_passing = move & EN_PASSANT_FLAG and _taken_on(position, move) in opened
-    fault = "cannot capture en passant" if by_passing else "is pinned"
+    by_en_passant = move & EN_PASSANT_FLAG and _taken_on(position, move) in opened
+    fault = "cannot capture en passant" if by_en_passant else "is pinned"
     return Message(
         "pinned-piece",
         f"{piece_on(position, origin)} {fault}",
@@ -333,8 +398,8 @@ def _exposure(position: Board, move: int, attacker: int) -> Message:
     )
 
 
-def _false_claim(position: Board, pattern: MovePattern, moves: list[int]) -> Message:
-    """The piece can legally go there, so something else that the pattern says is untrue."""
+def _false_detail(position: Board, pattern: MovePattern, moves: list[int]) -> Message:
+    """Explain a pattern whose piece can legally go there, so that something else in it is untrue."""
     origin, target = origin_of(moves[0]), target_of(moves[0])
     mover, name, squares = piece_on(position, origin), SQUARE_NAMES[target], [origin, target]
     victim = position.captured_role(moves[0])
@@ -367,6 +432,7 @@ def _false_claim(position: Board, pattern: MovePattern, moves: list[int]) -> Mes
 def _out_of_reach(
     line: Line, pattern: MovePattern, origins: list[int], legal: list[int]
 ) -> Message:
+    """Explain a pattern whose target none of the pieces could reach, even on an empty board."""
     position = line.position
     side = position.turn
     role = ROLE_OF[position.cells[origins[0]]]
@@ -376,22 +442,22 @@ def _out_of_reach(
         origins = [origin for origin in origins if origin & 7 in files] or origins
     fixes = _same_target(position, pattern, role, legal)
     if pattern.captured:
-        deed = f"capture a {ROLE_NAMES[pattern.captured]}" + (f" on {where}" if where else "")
+        action = f"capture a {ROLE_NAMES[pattern.captured]}" + (f" on {where}" if where else "")
         fixes = fixes or [
             move for move in legal if origin_of(move) in origins and position.captured_role(move)
         ]
     else:
-        deed = f"{'capture on' if pattern.marks & CAPTURE else 'move to'} {where}"
+        action = f"{'capture on' if pattern.marks & CAPTURE else 'move to'} {where}"
     if len(origins) == 1:
-        message = f"{piece_on(position, origins[0])} cannot {deed}"
+        message = f"{piece_on(position, origins[0])} cannot {action}"
         label = _how_it_moves(position, origins[0], targets)
     else:
-        message = f"no {SIDE_NAMES[side]} {ROLE_NAMES[role]} can {deed}"
-        label = _whereabouts(side, role, origins)
+        message = f"no {SIDE_NAMES[side]} {ROLE_NAMES[role]} can {action}"
+        label = _describe_pieces(side, role, origins)
     if pattern.captured and pattern.target.square == NO_SQUARE:
         victim = PIECES[1 - side][pattern.captured]
         victims = [square for square in range(64) if position.cells[square] == victim]
-        label = _whereabouts(1 - side, pattern.captured, victims)
+        label = _describe_pieces(1 - side, pattern.captured, victims)
     theirs = _is_other_sides_move(position, pattern)
     hint = f"{player(1 - side)} could play this, but it is {player(side)}'s turn"
     return Message(
@@ -419,7 +485,7 @@ def _how_it_moves(position: Board, origin: int, targets: list[int]) -> str:
     return _HOW_IT_MOVES[role]
 
 
-def _whereabouts(side: int, role: int, squares: list[int]) -> str:
+def _describe_pieces(side: int, role: int, squares: list[int]) -> str:
     if not squares:
         return f"{player(side)} has no {ROLE_NAMES[role]}"
     places = join_words(sorted([SQUARE_NAMES[square] for square in squares]), "and")
@@ -429,6 +495,7 @@ def _whereabouts(side: int, role: int, squares: list[int]) -> str:
 
 
 def _is_other_sides_move(position: Board, pattern: MovePattern) -> bool:
+    """Return whether the pattern would be legal if it were the other side's turn."""
     # Where ranks count from the mover's side, the other side would mean another square.
     if pattern.side != NO_SIDE or pattern.target.rows[0] != pattern.target.rows[1]:
         return False

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from chesslang.grammar.expression import NamedRule, find_rule, literals
 from chesslang.grammar.regex import RegexBuilder
+from chesslang.grammar.vocabulary import VARIANT_RULES
 from chesslang.rules.pieces import SIDE_NAMES
 
 _ROLES = ("position_tag", "set_up_tag", "result_tag", "variant_tag")
@@ -15,6 +16,7 @@ class KnownTags:
     def __init__(self, layout: NamedRule) -> None:
         self._layout = layout
         self.texts = lru_cache(None)(self._texts)
+        self.variant_of = lru_cache(256)(self._find_variant)
         self.names = {role: texts[0] for role in _ROLES if (texts := self.texts(role))}
         self._roles = {name.lower(): role for role, name in self.names.items()}
         pairs = self.texts("required_tags")
@@ -45,21 +47,28 @@ class KnownTags:
     def role(self, name: str) -> str:
         return self._roles.get(name.lower(), "")
 
-    def variant_of(self, variant: str) -> str:
-        for rules in ("standard", "chess960"):
-            rule = find_rule(self._layout, f"{rules}_rules")
-            if rule and re.fullmatch(RegexBuilder().regex(rule), variant.strip()):
-                return rules
+    def _find_variant(self, value: str) -> str:
+        """Return the name of the variant that a tag's value spells, or "" if it is unknown."""
+        for name in VARIANT_RULES:
+            rule = self._variant_rule(name)
+            if rule and re.fullmatch(RegexBuilder().regex(rule), value.strip()):
+                return name
         return ""
 
+    def variant_tag_value(self, name: str, given: str) -> str:
+        """Return the tag's value for a variant: the given one if its rule has that string."""
+        rule = self._variant_rule(name)
+        texts = list(literals(rule)) if rule else []
+        same = [text for text in texts if text.lower() == given.strip().lower()]
+        return (same or texts or [given])[0]
+
     def variant_name(self, rules: str, given: str) -> str:
-        """The name to write for some rules: the given one, if it is one that the rule lists."""
-        names = self.texts(rules)
-        return (
-            next((name for name in names if name.lower() == given.strip().lower()), names[0])
-            if names
-            else given
-        )
+        return self.variant_tag_value(rules.removesuffix("_rules"), given)
+
+    def _variant_rule(self, name: str) -> NamedRule | None:
+        """Find the spellings of a variant's name. A layout that has none takes those of PGN."""
+        word = VARIANT_RULES[name]
+        return find_rule(self._layout, word) or find_rule(default_tags()._layout, word)
 
     def unescape_value(self, value: str) -> str:
         return self._escaped.sub(r"\1", value) if self.escape in value else value
@@ -68,3 +77,11 @@ class KnownTags:
         for special in self._specials:
             value = value.replace(special, self.escape + special)
         return value
+
+
+@cache
+def default_tags() -> KnownTags:
+    """Return what the PGN layout says about tags."""
+    from chesslang.grammar.catalog import default_layout  # The catalog imports this module.
+
+    return KnownTags(default_layout())

@@ -1,7 +1,7 @@
-"""Claims that the board contradicts, but that do not stop a game."""
+"""Warnings for what the text says and the board contradicts, such as a false mark of check."""
 
 from chesslang.diagnostics import join_words
-from chesslang.interpreter.problems import Message, player
+from chesslang.interpreter.problems import Message
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.ir import (
     BLACK_WINS,
@@ -17,9 +17,12 @@ from chesslang.ir import (
 )
 from chesslang.rules.attacks import ROLE_OF, SIDE_OF
 from chesslang.rules.board import EN_PASSANT_FLAG, Board, destination_of, origin_of
-from chesslang.rules.movegen import has_legal_move
-from chesslang.rules.pieces import NO_ROLE, NO_SIDE, ROLE_NAMES, SIDE_NAMES, SQUARE_NAMES, WHITE
+from chesslang.rules.movegen import GIVES_CHECK, NO_CHECK, check_level_of, has_ended
+from chesslang.rules.outcome import find_ending
+from chesslang.rules.pieces import NO_ROLE, NO_SIDE, ROLE_NAMES, SIDE_NAMES, SQUARE_NAMES
+from chesslang.rules.wording import player
 
+_RESULT_BY_WINNER = (WHITE_WINS, BLACK_WINS, DRAWN)
 _OUTCOMES = {
     WHITE_WINS: "White won",
     BLACK_WINS: "Black won",
@@ -28,26 +31,32 @@ _OUTCOMES = {
 }
 
 
-def find_false_marks(marks: int, move: int, victim: int, after: Board) -> Message | None:
-    """What is untrue in the marks of a move that has just been played."""
+def find_false_marks(marks: int, move: int, captured: int, after: Board) -> Message | None:
+    """Report any mark of capture, check or mate that is untrue of a move that led to `after`."""
     untrue: list[tuple[str, str]] = []
-    if marks & CAPTURE and victim == NO_ROLE:
+    if marks & CAPTURE and captured == NO_ROLE:
         untrue.append(("captures nothing", f"{SQUARE_NAMES[destination_of(move)]} was empty"))
     if marks & EN_PASSANT and not move & EN_PASSANT_FLAG:
         untrue.append(("is not en passant", "marked as en passant"))
-    if marks & (CHECK | CHECKMATE) and not after.in_check:
-        untrue.append(("does not give check", f"marked as {'check' if marks & CHECK else 'mate'}"))
-    elif marks & CHECKMATE and has_legal_move(after):
-        untrue.append(("gives check, not checkmate", f"{player(after.turn)} still has a move"))
+    # Servers put either mark on a move that ends a variant's game, whether or not it gives check.
+    if marks & (CHECK | CHECKMATE) and not has_ended(after):
+        level = check_level_of(after)
+        if level == NO_CHECK:
+            label = f"marked as {'check' if marks & CHECK else 'mate'}"
+            untrue.append(("does not give check", label))
+        elif level == GIVES_CHECK and marks & CHECKMATE:
+            untrue.append(("gives check, not checkmate", f"{player(after.turn)} still has a move"))
     if not untrue:
         return None
-    message = join_words([fault for fault, _ in untrue], "and")
+    message = join_words([claim for claim, _ in untrue], "and")
     return Message("false-mark", f"this move {message}", untrue[0][1], fixes=[move])
 
 
 def misnamed_piece(position: Board, pattern: MovePattern, move: int) -> Message | None:
-    """Without the rules, a move takes whatever stands on its origin."""
+    """Report a move, played without the rules, that names another piece than the one it moves."""
     piece = position.cells[origin_of(move)]
+    if pattern.is_drop:
+        return None
     if pattern.role in (NO_ROLE, ROLE_OF[piece]) and pattern.side in (NO_SIDE, SIDE_OF[piece]):
         return None
     actual = f"{SIDE_NAMES[SIDE_OF[piece]]} {ROLE_NAMES[ROLE_OF[piece]]}"
@@ -55,22 +64,19 @@ def misnamed_piece(position: Board, pattern: MovePattern, move: int) -> Message 
     return Message("misnamed-piece", message, "it is moved all the same")
 
 
-def _result_without_a_move(position: Board) -> str:
-    if not position.in_check:
-        return DRAWN
-    return BLACK_WINS if position.turn == WHITE else WHITE_WINS
-
-
 def false_result(game: PlayedGame) -> Message | None:
+    """Report a result that contradicts the Result tag or the final position."""
     if game.result and game.tagged_result and game.result != game.tagged_result:
         label = f"this says {_OUTCOMES[game.result]}, the tag that {_OUTCOMES[game.tagged_result]}"
         return Message("result-mismatch", "the result contradicts the Result tag", label)
     claimed = game.result or game.tagged_result
     if claimed in (NO_RESULT, UNFINISHED) or game.placement_only:
         return None
-    forced = _result_without_a_move(game.main_line.position)
-    if forced == claimed or has_legal_move(game.main_line.position):
+    ending = find_ending(game.main_line.position)
+    if ending is None or _RESULT_BY_WINNER[ending.winner] == claimed:
         return None
-    ending = "stalemate" if forced == DRAWN else "checkmate"
-    label = f"this says {_OUTCOMES[claimed]}, but {_OUTCOMES[forced]}"
-    return Message("result-mismatch", f"the result contradicts the {ending}", label)
+    label = f"this says {_OUTCOMES[claimed]}, but {_OUTCOMES[_RESULT_BY_WINNER[ending.winner]]}"
+    if has_ended(game.main_line.position):
+        message = "the result contradicts the final position"
+        return Message("result-mismatch", message, label, notes=(ending.reason,))
+    return Message("result-mismatch", f"the result contradicts the {ending.status}", label)

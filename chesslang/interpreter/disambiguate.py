@@ -1,27 +1,29 @@
-"""Choosing the move that a pattern means, when the quick search cannot."""
+"""Chooses the one move that a pattern means, where the interpreter's fast loop cannot.
+
+In a notation that asks for it, such as descriptive notation, an ambiguous move is settled first by
+its mark of check and then by the moves that follow it.
+"""
 
 from chesslang.interpreter.checks import misnamed_piece
 from chesslang.interpreter.lookahead import Lookahead, matches_check_mark
 from chesslang.interpreter.problems import Message, ambiguity, describe_move
-from chesslang.interpreter.resolve import find_plain_move, resolve
+from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line
 from chesslang.interpreter.unchecked import unchecked_move
 from chesslang.ir import MovePattern
 from chesslang.rules.board import NO_MOVE, origin_of
 
 
-def choose(
-    line: Line,
-    pattern: MovePattern,
-    rules: bool,
-    lookahead: Lookahead,
-    index: int,
+def choose_move(
+    line: Line, pattern: MovePattern, has_rules: bool, lookahead: Lookahead, index: int
 ) -> tuple[int, Message | None]:
-    """The move, with a warning; or NO_MOVE, with the cause if that is known already."""
+    """Return the move for the pattern at a token's index, and any warning about it.
+
+    If there is no single move, return NO_MOVE, with the error if that is known already.
+    """
     position = line.position
-    move = find_plain_move(position, pattern) if rules else unchecked_move(position, pattern)
-    if move != NO_MOVE:
-        return move, None if rules else misnamed_piece(position, pattern, move)
+    if not has_rules and (move := unchecked_move(position, pattern)) != NO_MOVE:
+        return move, misnamed_piece(position, pattern, move)
     moves = resolve(line, pattern)
     if len(moves) < 2 or not pattern.lookahead:
         return moves[0] if len(moves) == 1 else NO_MOVE, None

@@ -1,4 +1,4 @@
-"""What a game's tags and operations mean for its position."""
+"""Applies what comes before a game's moves: its position, and any EPD operations."""
 
 from dataclasses import replace
 
@@ -8,44 +8,70 @@ from chesslang.interpreter.problems import Message, PendingDiagnostic
 from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.setup import build_position
 from chesslang.interpreter.tree import Line, PlayedGame
-from chesslang.ir import MOVE, MovePattern, Operation, SetUp
+from chesslang.ir import MOVE, RESIGNS, MovePattern, Operation, Result, SetUp, Tag
 from chesslang.parser.tokens import SourceSpan
 from chesslang.rules.attacks import OFF_BOARD
 from chesslang.rules.pieces import NO_SIDE
 
 
 def start_from(
-    game: PlayedGame, given: SetUp, place: SourceSpan, variant: str
+    game: PlayedGame, given: SetUp, span: SourceSpan, variant: str
 ) -> list[PendingDiagnostic]:
-    rules = game.has_rules
+    """Start a game's main line from a position, and return the problems in that position."""
     position, errors, warnings = build_position(given, variant)
-    position.is_invalid = position.is_invalid or not rules
+    position.is_invalid = position.is_invalid or not game.has_rules
     game.main_line.restart(position)
-    game.placement_only = given.pieces is not None and given.turn == NO_SIDE
-    game.position_mended = any(cause.code == "mended-position" for cause in warnings)
-    score = game.raw
-    kinds = (one.kind for one in score.buffer.instructions[score.first : score.last])
-    if errors and position.king == position.enemy_king == OFF_BOARD and MOVE not in kinds:
+    game.placement_only = given.cells is not None and given.turn == NO_SIDE
+    if not errors and not warnings:
+        return []
+    game.position_mended = any(warning.code == "mended-position" for warning in warnings)
+    impossible = [error for error in errors if error.code == "impossible-position"]
+    if not game.has_rules:
+        errors = [error for error in errors if error not in impossible]
+        warnings = [warning for warning in warnings if warning.code != "odd-position"]
+    elif position.king == position.enemy_king == OFF_BOARD and not _has_moves(game):
         # Books show pawn structures so, and without moves nothing depends on the kings.
-        warnings += [replace(error, code="odd-position") for error in errors if not error.squares]
-        errors = [error for error in errors if error.squares]
-    if not rules:
-        errors, warnings = [], [cause for cause in warnings if cause.code != "odd-position"]
-    findings = [
-        PendingDiagnostic(True, place.subspan(cause.span), cause, None, game.main_line, -1)
-        for cause in errors
-    ]
-    return findings + [
-        PendingDiagnostic(False, place.subspan(cause.span), cause) for cause in warnings
-    ]
+        kingless = [error for error in impossible if not error.squares]
+        warnings += [replace(error, code="odd-position") for error in kingless]
+        errors = [error for error in errors if error not in kingless]
+    return [
+        PendingDiagnostic(True, span.subspan(error.span), error, None, game.main_line, -1)
+        for error in errors
+    ] + [PendingDiagnostic(False, span.subspan(warning.span), warning) for warning in warnings]
 
 
-def operate(game: PlayedGame, operation: Operation, place: SourceSpan) -> list[PendingDiagnostic]:
-    findings = []
+def keep_unplayed(game: PlayedGame) -> tuple[int, int]:
+    """Keep the tags and the result of a game whose variant is unknown.
+
+    Return the range of the tokens between them, which cannot be played.
+    """
+    game.has_unknown_variant, game.has_rules = True, False
+    instructions, first, stop = game.raw.buffer.instructions, game.raw.first, game.raw.last
+    for index in range(first, stop):
+        instruction = instructions[index]
+        if isinstance(instruction, Tag):
+            first = index + 1
+            if isinstance(instruction.meaning, Result):
+                game.tagged_result = instruction.meaning.outcome
+        elif isinstance(instruction, Result) and instruction.outcome != RESIGNS:
+            game.result, stop = instruction.outcome, index
+    return first, stop
+
+
+def _has_moves(game: PlayedGame) -> bool:
+    instructions = game.raw.buffer.instructions[game.raw.first : game.raw.last]
+    return any(instruction.kind == MOVE for instruction in instructions)
+
+
+def apply_operation(
+    game: PlayedGame, operation: Operation, span: SourceSpan
+) -> list[PendingDiagnostic]:
+    """Record an EPD operation, check any moves in it, and return the problems."""
+    diagnostics = []
     if operation.name in game.operations:
         message = f"the operation {quoted(operation.name)} is given twice"
-        findings.append(
-            PendingDiagnostic(False, place, Message("duplicate-tag", message, "this one is kept"))
+        diagnostics.append(
+            PendingDiagnostic(False, span, Message("duplicate-tag", message, "this one is kept"))
         )
     game.operations[operation.name] = operation.value
     for position in (game.main_line.start, game.main_line.position):
@@ -58,22 +84,22 @@ def operate(game: PlayedGame, operation: Operation, place: SourceSpan) -> list[P
     if operation.moves:
         game.operands[operation.name] = (found, operation.sequential)
     for pattern, start, end in operation.moves:
-        here, ply = place.subspan((start, end)), len(line.moves)
+        here, ply = span.subspan((start, end)), len(line.moves)
         if not isinstance(pattern, MovePattern):
-            findings.append(
+            diagnostics.append(
                 PendingDiagnostic(True, here, None, pattern, line if playable else None, ply)
             )
             playable = playable and not operation.sequential
         elif playable:
             moves = resolve(line, pattern)
             if len(moves) != 1:
-                findings.append(PendingDiagnostic(True, here, None, pattern, line, ply))
+                diagnostics.append(PendingDiagnostic(True, here, None, pattern, line, ply))
                 playable = not operation.sequential
                 continue
-            victim, after = line.position.captured_role(moves[0]), line.position.after(moves[0])
-            if cause := find_false_marks(pattern.marks, moves[0], victim, after):
-                findings.append(PendingDiagnostic(False, here, cause, None, line, ply))
+            captured, after = line.position.captured_role(moves[0]), line.position.after(moves[0])
+            if cause := find_false_marks(pattern.marks, moves[0], captured, after):
+                diagnostics.append(PendingDiagnostic(False, here, cause, None, line, ply))
             found.append(moves[0])
             if operation.sequential:
                 line.play(moves[0])
-    return findings
+    return diagnostics

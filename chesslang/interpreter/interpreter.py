@@ -1,19 +1,19 @@
-"""The one interpreter. It takes a score, and gives back what happened."""
+"""The earlier interpreter. It takes a raw, and gives back what happened."""
 
 from __future__ import annotations
 
 from typing import Final
 
-from chesslang.diagnostics import quoted
 from chesslang.interpreter.checks import false_result, find_false_marks
-from chesslang.interpreter.disambiguate import choose
-from chesslang.interpreter.header import operate, start_from
+from chesslang.interpreter.disambiguate import choose_move
+from chesslang.interpreter.header import apply_operation, keep_unplayed, start_from
 from chesslang.interpreter.lookahead import Lookahead
 from chesslang.interpreter.problems import (
     Message,
     PendingDiagnostic,
     Step,
     reader_diagnostic,
+    unsupported_variant,
     wrong_count,
 )
 from chesslang.interpreter.resolve import find_plain_move
@@ -25,6 +25,7 @@ from chesslang.ir import (
     CAPTURE,
     CHECK,
     COMMENT,
+    COUNT,
     ESCAPE_LINE,
     MOVE,
     MOVE_NUMBER,
@@ -57,22 +58,26 @@ from chesslang.rules.board import (
     NO_MOVE,
     NULL_MOVE,
     PLAIN_MOVES,
-    STANDARD_START,
     Board,
 )
 from chesslang.rules.chessboard import Chessboard
 from chesslang.rules.movegen import has_legal_move
 from chesslang.rules.pieces import WHITE
+from chesslang.rules.variants import start_position
 
 _NONE: Final = -1
-_ROUTINE_DEPTH: Final = MAX_VARIATION_DEPTH - 1
-_STANDARD: Final = SetUp()
+_FAST_DEPTH: Final = MAX_VARIATION_DEPTH - 1
+_INITIAL_POSITION: Final = SetUp()
 
 
 class Interpreter:
-    """With `notes`, lines keep their annotations; otherwise those are only checked.
+    """Plays one game after another.
 
-    With `partial`, an error cuts its line short rather than failing the game.
+    `script` is for board commands, and `needs_position` for a layout whose games must give one.
+    Without `rules`, a move that names both its squares is played unchecked. With `notes`, lines
+    keep their annotations, and with `steps` the game keeps a record of each instruction. With
+    `partial`, an error cuts its line short rather than failing the game. `variant` names the rules
+    for games that have no tag for them.
     """
 
     def __init__(
@@ -84,76 +89,87 @@ class Interpreter:
         notes: bool = True,
         steps: bool = False,
         partial: bool = False,
+        variant: str = "",
     ) -> None:
         self._is_script: Final[bool] = script
         self._needs_position: Final[bool] = needs_position
-        self._rules: Final[bool] = rules
-        self._keeps_notes: Final[bool] = notes
+        self._has_rules: Final[bool] = rules
+        self._keeps_annotations: Final[bool] = notes
         self._keeps_steps: Final[bool] = steps
         self._is_partial: Final[bool] = partial and not script
-        self._begin(RawGame(TokenBuffer(""), 0, 0), STANDARD_START)
+        self._default_variant: Final[str] = variant
+        self._default_start: Final[Board] = start_position(variant)
+        self._begin(RawGame(TokenBuffer(""), 0, 0), self._default_start)
 
-    def _begin(self, score: RawGame, start: Board) -> None:
-        if not self._rules:
+    def _starting_board(self, start: Board) -> Board:
+        """Without the rules, return a copy that makes no assumption about the moves played."""
+        if not self._has_rules:
             start = start.copy()
             start.is_invalid = True
-        self._game: PlayedGame = PlayedGame(start, score)
-        self._game.has_rules, self._game.is_script = self._rules, self._is_script
+        return start
+
+    def _begin(self, raw: RawGame, start: Board) -> None:
+        """Reset all that belongs to one game."""
+        self._game: PlayedGame = PlayedGame(self._starting_board(start), raw)
+        self._game.has_rules, self._game.is_script = self._has_rules, self._is_script
         self._line: Line = self._game.main_line
-        self._board: Chessboard | None = Chessboard() if self._is_script else None
+        self._script_board: Chessboard | None = Chessboard() if self._is_script else None
         self._in_header: bool = True
         self._wants_position: bool = False
         self._has_ended: bool = False
-        self._is_muted: bool = False
-        # What the tags say, each with the place of its value.
+        self._is_muted: bool = False  # The rest of the game is not even looked at.
+        # What the tags say, each with the span of its value.
         self._tagged_position: tuple[SetUp, SourceSpan] | None = None
-        self._result_place: SourceSpan | None = None
-        self._variant: str = ""
-        # For each open variation: its item, and the number of findings and the last move number
-        # before it.
+        self._result_span: SourceSpan | None = None
+        self._variant: str = self._default_variant
+        self._has_unknown_variant: bool = False
+        # For each open variation: its token, and the number of diagnostics and the last move
+        # number before it.
         self._branches: list[tuple[int, int, int]] = []
-        self._inner_result: int = _NONE
+        self._inner_result: int = _NONE  # The token of a result inside a variation.
         self._last_number: int = 0
-        # After an error no move is played: the depth of the line that it is in, and its item.
+        # After an error no move is played: the depth of the line that it is in, and its token.
         self._halt_depth: int = _NONE
-        self._halt_item: int = _NONE
-        self._count_place: SourceSpan | None = None
+        self._halt_token: int = _NONE
+        # For a layout that announces how many moves or commands follow.
+        self._count_span: SourceSpan | None = None
         self._announced: int = 0
         self._seen: int = 0
         self._first_extra: SourceSpan | None = None
+        self._can_judge_count: bool = True
         self._lookahead: Lookahead | None = None
 
-    def play(self, score: RawGame, start: Board | None = None) -> PlayedGame:
-        """`start` is for a score that goes on from a position and does not give one."""
-        if score.continues:
-            if score.number and not self._game.raw.number:
-                self._game.span = score.span()
-            self._game.tags |= score.tags()
-            self._game.raw = score
+    def play(self, raw: RawGame, start: Board | None = None) -> PlayedGame:
+        """Execute a raw game. `start` is the position to play from if the text gives none."""
+        if raw.continues:
+            if raw.number and not self._game.raw.number:
+                self._game.span = raw.span()
+            self._game.tags |= raw.tags()
+            self._game.raw = raw
             self._game.diagnostics, self._game.steps, self._game.answers = [], [], []
         else:
-            self._begin(score, start or STANDARD_START)
+            self._begin(raw, start or self._default_start)
             self._wants_position = self._needs_position and start is None
-        game, batch = self._game, score.buffer
-        index: int = score.first
-        while index < score.last and not self._is_muted:
+        game, buffer = self._game, raw.buffer
+        index: int = raw.first
+        while index < raw.last and not self._is_muted:
             if not self._keeps_steps:
-                index = self._run_routine(batch, index, score.last)
-            if index < score.last:
-                self._execute(batch.instructions[index], SourceSpan(batch, index))
+                index = self._run_fast(buffer, index, raw.last)
+            if index < raw.last:
+                self._execute(buffer.instructions[index], SourceSpan(buffer, index))
             index += 1
-        if not score.is_open:
-            self._finish(score)
-        for item, problem in score.problems:
-            game.diagnostics.append(reader_diagnostic(problem, SourceSpan(batch, item)))
+        if not raw.is_open:
+            self._finish(raw)
+        for token, problem in raw.problems:
+            game.diagnostics.append(reader_diagnostic(problem, SourceSpan(buffer, token)))
             game.failed = game.failed or isinstance(problem, ErrorToken)
         if len(game.diagnostics) > 1 and not self._is_script:
             game.diagnostics.sort(key=PendingDiagnostic.offset)
         return game
 
-    def _run_routine(self, batch: TokenBuffer, index: int, stop: int) -> int:
-        """The hot loop: execute from `index` until an instruction needs more care."""
-        instructions, line = batch.instructions, self._line
+    def _run_fast(self, buffer: TokenBuffer, index: int, stop: int) -> int:
+        """Execute from `index` until an instruction needs `_execute`, and return its index."""
+        instructions, line = buffer.instructions, self._line
         instruction: Instruction
         pattern: MovePattern
         number: MoveNumber
@@ -168,10 +184,10 @@ class Interpreter:
             index += 1
         if self._has_ended or self._halt_depth != _NONE or self._inner_result != _NONE:
             return index
-        if not self._rules or (self._game.placement_only and not line.moves):
+        if not self._has_rules or (self._game.placement_only and not line.moves):
             return index
-        position, keeps_notes = line.position, self._keeps_notes
-        is_counted: bool = self._count_place is not None
+        position, keeps_annotations = line.position, self._keeps_annotations
+        is_counted: bool = self._count_span is not None
         while index < stop:
             instruction = instructions[index]
             kind = instruction.kind
@@ -181,167 +197,184 @@ class Interpreter:
                 if move == NO_MOVE or (is_counted and self._seen >= self._announced):
                     break
                 marks = pattern.marks
-                victim = position.captured_role(move) if marks else 0
+                captured = position.captured_role(move) if marks else 0
                 position.make(move)
                 line.moves.append(PLAIN_MOVES[move] if move < FIRST_SPECIAL_MOVE else move)
                 if is_counted:
                     self._seen += 1
-                if keeps_notes:
+                if keeps_annotations:
                     line.token_indexes.append(index)
-                if marks and marks != (CAPTURE if victim else 0) | (CHECK * position.in_check):
-                    self._judge_marks(marks, move, victim, SourceSpan(batch, index))
+                if marks and marks != (CAPTURE if captured else 0) | (CHECK * position.in_check):
+                    self._check_marks(marks, move, captured, SourceSpan(buffer, index))
             elif kind == MOVE_NUMBER:
                 number = instruction  # type: ignore[assignment]
                 if number.value != position.fullmove_number:
                     break
                 self._last_number = number.value
             elif kind <= NAG and instruction.warning is None:
-                if keeps_notes:
+                if keeps_annotations:
                     line.annotations.append((len(line.moves), instruction))  # type: ignore[arg-type]
-            elif kind == VARIATION_START and line.moves and len(self._branches) < _ROUTINE_DEPTH:
+            elif kind == VARIATION_START and line.moves and len(self._branches) < _FAST_DEPTH:
                 self._branch(index)
                 line, position = self._line, self._line.position
             elif kind == VARIATION_END and self._branches:
                 self._return_from_branch()
                 line, position = self._line, self._line.position
-            elif kind != PUNCTUATION:
+            elif kind != PUNCTUATION or instruction.warning is not None:
                 break
             index += 1
         return index
 
-    def _execute(self, instruction: Instruction, place: SourceSpan) -> None:
+    def _execute(self, instruction: Instruction, span: SourceSpan) -> None:
+        """Execute any one instruction."""
         kind, played = instruction.kind, len(self._line.moves)
         if instruction.warning is not None:
-            self._report(reader_diagnostic(instruction.warning, place))
+            self._report(reader_diagnostic(instruction.warning, span))
         if kind in (COMMENT, NAG, TITLE):
-            self._note(instruction)
+            self._annotate(instruction)
         elif kind == ESCAPE_LINE:
             self._game.escape_lines += 1
         elif isinstance(instruction, Tag):
-            self._tag(instruction, place)
+            self._tag(instruction, span)
         elif isinstance(instruction, ErrorToken):
-            self._fault(instruction, place)
+            self._error_token(instruction, span)
         elif isinstance(instruction, SetUp):
             self._in_header, self._game.set_up = False, instruction
-            self._set_up(instruction, place)
+            self._set_up(instruction, span)
         elif kind == VARIATION_END:
-            self._close_variation(place)
+            self._close_variation(span)
         elif kind != PUNCTUATION:
-            self._leave_header(place)
-            self._in_play(instruction, place)
+            self._leave_header(span)
+            self._execute_in_play(instruction, span)
         if self._keeps_steps:
-            self._record_step(instruction, place, kind == MOVE and len(self._line.moves) > played)
+            self._record_step(instruction, span, kind == MOVE and len(self._line.moves) > played)
 
-    def _in_play(self, instruction: Instruction, place: SourceSpan) -> None:
+    def _execute_in_play(self, instruction: Instruction, span: SourceSpan) -> None:
+        """Execute an instruction that cannot be part of a game's header."""
         if self._inner_result != _NONE:  # It ended the game after all, as no bracket followed it.
             self._inner_result, self._has_ended = _NONE, True
         if isinstance(instruction, Result):
-            self._result(instruction, place)
+            self._result(instruction, span)
             return
         if self._has_ended:
             self._has_ended = False
             if self._halt_depth == _NONE:
                 label = "a new game starts with its tags, or with move 1"
-                self._error(place, "after-result", "the game goes on after its result", label)
+                self._error(span, "after-result", "the game goes on after its result", label)
         if isinstance(instruction, MovePattern):
-            self._move(instruction, place)
+            self._move(instruction, span)
         elif isinstance(instruction, MoveNumber):
-            self._number(instruction, place)
+            self._move_number(instruction, span)
         elif isinstance(instruction, Command):
-            self._command(instruction, place)
+            self._command(instruction, span)
         elif isinstance(instruction, Count):
-            self._count_place, self._announced = place, instruction.value
+            self._count_span, self._announced = span, instruction.value
         elif isinstance(instruction, Operation):
             if self._game.set_up is not None:
-                for finding in operate(self._game, instruction, place):
-                    self._report(finding)
+                for diagnostic in apply_operation(self._game, instruction, span):
+                    self._report(diagnostic)
         else:
-            self._open_variation(place)
+            self._open_variation(span)
 
-    def _record_step(self, instruction: Instruction, place: SourceSpan, has_moved: bool) -> None:
-        step = Step(place, instruction, len(self._branches))
+    def _record_step(self, instruction: Instruction, span: SourceSpan, has_moved: bool) -> None:
+        step = Step(span, instruction, len(self._branches))
         if self._halt_depth == _NONE:
             step.line, step.ply = self._line, len(self._line.moves)
             step.move = self._line.moves[-1] if has_moved else NO_MOVE
-            step.board = "" if self._board is None else "".join(self._board._cells)
+            step.board = "" if self._script_board is None else "".join(self._script_board._cells)
         self._game.steps.append(step)
 
-    def _finish(self, score: RawGame) -> None:
+    def _finish(self, raw: RawGame) -> None:
+        """Make the checks that need the whole game."""
         game = self._game
-        if self._in_header and score.number:
-            self._leave_header(score.span())
-        if self._board is not None:
-            leave_board(game, self._board)
-        if score.is_truncated or self._is_muted:
+        if self._in_header and raw.number:
+            self._leave_header(raw.span())
+        if self._script_board is not None:
+            leave_board(game, self._script_board)
+        if self._has_unknown_variant and self._is_partial:
+            self._halt_token, stop = keep_unplayed(game)
+            self._keep_skipped_text(raw.buffer, stop)
+        if raw.is_truncated or self._is_muted:
             return
-        self._keep_unread(score.buffer, score.last)
+        self._keep_skipped_text(raw.buffer, raw.last)
         if self._branches:
-            opener, findings, _ = self._branches[0]
+            opener, diagnostics, _ = self._branches[0]
             # What followed was played on the wrong board, so only its syntax can be judged.
-            later = game.diagnostics[findings:]
-            game.diagnostics[findings:] = [one for one in later if not one.depends_on_position()]
+            later = game.diagnostics[diagnostics:]
+            game.diagnostics[diagnostics:] = [
+                earlier for earlier in later if not earlier.depends_on_position()
+            ]
             message = "this variation is never closed"
-            self._error(SourceSpan(score.buffer, opener), "unclosed-variation", message)
-        if self._count_place is not None and self._seen != self._announced:
-            cause = wrong_count(self._announced, self._seen, "command" if self._board else "move")
-            self._report(PendingDiagnostic(True, self._first_extra or self._count_place, cause))
-        if not game.result and self._result_place is not None:
-            self._check_result(self._result_place)
+            self._error(SourceSpan(raw.buffer, opener), "unclosed-variation", message)
+        if self._count_span is not None and self._can_judge_count and self._seen != self._announced:
+            cause = wrong_count(
+                self._announced, self._seen, "command" if self._script_board else "move"
+            )
+            self._report(PendingDiagnostic(True, self._first_extra or self._count_span, cause))
+        if not game.result and self._result_span is not None:
+            self._check_result(self._result_span)
 
-    # Findings.
+    # Diagnostics.
 
-    def _report(self, finding: PendingDiagnostic) -> None:
-        self._game.diagnostics.append(finding)
-        if finding.is_error:
-            self._halt(finding.span.index)
+    def _report(self, diagnostic: PendingDiagnostic) -> None:
+        self._game.diagnostics.append(diagnostic)
+        if diagnostic.is_error:
+            self._halt(diagnostic.span.index)
 
-    def _halt(self, item: int) -> None:
+    def _halt(self, token: int) -> None:
         self._game.failed = self._game.failed or not self._is_partial
         if self._halt_depth == _NONE:
-            self._halt_depth, self._halt_item = len(self._branches), item
+            self._halt_depth, self._halt_token = len(self._branches), token
 
     def _give_up(self) -> None:
-        """Not even a part of this game can be kept."""
-        self._game.failed, self._halt_depth = True, 0
+        """Fail the game so that not even a part of it is kept."""
+        self._game.failed, self._halt_depth, self._can_judge_count = True, 0, False
 
-    def _error(self, place: SourceSpan, code: str, message: str, label: str = "") -> None:
-        self._report(PendingDiagnostic(True, place, Message(code, message, label)))
+    def _error(self, span: SourceSpan, code: str, message: str, label: str = "") -> None:
+        self._report(PendingDiagnostic(True, span, Message(code, message, label)))
 
-    def _warn(self, place: SourceSpan, code: str, message: str, label: str = "") -> None:
-        self._report(PendingDiagnostic(False, place, Message(code, message, label)))
+    def _warn(self, span: SourceSpan, code: str, message: str, label: str = "") -> None:
+        self._report(PendingDiagnostic(False, span, Message(code, message, label)))
 
-    def _keep_unread(self, batch: TokenBuffer, stop: int) -> None:
-        """Make a comment of what was passed over since an error."""
-        if self._is_partial and _NONE < self._halt_item < stop:
+    def _keep_skipped_text(self, buffer: TokenBuffer, stop: int) -> None:
+        """With `partial`, make a comment of the text that was skipped since an error."""
+        if self._is_partial and _NONE < self._halt_token < stop:
             if self._halt_depth == 0:
-                self._game.skipped_tokens = (self._halt_item, stop)
-            if self._keeps_notes:
-                text = batch.range_text(self._halt_item, stop)
+                self._game.skipped_tokens = (self._halt_token, stop)
+            if self._keeps_annotations:
+                text = buffer.range_text(self._halt_token, stop)
                 self._line.annotations.append((len(self._line.moves), Comment(text)))
-        self._halt_item = _NONE
+        self._halt_token = _NONE
 
     # Tags and positions.
 
-    def _tag(self, tag: Tag, place: SourceSpan) -> None:
-        meaning, value = tag.meaning, place.subspan((tag.start, tag.end))
+    def _tag(self, tag: Tag, span: SourceSpan) -> None:
+        meaning, value = tag.meaning, span.subspan((tag.start, tag.end))
         if isinstance(meaning, Result):
-            self._game.tagged_result, self._result_place = meaning.outcome, value
+            self._game.tagged_result, self._result_span = meaning.outcome, value
         elif isinstance(meaning, SetUp):
             self._tagged_position = (meaning, value)
         elif isinstance(meaning, ErrorToken):
             self._report(PendingDiagnostic(True, value, instruction=meaning))
-            self._tagged_position = (_STANDARD, value)
+            self._tagged_position = (_INITIAL_POSITION, value)
             self._give_up()
         elif isinstance(meaning, VariantName):
-            self._variant, self._is_muted = meaning.name, not meaning.name
-            if self._is_muted:
-                self._game.diagnostics.clear()
-                message = f"the variant {quoted(tag.value)} is not supported"
-                label = "only standard chess and Chess960 can be checked"
-                self._error(value, "unsupported-variant", message, label)
-                self._give_up()
+            self._choose_variant(meaning.name, tag.value, value)
 
-    def _leave_header(self, place: SourceSpan) -> None:
+    def _choose_variant(self, name: str, written: str, span: SourceSpan) -> None:
+        """Follow a Variant tag. An empty `name` means that the variant is not supported."""
+        if not name:
+            # Errors so far, such as a FEN for a larger board, may be none under its rules.
+            self._game.diagnostics.clear()
+            self._game.failed, self._is_muted, self._has_unknown_variant = False, True, True
+            self._report(PendingDiagnostic(True, span, unsupported_variant(written)))
+            return
+        self._variant = name
+        if name != self._line.start.variant_name() and self._game.set_up is None:
+            self._line.restart(self._starting_board(start_position(name)))
+
+    def _leave_header(self, span: SourceSpan) -> None:
+        """Set up the position, once all the tags that bear on it have been seen."""
         if not self._in_header:
             return
         self._in_header = False
@@ -349,61 +382,63 @@ class Interpreter:
             return
         if self._tagged_position is not None:
             self._set_up(self._tagged_position[0], self._tagged_position[1])
-        elif self._variant == "chess960":
-            self._set_up(_STANDARD, place)
         elif self._wants_position and self._game.raw.number:
-            self._error(place, "missing-position", "there is no position before this")
+            cause = Message("missing-position", "there is no position before this")
+            if span.buffer.instructions[span.index].kind == COUNT:
+                cause.advice = "a count goes below its position"
+            self._report(PendingDiagnostic(True, span, cause))
             self._give_up()
 
-    def _set_up(self, given: SetUp, place: SourceSpan) -> None:
-        for finding in start_from(self._game, given, place, self._variant):
-            self._report(finding)
-            if finding.is_error:
+    def _set_up(self, given: SetUp, span: SourceSpan) -> None:
+        for diagnostic in start_from(self._game, given, span, self._variant):
+            self._report(diagnostic)
+            if diagnostic.is_error:
                 self._give_up()
 
     # Moves and what stands between them.
 
-    def _is_counted_in(self, place: SourceSpan, readable: bool) -> bool:
-        if self._count_place is None or self._seen < self._announced:
+    def _count_statement(self, span: SourceSpan, readable: bool) -> bool:
+        """Count a move or a command, and return whether it is within any announced count."""
+        if self._count_span is None or self._seen < self._announced:
             self._seen += 1
             return True
         if readable:
             self._seen += 1
-            self._first_extra = self._first_extra or place
-        self._halt(place.index)
+            self._first_extra = self._first_extra or span
+        self._halt(span.index)
         return False
 
-    def _move(self, pattern: MovePattern, place: SourceSpan) -> None:
+    def _move(self, pattern: MovePattern, span: SourceSpan) -> None:
         game, line = self._game, self._line
-        if not self._is_counted_in(place, True) or self._halt_depth != _NONE:
+        if not self._count_statement(span, True) or self._halt_depth != _NONE:
             return
         if game.placement_only and not game.main_line.moves:
-            line.restart(infer_turn(line.start, pattern, _is_numbered_for_black(place)))
+            line.restart(infer_turn(line.start, pattern, _is_numbered_for_black(span)))
         self._lookahead = self._lookahead or Lookahead(game.raw)
         ply: int = len(line.moves)
-        move, cause = choose(line, pattern, self._rules, self._lookahead, place.index)
+        move, cause = choose_move(line, pattern, self._has_rules, self._lookahead, span.index)
         if move == NO_MOVE:
-            self._report(PendingDiagnostic(True, place, cause, pattern, line, ply))
+            self._report(PendingDiagnostic(True, span, cause, pattern, line, ply))
             return
-        victim = line.position.captured_role(move)
+        captured = line.position.captured_role(move)
         line.play(move)
-        if self._keeps_notes:
-            line.token_indexes.append(place.index)
+        if self._keeps_annotations:
+            line.token_indexes.append(span.index)
         if move == NULL_MOVE and not self._branches:
             cause = Message("null-move", "there is a null move in the main line", "the turn passes")
         if cause is not None:
-            self._report(PendingDiagnostic(False, place, cause, None, line, ply))
-        elif pattern.marks and self._rules:
-            self._judge_marks(pattern.marks, move, victim, place)
+            self._report(PendingDiagnostic(False, span, cause, None, line, ply))
+        elif pattern.marks and self._has_rules:
+            self._check_marks(pattern.marks, move, captured, span)
 
-    def _judge_marks(self, marks: int, move: int, victim: int, place: SourceSpan) -> None:
-        cause = find_false_marks(marks, move, victim, self._line.position)
+    def _check_marks(self, marks: int, move: int, captured: int, span: SourceSpan) -> None:
+        cause = find_false_marks(marks, move, captured, self._line.position)
         if cause is not None:
             self._report(
-                PendingDiagnostic(False, place, cause, None, self._line, len(self._line.moves) - 1)
+                PendingDiagnostic(False, span, cause, None, self._line, len(self._line.moves) - 1)
             )
 
-    def _number(self, number: MoveNumber, place: SourceSpan) -> None:
+    def _move_number(self, number: MoveNumber, span: SourceSpan) -> None:
         line = self._line
         due = line.position.fullmove_number
         unknown = self._halt_depth != _NONE or (self._game.placement_only and not line.moves)
@@ -412,71 +447,72 @@ class Interpreter:
         elif number.dotted:
             self._last_number, line.number_offset = number.value, number.value - due
             if not unknown:
-                self._warn(place, "wrong-move-number", f"this is move {due}, not {number.value}")
+                self._warn(span, "wrong-move-number", f"this is move {due}, not {number.value}")
         elif unknown and number.value <= self._last_number + 1:
             self._last_number = number.value
         else:
             known = None if unknown else line
-            self._report(PendingDiagnostic(True, place, None, number, known, len(line.moves)))
+            self._report(PendingDiagnostic(True, span, None, number, known, len(line.moves)))
 
-    def _note(self, note: Instruction) -> None:
-        if self._keeps_notes and self._halt_depth == _NONE:
-            self._line.annotations.append((len(self._line.moves), note))  # type: ignore[arg-type]
+    def _annotate(self, annotation: Instruction) -> None:
+        if self._keeps_annotations and self._halt_depth == _NONE:
+            self._line.annotations.append((len(self._line.moves), annotation))  # type: ignore[arg-type]
 
-    def _result(self, result: Result, place: SourceSpan) -> None:
+    def _result(self, result: Result, span: SourceSpan) -> None:
         game = self._game
         if self._has_ended:
             if result.outcome != game.result:
-                self._warn(place, "extra-result", "this game already has a result", "it is ignored")
+                self._warn(span, "extra-result", "this game already has a result", "it is ignored")
         elif self._branches:
-            self._inner_result = place.index
+            self._inner_result = span.index
         else:
-            self._keep_unread(place.buffer, place.index)
+            self._keep_skipped_text(span.buffer, span.index)
             game.result, self._has_ended = result.outcome, True
             if result.outcome == RESIGNS:
                 winner = BLACK_WINS if self._line.position.turn == WHITE else WHITE_WINS
                 game.result = winner if self._halt_depth == _NONE else ""
-            self._check_result(place)
+            self._check_result(span)
 
-    def _check_result(self, place: SourceSpan) -> None:
+    def _check_result(self, span: SourceSpan) -> None:
         game = self._game
         is_plain = game.result == game.tagged_result and has_legal_move(game.main_line.position)
-        if self._halt_depth == _NONE and self._rules and not is_plain:
+        if self._halt_depth == _NONE and self._has_rules and not is_plain:
             cause = false_result(self._game)
             if cause is not None:
-                self._report(PendingDiagnostic(False, place, cause))
+                self._report(PendingDiagnostic(False, span, cause))
 
-    def _open_variation(self, place: SourceSpan) -> None:
+    def _open_variation(self, span: SourceSpan) -> None:
         if len(self._branches) == MAX_VARIATION_DEPTH:
             message = f"variations are nested more than {MAX_VARIATION_DEPTH} deep"
-            self._error(place, "limit-exceeded", message)
+            self._error(span, "limit-exceeded", message)
             self._give_up()
             self._is_muted = True
             return
         if not self._line.moves and self._halt_depth == _NONE:
             message = "there is no move before this variation"
             label = "a variation replaces the move before it"
-            self._error(place, "misplaced-variation", message, label)
-        self._branch(place.index)
+            self._error(span, "misplaced-variation", message, label)
+        self._branch(span.index)
 
     def _branch(self, index: int) -> None:
+        """Enter a variation, which replaces the last move of the current line."""
         parent = self._line
         self._branches.append((index, len(self._game.diagnostics), self._last_number))
         if self._halt_depth == _NONE:
             self._line = parent.branch_at(len(parent.moves) - 1)
-            if self._keeps_notes:
+            if self._keeps_annotations:
                 parent.annotations.append((len(parent.moves), self._line))
 
-    def _close_variation(self, place: SourceSpan) -> None:
+    def _close_variation(self, span: SourceSpan) -> None:
         if self._inner_result != _NONE:
-            self._note(Comment(place.buffer.token_text(self._inner_result)))
+            self._annotate(Comment(span.buffer.token_text(self._inner_result)))
             self._inner_result = _NONE
         if not self._branches:
             message = "there is no open variation for this to close"
-            self._error(place, "misplaced-variation", message)
+            self._error(span, "misplaced-variation", message)
             return
         if self._halt_depth == len(self._branches) and not self._game.failed:
-            self._keep_unread(place.buffer, place.index)
+            self._keep_skipped_text(span.buffer, span.index)
             self._halt_depth = _NONE
         self._return_from_branch()
 
@@ -485,40 +521,41 @@ class Interpreter:
         if self._halt_depth == _NONE and self._line.parent is not None:
             self._line = self._line.parent
 
-    def _fault(self, fault: ErrorToken, place: SourceSpan) -> None:
+    def _error_token(self, error: ErrorToken, span: SourceSpan) -> None:
         line: Line | None = None
-        if fault.expected_kind == "statement":
+        if error.expected_kind == "statement":
+            self._can_judge_count = False  # The text may hold no move, or several.
             is_known = not self._in_header or self._tagged_position is None
-            if self._is_counted_in(place, False) and is_known and self._halt_depth == _NONE:
+            if self._count_statement(span, False) and is_known and self._halt_depth == _NONE:
                 line = self._line
-        elif fault.expected_kind == "comment":
+        elif error.expected_kind == "comment":
             self._branches.clear()  # The comment has swallowed their ends.
-        finding = PendingDiagnostic(True, place, None, fault, line, len(self._line.moves))
-        if fault.expected_kind == "tag" and self._is_partial:
-            self._game.diagnostics.append(finding)
+        diagnostic = PendingDiagnostic(True, span, None, error, line, len(self._line.moves))
+        if error.expected_kind == "tag" and self._is_partial:
+            self._game.diagnostics.append(diagnostic)
             return
-        if fault.expected_kind == "statement" and self._is_partial:
-            self._leave_header(place)
-        self._report(finding)
-        if fault.expected_kind in ("set_up", "position"):
-            self._in_header, self._game.set_up = False, _STANDARD
-        if fault.expected_kind in ("set_up", "position", "position_tag"):
+        if error.expected_kind == "statement" and self._is_partial:
+            self._leave_header(span)
+        self._report(diagnostic)
+        if error.expected_kind in ("set_up", "position"):
+            self._in_header, self._game.set_up = False, _INITIAL_POSITION
+        if error.expected_kind in ("set_up", "position", "position_tag"):
             self._give_up()
 
-    def _command(self, command: Command, place: SourceSpan) -> None:
-        if self._board is None or not self._is_counted_in(place, True) or self._game.failed:
+    def _command(self, command: Command, span: SourceSpan) -> None:
+        if self._script_board is None or not self._count_statement(span, True) or self._game.failed:
             return
-        doubt = doubtful_command(self._board, command)
+        doubt = doubtful_command(self._script_board, command)
         if doubt is not None:
-            self._report(PendingDiagnostic(False, place, doubt))
-        answer = execute(self._board, command)
+            self._report(PendingDiagnostic(False, span, doubt))
+        answer = execute(self._script_board, command)
         if answer:
             self._game.answers.append(answer)
 
 
 def _is_numbered_for_black(move: SourceSpan) -> bool:
-    """By the form of its number, or by dots that stand for White's move."""
+    """Return whether a move follows `1...`, or `1.` and dots that stand for White's move."""
     before = move.buffer.instructions[max(move.index - 2, 0) : move.index]
     if before and isinstance(before[-1], MoveNumber):
         return before[-1].for_black
-    return [one.kind for one in before] == [MOVE_NUMBER, PUNCTUATION]
+    return [earlier.kind for earlier in before] == [MOVE_NUMBER, PUNCTUATION]

@@ -1,19 +1,22 @@
-"""What the interpreter reports: problems and, when asked, each step."""
+"""What the interpreter reports: the problems that it finds and, when asked, each of its steps."""
 
 from dataclasses import dataclass, field
 
-from chesslang.diagnostics import count_of, join_words
+from chesslang.diagnostics import count_of, join_words, quoted
 from chesslang.interpreter.tree import Line
 from chesslang.ir import ErrorToken, Instruction, LexWarning, Span
 from chesslang.parser.tokens import SourceSpan
-from chesslang.rules.attacks import ROLE_OF
-from chesslang.rules.board import NO_MOVE, Board, destination_of, origin_of
-from chesslang.rules.pieces import ROLE_NAMES, SIDE_NAMES, SQUARE_NAMES
+from chesslang.rules.board import NO_MOVE, Board, destination_of, dropped_role, origin_of
+from chesslang.rules.pieces import ROLE_NAMES, SQUARE_NAMES
+from chesslang.rules.variant import Variant
+from chesslang.rules.variants import VARIANTS
+from chesslang.rules.wording import piece_on as piece_on
+from chesslang.rules.wording import player as player
 
 
 @dataclass
 class Message:
-    """Why something is wrong, in chess words."""
+    """The words of a diagnostic, without its place in the file."""
 
     code: str
     message: str
@@ -23,14 +26,18 @@ class Message:
     fixes: list[int] = field(default_factory=list)
     """Legal moves that may have been meant."""
     squares: list[int] = field(default_factory=list)
-    """To mark on a board."""
+    """The squares to mark on a board."""
     span: Span | None = None
-    """The part of the item that is at fault."""
+    """The part of the token that is at fault."""
 
 
 @dataclass(eq=False)
 class PendingDiagnostic:
-    """A problem at a place. With no cause yet, `instruction` is explained if it is shown."""
+    """A problem that has been found but not yet put into words for the user.
+
+    Explaining an illegal or unreadable move is slow, and most such errors are never shown. So the
+    interpreter may leave `cause` empty, for `explain` to work out from `instruction` and `line`.
+    """
 
     is_error: bool
     span: SourceSpan
@@ -38,9 +45,10 @@ class PendingDiagnostic:
     instruction: Instruction | None = None
     line: Line | None = None
     ply: int = 0
-    """The position that it concerns, if any: so many moves into `line`, or -1 for its set-up."""
+    """How many moves of `line` lead to the position that it concerns, or -1 for the set-up."""
 
     def depends_on_position(self) -> bool:
+        """Return whether it might vanish if the text were played on another board."""
         return not self.is_error or (
             self.line is not None and not isinstance(self.instruction, ErrorToken)
         )
@@ -51,49 +59,63 @@ class PendingDiagnostic:
 
 @dataclass
 class Step:
-    """One executed instruction. `line` is None once its game has failed."""
+    """One executed instruction, for `trace`. `line` is None once its game has failed."""
 
     span: SourceSpan
     instruction: Instruction
     depth: int
     line: Line | None = None
     ply: int = 0
-    """The moves played in the line, this step included."""
+    """How many moves have been played in the line, this step included."""
     move: int = NO_MOVE
     board: str = ""
-    """After a command."""
+    """The 64 cells after a board command."""
 
 
-def reader_diagnostic(problem: LexWarning | ErrorToken, place: SourceSpan) -> PendingDiagnostic:
+def reader_diagnostic(problem: LexWarning | ErrorToken, span: SourceSpan) -> PendingDiagnostic:
+    """Turn a problem that the reader found into a diagnostic."""
     if isinstance(problem, ErrorToken):
-        return PendingDiagnostic(True, place, Message(problem.code, problem.message))
+        return PendingDiagnostic(True, span, Message(problem.code, problem.message))
     cause = Message(problem.code, problem.message, problem.label, advice=problem.advice)
-    return PendingDiagnostic(False, place.subspan(problem.span), cause)
+    return PendingDiagnostic(False, span.subspan(problem.span), cause)
 
 
 def wrong_count(announced: int, seen: int, noun: str) -> Message:
+    """Report that the moves or commands after a count are too few or too many."""
     follow = f"{count_of(seen, noun)} follow{'s' if seen == 1 else ''}"
     return Message(
         "wrong-count",
         f"the count is {announced:,}, but {follow}",
         f"{announced - seen:,} missing" if seen < announced else f"this is the first extra {noun}",
-        advice=f"if nothing else is wrong, change the count to {seen}",
+        advice=f"if nothing else is wrong, change the count to {seen}" if seen else "",
     )
 
 
-def piece_on(position: Board, square: int) -> str:
-    return f"the {ROLE_NAMES[ROLE_OF[position.cells[square]]]} on {SQUARE_NAMES[square]}"
+def unsupported_variant(written: str) -> Message:
+    """Report a Variant tag whose value names none of the variants."""
+    known = join_words(list(VARIANTS), "and")
+    message = f"the variant {quoted(written)} is not supported"
+    label = "the moves of this game are not checked"
+    return Message("unsupported-variant", message, label, notes=(f"the variants are {known}",))
 
 
-def player(side: int) -> str:
-    return SIDE_NAMES[side].capitalize()
+def variant_needed(position: Board, what: str, needed: Variant) -> Message:
+    """Report something, such as "drops", that only another variant has."""
+    tag = f'[Variant "{needed.title}"]'
+    advice = f"if this is {needed.title}, add the tag `{tag}` or give `--variant {needed.name}`"
+    if position.is_variant:
+        advice = "check the Variant tag, or `--variant`"
+    message = f"there are no {what} in {position.variant.title}"
+    return Message("variant-needed", message, f"they belong to {needed.title}", advice=advice)
 
 
 def turn_name(position: Board) -> str:
+    """Return a phrase such as "White's move 12"."""
     return f"{player(position.turn)}'s move {position.fullmove_number}"
 
 
 def ambiguity(position: Board, moves: list[int]) -> Message:
+    """Report that a move's text fits several legal moves."""
     origins = sorted({origin_of(move) for move in moves}, key=SQUARE_NAMES.__getitem__)
     moves = sorted(moves, key=lambda move: origins.index(origin_of(move)))
     label = f"it could be {join_words([describe_move(position, move) for move in moves])}"
@@ -112,4 +134,7 @@ def ambiguity(position: Board, moves: list[int]) -> Message:
 
 
 def describe_move(position: Board, move: int) -> str:
+    """Return a phrase such as "the knight on g1 to f3"."""
+    if role := dropped_role(move):
+        return f"a {ROLE_NAMES[role]} dropped on {SQUARE_NAMES[destination_of(move)]}"
     return f"{piece_on(position, origin_of(move))} to {SQUARE_NAMES[destination_of(move)]}"

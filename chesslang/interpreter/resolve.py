@@ -1,4 +1,11 @@
-"""From a move pattern to the legal moves that fit it."""
+"""Resolves a move pattern to the legal moves that fit it.
+
+`resolve` is the entry point. It first tries a quick search backwards from the target square, which
+settles nearly every move of a real game, and otherwise generates the moves of each piece that the
+pattern could mean.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +13,6 @@ from typing import Final
 
 from chesslang.interpreter.tree import Line
 from chesslang.ir import CAPTURE, CHECK, CHECKMATE, EN_PASSANT, MovePattern
-from chesslang.raw import RawBytes
 from chesslang.rules.attacks import (
     ATTACK_BIT,
     ATTACKERS,
@@ -24,18 +30,22 @@ from chesslang.rules.board import (
     NO_MOVE,
     NULL_MOVE,
     Board,
-    castled_squares,
     destination_of,
+    drop_move,
+    dropped_role,
     origin_of,
     promotion_of,
+    rook_destination_of,
     target_of,
 )
 from chesslang.rules.movegen import (
+    GIVES_CHECK,
+    GIVES_MATE,
     check_level,
-    checker_after,
+    is_allowed,
+    is_legal,
     legal_castling,
     pseudo_legal_moves,
-    threat_after,
 )
 from chesslang.rules.pieces import (
     KING,
@@ -51,20 +61,43 @@ from chesslang.rules.pieces import (
 _SEVERAL: Final = -2
 
 
+def resolve(line: Line, pattern: MovePattern) -> list[int]:
+    """Return every legal move at the end of a line that fits a pattern."""
+    found = _search_back(line.position, pattern)
+    if found >= 0:
+        return [found]
+    moves = _fitting_moves(line, pattern)
+    for alternative in pattern.alternatives:
+        moves += [move for move in _fitting_moves(line, alternative) if move not in moves]
+    # A mark may be false, so it only chooses between moves that fit in all else.
+    if len(moves) > 1 and pattern.marks & CAPTURE:
+        moves = [move for move in moves if line.position.captured_role(move)] or moves
+    if len(moves) > 1 and pattern.marks & EN_PASSANT:
+        moves = [move for move in moves if move & EN_PASSANT_FLAG] or moves
+    return moves
+
+
+def identifies(line: Line, pattern: MovePattern, move: int) -> bool:
+    """Return whether a pattern fits this move and no other."""
+    found = _search_back(line.position, pattern)
+    return found == move if found != NO_MOVE else resolve(line, pattern) == [move]
+
+
 def find_plain_move(position: Board, pattern: MovePattern) -> int:
-    """The one legal move that fits, searching backwards from the target.
+    """Run only the quick search of `resolve`, for hot loops that cannot afford a list.
 
-    A shortcut through `candidates` for ordinary moves: NO_MOVE means only "ask there".
+    Return the one legal move that fits. NO_MOVE means only that `resolve` must decide.
     """
-    return max(_plain_move(position, pattern), NO_MOVE)
+    return max(_search_back(position, pattern), NO_MOVE)
 
 
-def _plain_move(position: Board, pattern: MovePattern) -> int:
+def _search_back(position: Board, pattern: MovePattern) -> int:
+    """Return the one move that fits, _SEVERAL if more do, or NO_MOVE if this cannot tell."""
     target = pattern.plain_target
     side = position.turn
     if target == NO_SQUARE or pattern.side == 1 - side:
-        return _plain_castling(position, pattern) if pattern.castle else NO_MOVE
-    cells: RawBytes = position.cells
+        return _castling_or_drop(position, pattern)
+    cells: bytearray = position.cells
     piece: int
     occupant: int = cells[target]
     if SIDE_OF[occupant] == side or (pattern.captured and pattern.captured != ROLE_OF[occupant]):
@@ -83,9 +116,9 @@ def _plain_move(position: Board, pattern: MovePattern) -> int:
         pieces: bytes = PIECES[side]
         piece = pieces[role]
 
-    # Off the king's lines a piece exposes nothing, which saves most of the calls to find out.
+    # A piece that shares no line with its king cannot be pinned, so most moves need no test.
     king_lines = position.king * 64
-    is_wary = position.in_check or role == KING
+    must_test = position.in_check or role == KING or position.is_variant
     if role == PAWN:
         origin = _pawn_origin(position, target, piece, region.files)
         if origin == NO_SQUARE or not region.rows[side] >> (origin >> 3) & 1:
@@ -99,8 +132,8 @@ def _plain_move(position: Board, pattern: MovePattern) -> int:
                 and (role == KNIGHT or position.is_path_clear(target, square))
                 and (region.is_everywhere or region.contains(square, side))
                 and (
-                    not (is_wary or LINES[king_lines + square])
-                    or threat_after(position, square, target, False) == NO_SQUARE
+                    not (must_test or LINES[king_lines + square])
+                    or is_allowed(position, square + target * 64)
                 )
             ):
                 if origin != NO_SQUARE:
@@ -114,28 +147,30 @@ def _plain_move(position: Board, pattern: MovePattern) -> int:
         and position.is_path_clear(target, origin)
     ):
         return NO_MOVE
-    if (is_wary or LINES[king_lines + origin]) and threat_after(
-        position, origin, target, False
-    ) >= 0:
+    move: int = origin + target * 64
+    if (must_test or LINES[king_lines + origin]) and not is_allowed(position, move):
         return NO_MOVE
-    return origin + target * 64
+    return move
 
 
-def _plain_castling(position: Board, pattern: MovePattern) -> int:
-    says_more = (
-        pattern.promotion or pattern.captured or pattern.side != NO_SIDE or pattern.alternatives
-    )
-    if says_more or not (pattern.origin.is_everywhere and pattern.target.is_everywhere):
+def _castling_or_drop(position: Board, pattern: MovePattern) -> int:
+    """Return the legal move for a pattern that says no more than `O-O` or `N@f3` does."""
+    if pattern.promotion or pattern.captured or pattern.side != NO_SIDE or pattern.alternatives:
+        return NO_MOVE
+    if pattern.is_drop and pattern.target.square != NO_SQUARE:
+        move = drop_move(pattern.role, pattern.target.square)
+        return move if is_legal(position, move) else NO_MOVE
+    if not (pattern.castle and pattern.origin.is_everywhere and pattern.target.is_everywhere):
         return NO_MOVE
     moves: list[int] = legal_castling(position, pattern.castle)
     return moves[0] if len(moves) == 1 else NO_MOVE
 
 
 def _pawn_origin(position: Board, target: int, pawn: int, files: int) -> int:
-    """The only pawn on some files that reaches a square, promotion and en passant aside."""
+    """Find the only pawn on some files that reaches a square, promotion and en passant aside."""
     if target < 8 or target > 55 or target == position.en_passant:
         return NO_SQUARE
-    cells: RawBytes = position.cells
+    cells: bytearray = position.cells
     side = position.turn
     forward = side * 16 - 8
     behind = target - forward
@@ -151,31 +186,17 @@ def _pawn_origin(position: Board, target: int, pawn: int, files: int) -> int:
     return behind - 1 if from_left else behind + 1
 
 
-def resolve(line: Line, pattern: MovePattern) -> list[int]:
-    """Every legal move at the end of a line that fits a pattern."""
-    moves = _fitting_moves(line, pattern)
-    for other in pattern.alternatives:
-        moves += [move for move in _fitting_moves(line, other) if move not in moves]
-    # A mark may be false, so it only chooses between moves that fit in all else.
-    if len(moves) > 1 and pattern.marks & CAPTURE:
-        moves = [move for move in moves if line.position.captured_role(move)] or moves
-    if len(moves) > 1 and pattern.marks & EN_PASSANT:
-        moves = [move for move in moves if move & EN_PASSANT_FLAG] or moves
-    return moves
-
-
-def identifies(line: Line, pattern: MovePattern, move: int) -> bool:
-    found = _plain_move(line.position, pattern)
-    return found == move if found != NO_MOVE else resolve(line, pattern) == [move]
-
-
 def _fitting_moves(line: Line, pattern: MovePattern) -> list[int]:
+    """Generate the legal moves that fit one reading of a pattern, whatever its marks say."""
     position = line.position
     side = position.turn
     if pattern.side != NO_SIDE and pattern.side != side:
         return []
     if pattern.null:
-        return [] if position.in_check else [NULL_MOVE]
+        return [NULL_MOVE] if is_legal(position, NULL_MOVE) else []
+    if pattern.is_drop:
+        drops = [drop_move(pattern.role, square) for square in pattern.target.squares(side)]
+        return [drop for drop in drops if is_legal(position, drop)]
     moves = []
     origin: int
     move: int
@@ -186,20 +207,20 @@ def _fitting_moves(line: Line, pattern: MovePattern) -> list[int]:
                     pattern.target.contains(target_of(move), side)
                     and promotion_of(move) == pattern.promotion
                     and matches_capture(position.captured_role(move), pattern)
-                    and checker_after(position, move) == NO_SQUARE
+                    and is_allowed(position, move)
                 ):
                     moves.append(move)
     if not moves:
         wings = pattern.castle or implied_castling(position, pattern)
         castlings = legal_castling(position, wings)
-        return [move for move in castlings if fits_castling(move, pattern, side)]
+        return [move for move in castlings if _fits_castling(move, pattern, side)]
     if (
         pattern.marks & (CHECK | CHECKMATE)
         and pattern.target.is_everywhere
         and not pattern.captured
     ):
         # With the target left open, the mark is all that says which move this is.
-        least = 2 if pattern.marks & CHECKMATE else 1
+        least = GIVES_MATE if pattern.marks & CHECKMATE else GIVES_CHECK
         moves = [move for move in moves if check_level(position, move) >= least]
     if pattern.wing:
         moves = _on_wing(line, moves, [origin_of(move) for move in moves], pattern.wing)
@@ -209,7 +230,7 @@ def _fitting_moves(line: Line, pattern: MovePattern) -> list[int]:
 
 
 def candidate_origins(position: Board, pattern: MovePattern) -> list[int]:
-    """The squares of the pieces that a pattern could mean."""
+    """Return the squares of the pieces that a pattern could mean."""
     side = position.turn
     region = pattern.origin
     squares = []
@@ -224,14 +245,15 @@ def candidate_origins(position: Board, pattern: MovePattern) -> list[int]:
     return squares
 
 
-def matches_capture(victim: int, pattern: MovePattern) -> bool:
+def matches_capture(captured: int, pattern: MovePattern) -> bool:
+    """Return whether a pattern agrees with the role that a move captures."""
     if pattern.no_capture:
-        return victim == NO_ROLE
-    return pattern.captured == NO_ROLE or pattern.captured == victim
+        return captured == NO_ROLE
+    return pattern.captured == NO_ROLE or pattern.captured == captured
 
 
 def implied_castling(position: Board, pattern: MovePattern) -> int:
-    """The wing meant by a king's move, given with its origin, that is not an ordinary step."""
+    """Return the wing on which a king's move such as `e1g1` or `e1h1` would castle, or 0."""
     side = position.turn
     origin, target = pattern.origin.square, pattern.target.square
     if origin != position.castling.kings[side] or origin == NO_SQUARE or target >> 3 != origin >> 3:
@@ -244,7 +266,7 @@ def implied_castling(position: Board, pattern: MovePattern) -> int:
     return KING_WING if target > origin else QUEEN_WING
 
 
-def fits_castling(move: int, pattern: MovePattern, side: int) -> bool:
+def _fits_castling(move: int, pattern: MovePattern, side: int) -> bool:
     return (
         pattern.promotion == NO_ROLE
         and pattern.captured == NO_ROLE
@@ -256,29 +278,28 @@ def fits_castling(move: int, pattern: MovePattern, side: int) -> bool:
     )
 
 
-def wing_of(square: int) -> int:
+def _wing_of(square: int) -> int:
     return KING_WING if square & 4 else QUEEN_WING
 
 
 def _on_wing(line: Line, moves: list[int], squares: list[int], wing: int) -> list[int]:
-    """The moves whose piece started the game on a wing or, failing that, stands there now."""
+    """Keep the moves whose piece on `squares` started on a wing or, failing that, is there now."""
     history = line.history()[1]
     started = [_first_wing(history, square) for square in squares]
     chosen = [move for index, move in enumerate(moves) if started[index] == wing]
-    return chosen or [move for index, move in enumerate(moves) if wing_of(squares[index]) == wing]
+    return chosen or [move for index, move in enumerate(moves) if _wing_of(squares[index]) == wing]
 
 
 def _first_wing(history: list[int], square: int) -> int:
-    """Trace a piece back through the game. A promoted piece started on neither wing."""
+    """Trace a piece back to its wing. One that was promoted or dropped started on neither."""
     for move in reversed(history):
         if move & CASTLING_FLAG:
-            king_end, rook_end = castled_squares(move)
-            if square == king_end:
+            if square == destination_of(move):
                 square = origin_of(move)
-            elif square == rook_end:
+            elif square == rook_destination_of(move):
                 square = target_of(move)
         elif move != NULL_MOVE and target_of(move) == square:
-            if promotion_of(move):
+            if promotion_of(move) or dropped_role(move):
                 return 0
             square = origin_of(move)
-    return wing_of(square)
+    return _wing_of(square)

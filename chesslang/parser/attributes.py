@@ -1,4 +1,7 @@
-"""What a set of claims adds up to."""
+"""Turns the attributes that a move's or a command's text gives into an instruction.
+
+An attribute is one fact that a vocabulary word states, such as "the target's file is e".
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -28,9 +31,10 @@ _TABLES: list[tuple[str, list[str], Mapping[str, int]]] = [
     ("captured_wing", ["captured", "target"], vocabulary.WINGS),
     ("no_capture", [""], {"no_capture": True}),
     ("null", [""], {"null_move": True}),
+    ("is_drop", [""], {"drop": True}),
     ("lookahead", [""], {"resolve_by_lookahead": True}),
 ]
-# By claim: the field of a move pattern that it sets, and to what.
+# By attribute: the field of a move pattern that it sets, and to what.
 _FIELDS = {
     (scope, word): (field, value)
     for field, scopes, table in _TABLES
@@ -41,14 +45,17 @@ _FIELDS = {
 
 @lru_cache(4_096)
 def _shared_region(files: int, white_rows: int, black_rows: int) -> ir.Region:
-    """Fewer objects keep the hot loop in the processor's cache."""
+    """Return one object for equal regions. Fewer objects keep the hot loop in the processor's cache."""
     return ir.Region(files, white_rows, black_rows)
 
 
-def region(claims: Iterable[Attribute], *scopes: str, home: int = ir.ANYWHERE) -> ir.Region:
-    """`home` is the files that `home_file` stands for."""
+def region(attributes: Iterable[Attribute], *scopes: str, home: int = ir.ANYWHERE) -> ir.Region:
+    """Return the squares that fit the attributes of some scopes.
+
+    `home` is the mask of files that `home_file` stands for.
+    """
     files = white_rows = black_rows = ir.ANYWHERE
-    for scope, word in claims:
+    for scope, word in attributes:
         if scope not in scopes:
             continue
         if word in vocabulary.FILES:
@@ -61,35 +68,54 @@ def region(claims: Iterable[Attribute], *scopes: str, home: int = ir.ANYWHERE) -
     return _shared_region(files, white_rows, black_rows)
 
 
-def meaning(claims: Iterable[Attribute], table: Mapping[str, int]) -> int:
-    return max((table[word] for scope, word in claims if word in table and not scope), default=0)
+def meaning(attributes: Iterable[Attribute], table: Mapping[str, int]) -> int:
+    """Return the value in `table` of the unscoped attribute that it has, or 0."""
+    return max(
+        (table[word] for scope, word in attributes if word in table and not scope), default=0
+    )
 
 
 def pattern_of(readings: list[Attributes]) -> ir.Instruction:
+    """Return the pattern for all the ways in which a grammar reads one move's text."""
     meanings: Iterable[Iterable[Attribute]] = readings
     if len(readings) > 1:
-        meanings = dict.fromkeys(frozenset(claims) - _WORDING for claims in readings)
-    patterns = [fields for claims in meanings if (fields := _move_fields(claims))]
+        readings = _with_one_drop(readings)
+        meanings = dict.fromkeys(frozenset(attributes) - _WORDING for attributes in readings)
+    patterns = [fields for attributes in meanings if (fields := _move_fields(attributes))]
     if not patterns:
-        message = "a pawn that is named by its file alone must change file"
-        return ir.ErrorToken("statement", "bad-move", message)
+        message = "a pawn that stays on its file is written with its target alone"
+        advice = "if another piece is meant, check its letter and the letter's case"
+        return ir.ErrorToken("statement", "bad-move", message, advice=advice)
     others = tuple([ir.MovePattern(**other) for other in patterns[1:]])
     return ir.MovePattern(**patterns[0], others=others)
 
 
-def _move_fields(claims: Iterable[Attribute]) -> dict[str, Any]:
+def _with_one_drop(readings: list[Attributes]) -> list[Attributes]:
+    """Keep only the most orthodox reading as a drop, and put it after any others.
+
+    Every notation built on SAN reads `P@e4` as a pawn's drop, unless `P` is one of its own pieces.
+    """
+    drops = [attributes for attributes in readings if ("", "drop") in attributes]
+    drops.sort(key=lambda attributes: attributes.count(("", "also")))
+    return [attributes for attributes in readings if attributes not in drops] + drops[:1]
+
+
+def _move_fields(attributes: Iterable[Attribute]) -> dict[str, Any]:
+    """Return the arguments for a `MovePattern`, or none if no move could fit."""
     fields: dict[str, Any] = {}
-    for claim in claims:
-        if claim in _FIELDS:
-            field, value = _FIELDS[claim]
+    for attribute in attributes:
+        if attribute in _FIELDS:
+            field, value = _FIELDS[attribute]
             known = fields.get(field, value)
             fields[field] = known | value if field == "marks" else max(known, value)
     role = fields.get("role", PAWN)
     home = vocabulary.HOME_FILES[role] & _WING_FILES[fields.get("wing", 0)]
-    origin = region(claims, "origin", home=home)
-    target = region(claims, "target", "captured", home=origin.files if role == PAWN else home)
+    origin = region(attributes, "origin", home=home)
+    target = region(attributes, "target", "captured", home=origin.files if role == PAWN else home)
     whole_origin = origin.files.bit_count() == origin.rows[WHITE].bit_count() == 1
-    if not (whole_origin or "role" in fields or "castle" in fields or "null" in fields):
+    if "is_drop" in fields:
+        fields["role"] = role
+    elif not (whole_origin or "role" in fields or "castle" in fields or "null" in fields):
         fields["role"] = PAWN
         says_file, says_rank = origin.files != ir.ANYWHERE, origin.rows[WHITE] != ir.ANYWHERE
         if not says_file:
@@ -100,10 +126,10 @@ def _move_fields(claims: Iterable[Attribute]) -> dict[str, Any]:
     return fields
 
 
-def command_of(claims: Attributes) -> ir.Command:
+def command_of(attributes: Attributes) -> ir.Command:
     return ir.Command(
-        next(word for scope, word in claims if not scope and word in vocabulary.ACTIONS),
-        region(claims, "origin").square,
-        region(claims, "target").square,
-        next((text for scope, text in claims if scope == "symbol"), ""),
+        next(word for scope, word in attributes if not scope and word in vocabulary.ACTIONS),
+        region(attributes, "origin").square,
+        region(attributes, "target").square,
+        next((text for scope, text in attributes if scope == "symbol"), ""),
     )

@@ -89,6 +89,18 @@ def _joined(children: Sequence[str | Attributes]) -> Attributes:
     return claims
 
 
+def _with_stray_sign_warning(instruction: ir.Instruction, text: str) -> ir.Instruction:
+    """Return a new instruction that warns of a sign which may be what is left of a move."""
+    if isinstance(instruction, ir.Nag):
+        instruction, label = ir.Nag(instruction.number), "it is read as an annotation"
+    else:
+        instruction, label = ir.Instruction(ir.PUNCTUATION), "it is ignored"
+    message = f"{quoted(text)} stands apart from any move"
+    advice = "if a move is damaged here, restore it; otherwise remove this"
+    instruction.warning = ir.LexWarning("stray-sign", message, None, advice, label)
+    return instruction
+
+
 class Lowering(Transformer[Token, Any]):
     def __init__(self, grammar: Grammar) -> None:
         super().__init__(visit_tokens=False)
@@ -138,7 +150,10 @@ class Lowering(Transformer[Token, Any]):
         return RuleParser(body, lexicon, lambda word: lambda children: Tree(word, list(children)))
 
     def lower_token(self, tree: Tree[Token]) -> ir.Instruction:
+        """Lower the tree that `token_tree` makes."""
         instruction: ir.Instruction = self.transform(tree)
+        if "stray_sign" in _fields(tree):
+            return _with_stray_sign_warning(instruction, _fields(tree)["item"].value)
         return instruction
 
     # The words inside a statement or a position.
@@ -147,7 +162,7 @@ class Lowering(Transformer[Token, Any]):
         return _joined(node.children)
 
     @_for(vocabulary.MOVE_ATTRIBUTES, vocabulary.SWITCHES, vocabulary.ACTIONS)
-    @_for(vocabulary.EMPTY_RUNS, ["castling_right"])
+    @_for(vocabulary.EMPTY_RUNS, ["castling_right", "promoted_piece"])
     def fact(self, node: _Node) -> Attributes:
         return (("", node.data), *_joined(node.children))
 

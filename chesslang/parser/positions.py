@@ -1,18 +1,19 @@
-"""From a written position to its set-up instruction."""
+"""Reads a written position, such as a FEN or a diagram, into a set-up instruction.
+
+A regex made from the layout's `position` rule finds the fields. The text of each field is then
+parsed by its own rule, and the result is remembered, because the same few texts keep coming back.
+"""
 
 import re
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from chesslang import ir
-from chesslang.diagnostics import count_of
 from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
     Choice,
     Expression,
-    Literal,
     NamedRule,
-    Repeat,
     cache_on_node,
     children,
     rule_names,
@@ -21,191 +22,166 @@ from chesslang.grammar.expression import (
     without_rule,
 )
 from chesslang.grammar.grammar import Grammar
-from chesslang.grammar.regex import RegexBuilder, width_range
+from chesslang.grammar.regex import RegexBuilder
 from chesslang.parser.attributes import Attribute, Attributes, meaning, region
 from chesslang.parser.field_matcher import FieldMatcher, Spans
 from chesslang.parser.glr import RuleParser
-from chesslang.parser.piece_lists import Pieces, listed_pieces
-from chesslang.rules.pieces import BLACK, KING, KING_WING, QUEEN_WING, ROOK, WHITE
+from chesslang.parser.placement import BoardRowReader, read_piece_list, read_pocket
+from chesslang.rules.board import Board, castling_index, home_castling_rights
+from chesslang.rules.pieces import BLACK, KING_WING, QUEEN_WING, WHITE
 
 _MEMO_SIZE = 20_000
-_LABELS = {f"rank_{rank}": rank for rank in range(1, 9)}
-# Each right, with the pieces that must be at home for it.
-_HOME_RIGHTS = [
-    (ir.CastlingRight(side, wing, 0), {(row + 4, side, KING), (row + file, side, ROOK)})
-    for side, row in ((WHITE, 56), (BLACK, 0))
-    for wing, file in ((KING_WING, 7), (QUEEN_WING, 0))
-]
+_SEARCHED_CHARACTERS = 300
+_STATE_FIELDS = ("side_to_move", "castling_rights", "en_passant_square")
+_VARIANT_FIELDS = frozenset(vocabulary.VARIANT_FIELDS)
+
+_Rights = tuple[ir.CastlingRight, ...]
 
 
 class PositionReader:
-    """Reads the `position` rule of a layout. Each row and each field is parsed once."""
+    """Reads the `position` rule of one layout. `parser` makes the parser for a part of it."""
 
     def __init__(
         self, grammar: Grammar, parser: Callable[[Expression, RegexBuilder], RuleParser]
     ) -> None:
-        self._parser = parser
         self.grammar = grammar
-        self._parsers: dict[str, RuleParser] = {}
-        self._claims = lru_cache(_MEMO_SIZE)(self._parse)
-        self._row = lru_cache(_MEMO_SIZE)(self._read_row)
-        self._row_separator = re.compile(grammar.regex("row_separator"))
-        self._is_list = "listed_piece" in grammar.layout_names
+        self._make_parser = parser
+        self._parser_of = lru_cache(None)(self._build_parser)
+        self._attributes = lru_cache(_MEMO_SIZE)(self._parse)
+        self._state = lru_cache(_MEMO_SIZE)(self._read_state)
+        self._rows = BoardRowReader(grammar, partial(self._attributes, "board_row"))
 
     def read(self, text: str) -> ir.Instruction:
-        """A position on its own, such as a tag's value."""
+        """Read a position that stands on its own, such as a tag's value."""
         spans = self._matcher.spans(text.strip())
         if spans is None:
             return ir.ErrorToken("position")
-        shift = len(text) - len(text.lstrip())
-        return self.set_up(
-            text, {w: (start + shift, end + shift) for w, (start, end) in spans.items()}
-        )
+        if shift := len(text) - len(text.lstrip()):
+            spans = {word: (start + shift, end + shift) for word, (start, end) in spans.items()}
+        return self.set_up(text, spans)
 
     def set_up(self, text: str, spans: Spans) -> ir.Instruction:
+        """Read a position whose fields have been found already."""
         fields = {word: text[start:end] for word, (start, end) in spans.items()}
-        if self._is_list and "listed_piece" in rule_names(self.grammar.rule("placement")):
-            pieces = listed_pieces(self._parser_of("placement"), text, spans["placement"])
+        pieces, span = fields["placement"], spans["placement"]
+        if self._is_list:
+            placement = read_piece_list(self._parser_of("placement"), pieces, span)
         else:
-            pieces = self._pieces(fields["placement"], spans["placement"], "upside_down" in spans)
-        if isinstance(pieces, ir.ErrorToken):
-            return pieces
-        if "side_to_move" not in fields:
-            return ir.SetUp(pieces, spans=spans)
-        turn, rights, en_passant = (
-            self._claims(word, fields[word]) if word in fields else ()
-            for word in ("side_to_move", "castling_rights", "en_passant_square")
+            placement = self._rows.read(pieces, span, "upside_down" in spans)
+        if isinstance(placement, ir.ErrorToken):
+            return placement
+        given = ir.SetUp(
+            placement.cells, spans=spans, pockets=placement.pockets, promoted=placement.promoted
         )
-        is_implied = (
-            "castling_rights" not in fields and "implied_state" in self.grammar.layout_names
-        )
-        return ir.SetUp(
-            pieces,
-            meaning(turn, vocabulary.COLOURS),
-            _implied_rights(pieces) if is_implied else _castling_rights(rights),
-            region(en_passant, "target").square,
-            whole_number(fields.get("halfmove_clock", "0")),
-            whole_number(fields.get("fullmove_number", "1")),
-            spans,
-        )
+        if "side_to_move" in fields:
+            state = self._state(*map(fields.get, _STATE_FIELDS))
+            given.turn, given.castling_rights, given.en_passant = state
+            if "castling_rights" not in fields and "implied_state" in self.grammar.layout_names:
+                given.castling_rights = _implied_rights(placement.cells)
+            given.halfmove_clock = whole_number(fields.get("halfmove_clock", "0"))
+            given.fullmove_number = whole_number(fields.get("fullmove_number", "1"))
+        if not _VARIANT_FIELDS.isdisjoint(fields):
+            return self._with_variant_fields(given, fields)
+        return given
 
     def is_in(self, text: str) -> bool:
-        """Whether most of a placement stands anywhere in a text."""
+        """Return whether most of a placement stands in a text, even with the wrong separators."""
         placements = re.findall(self.grammar.regex("placement"), text)
-        return any(len(self._row_separator.split(one)) > 4 for one in placements)
+        if any(len(self._rows.split(placement)) > 4 for placement in placements):
+            return True
+        words = re.findall(r"\w+", text[:_SEARCHED_CHARACTERS])
+        rows = [word for word in words if self._row_regex.fullmatch(word)]
+        return len(rows) >= 4 and sum(map(self._rows.is_whole_row, rows)) >= 4
+
+    def _with_variant_fields(self, given: ir.SetUp, fields: dict[str, str]) -> ir.Instruction:
+        if "pocket" in fields:
+            if given.pockets is not None:
+                message = "the board has 9 ranks, not 8"
+                return ir.ErrorToken("position", "bad-position", message, given.spans["placement"])
+            given.pockets = read_pocket(self._attributes("pocket", fields["pocket"]))
+        given.checks_left = _check_counts(fields, *vocabulary.CHECKS_LEFT)
+        given.checks_given = _check_counts(fields, *vocabulary.CHECKS_GIVEN)
+        return given
+
+    def _read_state(self, *texts: str | None) -> tuple[int, _Rights, int]:
+        """Return the turn, the rights and the en passant square, from the texts of their fields."""
+        turn, rights, en_passant = (
+            self._attributes(word, text) if text else ()
+            for word, text in zip(_STATE_FIELDS, texts, strict=True)
+        )
+        square = region(en_passant, "target").square
+        return meaning(turn, vocabulary.COLOURS), _castling_rights(rights), square
+
+    @cached_property
+    def _is_list(self) -> bool:
+        return "listed_piece" in rule_names(self.grammar.rule("placement"))
 
     @cached_property
     def _matcher(self) -> FieldMatcher:
-        wanted = {*vocabulary.POSITION_FIELDS, "upside_down"}.__contains__
+        wanted = {*vocabulary.POSITION_FIELDS, *_VARIANT_FIELDS, "upside_down"}.__contains__
         return FieldMatcher(self.grammar.rule("position"), self.grammar.layout_regexes, wanted)
 
     @cached_property
-    def _is_by_character(self) -> bool:
-        """Rows seldom repeat. If one is just single characters, each of those is parsed once."""
-        body = self.grammar.rule("board_row").body
-        is_run = (
-            isinstance(body, Repeat) and body.min_count <= 1 and width_range(body.body) == (1, 1)
-        )
-        return is_run and all(isinstance(one, Literal) for one in walk(body) if not children(one))
+    def _row_regex(self) -> re.Pattern[str]:
+        return re.compile(self.grammar.regex("board_row"))
 
-    def _parser_of(self, word: str) -> RuleParser:
-        if word not in self._parsers:
-            # A position may spell a field in several places, each in its own way.
-            parts = walk(
-                self.grammar.rule("position" if "position" in self.grammar.layout_names else "item")
-            )
-            ways = tuple(one for one in parts if isinstance(one, NamedRule) and one.name == word)
-            rule = _readable(Choice(ways), word == "placement")
-            self._parsers[word] = self._parser(rule, self.grammar.layout_regexes)
-        return self._parsers[word]
+    def _build_parser(self, word: str) -> RuleParser:
+        # A position may spell a field in several places, each in its own way.
+        whole = self.grammar.rule("position" if "position" in self.grammar.layout_names else "item")
+        ways = [part for part in walk(whole) if isinstance(part, NamedRule) and part.name == word]
+        rule: Expression = Choice(tuple(ways))
+        if "malformed" in rule_names(rule):
+            rule = without_rule(rule, "malformed") or rule
+        if word == "placement":
+            rule = _without_switches(rule)
+        return self._make_parser(rule, self.grammar.layout_regexes)
 
     def _parse(self, word: str, text: str) -> Attributes:
-        return min(
-            self._parser_of(word).parse_all(text),
-            key=lambda one: (("", "also") in one, one),
-            default=(),
-        )
-
-    def _pieces(
-        self, placement: str, span: ir.Span, is_upside_down: bool
-    ) -> Pieces | ir.ErrorToken:
-        rows = self._row_separator.split(placement)
-        miscount = f"the board has {count_of(len(rows), 'rank')}, not 8"
-        if len(rows) > 8:
-            return ir.ErrorToken("position", "bad-position", miscount, span)
-        pieces, start = [], 0
-        for number, row in enumerate(rows):
-            start = placement.index(row, start)
-            found, flaw = self._row(row, number, is_upside_down)
-            if flaw:
-                row_span = (span[0] + start, span[0] + start + len(row))
-                if len(rows) == 8:
-                    flaw = f"rank {number + 1 if is_upside_down else 8 - number} {flaw}"
-                else:  # Most likely two ranks have run together here.
-                    flaw = f"{miscount}, and this one {flaw.removesuffix(', not 8')}"
-                return ir.ErrorToken("position", "bad-position", flaw, row_span)
-            pieces += found
-            start += len(row)
-        return (
-            pieces if len(rows) == 8 else ir.ErrorToken("position", "bad-position", miscount, span)
-        )
-
-    def _read_row(self, row: str, number: int, is_upside_down: bool) -> tuple[Pieces, str]:
-        parts = row if self._is_by_character else [row]
-        words = [word for part in parts for _, word in self._claims("board_row", part)]
-        sides = iter([vocabulary.COLOURS[word] for word in words if word in vocabulary.COLOURS])
-        pieces, file, after_run, flaw = [], 0, False, ""
-        rank = number + 1 if is_upside_down else 8 - number
-        for word in words:
-            if word in vocabulary.ROLES:
-                side, role = next(sides, WHITE), vocabulary.ROLES[word]
-                square = number * 8 + min(file, 7)
-                pieces.append(_shared_piece(63 - square if is_upside_down else square, side, role))
-                file, after_run = file + 1, False
-            elif word in vocabulary.EMPTY_RUNS:
-                if after_run and "empty_2" in self.grammar.layout_names:
-                    flaw = "has two counts of empty squares in a row"
-                file, after_run = file + vocabulary.EMPTY_RUNS[word], True
-            elif _LABELS.get(word, rank) != rank:
-                flaw = f"is labelled {_LABELS[word]}"
-                if _LABELS[word] == 9 - rank and "upside_down" in self.grammar.layout_names:
-                    flaw += "; a board that is seen from Black's side needs its files, h to a"
-        return pieces, flaw if file == 8 else f"has {count_of(file, 'square')}, not 8"
-
-
-def _readable(rule: Expression, is_list: bool) -> Expression:
-    rule = without_rule(rule, "malformed") or rule if "malformed" in rule_names(rule) else rule
-    return _without_wording(rule) if is_list else rule
+        """Return the attributes of a field's text, by its orthodox reading if it has one."""
+        readings = self._parser_of(word).parse_all(text)
+        return min(readings, key=lambda reading: (("", "also") in reading, reading), default=())
 
 
 @cache_on_node
-def _without_wording(part: Expression) -> Expression:
-    """Otherwise each comma that two rules can read would double a list's readings."""
+def _without_switches(part: Expression) -> Expression:
+    """Remove `also` and `any_case` from a list's rule.
+
+    Otherwise each comma that two rules can read would double the list's readings.
+    """
     if isinstance(part, NamedRule) and part.name in ("also", "any_case"):
-        return _without_wording(part.body)
-    return with_children(part, map(_without_wording, children(part)))
-
-
-@lru_cache(1_024)
-def _shared_piece(square: int, side: int, role: int) -> tuple[int, int, int]:
-    return square, side, role
+        return _without_switches(part.body)
+    return with_children(part, map(_without_switches, children(part)))
 
 
 def whole_number(digits: str) -> int:
+    """Return the value of up to 18 decimal digits, or 0 for any other text."""
     return int(digits) if digits.isdecimal() and len(digits) <= 18 else 0
 
 
-def _implied_rights(pieces: Pieces) -> tuple[ir.CastlingRight, ...]:
-    return tuple(right for right, at_home in _HOME_RIGHTS if at_home.issubset(pieces))
+def _check_counts(fields: dict[str, str], white: str, black: str) -> tuple[int, int] | None:
+    if white in fields and black in fields:
+        return whole_number(fields[white]), whole_number(fields[black])
+    return None
 
 
-def _castling_rights(claims: tuple[Attribute, ...]) -> tuple[ir.CastlingRight, ...]:
+def _implied_rights(cells: bytes) -> _Rights:
+    """Return the right of each king and rook that stand where they start."""
+    at_home = home_castling_rights(Board(cells))
+    return tuple(
+        ir.CastlingRight(side, wing, 0)
+        for side in (WHITE, BLACK)
+        for wing in (KING_WING, QUEEN_WING)
+        if at_home >> castling_index(side, wing) & 1
+    )
+
+
+def _castling_rights(attributes: Attributes) -> _Rights:
     rights: list[list[Attribute]] = []
-    for claim in claims:
-        if claim[1] == "castling_right":
+    for attribute in attributes:
+        if attribute[1] == "castling_right":
             rights.append([])
         elif rights:
-            rights[-1].append(claim)
+            rights[-1].append(attribute)
     return tuple(
         ir.CastlingRight(
             meaning(right, vocabulary.COLOURS),

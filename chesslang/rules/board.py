@@ -1,14 +1,19 @@
 """A position, and what a move does to it.
 
-A move is an int: origin in bits 0-5, target in 6-11, promotion in 12-14, then one flag for its
-kind. Castling is the king moving to its rook's square, which also covers Chess960.
+The board is a mailbox of 64 cells, each of which holds a piece's FEN letter or a full stop.
+
+A move is an int. Bits 0-5 are its origin, 6-11 its target and 12-14 the role that it promotes to.
+Bits 15-17 flag a capture en passant, castling and a null move, and bits 18-20 are the role that it
+drops. Castling is the king moving to its rook's square, which also covers Chess960. A drop has its
+target as its origin. A move below FIRST_SPECIAL_MOVE has only its two squares, and is called plain.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
 
 from __future__ import annotations
 
 from typing import Final
 
-from chesslang.raw import RawBuffer, RawBytes
 from chesslang.rules.attacks import (
     ATTACK_BIT,
     ATTACKERS,
@@ -32,8 +37,12 @@ from chesslang.rules.pieces import (
     NO_SQUARE,
     PAWN,
     QUEEN_WING,
+    ROOK,
     WHITE,
 )
+from chesslang.rules.variant import STANDARD, Variant
+
+CHESS960: Final = "chess960"
 
 NO_MOVE: Final = -1
 EN_PASSANT_FLAG: Final = 1 << 15
@@ -42,6 +51,8 @@ NULL_MOVE: Final = 1 << 17
 FIRST_SPECIAL_MOVE: Final = 1 << 12
 # Compiled code takes these from here, rather than make an object for each move that it stores.
 PLAIN_MOVES: Final = list(range(FIRST_SPECIAL_MOVE))
+
+_NO_SQUARES: Final[frozenset[int]] = frozenset()
 
 
 def origin_of(move: int) -> int:
@@ -56,37 +67,43 @@ def promotion_of(move: int) -> int:
     return (move >> 12) & 7
 
 
+def dropped_role(move: int) -> int:
+    """Return the role that a move drops, or NO_ROLE if it is not a drop."""
+    return (move >> 18) & 7
+
+
+def drop_move(role: int, square: int) -> int:
+    return square | square << 6 | role << 18
+
+
 def castling_wing(move: int) -> int:
     return KING_WING if target_of(move) > origin_of(move) else QUEEN_WING
 
 
-def castled_squares(move: int) -> tuple[int, int]:
-    """Where the king and the rook end up."""
-    return destination_of(move), rook_destination_of(move)
-
-
 def rook_destination_of(move: int) -> int:
+    """Return the square on which a castling move leaves the rook."""
     return (move & 56) + (5 if castling_wing(move) == KING_WING else 3)
 
 
 def destination_of(move: int) -> int:
-    """Where the moving piece ends up."""
+    """Return the square on which the moving piece ends. Only in castling is it not the target."""
     if move & CASTLING_FLAG:
         return (move & 56) + (6 if castling_wing(move) == KING_WING else 2)
     return target_of(move)
 
 
 def castling_index(side: int, wing: int) -> int:
+    """Number the four castling rights from 0, in the order in which FEN gives them."""
     return side * 2 + wing - 1
 
 
 class CastlingSquares:
-    """Where a game's castling kings and rooks start. Shared by all of its positions."""
+    """The squares on which a game's castling kings and rooks start. Its positions share one."""
 
     def __init__(self, kings: list[int], rooks: list[int]) -> None:
         self.kings: Final[list[int]] = kings  # By side.
-        self.rooks: Final[list[int]] = rooks  # By right_index.
-        # By square: the rights that survive a move from or to it.
+        self.rooks: Final[list[int]] = rooks  # By castling_index.
+        # By square: the rights that are kept after a move from or to it.
         self.rights_kept: Final[bytearray] = bytearray([15] * 64)
         for index, rook in enumerate(rooks):
             if rook != NO_SQUARE:
@@ -98,62 +115,100 @@ STANDARD_CASTLING: Final = CastlingSquares([60, 4], [63, 56, 7, 0])
 
 
 class Board:
-    """64 cells and the state that the rules need. Call `survey` after changing it by hand."""
+    """The 64 cells, and all else that the rules need to know of a position.
 
-    def __init__(self, cells: bytes | bytearray = bytes([EMPTY] * 64)) -> None:
+    Call `update_check_state` after you change its cells or its turn other than by a move.
+    """
+
+    def __init__(
+        self, cells: bytes | bytearray = bytes([EMPTY] * 64), variant: Variant = STANDARD
+    ) -> None:
         self.cells: bytearray = bytearray(cells)
         self.turn: int = WHITE
-        self.castling_rights: int = 0  # One bit for each right_index.
+        self.castling_rights: int = 0  # One bit for each castling_index.
         self.castling: CastlingSquares = STANDARD_CASTLING
-        self.en_passant: int = NO_SQUARE
+        self.en_passant: int = NO_SQUARE  # Set after every double step, even if none can capture.
         self.halfmove_clock: int = 0
         self.fullmove_number: int = 1
         self.chess960: bool = False
-        # The squares of the kings of the side to move and of the other.
+        # The squares of the kings of the side to move and of the other side.
         self.king: int = OFF_BOARD
         self.enemy_king: int = OFF_BOARD
         self.in_check: bool = False
-        # No game could reach it, so the shortcuts that assume a legal past are off.
+        # No game could reach this position, so the shortcuts that assume a legal past are off.
         self.is_invalid: bool = False
 
+        self.variant: Variant = variant
+        self.is_variant: bool = variant is not STANDARD
+        # What only some variants use. These values are immutable, so copies can share them.
+        self.pockets: bytes = b""  # Both sides' pieces in hand, as sorted cells.
+        self.promoted: frozenset[int] = _NO_SQUARES  # The squares of pieces that were pawns.
+        # By side: how many more checks it must give to win.
+        self.checks_left: tuple[int, int] = (variant.checks_to_win, variant.checks_to_win)
+
     def copy(self) -> Board:
-        twin: Board = Board.__new__(Board)
-        twin.cells = self.cells[:]
-        twin.turn = self.turn
-        twin.castling_rights = self.castling_rights
-        twin.castling = self.castling
-        twin.en_passant = self.en_passant
-        twin.halfmove_clock = self.halfmove_clock
-        twin.fullmove_number = self.fullmove_number
-        twin.chess960 = self.chess960
-        twin.king = self.king
-        twin.enemy_king = self.enemy_king
-        twin.in_check = self.in_check
-        twin.is_invalid = self.is_invalid
-        return twin
+        board: Board = Board.__new__(Board)
+        board.cells = self.cells[:]
+        board.turn = self.turn
+        board.castling_rights = self.castling_rights
+        board.castling = self.castling
+        board.en_passant = self.en_passant
+        board.halfmove_clock = self.halfmove_clock
+        board.fullmove_number = self.fullmove_number
+        board.chess960 = self.chess960
+        board.king = self.king
+        board.enemy_king = self.enemy_king
+        board.in_check = self.in_check
+        board.is_invalid = self.is_invalid
+        board.variant = self.variant
+        board.is_variant = self.is_variant
+        board.pockets = self.pockets
+        board.promoted = self.promoted
+        board.checks_left = self.checks_left
+        return board
 
     def after(self, move: int) -> Board:
-        twin = self.copy()
-        twin.make(move)
-        return twin
+        """Return a new board on which a legal move has been made."""
+        board = self.copy()
+        board.make(move)
+        return board
+
+    def variant_name(self) -> str:
+        """Return the name under which `rules.variants` lists this board's rules."""
+        return CHESS960 if self.chess960 and not self.is_variant else self.variant.name
 
     def king_of(self, side: int) -> int:
+        """Return the square of a side's king, or OFF_BOARD if it has none that can be checked."""
         return self.king if side == self.turn else self.enemy_king
+
+    def squares_of(self, side: int, role: int) -> list[int]:
+        piece: int = PIECES[side][role]
+        return [square for square in range(64) if self.cells[square] == piece]
+
+    def has_pieces(self, side: int) -> bool:
+        cells: bytearray = self.cells
+        for square in range(64):  # noqa: SIM110 (a generator is not compiled)
+            if SIDE_OF[cells[square]] == side:
+                return True
+        return False
 
     def update_check_state(self) -> None:
         """Work out where the kings are, and whether the side to move is in check."""
-        self.king = self._only(PIECES[self.turn][KING])
-        self.enemy_king = self._only(PIECES[1 - self.turn][KING])
-        self.in_check = self.attacker(self.king, 1 - self.turn) != NO_SQUARE
+        self.king = self._find_king(self.turn)
+        self.enemy_king = self._find_king(1 - self.turn)
+        self.in_check = self.king_attacker(self.king) != NO_SQUARE
 
-    def _only(self, piece: int) -> int:
-        return self.cells.index(piece) if self.cells.count(piece) == 1 else OFF_BOARD
+    def _find_king(self, side: int) -> int:
+        king: int = PIECES[side][KING]
+        if self.cells.count(king) != 1 or (self.is_variant and not self.variant.has_royal_kings):
+            return OFF_BOARD
+        return self.cells.index(king)
 
     def attacker(self, square: int, side: int) -> int:
-        """The square of one piece of `side` that attacks `square`."""
+        """Return the square of one piece of `side` that attacks `square`, or NO_SQUARE."""
         if square == OFF_BOARD:
             return NO_SQUARE
-        cells: RawBytes = self.cells
+        cells: bytearray = self.cells
         ray: bytes
         other: int
         rays: list[bytes] = QUEEN_RAYS[square]
@@ -171,28 +226,52 @@ class Board:
                 return other
         return NO_SQUARE
 
+    def king_attacker(self, square: int) -> int:
+        """Return the square of a piece that would check the side to move's king on `square`."""
+        return self._checker(square, self.turn)
+
+    def opposite_checker(self) -> int:
+        """Return the square of a piece that checks the side that has just moved."""
+        return self._checker(self.enemy_king, 1 - self.turn)
+
+    def _checker(self, square: int, side: int) -> int:
+        found = self.attacker(square, 1 - side)
+        if found != NO_SQUARE and self.is_variant:
+            return NO_SQUARE if self.variant.shelters_king(self, square, side) else found
+        return found
+
     def is_path_clear(self, start: int, end: int) -> bool:
-        """Whether nothing stands between two squares."""
-        cells: RawBytes = self.cells
+        """Return whether nothing stands between two squares."""
+        cells: bytearray = self.cells
         path: bytes = PATHS[start * 64 + end]
         square: int
-        for square in path:  # noqa: SIM110 (a generator is slower)
+        for square in path:  # noqa: SIM110 (a generator is not compiled)
             if cells[square] != EMPTY:
                 return False
         return True
 
+    def moving_role(self, move: int) -> int:
+        """Return the role that a move would move or drop, or NO_ROLE for a null move."""
+        if move < NULL_MOVE:
+            return ROLE_OF[self.cells[move & 63]]
+        return dropped_role(move)
+
     def captured_role(self, move: int) -> int:
-        """The role that a move would capture."""
+        """Return the role that a move would capture, or NO_ROLE."""
         if move < EN_PASSANT_FLAG:
             return ROLE_OF[self.cells[(move >> 6) & 63]]
         return PAWN if move & EN_PASSANT_FLAG else NO_ROLE
 
     def make(self, move: int) -> None:
         """Play a move, which the caller knows to be legal."""
-        if move >= FIRST_SPECIAL_MOVE or self.is_invalid:
-            self._make_special(move)
+        if self.is_variant:
+            self.variant.play(self, move)
             return
-        cells: RawBuffer = self.cells
+        if move >= FIRST_SPECIAL_MOVE or self.is_invalid:
+            self.move_pieces(move)
+            return
+        # The rest is `move_pieces` for a plain move in a valid position, made faster.
+        cells: bytearray = self.cells
         side = self.turn
         origin = move & 63
         target = move >> 6 & 63
@@ -209,8 +288,8 @@ class Board:
         cells[target] = piece
         cells[origin] = EMPTY
         if self.castling_rights:
-            survivors = self.castling.rights_kept
-            self.castling_rights &= survivors[origin] & survivors[target]
+            kept = self.castling.rights_kept
+            self.castling_rights &= kept[origin] & kept[target]
         self.fullmove_number += side
         self.turn = 1 - side
         king = self.enemy_king
@@ -231,66 +310,95 @@ class Board:
                     self.in_check = True
                 return
 
-    def _make_special(self, move: int) -> None:
-        cells: RawBuffer = self.cells
+    def move_pieces(self, move: int) -> None:
+        """Play any kind of move with the effect that it has in standard chess."""
         side: int = self.turn
         self.halfmove_clock += 1
         self.en_passant = NO_SQUARE
-        if move != NULL_MOVE:
-            origin, target = origin_of(move), target_of(move)
-            piece: int = cells[origin]
-            occupant: int = cells[target]
-            side = SIDE_OF[piece]  # Without the rules, either side may move at any time.
-            cells[origin] = EMPTY
-            if move & CASTLING_FLAG:
-                king_square, rook_square = destination_of(move), rook_destination_of(move)
-                cells[target] = EMPTY
-                cells[king_square], cells[rook_square] = piece, occupant
-                self.king = king_square
-            else:
-                cells[target] = PIECES[side][promotion_of(move)] if promotion_of(move) else piece
-                if move & EN_PASSANT_FLAG:
-                    cells[target - FORWARD[side]] = EMPTY
-                if ROLE_OF[piece] == PAWN or occupant != EMPTY:
-                    self.halfmove_clock = 0
-                if ROLE_OF[piece] == PAWN and target - origin == 2 * FORWARD[side]:
-                    self.en_passant = origin + FORWARD[side]
-            self.castling_rights &= (
-                self.castling.rights_kept[origin] & self.castling.rights_kept[target]
-            )
+        if dropped_role(move):
+            self.cells[target_of(move)] = PIECES[side][dropped_role(move)]
+            if dropped_role(move) == PAWN:
+                self.halfmove_clock = 0
+        elif move != NULL_MOVE:
+            # Without the rules, either side may move at any time.
+            side = SIDE_OF[self.cells[origin_of(move)]]
+            self._relocate(move, side)
         self.fullmove_number += side
         self.turn = 1 - side
         if self.is_invalid:
             self.update_check_state()
         else:
             self.king, self.enemy_king = self.enemy_king, self.king
-            self.in_check = self.attacker(self.king, side) != NO_SQUARE
+            self.in_check = self.king_attacker(self.king) != NO_SQUARE
+
+    def _relocate(self, move: int, side: int) -> None:
+        cells: bytearray = self.cells
+        origin, target = origin_of(move), target_of(move)
+        piece: int = cells[origin]
+        occupant: int = cells[target]
+        cells[origin] = EMPTY
+        if move & CASTLING_FLAG:
+            cells[target] = EMPTY
+            cells[destination_of(move)] = piece
+            cells[rook_destination_of(move)] = occupant
+        else:
+            forward: int = FORWARD[side]
+            cells[target] = PIECES[side][promotion_of(move)] if promotion_of(move) else piece
+            if move & EN_PASSANT_FLAG:
+                cells[target - forward] = EMPTY
+            if ROLE_OF[piece] == PAWN or occupant != EMPTY:
+                self.halfmove_clock = 0
+            if ROLE_OF[piece] == PAWN and target - origin == 2 * forward:
+                self.en_passant = origin + forward
+        if origin == self.king:
+            self.king = destination_of(move)
+        kept = self.castling.rights_kept
+        self.castling_rights &= kept[origin] & kept[target]
 
 
 def moved_squares(move: int) -> tuple[int, int] | None:
-    """Where a move starts and lands, for a picture."""
+    """Return the two squares that a picture marks for a move. A drop has the same one twice."""
     return None if move in (NO_MOVE, NULL_MOVE) else (origin_of(move), destination_of(move))
 
 
 def checked_square(position: Board) -> int | None:
+    """Return the square of the king that is in check, if one is."""
     return position.king if position.in_check else None
 
 
-def _standard_start() -> Board:
-    position = Board(b"rnbqkbnr" + b"p" * 8 + b"." * 32 + b"P" * 8 + b"RNBQKBNR")
-    position.castling_rights = 15
+def home_castling_rights(position: Board) -> int:
+    """Return the rights whose king and rook stand where they start in standard chess."""
+    rights: int = 0
+    index: int
+    for index in range(4 if position.variant.has_castling else 0):
+        pieces: bytes = PIECES[index >> 1]
+        king: int = STANDARD_CASTLING.kings[index >> 1]
+        rook: int = STANDARD_CASTLING.rooks[index]
+        if position.cells[king] == pieces[KING] and position.cells[rook] == pieces[ROOK]:
+            rights |= 1 << index
+    return rights
+
+
+def initial_board(variant: Variant) -> Board:
+    """Return a new board with a variant's initial position."""
+    position = Board(variant.initial_cells, variant)
+    position.castling_rights = home_castling_rights(position)
     position.update_check_state()
     return position
 
 
-STANDARD_START: Final = _standard_start()
+STANDARD_START: Final = initial_board(STANDARD)
 
 
 def is_initial_position(position: Board) -> bool:
+    """Return whether a board is at the start of its own variant, so that it needs no FEN."""
+    variant = position.variant
     return (
-        position.cells == STANDARD_START.cells
-        and position.castling_rights == STANDARD_START.castling_rights
+        position.cells == variant.initial_cells
+        and position.castling_rights == home_castling_rights(position)
         and position.turn == WHITE
         and position.halfmove_clock == 0
         and position.fullmove_number == 1
+        and not (position.pockets or position.promoted)
+        and position.checks_left == (variant.checks_to_win, variant.checks_to_win)
     )

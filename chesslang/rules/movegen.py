@@ -1,10 +1,16 @@
-"""Which moves are legal."""
+"""Move generation: which moves are legal, under the rules of the board's variant.
+
+A pseudo-legal move is one that its piece can make, whatever becomes of its king. Such moves are
+found by walking the rays in `attacks`. In standard chess one is legal if it leaves its king out of
+check, and a variant then has its own say through `Variant.allows`.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
 
 from __future__ import annotations
 
 from typing import Final
 
-from chesslang.raw import RawBuffer, RawBytes
 from chesslang.rules.attacks import (
     ATTACK_BIT,
     ATTACKERS,
@@ -26,66 +32,102 @@ from chesslang.rules.board import (
     EN_PASSANT_FLAG,
     FIRST_SPECIAL_MOVE,
     NO_MOVE,
+    NULL_MOVE,
     Board,
     castling_index,
     destination_of,
+    dropped_role,
     origin_of,
     rook_destination_of,
     target_of,
 )
 from chesslang.rules.pieces import (
-    BISHOP,
+    EITHER_WING,
     KING,
     KING_WING,
-    KNIGHT,
+    NO_SIDE,
     NO_SQUARE,
     PAWN,
-    QUEEN,
     QUEEN_WING,
-    ROOK,
 )
+from chesslang.rules.variant import STANDARD
 
-PROMOTIONS: Final = [QUEEN, ROOK, BISHOP, KNIGHT]
+PROMOTIONS: Final = STANDARD.promotions
+
+# What `check_level` returns.
+NO_CHECK: Final = 0
+GIVES_CHECK: Final = 1
+GIVES_MATE: Final = 2
 
 
 def checker_after(position: Board, move: int) -> int:
-    """The square of an enemy piece that would attack the mover's king after a move."""
-    return threat_after(position, move & 63, (move >> 6) & 63, move & EN_PASSANT_FLAG != 0)
+    """Return the square of a piece that would check the mover after a move, in standard chess.
 
-
-def threat_after(position: Board, origin: int, target: int, passing: bool) -> int:
-    """`threat`, for a move that has not been packed into an int."""
-    cells: RawBuffer = position.cells
+    The move is pseudo-legal or a drop, and is not castling. NO_SQUARE means that it is safe.
+    """
+    cells: bytearray = position.cells
+    origin, target = move & 63, (move >> 6) & 63
     side = position.turn
     king = position.king
-    if origin != king and not position.in_check and not passing:
+    if origin != king and not position.in_check and not move & EN_PASSANT_FLAG:
         # Only the line that the piece leaves can open.
         line: bytes = LINES[king * 64 + origin]
         square: int
         for square in line:
             if square == target:
                 break
-            cell = cells[square]
+            cell: int = cells[square]
             if cell != EMPTY and square != origin:
                 if SIDE_OF[cell] != side and ATTACKERS[king * 64 + square] & ATTACK_BIT[cell]:
                     return square
                 break
         return NO_SQUARE
-    taken: int = target + 8 - 16 * side if passing else target
-    piece, victim = cells[origin], cells[taken]
+    # Make the move on the cells alone, look, and take it back.
+    taken: int = target + 8 - 16 * side if move & EN_PASSANT_FLAG else target
+    piece: int = cells[origin]
+    captured: int = cells[taken]
     cells[origin] = EMPTY
     cells[taken] = EMPTY
-    cells[target] = piece
+    cells[target] = PIECES[side][dropped_role(move)] if origin == target else piece
     attacker = position.attacker(target if origin == king else king, 1 - side)
     cells[target] = EMPTY
-    cells[taken] = victim
+    cells[taken] = captured
     cells[origin] = piece
     return attacker
 
 
+def has_ended(position: Board) -> bool:
+    """Return whether the game has ended by a variant's own rule, after which no move is legal."""
+    return position.is_variant and position.variant.ending(position) is not None
+
+
+def is_allowed(position: Board, move: int) -> bool:
+    """Return whether a pseudo-legal move other than castling is legal."""
+    is_safe: bool = checker_after(position, move) == NO_SQUARE
+    if position.is_variant:
+        return position.variant.allows(position, move, is_safe) and not has_ended(position)
+    return is_safe
+
+
+def is_legal(position: Board, move: int) -> bool:
+    """Return whether any move at all is legal. A null move is, except in check."""
+    if move == NULL_MOVE:
+        return not position.in_check and not has_ended(position)
+    if move & CASTLING_FLAG:
+        return move in legal_castling(position, EITHER_WING)
+    if dropped_role(move):
+        is_possible = position.variant.has_pockets and position.cells[target_of(move)] == EMPTY
+        return is_possible and is_allowed(position, move)
+    return (
+        SIDE_OF[position.cells[origin_of(move)]] == position.turn
+        and move in pseudo_legal_moves(position, origin_of(move))
+        and is_allowed(position, move)
+    )
+
+
 def pseudo_legal_moves(position: Board, origin: int) -> list[int]:
-    """A piece's moves, castling aside, whether or not they leave its king in check."""
-    cells = position.cells
+    """Return the pseudo-legal moves of the piece on a square, other than castling."""
+    cells: bytearray = position.cells
     side = position.turn
     role = ROLE_OF[cells[origin]]
     if role == PAWN:
@@ -95,7 +137,7 @@ def pseudo_legal_moves(position: Board, origin: int) -> list[int]:
     target: int
     for ray in RAYS[role][origin]:
         for target in ray:
-            cell = cells[target]
+            cell: int = cells[target]
             if SIDE_OF[cell] != side:
                 moves.append(origin | target << 6)
             if cell != EMPTY:
@@ -103,18 +145,26 @@ def pseudo_legal_moves(position: Board, origin: int) -> list[int]:
     return moves
 
 
+def may_step_twice(position: Board, origin: int) -> bool:
+    """Return whether a pawn of the side to move may advance two squares from a square."""
+    if origin >> 3 == HOME_ROW[position.turn]:
+        return position.variant.has_first_rank_pawns
+    return origin >> 3 == PAWN_ROW[position.turn]
+
+
 def _pawn_moves(position: Board, origin: int) -> list[int]:
-    cells = position.cells
+    cells: bytearray = position.cells
     side = position.turn
-    ahead: int = origin + FORWARD[side]
+    forward: int = FORWARD[side]
+    ahead: int = origin + forward
     target: int
     moves: list[int] = []
     if not 0 <= ahead < 64:
         return moves
     if cells[ahead] == EMPTY:
         moves.append(origin | ahead << 6)
-        if origin >> 3 == PAWN_ROW[side] and cells[ahead + FORWARD[side]] == EMPTY:
-            moves.append(origin | (ahead + FORWARD[side]) << 6)
+        if may_step_twice(position, origin) and cells[ahead + forward] == EMPTY:
+            moves.append(origin | (ahead + forward) << 6)
     for target in (ahead - 1, ahead + 1):
         if target >> 3 == ahead >> 3:
             if SIDE_OF[cells[target]] == 1 - side:
@@ -122,21 +172,56 @@ def _pawn_moves(position: Board, origin: int) -> list[int]:
             elif target == position.en_passant:
                 moves.append(origin | target << 6 | EN_PASSANT_FLAG)
     if ahead >> 3 == HOME_ROW[1 - side]:
-        return [move | role << 12 for move in moves for role in PROMOTIONS]
+        return [move | role << 12 for move in moves for role in position.variant.promotions]
     return moves
 
 
+def has_pseudo_legal_capture(position: Board) -> bool:
+    """Return whether any piece of the side to move attacks an enemy piece."""
+    cells: bytearray = position.cells
+    side = position.turn
+    for square in range(64):
+        if SIDE_OF[cells[square]] == 1 - side and position.attacker(square, side) != NO_SQUARE:
+            return True
+    return len(_en_passant_captures(position)) > 0
+
+
+def _en_passant_captures(position: Board) -> list[int]:
+    """Return the pseudo-legal captures en passant."""
+    target = position.en_passant
+    moves: list[int] = []
+    if target != NO_SQUARE:
+        pawn: int = PIECES[position.turn][PAWN]
+        neighbours: bytes = REACH[KING * 64 + target]
+        origin: int
+        for origin in neighbours:
+            attacks: bool = ATTACKERS[target * 64 + origin] & ATTACK_BIT[pawn] != 0
+            if attacks and position.cells[origin] == pawn:
+                moves.append(origin | target << 6 | EN_PASSANT_FLAG)
+    return moves
+
+
+def legal_en_passant(position: Board) -> int:
+    """Return the en passant square if a capture there is legal, and otherwise NO_SQUARE."""
+    if position.en_passant != NO_SQUARE:
+        for move in _en_passant_captures(position):
+            if is_allowed(position, move):
+                return position.en_passant
+    return NO_SQUARE
+
+
 def castling_move(position: Board, wing: int) -> int:
-    """The castling move on a wing, if the side to move still has the right to it."""
+    """Return the castling move on a wing, or NO_MOVE if the side to move has lost that right."""
     index = castling_index(position.turn, wing)
     if not position.castling_rights >> index & 1:
         return NO_MOVE
-    return (
-        position.castling.kings[position.turn] | position.castling.rooks[index] << 6 | CASTLING_FLAG
-    )
+    king: int = position.castling.kings[position.turn]
+    rook: int = position.castling.rooks[index]
+    return king | rook << 6 | CASTLING_FLAG
 
 
 def castling_blockers(position: Board, move: int) -> list[int]:
+    """Return the squares of the pieces that stand in the way of a castling move."""
     king, rook = origin_of(move), target_of(move)
     king_end, rook_end = destination_of(move), rook_destination_of(move)
     # On either wing, the piece that starts on the left ends on the right.
@@ -144,7 +229,7 @@ def castling_blockers(position: Board, move: int) -> list[int]:
         first, last = min(king, rook_end), max(rook, king_end)
     else:
         first, last = min(rook, king_end), max(king, rook_end)
-    cells = position.cells
+    cells: bytearray = position.cells
     return [
         square
         for square in range(first, last + 1)
@@ -153,28 +238,39 @@ def castling_blockers(position: Board, move: int) -> list[int]:
 
 
 def attack_on_castling_path(position: Board, move: int) -> tuple[int, int]:
-    """The first attacked square on the king's way, and its attacker."""
-    king, rook, king_end = origin_of(move), target_of(move), destination_of(move)
-    enemy = 1 - position.turn
+    """Return the first square on which a castling king would be in check, and the checker's.
+
+    If there is no such square, the second number is NO_SQUARE. The path must be free of blockers.
+    """
+    king, rook = origin_of(move), target_of(move)
+    king_end, rook_end = destination_of(move), rook_destination_of(move)
     if position.in_check or position.is_invalid:
-        attacker = position.attacker(king, enemy)
+        attacker = position.king_attacker(king)
         if attacker != NO_SQUARE:
             return king, attacker
+    # The king must not shield a square of its own path, nor the rook the king's last square.
+    cells: bytearray = position.cells
+    king_piece: int = cells[king]
+    rook_piece: int = cells[rook]
+    cells[king] = EMPTY
     path: bytes = PATHS[king * 64 + king_end]
     square: int
     for square in path:
-        attacker = position.attacker(square, enemy)
+        attacker = position.king_attacker(square)
         if attacker != NO_SQUARE:
+            cells[king] = king_piece
             return square, attacker
-    # In Chess960 the rook may have been shielding the king's last square.
-    cells: RawBuffer = position.cells
-    piece, cells[rook] = cells[rook], EMPTY
-    attacker = position.attacker(king_end, enemy)
-    cells[rook] = piece
+    cells[rook] = EMPTY
+    cells[rook_end] = rook_piece
+    attacker = position.king_attacker(king_end)
+    cells[rook_end] = EMPTY
+    cells[king] = king_piece
+    cells[rook] = rook_piece
     return king_end, attacker
 
 
 def legal_castling(position: Board, wings: int) -> list[int]:
+    """Return the legal castling moves on KING_WING, QUEEN_WING or EITHER_WING."""
     moves = []
     for wing in range(KING_WING, QUEEN_WING + 1):
         move = castling_move(position, wing) if wing & wings else NO_MOVE
@@ -182,80 +278,62 @@ def legal_castling(position: Board, wings: int) -> list[int]:
             move != NO_MOVE
             and not castling_blockers(position, move)
             and attack_on_castling_path(position, move)[1] == NO_SQUARE
+            and not has_ended(position)
         ):
             moves.append(move)
     return moves
 
 
 def legal_moves(position: Board) -> list[int]:
+    """Return every legal move, which the null move is not."""
     moves = []
+    move: int
     for origin in range(64):
         if SIDE_OF[position.cells[origin]] == position.turn:
             for move in pseudo_legal_moves(position, origin):
-                if checker_after(position, move) == NO_SQUARE:
+                if is_allowed(position, move):
                     moves.append(move)
-    return moves + legal_castling(position, KING_WING | QUEEN_WING)
+    moves += legal_castling(position, EITHER_WING)
+    if position.is_variant:
+        moves += [move for move in position.variant.drops(position) if is_allowed(position, move)]
+    return moves
 
 
 def has_legal_move(position: Board) -> bool:
-    cells: RawBytes = position.cells
+    """Return whether `legal_moves` would find any, in much less time."""
+    cells: bytearray = position.cells
     side = position.turn
     king = position.king
+    move: int
     # The king comes first, because it is the likeliest to have a way out of check.
     if king != OFF_BOARD:
         steps: bytes = REACH[KING * 64 + king]
         target: int
         for target in steps:
-            if (
-                SIDE_OF[cells[target]] != side
-                and threat_after(position, king, target, False) == NO_SQUARE
-            ):
+            if SIDE_OF[cells[target]] != side and is_allowed(position, king | target << 6):
                 return True
-    # Any other answer to a check takes the checker or stands in its way.
-    checker = position.attacker(king, 1 - side) if position.in_check else NO_SQUARE
-    path: bytes = b"" if checker == NO_SQUARE else PATHS[king * 64 + checker]
-    move: int
     for origin in range(64):
         if SIDE_OF[cells[origin]] == side and origin != king:
             for move in pseudo_legal_moves(position, origin):
-                could_answer: bool = (
-                    checker in (NO_SQUARE, target_of(move)) or move & EN_PASSANT_FLAG != 0
-                )
-                if (could_answer or target_of(move) in path) and checker_after(
-                    position, move
-                ) == NO_SQUARE:
+                if is_allowed(position, move):
                     return True
-    return len(legal_castling(position, KING_WING | QUEEN_WING)) > 0
+    if position.is_variant:
+        for move in position.variant.drops(position):
+            if is_allowed(position, move):
+                return True
+    return len(legal_castling(position, EITHER_WING)) > 0
 
 
 def is_checkmate(position: Board) -> bool:
     return position.in_check and not has_legal_move(position)
 
 
-def legal_en_passant(position: Board) -> int:
-    """The en passant square, if a capture there is legal."""
-    target = position.en_passant
-    if target != NO_SQUARE:
-        pawn: int = PIECES[position.turn][PAWN]
-        steps: bytes = REACH[KING * 64 + target]
-        origin: int
-        for origin in steps:
-            if (
-                position.cells[origin] == pawn
-                and ATTACKERS[target * 64 + origin] & ATTACK_BIT[pawn]
-                and threat_after(position, origin, target, True) == NO_SQUARE
-            ):
-                return target
-    return NO_SQUARE
-
-
-def _attacks_king(position: Board, move: int) -> bool:
-    """Whether a plain move gives check, by its own piece or by a line that it opens."""
-    cells: RawBytes = position.cells
+def attacks_king(position: Board, move: int) -> bool:
+    """Return whether a plain move attacks the enemy king, itself or along a line that it opens."""
+    cells: bytearray = position.cells
     origin, target, king = move & 63, move >> 6 & 63, position.enemy_king
-    if ATTACKERS[king * 64 + target] & ATTACK_BIT[cells[origin]] and position.is_path_clear(
-        king, target
-    ):
+    is_aimed: bool = ATTACKERS[king * 64 + target] & ATTACK_BIT[cells[origin]] != 0
+    if is_aimed and position.is_path_clear(king, target):
         return True
     line: bytes = LINES[king * 64 + origin]
     square: int
@@ -268,15 +346,46 @@ def _attacks_king(position: Board, move: int) -> bool:
 
 
 def check_level(position: Board, move: int) -> int:
-    """0, or 1 for a check, or 2 for a mate."""
-    if move < FIRST_SPECIAL_MOVE and not position.is_invalid and not _attacks_king(position, move):
-        return 0
-    after = position.after(move)
-    return 0 if not after.in_check else 1 if has_legal_move(after) else 2
+    """Return NO_CHECK, GIVES_CHECK or GIVES_MATE for a legal move."""
+    is_routine: bool = move < FIRST_SPECIAL_MOVE and not (
+        position.is_invalid or position.is_variant
+    )
+    if is_routine and not attacks_king(position, move):
+        return NO_CHECK
+    return check_level_of(position.after(move))
+
+
+def check_level_of(position: Board) -> int:
+    """Return the check level of the move that led to a position.
+
+    Any move that decides a variant's game counts as mate, because notations mark it so.
+    """
+    if position.is_variant:
+        ending = position.variant.ending(position)
+        if ending is not None and ending.winner != NO_SIDE:
+            return GIVES_MATE
+        if position.variant.stalemate_wins and not has_legal_move(position):
+            return GIVES_MATE
+    if not position.in_check:
+        return NO_CHECK
+    return GIVES_CHECK if has_legal_move(position) else GIVES_MATE
+
+
+def position_key(position: Board) -> tuple[object, ...]:
+    """Return a hashable value that two boards share if they count as a repetition."""
+    return (
+        bytes(position.cells),
+        position.turn,
+        position.castling_rights,
+        legal_en_passant(position),
+        position.pockets,
+        position.promoted,
+        position.checks_left,
+    )
 
 
 def perft(position: Board, depth: int) -> int:
-    """The number of legal move sequences of a given length."""
+    """Count the sequences of legal moves that have a given length."""
     if depth == 0:
         return 1
     moves = legal_moves(position)

@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from chesslang.rules.attacks import ROLE_OF
 from chesslang.rules.board import Board
-from chesslang.rules.movegen import has_legal_move, legal_en_passant
-from chesslang.rules.pieces import BISHOP, KING, KNIGHT, NO_ROLE
+from chesslang.rules.movegen import has_legal_move, position_key
+from chesslang.rules.pieces import NO_SIDE
+from chesslang.rules.variant import Ending
+from chesslang.rules.wording import piece_on, player
 
 Status = Literal[
     "ongoing",
@@ -16,51 +17,55 @@ Status = Literal[
     "fivefold-repetition",
     "fifty-moves",
     "threefold-repetition",
+    # The endings that only variants have.
+    "explosion",
+    "third-check",
+    "king-on-hill",
+    "no-pieces",
+    "race-finished",
 ]
 
 
+def find_ending(position: Board) -> Ending | None:
+    """Return how the game has ended, if no move is legal."""
+    variant, side = position.variant, position.turn
+    if ending := variant.ending(position):
+        return ending
+    if has_legal_move(position):
+        return None
+    if not position.in_check:
+        winner = side if variant.stalemate_wins else NO_SIDE
+        return Ending("stalemate", winner, f"{player(side)} has no legal move")
+    king, checker = position.king, position.king_attacker(position.king)
+    reason = f"{piece_on(position, king)} is mated by {piece_on(position, checker)}"
+    return Ending("checkmate", 1 - side, reason)
+
+
 def game_status(position: Board, start: Board, moves: list[int]) -> str:
-    """The status of `position`, which `moves` lead to from `start`."""
-    if not has_legal_move(position):
-        return "checkmate" if position.in_check else "stalemate"
-    if _lacks_mating_material(position):
+    """Return the `Status` of `position`, which `moves` lead to from `start`."""
+    if ending := find_ending(position):
+        return ending.status
+    if position.variant.lacks_winning_material(position):
         return "insufficient-material"
-    if position.halfmove_clock >= 150:
+    quiet_plies = position.halfmove_clock if position.variant.has_fifty_move_rule else 0
+    if quiet_plies >= 150:
         return "seventy-five-moves"
-    repetitions = _repetitions(position, start, moves)
-    if repetitions >= 5:
+    occurrences = _count_occurrences(position, start, moves)
+    if occurrences >= 5:
         return "fivefold-repetition"
-    if position.halfmove_clock >= 100:
+    if quiet_plies >= 100:
         return "fifty-moves"
-    return "threefold-repetition" if repetitions >= 3 else "ongoing"
+    return "threefold-repetition" if occurrences >= 3 else "ongoing"
 
 
-def _lacks_mating_material(position: Board) -> bool:
-    roles, shades = [], set()
-    for square, cell in enumerate(position.cells):
-        if ROLE_OF[cell] not in (NO_ROLE, KING):
-            roles.append(ROLE_OF[cell])
-            shades.add(((square >> 3) + square) & 1)
-    return roles == [KNIGHT] or (set(roles) <= {BISHOP} and len(shades) <= 1)
-
-
-def _repetitions(final: Board, start: Board, moves: list[int]) -> int:
-    if (
-        final.halfmove_clock < 8
-    ):  # Too soon after a capture or a pawn's move for a third occurrence.
+def _count_occurrences(final: Board, start: Board, moves: list[int]) -> int:
+    """Count how often the final position has stood on the board. Below three, it may give 1."""
+    # A third occurrence takes eight plies, and without drops no capture or pawn move is undone.
+    if final.halfmove_clock < 8 and not final.variant.has_pockets:
         return 1
-    position = start.copy()
-    count = int(_same(position, final))
+    key, position = position_key(final), start.copy()
+    count = int(position_key(position) == key)
     for move in moves:
         position.make(move)
-        count += _same(position, final)
+        count += position.cells == final.cells and position_key(position) == key
     return count
-
-
-def _same(one: Board, other: Board) -> bool:
-    return (
-        one.turn == other.turn
-        and one.castling_rights == other.castling_rights
-        and one.cells == other.cells
-        and legal_en_passant(one) == legal_en_passant(other)
-    )

@@ -1,4 +1,8 @@
-"""The numbers that stand for sides, kinds of piece, squares and wings."""
+"""The numbers that stand for sides, roles, squares and wings.
+
+A side is White or Black, and a role is a kind of piece, such as a knight. A wing is the king's or
+the queen's half of the board.
+"""
 
 from typing import Final
 
@@ -16,7 +20,8 @@ QUEEN: Final = 5
 KING: Final = 6
 ROLE_NAMES: Final = ("piece", "pawn", "knight", "bishop", "rook", "queen", "king")
 
-# Squares run from a8 (0) to h1 (63).
+# Squares run from a8 (0) to h1 (63), so `square >> 3` is the row from the top and `square & 7`
+# is the file.
 NO_SQUARE: Final = -1
 SQUARE_NAMES: Final = [file + rank for rank in "87654321" for file in "abcdefgh"]
 

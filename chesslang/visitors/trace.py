@@ -7,11 +7,19 @@ from lark import Token, Tree
 from chesslang import ir
 from chesslang.diagnostics import printable, quoted, shorten
 from chesslang.explain.illegal_moves import region_name
-from chesslang.interpreter.problems import Step, describe_move, player
+from chesslang.interpreter.problems import Step, describe_move
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.registry.dialect import fen_writer
-from chesslang.rules.board import CASTLING_FLAG, EN_PASSANT_FLAG, NO_MOVE, NULL_MOVE, promotion_of
-from chesslang.rules.movegen import has_legal_move
+from chesslang.rules.board import (
+    CASTLING_FLAG,
+    EN_PASSANT_FLAG,
+    NO_MOVE,
+    NULL_MOVE,
+    Board,
+    promotion_of,
+)
+from chesslang.rules.movegen import has_ended
+from chesslang.rules.outcome import find_ending
 from chesslang.rules.pieces import (
     BLACK,
     EITHER_WING,
@@ -23,6 +31,7 @@ from chesslang.rules.pieces import (
     SIDE_NAMES,
     WHITE,
 )
+from chesslang.rules.wording import player
 from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 
 _MARKS = {
@@ -125,7 +134,9 @@ def _pattern(move: ir.MovePattern, side: int) -> str:
         if value
     ]
     marks = [word for mark, word in _MARKS.items() if move.marks & mark]
-    return " ".join(["null_move" if move.null else "move", *words, *marks])
+    return " ".join(
+        ["null_move" if move.null else "drop" if move.is_drop else "move", *words, *marks]
+    )
 
 
 def _region(region: ir.Region, side: int) -> str:
@@ -154,9 +165,17 @@ def _effect(step: Step) -> str:
         victim
         and f"takes a {ROLE_NAMES[victim]}{' en passant' if step.move & EN_PASSANT_FLAG else ''}",
         promotion_of(step.move) and f"becomes a {ROLE_NAMES[promotion_of(step.move)]}",
-        after.in_check and ("check" if has_legal_move(after) else "checkmate"),
+        _situation(after),
     ]
     return ", ".join(str(effect) for effect in effects if effect)
+
+
+def _situation(position: Board) -> str:
+    """Return what a move has brought about, such as "check", or "" if nothing special."""
+    ending = find_ending(position)
+    if ending is None:
+        return "check" if position.in_check else ""
+    return f"ends the game: {ending.reason}" if has_ended(position) else ending.status
 
 
 def _command_effect(command: ir.Command, board: str) -> str:

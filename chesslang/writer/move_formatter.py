@@ -1,9 +1,19 @@
-"""Writes single moves in any notation. Each spelling is proved to mean its move."""
+"""Writes single moves in any notation, and proves that each text means its move.
+
+`MoveTextGenerator` lists the texts that are true of a move, best first. Each is read back and
+resolved on the board, and the first that fits no other move is used. That is how `Nbd2` comes to be
+written only when `Nd2` would be ambiguous.
+
+The texts depend only on a move's traits: the move itself, the roles that move and are captured,
+the side, the check level and the destination. They are remembered under those traits, packed into
+one number. Its low 15 bits, called the arrival, leave out the move and so the origin.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import pairwise
 from sys import intern
 from typing import TYPE_CHECKING, Final
 
@@ -12,94 +22,44 @@ from chesslang.interpreter.problems import describe_move, turn_name
 from chesslang.interpreter.resolve import identifies
 from chesslang.interpreter.tree import Line
 from chesslang.ir import Instruction, MovePattern
-from chesslang.rules.attacks import ROLE_OF
-from chesslang.rules.board import (
-    FIRST_SPECIAL_MOVE,
-    NULL_MOVE,
-    destination_of,
-    origin_of,
-    target_of,
-)
+from chesslang.rules.board import FIRST_SPECIAL_MOVE, NULL_MOVE, destination_of, target_of
 from chesslang.rules.movegen import check_level
 
 if TYPE_CHECKING:
     from chesslang.writer.move_text_generator import MoveTextGenerator
 
 _MEMO_SIZE: Final = 100_000
-_SLOTS: Final = 16_381
-_ARRIVAL: Final = 0x7FFF  # The traits of a plain move, but for its origin.
+_ARRIVAL: Final = 0x7FFF
 
 
-class Spelling:
-    def __init__(self, traits: int, text: str, read: Instruction) -> None:
-        self.traits: Final[int] = traits
+class MoveText:
+    """A text for a move, with the pattern that it reads back as."""
+
+    def __init__(self, text: str, read_back: Instruction | None) -> None:
         self.text: Final[str] = intern(text)
-        self.pattern: Final[MovePattern | None] = read if isinstance(read, MovePattern) else None
-        self.next: Spelling | None = None
+        self.pattern: Final[MovePattern | None] = (
+            read_back if isinstance(read_back, MovePattern) else None
+        )
 
 
 class MoveFormatter:
-    """`read` lowers a spelling."""
+    """Writes the moves of one notation. `read` lowers a move's text."""
 
-    def __init__(self, phrasebook: MoveTextGenerator, read: Callable[[str], Instruction]) -> None:
-        self.generator: Final[MoveTextGenerator] = phrasebook
+    def __init__(self, generator: MoveTextGenerator, read: Callable[[str], Instruction]) -> None:
+        self.generator: Final[MoveTextGenerator] = generator
         self._read: Final[Callable[[str], Instruction]] = read
-        self._marks_check: Final[bool] = phrasebook.marks_check
-        self._names_victim: Final[bool] = phrasebook.names_victim
-        self._names_side: Final[bool] = phrasebook.names_side
-        # By arrival: the best spelling, which is empty if it depends on the origin. Two lists are
-        # quicker to read than one of objects, which lie scattered.
+        self._marks_check: Final[bool] = generator.marks_check
+        self._names_captured: Final[bool] = generator.names_captured
+        self._names_side: Final[bool] = generator.names_side
+        # By arrival: the best text of a plain move, which is "" if it depends on the origin, and
+        # its pattern. Two lists are quicker to read than one of objects, which lie scattered.
         self._short_texts: Final[list[str | None]] = [None] * (_ARRIVAL + 1)
         self._short_patterns: Final[list[MovePattern | None]] = [None] * (_ARRIVAL + 1)
-        # By traits: the spellings that have been needed so far, best first.
-        self._memo: Final[dict[int, Spelling]] = {}
-        self._recent: Final[list[Spelling]] = [Spelling(-1, "", Instruction(0))] * _SLOTS
-
-    def try_format(self, line: Line, move: int, proved: object = None) -> str | None:
-        """A legal move at the end of `line`, or None if the notation cannot single it out.
-
-        `proved` is a pattern that is already known to single it out.
-        """
-        traits = self._traits(line, move)
-        tried: MovePattern | None = None
-        if move < FIRST_SPECIAL_MOVE:
-            if self._short_texts[traits & _ARRIVAL] is None:
-                self._learn_short(traits)
-            tried = self._short_patterns[traits & _ARRIVAL]
-            if _means(tried, line, move, proved):
-                return self._short_texts[traits & _ARRIVAL]
-        first: Spelling | None = self._recent[traits % _SLOTS]
-        if first is None or first.traits != traits:
-            first = self._memo.get(traits)
-            if first is not None:
-                self._recent[traits % _SLOTS] = first
-        known = first
-        while known is not None:
-            if known.pattern is not tried and _means(known.pattern, line, move, proved):
-                return known.text
-            known = known.next
-        return self._learn(line, move, traits)
-
-    def _learn_short(self, traits: int) -> None:
-        text = "".join(self.generator.from_anywhere(*_arrival(traits)))
-        read = self._read(text) if text else None
-        self._short_patterns[traits & _ARRIVAL] = read if isinstance(read, MovePattern) else None
-        self._short_texts[traits & _ARRIVAL] = text
-
-    def _learn(self, line: Line, move: int, traits: int) -> str | None:
-        tried = []
-        for text in self._spellings(traits):
-            tried.append(Spelling(traits, text, self._read(text)))
-            if _means(tried[-1].pattern, line, move, None):
-                for earlier, later in pairwise(tried):
-                    earlier.next = later
-                if len(self._memo) > _MEMO_SIZE:
-                    self._memo.clear()
-                self._recent[traits % _SLOTS] = self._memo[traits] = tried[0]
-                return text
-        return None
+        # By traits: the texts that have been needed so far, best first.
+        self._memo: Final[dict[int, list[MoveText]]] = {}
 
     def format(self, line: Line, move: int, proved: object = None) -> str:
+        """Do as `try_format` does, but raise InexpressibleError rather than return None."""
         text = self.try_format(line, move, proved)
         if text is None:
             what = "a null move" if move == NULL_MOVE else describe_move(line.position, move)
@@ -107,24 +67,62 @@ class MoveFormatter:
             raise InexpressibleError(f"{self.generator.name} cannot express {turn}, {what}")
         return text
 
+    def try_format(self, line: Line, move: int, proved: object = None) -> str | None:
+        """Return the text of a legal move at the end of a line, or None if no text identifies it.
+
+        `proved` is a pattern that is already known to identify it, such as the one that was read.
+        """
+        traits = self._traits(line, move)
+        tried: MovePattern | None = None
+        if move < FIRST_SPECIAL_MOVE:
+            if self._short_texts[traits & _ARRIVAL] is None:
+                self._learn_short_text(traits)
+            tried = self._short_patterns[traits & _ARRIVAL]
+            if _means(tried, line, move, proved):
+                return self._short_texts[traits & _ARRIVAL]
+        remembered: list[MoveText] | None = self._memo.get(traits)
+        known: MoveText
+        if remembered is not None:
+            for known in remembered:
+                if known.pattern is not tried and _means(known.pattern, line, move, proved):
+                    return known.text
+        return self._learn_text(line, move, traits)
+
     def all_texts(self, line: Line, move: int) -> list[str]:
-        """Everything true that the notation can say of a move, best first."""
-        return list(dict.fromkeys(self._spellings(self._traits(line, move))))
+        """Return every text that is true of a move, best first, even those that are ambiguous."""
+        return list(dict.fromkeys(self._generate(self._traits(line, move))))
+
+    def _learn_short_text(self, traits: int) -> None:
+        text = self.generator.text_from_any_origin(*_unpack_arrival(traits))
+        short = MoveText(text, self._read(text) if text else None)
+        self._short_texts[traits & _ARRIVAL] = short.text
+        self._short_patterns[traits & _ARRIVAL] = short.pattern
+
+    def _learn_text(self, line: Line, move: int, traits: int) -> str | None:
+        tried: list[MoveText] = []
+        for text in self._generate(traits):
+            tried.append(MoveText(text, self._read(text)))
+            if _means(tried[-1].pattern, line, move, None):
+                if len(self._memo) > _MEMO_SIZE:
+                    self._memo.clear()
+                self._memo[traits] = tried
+                return text
+        return None
 
     def _traits(self, line: Line, move: int) -> int:
-        """All that a move's spellings depend on, packed into a number."""
+        """Pack a move's traits into a number, leaving out those that the notation never shows."""
         position = line.position
         check = check_level(position, move) if self._marks_check else 0
-        role: int = ROLE_OF[position.cells[origin_of(move)]]
-        victim = position.captured_role(move)
-        victim = victim if self._names_victim else min(victim, 1)
+        role = position.moving_role(move)
+        captured = position.captured_role(move)
+        captured = captured if self._names_captured else min(captured, 1)
         side = position.turn if self._names_side else 0
         # In Chess960 the king's own step could be an ordinary move, so it takes its rook.
         target = target_of(move) if position.chess960 else destination_of(move)
-        return move << 15 | role << 12 | victim << 9 | side << 8 | check << 6 | target
+        return move << 15 | role << 12 | captured << 9 | side << 8 | check << 6 | target
 
-    def _spellings(self, traits: int) -> list[str]:
-        return self.generator.move_texts(traits >> 15, *_arrival(traits))
+    def _generate(self, traits: int) -> list[str]:
+        return self.generator.move_texts(traits >> 15, *_unpack_arrival(traits))
 
 
 def _means(pattern: MovePattern | None, line: Line, move: int, proved: object) -> bool:
@@ -133,6 +131,6 @@ def _means(pattern: MovePattern | None, line: Line, move: int, proved: object) -
     return (pattern is proved and not pattern.lookahead) or identifies(line, pattern, move)
 
 
-def _arrival(traits: int) -> tuple[int, int, int, int, int]:
-    """The role, the victim, the side, the check and the target."""
+def _unpack_arrival(traits: int) -> tuple[int, int, int, int, int]:
+    """Return the moving role, the captured role, the side, the check level and the target."""
     return traits >> 12 & 7, traits >> 9 & 7, traits >> 8 & 1, traits >> 6 & 3, traits & 63

@@ -1,4 +1,8 @@
-"""What a notation can truly say of a move or a command, best first."""
+"""Lists the texts in which a notation can truly describe a move or a command, best first.
+
+The facts of a move are the attributes that are true of it, as a set of bits. `Expansion` finds the
+texts that state only facts, and this module ranks them.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -12,6 +16,7 @@ from chesslang.rules.board import (
     EN_PASSANT_FLAG,
     NULL_MOVE,
     castling_wing,
+    dropped_role,
     origin_of,
     promotion_of,
 )
@@ -25,6 +30,7 @@ _SQUARES: Final = bits(
     _SQUARE_SCOPES, [*vocabulary.FILES, *vocabulary.RANKS, *vocabulary.WINGS, "home_file"]
 )
 _PIECES: Final = bits([""], [role for role in vocabulary.ROLES if role != "pawn"])
+_DROP: Final = bits([""], ["drop"])
 _CASTLES: Final = bits([""], vocabulary.CASTLES)
 _MARKS: Final = bits([""], vocabulary.MARKS) | bits(["promotion", "captured"], vocabulary.ROLES)
 # A mate is also a check, and a capture en passant also takes a pawn: these say more.
@@ -39,93 +45,109 @@ _SIDES: Final = bits(["", *vocabulary.SCOPES], [*_COLOURS, *_OWN_RANKS])
 
 
 class MoveTextGenerator:
+    """Generates the texts of one grammar's moves or commands. It never looks at a board."""
+
     def __init__(self, grammar: Grammar) -> None:
         self.name = grammar.name
         self._expansion = Expansion(grammar.statement)
         self._shortest = "write_shortest" in grammar.statement_names
-        concerns = self._expansion.used_attributes
-        self.marks_check = concerns & bits([""], ["check", "checkmate"]) != 0
-        self.names_victim = concerns & bits(["captured"], vocabulary.ROLES) != 0
-        self.names_side = concerns & _SIDES != 0
+        used = self._expansion.used_attributes
+        self.marks_check = used & bits([""], ["check", "checkmate"]) != 0
+        self.names_captured = used & bits(["captured"], vocabulary.ROLES) != 0
+        self.names_side = used & _SIDES != 0
         self._needs_no_origin = lru_cache(None)(self._try_without_origin)
         self._ranked = lru_cache(4_096)(self._rank)
 
     def move_texts(
-        self, move: int, role: int, victim: int, side: int, check: int, target: int
+        self, move: int, role: int, captured: int, side: int, check: int, target: int
     ) -> list[str]:
-        """`check` is 2 for a mate."""
+        """Return the texts for a move. `check` is its check level, and `target` its destination."""
         if move == NULL_MOVE:
-            return self._true(bits([""], ["null_move", _COLOURS[side]]))
+            return self._true_texts(bits([""], ["null_move", _COLOURS[side]]))
         wing = castling_wing(move) if move & CASTLING_FLAG else 0
         kind = _kind_facts(
-            role, victim, side, check, promotion_of(move), move & EN_PASSANT_FLAG, wing
+            role, captured, side, check, promotion_of(move), move & EN_PASSANT_FLAG, wing
         )
-        facts = kind | _target_facts(target, side, victim) | _home_facts("target", target, role)
+        facts = kind | _target_facts(target, side, captured) | _home_facts("target", target, role)
+        if dropped_role(move):
+            return self._true_texts(facts | _DROP, _DROP)
         origin = origin_of(move)
         facts |= _square_facts("origin", origin, side) | _home_facts("origin", origin, role)
-        return self._true(facts)
+        return self._true_texts(facts)
 
-    def from_anywhere(
-        self, role: int, victim: int, side: int, check: int, target: int
-    ) -> list[str]:
-        """The best spelling of a plain move, if it is the same from every origin."""
-        kind = _kind_facts(role, victim, side, check, 0, 0, 0)
-        if not self._needs_no_origin(kind, side, victim):
-            return []
-        facts = kind | _target_facts(target, side, victim) | _home_facts("target", target, role)
-        return self._true(facts)[:1]
+    def text_from_any_origin(
+        self, role: int, captured: int, side: int, check: int, target: int
+    ) -> str:
+        """Return the best text for a plain move if it is the same from every origin, or else ""."""
+        kind = _kind_facts(role, captured, side, check, 0, 0, 0)
+        if not self._needs_no_origin(kind, side, captured):
+            return ""
+        facts = kind | _target_facts(target, side, captured) | _home_facts("target", target, role)
+        return "".join(self._true_texts(facts)[:1])
 
-    def _try_without_origin(self, kind: int, side: int, victim: int) -> bool:
-        """Whether the best spelling of a kind of move says nothing of where it starts."""
-        facts = kind | _target_facts(_TRIAL_TARGET, side, victim)
+    def _try_without_origin(self, kind: int, side: int, captured: int) -> bool:
+        """Return whether the best text for a kind of move says nothing of where it starts."""
+        facts = kind | _target_facts(_TRIAL_TARGET, side, captured)
         origins = (_square_facts("origin", square, side) for square in range(0, 64, 9))
-        return all(self._true(facts | origin)[:1] == self._true(facts)[:1] for origin in origins)
+        return all(
+            self._true_texts(facts | origin)[:1] == self._true_texts(facts)[:1]
+            for origin in origins
+        )
 
     def command_text(
         self, command: ir.Command, read: Callable[[str], ir.Instruction]
     ) -> str | None:
+        """Return the best text that `read` takes for a command, or None if there is none."""
         facts = bits([""], [command.action])
         for scope, square in (("origin", command.origin), ("target", command.target)):
             facts |= 0 if square == NO_SQUARE else _square_facts(scope, square, WHITE)
-        texts = (spelling.replace(SYMBOL, command.symbol) for spelling in self._true(facts))
+        texts = (text.replace(SYMBOL, command.symbol) for text in self._true_texts(facts))
         return next((text for text in texts if isinstance(read(text), ir.Command)), None)
 
-    def _true(self, facts: int) -> list[str]:
-        return self._ranked(facts & self._expansion.used_attributes)
+    def _true_texts(self, facts: int, required: int = 0) -> list[str]:
+        """Return the texts that state nothing but facts, and all the `required` ones."""
+        return self._ranked(facts & self._expansion.used_attributes, required)
 
-    def _rank(self, facts: int) -> list[str]:
-        spellings = self._expansion.spellings(facts)
+    def _rank(self, facts: int, required: int) -> list[str]:
+        """Sort the true texts, best first.
+
+        Castling is written as such. Next, a text should have as many marks as it can, name its
+        piece, and say as little as it can about squares. Ties go by the grammar's order.
+        """
+        texts = self._expansion.texts(facts)
         ranks = [
             (
-                claims & _CASTLES == 0,
-                -(claims & _MARKS).bit_count() - (claims & _STRONG_MARKS).bit_count(),
-                claims & (_PIECES | _CASTLES) == 0,
-                len(text) if self._shortest else (claims & _SQUARES).bit_count(),
+                attributes & _CASTLES == 0,
+                -(attributes & _MARKS).bit_count() - (attributes & _STRONG_MARKS).bit_count(),
+                attributes & (_PIECES | _CASTLES) == 0,
+                len(text) if self._shortest else (attributes & _SQUARES).bit_count(),
                 order,
                 text,
             )
-            for order, (claims, text) in enumerate(spellings.items())
+            for order, (attributes, text) in enumerate(texts.items())
+            if attributes & required == required
         ]
         return [rank[5] for rank in sorted(ranks)]
 
 
 @lru_cache(4_096)
 def _kind_facts(
-    role: int, victim: int, side: int, check: int, promotion: int, passing: int, wing: int
+    role: int, captured: int, side: int, check: int, promotion: int, en_passant: int, wing: int
 ) -> int:
-    words = ["capture" if victim else "no_capture", *["check", "checkmate"][:check]]
-    words += ["en_passant"] if passing else []
+    """Return the facts of a move that do not depend on its squares."""
+    words = ["capture" if captured else "no_capture", *["check", "checkmate"][:check]]
+    words += ["en_passant"] if en_passant else []
     words += [word for word, wings in vocabulary.CASTLES.items() if wings & wing]
     facts = _WINGS | bits([""], words)
-    pieces = [("", role, side), ("captured", victim, 1 - side), ("promotion", promotion, side)]
+    pieces = [("", role, side), ("captured", captured, 1 - side), ("promotion", promotion, side)]
     for scope, piece, owner in pieces:
         facts |= bits([scope], [ROLE_NAMES[piece], _COLOURS[owner]]) if piece else 0
     return facts
 
 
-def _target_facts(square: int, side: int, victim: int) -> int:
-    captured = _square_facts("captured", square, side) if victim else 0
-    return _square_facts("target", square, side) | captured
+def _target_facts(square: int, side: int, captured: int) -> int:
+    of_captured = _square_facts("captured", square, side) if captured else 0
+    return _square_facts("target", square, side) | of_captured
 
 
 def _home_facts(scope: str, square: int, role: int) -> int:

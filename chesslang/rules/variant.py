@@ -1,0 +1,153 @@
+"""The interface behind which the rules of each variant stand.
+
+`Variant` itself is standard chess. A subclass in `rules.variants` states only how it differs, and
+no code outside this package asks which variant a board has: it calls the board and `movegen`,
+which call the methods here. For standard chess they skip those calls, for speed.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from chesslang.rules.attacks import PIECES, ROLE_OF
+from chesslang.rules.pieces import (
+    BISHOP,
+    BLACK,
+    KING,
+    KNIGHT,
+    NO_ROLE,
+    PAWN,
+    QUEEN,
+    ROOK,
+    SQUARE_NAMES,
+    WHITE,
+)
+from chesslang.rules.wording import player
+
+if TYPE_CHECKING:
+    from chesslang.rules.board import Board
+    from chesslang.rules.outcome import Status
+
+END_RANKS: Final = (*range(8), *range(56, 64))
+
+
+class Ending(NamedTuple):
+    """An end of the game after which no move is legal."""
+
+    status: Status
+    winner: int
+    """NO_SIDE for a draw."""
+    reason: str
+    """A clause such as "White has given three checks"."""
+
+
+class Objection(NamedTuple):
+    """Why the rules refuse a move or a position."""
+
+    message: str
+    label: str
+    squares: list[int]
+    """The squares to mark on a board."""
+    code: str = "impossible-position"
+    required_moves: tuple[int, ...] = ()
+    """The moves of which one must be played instead, if the rules compel any."""
+
+
+class Variant:
+    """The rules of standard chess, and the base class of every other variant. It has no state."""
+
+    name = "standard"
+    title = "standard chess"
+    initial_cells = b"rnbqkbnr" + b"p" * 8 + b"." * 32 + b"P" * 8 + b"RNBQKBNR"
+    promotions: tuple[int, ...] = (QUEEN, ROOK, BISHOP, KNIGHT)
+    has_castling = True
+    has_royal_kings = True
+    """Whether a king can be in check, rather than being captured like any other piece."""
+    has_pockets = False
+    """Whether captured pieces are kept, to be dropped on the board."""
+    has_first_rank_pawns = False
+    """Whether a pawn may also advance two squares from its first rank."""
+    has_fifty_move_rule = True
+    checks_to_win = 0
+    """How many checks win the game, or 0 if they are not counted."""
+    stalemate_wins = False
+    """Whether a player who cannot move has won, rather than drawn."""
+
+    @property
+    def counts_checks(self) -> bool:
+        return self.checks_to_win > 0
+
+    def drops(self, position: Board) -> list[int]:
+        """Return the drops to consider, which `allows` then filters."""
+        return []
+
+    def allows(self, position: Board, move: int, is_safe: bool) -> bool:
+        """Return whether a pseudo-legal move is legal, in a game that has not ended.
+
+        `is_safe` tells whether the move keeps its own king out of check in standard chess.
+        """
+        return is_safe
+
+    def objection(self, position: Board, move: int) -> Objection | None:
+        """Explain why `allows` refuses a move, unless standard chess has the same reason."""
+        return None
+
+    def shelters_king(self, position: Board, square: int, side: int) -> bool:
+        """Return whether a side's king is out of check on a square although it is attacked."""
+        return False
+
+    def play(self, position: Board, move: int) -> None:
+        """Change a position by a legal move."""
+        position.move_pieces(move)
+
+    def ending(self, position: Board) -> Ending | None:
+        """Return how the game has ended by this variant's own rules, not by mate or stalemate."""
+        return None
+
+    def lacks_winning_material(self, position: Board) -> bool:
+        """Return whether the pieces that are left make it impossible for either side to win."""
+        squares = squares_without_kings(position)
+        roles = [ROLE_OF[position.cells[square]] for square in squares]
+        return roles == [KNIGHT] or (set(roles) <= {BISHOP} and len(square_colours(squares)) <= 1)
+
+    def flaws(self, position: Board) -> list[Objection]:
+        """Return the reasons why no game could have its pieces placed so."""
+        flaws = king_count_flaws(position, WHITE) + king_count_flaws(position, BLACK)
+        if len(flaws) == 2 and not flaws[0].squares and not flaws[1].squares:
+            flaws = [Objection("there are no kings", "each side has exactly one king", [])]
+        return flaws + pawn_flaws(position)
+
+
+STANDARD: Final = Variant()
+
+
+def squares_without_kings(position: Board) -> list[int]:
+    """Return the squares of all pieces other than the kings."""
+    return [sq for sq, cell in enumerate(position.cells) if ROLE_OF[cell] not in (NO_ROLE, KING)]
+
+
+def square_colours(squares: list[int]) -> set[int]:
+    """Return the colours of some squares: 0 for light and 1 for dark."""
+    return {((square >> 3) + square) & 1 for square in squares}
+
+
+def king_count_flaws(
+    position: Board, side: int, rule: str = "each side has exactly one king"
+) -> list[Objection]:
+    """Object unless a side has exactly one king."""
+    if position.cells.count(PIECES[side][KING]) == 1:
+        return []
+    kings = position.squares_of(side, KING)
+    count = f"{len(kings)} kings" if kings else "no king"
+    return [Objection(f"{player(side)} has {count}", rule, kings)]
+
+
+def pawn_flaws(
+    position: Board,
+    forbidden: tuple[int, ...] = END_RANKS,
+    rule: str = "no pawn stands on rank 1 or 8",
+) -> list[Objection]:
+    """Object if a pawn stands on any of the forbidden squares."""
+    cells = position.cells
+    pawns = [square for square in forbidden if ROLE_OF[cells[square]] == PAWN]
+    return [Objection(f"there is a pawn on {SQUARE_NAMES[pawns[0]]}", rule, pawns)] if pawns else []
