@@ -1,4 +1,4 @@
-"""Bridges between the machine and python-chess, which the tests use as a second opinion."""
+"""Bridges between our board and python-chess, which the tests use as a second opinion."""
 
 import random
 from collections.abc import Iterator
@@ -18,16 +18,13 @@ def our_square(square: int | None) -> int:
 
 
 def position_of(board: chess.Board) -> Board:
-    pieces = [
-        (our_square(square), WHITE if piece.color else BLACK, int(piece.piece_type))
-        for square, piece in board.piece_map().items()
-    ]
+    cells = "".join(str(board).split()).encode()
     rights = tuple(
         CastlingRight(WHITE if rook < 8 else BLACK, 0, rook & 7)
         for rook in chess.SquareSet(board.clean_castling_rights())
     )
     given = SetUp(
-        pieces,
+        cells,
         WHITE if board.turn else BLACK,
         rights,
         our_square(board.ep_square),

@@ -399,7 +399,7 @@ def _exposure(position: Board, move: int) -> Message:
 
 
 def _false_detail(position: Board, pattern: MovePattern, moves: list[int]) -> Message:
-    """Explain a pattern whose piece can legally go there, so that something else in it is untrue."""
+    """Explain a pattern whose piece can legally go there, so that something else is untrue."""
     origin, target = origin_of(moves[0]), target_of(moves[0])
     mover, name, squares = piece_on(position, origin), SQUARE_NAMES[target], [origin, target]
     victim = position.captured_role(moves[0])

@@ -1,9 +1,19 @@
-"""The earlier interpreter. It takes a raw, and gives back what happened."""
+"""The one interpreter: it executes the instructions of a raw game, and returns the played game.
+
+A fast loop handles what nearly every game consists of: legal moves, right move numbers, comments
+and variations. Any other instruction goes through `_execute`, which can report a problem.
+
+An error halts the line that it is in. Later moves are not played, but syntax errors after it are
+still reported.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
 
 from __future__ import annotations
 
 from typing import Final
 
+from chesslang.chessboard import Chessboard
 from chesslang.interpreter.checks import false_result, find_false_marks
 from chesslang.interpreter.disambiguate import choose_move
 from chesslang.interpreter.header import apply_operation, keep_unplayed, start_from
@@ -60,7 +70,6 @@ from chesslang.rules.board import (
     PLAIN_MOVES,
     Board,
 )
-from chesslang.rules.chessboard import Chessboard
 from chesslang.rules.movegen import has_legal_move
 from chesslang.rules.pieces import WHITE
 from chesslang.rules.variants import start_position
@@ -298,12 +307,10 @@ class Interpreter:
             return
         self._keep_skipped_text(raw.buffer, raw.last)
         if self._branches:
-            opener, diagnostics, _ = self._branches[0]
+            opener, earlier, _ = self._branches[0]
             # What followed was played on the wrong board, so only its syntax can be judged.
-            later = game.diagnostics[diagnostics:]
-            game.diagnostics[diagnostics:] = [
-                earlier for earlier in later if not earlier.depends_on_position()
-            ]
+            later = game.diagnostics[earlier:]
+            game.diagnostics[earlier:] = [kept for kept in later if not kept.depends_on_position()]
             message = "this variation is never closed"
             self._error(SourceSpan(raw.buffer, opener), "unclosed-variation", message)
         if self._count_span is not None and self._can_judge_count and self._seen != self._announced:
@@ -558,4 +565,4 @@ def _is_numbered_for_black(move: SourceSpan) -> bool:
     before = move.buffer.instructions[max(move.index - 2, 0) : move.index]
     if before and isinstance(before[-1], MoveNumber):
         return before[-1].for_black
-    return [earlier.kind for earlier in before] == [MOVE_NUMBER, PUNCTUATION]
+    return [instruction.kind for instruction in before] == [MOVE_NUMBER, PUNCTUATION]

@@ -1,11 +1,11 @@
 """Board commands."""
 
+from chesslang.chessboard import Chessboard
 from chesslang.interpreter.problems import Message
 from chesslang.interpreter.setup import position_from_placement
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.ir import Command
 from chesslang.rules.attacks import PIECES
-from chesslang.rules.chessboard import Chessboard
 
 _CHESS_SYMBOLS = set(b"".join(PIECES).decode())
 

@@ -45,7 +45,7 @@ _FIELDS = {
 
 @lru_cache(4_096)
 def _shared_region(files: int, white_rows: int, black_rows: int) -> ir.Region:
-    """Return one object for equal regions. Fewer objects keep the hot loop in the processor's cache."""
+    """Return one object for equal regions, which keeps the hot loop in the processor's cache."""
     return ir.Region(files, white_rows, black_rows)
 
 

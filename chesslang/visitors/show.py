@@ -1,4 +1,4 @@
-"""Each game's final position as text."""
+"""The visitor of `run`, which shows each game's final position as text."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -16,7 +16,10 @@ View = Literal["board", "placement", "fen", "unicode"]
 
 
 class ShowVisitor(Visitor):
-    """No `view` is the one that suits the dialect; for a script, that is its own answers."""
+    """Shows a game's final position or, with `each_move`, the position after every move.
+
+    Without a `view` it takes the one that suits the dialect. For a script, that is its answers.
+    """
 
     def __init__(
         self,
@@ -34,7 +37,7 @@ class ShowVisitor(Visitor):
         self._keeps_bare = view is None
         self._each_move = each_move
         self._colour = colour
-        self._is_plain = self._view == "fen" and not each_move
+        self._is_final_fen = self._view == "fen" and not each_move
         is_apart = self._view == "unicode" or (self._view == "board" and each_move)
         self._ending = "\n\n" if is_apart else "\n"
 
@@ -45,19 +48,21 @@ class ShowVisitor(Visitor):
     def visit(self, game: PlayedGame) -> list[Output]:
         if self._answers_only:
             return [answer + "\n" for answer in game.answers]
-        if not game.is_valid():
+        if not game.is_valid() or game.has_unknown_variant:
             return []
-        if self._is_plain and not game.placement_only:
+        if self._is_final_fen and not game.placement_only:
             return [self._fen.write_final(game, self.context.always_en_passant) + "\n"]
         line, texts = game.main_line, []
         if self._each_move:
             texts = [
-                self._picture(game, at.position.after(move), move) for at, move in line.plies()
+                self._picture(game, before.position.after(move), move)
+                for before, move in line.plies()
             ]
         texts[-1:] = [self._picture(game, line.position, line.moves[-1] if line.moves else NO_MOVE)]
         return [self._ending.join(texts) + self._ending]
 
     def _picture(self, game: PlayedGame, position: Board, move: int) -> str:
+        """Return one position in the chosen view. `move` is the one that led to it."""
         if self._view in ("board", "unicode"):
             return self._diagram(game.symbols or position.cells.decode(), position, move)
         if game.symbols:
@@ -65,7 +70,7 @@ class ShowVisitor(Visitor):
                 "FEN cannot express a board that holds symbols other than chess pieces"
             )
         if self._view == "placement" or (self._keeps_bare and game.placement_only):
-            return self._fen.placement(position)
+            return self._fen.write_bare(position)
         if position is game.main_line.position:
             return self._fen.write_final(game, self.context.always_en_passant)
         return self._fen.write(position, self.context.always_en_passant)
@@ -76,4 +81,7 @@ class ShowVisitor(Visitor):
         from chesslang.pictures.text_board import unicode_board
 
         last_move, check = moved_squares(move), checked_square(position)
-        return unicode_board(cells, colour=self._colour, last_move=last_move, check=check)
+        pockets = position.pockets.decode() if position.variant.has_pockets else None
+        return unicode_board(
+            cells, colour=self._colour, last_move=last_move, check=check, pockets=pockets
+        )

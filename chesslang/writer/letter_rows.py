@@ -38,7 +38,7 @@ class LetterWriter:
         run: int = 0
         square: int
         for square in range(row * 8, row * 8 + 8):
-            # A longer run overwrites its own letter. This avoids a branch that would be mispredicted.
+            # A longer run overwrites its own letter. A branch here would often be mispredicted.
             is_empty: int = cells[square] == EMPTY
             run = (run + 1) * is_empty
             at -= run > 1

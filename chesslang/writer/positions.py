@@ -9,7 +9,7 @@ from chesslang.grammar.expression import find_rule, without_rule
 from chesslang.grammar.grammar import Grammar
 from chesslang.interpreter.castling_rights import hides_chess960
 from chesslang.interpreter.setup import position_from_placement
-from chesslang.interpreter.tree import PlayedGame
+from chesslang.interpreter.tree import GameTree
 from chesslang.rules.attacks import HOME_ROW, PIECES, ROLE_OF, SIDE_OF
 from chesslang.rules.board import Board
 from chesslang.rules.movegen import legal_en_passant
@@ -59,7 +59,7 @@ class PositionWriter:
         )
 
     def write_final(
-        self, game: PlayedGame, always_en_passant: bool = False, to_read_back: bool = False
+        self, game: GameTree, always_en_passant: bool = False, to_read_back: bool = False
     ) -> str:
         """Write a game's last position. One that has no moves keeps what its source said.
 
@@ -172,7 +172,7 @@ class PositionWriter:
         return found
 
     def unmistakable_rights(self, position: Board) -> str:
-        """Write the rights by their rooks' files if nothing else would show Chess960, or else ""."""
+        """Write the rights by their rooks' files if nothing else would show Chess960."""
         return self.rook_files(position) if position.chess960 and hides_chess960(position) else ""
 
     def rook_files(self, position: Board) -> str:
