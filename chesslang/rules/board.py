@@ -315,10 +315,8 @@ class Board:
         side: int = self.turn
         self.halfmove_clock += 1
         self.en_passant = NO_SQUARE
-        if dropped_role(move):
+        if dropped_role(move):  # Not even a pawn's drop resets the clock.
             self.cells[target_of(move)] = PIECES[side][dropped_role(move)]
-            if dropped_role(move) == PAWN:
-                self.halfmove_clock = 0
         elif move != NULL_MOVE:
             # Without the rules, either side may move at any time.
             side = SIDE_OF[self.cells[origin_of(move)]]
