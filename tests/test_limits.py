@@ -24,8 +24,9 @@ def read(text):
         f'[Event "{"x" * limits.MAX_TOKEN_CHARACTERS}"]\n1. e4 *',
         "1. e4 " + "x" * (limits.MAX_TOKEN_CHARACTERS + 1) + " *",
         "1. e4 " + "{}" * limits.MAX_GAME_TOKENS + " *",
+        "1. e4 {" + "x " * limits.MAX_COMMENT_CHARACTERS + "} e5 *",
     ],
-    ids=["nesting", "open-brackets", "tag", "word", "game"],
+    ids=["nesting", "open-brackets", "tag", "word", "game", "comment"],
 )
 def test_past_a_limit_one_game_is_refused(text):
     codes, numbers = read(text + NEXT_GAME)
@@ -33,7 +34,7 @@ def test_past_a_limit_one_game_is_refused(text):
     assert len(codes) <= 2
 
 
-def test_an_endless_comment_ends_the_input():
+def test_a_long_unclosed_comment_is_one_error():
     assert read("1. e4 {" + "x " * limits.MAX_COMMENT_CHARACTERS) == (["limit-exceeded"], [])
 
 

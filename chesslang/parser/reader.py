@@ -1,13 +1,15 @@
-"""From a stream of text to scores.
+"""Turns a stream of text into raw games, in bounded memory.
 
-A game is cut only once the start of the next one has been seen, so each score is whole and lies
-in one batch. What is unsettled is cut again with more text.
+The reader tokenizes the text that has arrived and splits it into games. It releases a game only
+once it has seen the start of the next, so each raw game is whole and lies in one token buffer.
+The text of the last game is held back, and tokenized again when more has arrived.
+
+A script is the exception. Its lines are released at once, so that typed commands are answered.
 """
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import filterfalse
@@ -15,39 +17,44 @@ from operator import attrgetter
 
 from chesslang import ir
 from chesslang.grammar.expression import NamedRule, alternatives, literals, rule_names, walk
-from chesslang.io.text_stream import BYTE_ORDER_MARK, CHUNK_SIZE, normalize_chunks
-from chesslang.limits import (
-    MAX_COMMENT_CHARACTERS,
-    MAX_GAME_CHARACTERS,
-    MAX_GAME_TOKENS,
-    MAX_TOKEN_CHARACTERS,
-)
-from chesslang.parser.error_tokens import ENCODING_ADVICE
+from chesslang.io.text_stream import BYTE_ORDER_MARK, CHUNK_SIZE, TextChunk, normalize_chunks
+from chesslang.limits import MAX_COMMENT_CHARACTERS, MAX_GAME_TOKENS, MAX_TOKEN_CHARACTERS
+from chesslang.parser.error_tokens import binary_input_token
 from chesslang.parser.lexer import Lexer
 from chesslang.parser.lowering import Lowering
 from chesslang.parser.original_text import OriginalText
+from chesslang.parser.raw_game_checks import FOREIGN_BYTES as FOREIGN_BYTES
+from chesslang.parser.raw_game_checks import (
+    enforce_limits,
+    is_too_long,
+    read_forfeit,
+    warn_of_foreign_bytes,
+)
 from chesslang.parser.splitter import MISSING_RESULT, GameSplitter, RawGame, number_games
 from chesslang.parser.titles import MAX_TITLE_CHARACTERS
 from chesslang.parser.token_rules import TokenRules
-from chesslang.parser.tokens import LEX_EVERYTHING, TokenBuffer
+from chesslang.parser.tokens import LEX_EVERYTHING, LEX_KINDS, TokenBuffer
 
-FOREIGN_BYTES = "foreign-bytes"
-
-_FOREIGN = re.compile("[\ud800-\udfff]+")
-_HAS_RESULT = attrgetter("has_result")
-_CONTEXT = 300  # Kept before a batch for excerpts, and held back after it in case more follows.
-_LONG_GAME = 200_000
-_LONGEST_FORFEIT = 20
-_TOO_LONG = ir.ErrorToken(
-    "statement",
-    "limit-exceeded",
-    f"this game has more than {MAX_GAME_TOKENS:,} items or {MAX_GAME_CHARACTERS:,} characters",
+# So many characters are kept before a buffer, for excerpts. As many at its end are held back,
+# since the text that follows could change their tokens.
+_CONTEXT = 300
+_LONG_GAME = 200_000  # In characters.
+# How much of an input's first game is looked at to tell whether each line is a game of its own.
+_SAMPLED_LINES = 30
+_SAMPLED_CHARACTERS = 20_000
+_LINES_PER_BAD_LINE = 10
+_GAME_PER_LINE = ir.LexWarning(
+    "game-per-line",
+    "each line is read as a game of its own",
+    label="the lines are not legal as one game, but are from the start position",
 )
+
+_has_result = attrgetter("has_result")
 
 
 @dataclass
 class StreamOffset:
-    """Where in an input the reading starts, and what has been seen before."""
+    """Where in an input the reading starts, and what has been seen before that."""
 
     line: int = 1
     games: int = 0
@@ -55,11 +62,17 @@ class StreamOffset:
 
 
 class Reader:
-    def __init__(self, lowering: Lowering) -> None:
+    """Reads the texts of one dialect.
+
+    `is_legal` says whether a raw game can be played. It serves only to recognise opening books.
+    """
+
+    def __init__(self, lowering: Lowering, is_legal: Callable[[RawGame], bool]) -> None:
         self.lowering = lowering
         self.token_rules = TokenRules(lowering)
         self.lexer = Lexer(self.token_rules)
         self.is_line_based = not re.fullmatch(lowering.grammar.regex("space"), "\n")
+        self._is_legal = is_legal
 
     def read_games(
         self,
@@ -68,206 +81,261 @@ class Reader:
         keep_source: bool = False,
         detail: int = LEX_EVERYTHING,
     ) -> Iterator[list[RawGame]]:
-        """A list for each stretch of input, so that nothing waits for text that is yet to come."""
-        return _Stream(self, start or StreamOffset(), keep_source, detail).scores(iter(chunks))
+        """Yield a list of raw games for each stretch of input, without waiting for later text.
+
+        With `keep_source`, the sources of the raw games add up to the input, even where a fatal
+        error ends the reading. `detail` is one of the lexer's modes.
+        """
+        return _Stream(self, start or StreamOffset(), keep_source, detail).read(iter(chunks))
 
     def read_text(self, text: str, line: int = 1) -> list[RawGame]:
-        """The scores of a text that is all there, and has its line ends made plain."""
-        return _Stream(self, StreamOffset(line), False, LEX_EVERYTHING).whole(text)
+        """Return the raw games of a complete text, whose line ends are already normalized."""
+        return _Stream(self, StreamOffset(line), False, LEX_EVERYTHING).read_text(text)
 
     def tokenize(self, text: str) -> TokenBuffer:
-        """Just the items of such a text, with no titles."""
+        """Return the tokens of a complete, normalized text. No line is taken for a title."""
         return self.lexer.tokenize(text, 0, len(text))
 
+    def split(self, buffer: TokenBuffer) -> list[RawGame]:
+        """Return the numbered raw games of a complete buffer, such as one record of a table."""
+        games = GameSplitter(buffer, False).split(len(buffer.text))
+        enforce_limits(games)
+        number_games(games, 0, False)
+        self.read_forfeits(games)
+        return games
+
+    def read_forfeits(self, games: list[RawGame]) -> None:
+        """Give a result to each game with tags that ends in the sign of a forfeit."""
+        if "forfeit_result" in self.lowering.grammar.layout_names:
+            for game in filterfalse(_has_result, games):
+                if game.tag_indexes:
+                    read_forfeit(game, self.lowering)
+
+    def has_game_per_line(self, text: str) -> bool:
+        """Return whether lines of moves are separate games, as in an engine's opening book.
+
+        They are if they are not legal as one game, and each is legal from the start position. One
+        line in ten may have a mistake. Lines of one move each are more likely a game with a slip.
+        """
+        lines = [line for line in text.split("\n") if line.strip()][:_SAMPLED_LINES]
+        if len(lines) < 2 or self._is_legal(self._as_one_game("\n".join(lines))):
+            return False
+        games = [self._as_one_game(line) for line in lines]
+        bad_lines = sum(not self._is_legal(game) for game in games)
+        has_long_line = any(game.last > 1 for game in games)
+        return has_long_line and bad_lines <= len(lines) // _LINES_PER_BAD_LINE
+
+    def _as_one_game(self, text: str) -> RawGame:
+        return GameSplitter(self.tokenize(text), False).split(len(text))[0]
+
     @cached_property
-    def open_ended(self) -> tuple[str, ...]:
-        """What starts the comments that are unreadable until their end has come."""
-        rules = [one for one in walk(self.lowering.grammar.layout) if isinstance(one, NamedRule)]
+    def strict_comment_openers(self) -> tuple[str, ...]:
+        """The texts that open a comment which is unreadable until its end has arrived."""
         comments = [
-            one for one in rules if one.name == "comment" and "unclosed" not in rule_names(one)
+            rule
+            for rule in walk(self.lowering.grammar.layout)
+            if isinstance(rule, NamedRule)
+            and rule.name == "comment"
+            and "unclosed" not in rule_names(rule)
         ]
         forms = (list(literals(form)) for rule in comments for _, form in alternatives(rule))
         return tuple(texts[0] for texts in forms if len(texts) > 1)
 
 
 class _Stream:
-    """The reading of one input."""
+    """The state of reading one input."""
 
-    def __init__(self, reader: Reader, start: StreamOffset, keep_source: bool, detail: int) -> None:
-        self._detail = detail
+    def __init__(self, reader: Reader, start: StreamOffset, keep_source: bool, mode: int) -> None:
         self._reader = reader
-        self._is_live = reader.lowering.grammar.is_script  # Each line is answered at once.
-        self._has_forfeits = "forfeit_result" in reader.lowering.grammar.layout_names
-        self._transcript = OriginalText() if keep_source else None
+        self._mode = mode
+        self._is_script = reader.lowering.grammar.is_script
+        self._original = OriginalText() if keep_source else None
+        # The text in hand. What lies before `_begin` has been released, and is kept as context.
         self._text, self._begin = "", 0
-        self._line, self._column = start.line, 1
-        self._last_line = start.line  # Where the text that has come so far ends.
-        self._games = start.games
-        self._at_top = start.line == 1
-        self._continues = self._is_in_game = False
+        self._line, self._column = start.line, 1  # Of the first character in hand.
+        self._last_line = start.line  # Of the last one.
+        self._game_count = start.games
+        self._at_top = start.line == 1  # Nothing of the input has been released yet.
+        self._continues = False  # The last raw game that was released is not finished.
+        self._is_in_game = False  # That raw game was no stray text.
         self._seeks_foreign_bytes = not start.warned_of_bytes
         self._lacks_result_above = False
+        self._game_per_line: bool | None = None  # None until the first game has shown it.
 
-    def scores(self, chunks: Iterator[str]) -> Iterator[list[RawGame]]:
-        texts, size = [self._text], 0
-        # What is made of a larger batch in full detail would not stay in the processor's cache.
-        most = CHUNK_SIZE // 2 if self._detail == LEX_EVERYTHING else CHUNK_SIZE
-        for chunk in normalize_chunks(self._unmarked(chunks), most):
+    def read(self, texts: Iterator[str]) -> Iterator[list[RawGame]]:
+        # With every token made in full, a larger buffer would not stay in the processor's cache.
+        chunk_size = CHUNK_SIZE // 2 if self._mode == LEX_EVERYTHING else CHUNK_SIZE
+        chunks = normalize_chunks(self._strip_byte_order_mark(texts), chunk_size)
+        pending, new_characters = [self._text], 0
+        for chunk in chunks:
             if chunk is not None:
-                texts.append(chunk.normalized)
-                size, self._last_line = (
-                    size + len(chunk.normalized),
-                    self._last_line + chunk.count_lines(),
-                )
-                if self._transcript is not None:
-                    self._transcript.add(chunk)
-                if size < _worth_cutting(len(self._text), len(chunk.normalized) < most // 2):
+                pending.append(chunk.normalized)
+                new_characters += len(chunk.normalized)
+                self._last_line += chunk.count_lines()
+                if self._original is not None:
+                    self._original.add(chunk)
+                is_trickling = len(chunk.normalized) < chunk_size // 2
+                if new_characters < _characters_to_wait_for(len(self._text), is_trickling):
                     continue
-            self._text = "".join(texts)
-            scores, final = self._settled(chunk is None)
-            if scores:
-                yield self._finished(scores)
-            if final:
+            self._text = "".join(pending)
+            games = self._take_complete_games(chunk is None)
+            if games:
+                yield self._release(games)
+            if games and games[-1].stops_reading:
+                if self._original is not None:
+                    yield from ([_unread_text(rest)] for rest in chunks if rest is not None)
                 return
-            texts, size = [self._text], 0
+            pending, new_characters = [self._text], 0
 
-    def _unmarked(self, chunks: Iterator[str]) -> Iterator[str]:
-        first = next(filter(None, chunks), "")
-        mark = BYTE_ORDER_MARK * (self._line == 1 and first.startswith(BYTE_ORDER_MARK))
-        if self._transcript is not None:
-            self._transcript.byte_order_mark = mark
-        yield first.removeprefix(mark)
-        yield from chunks
-
-    def whole(self, text: str) -> list[RawGame]:
+    def read_text(self, text: str) -> list[RawGame]:
         self._text = text
-        return self._finished(self._settled(True)[0])
+        return self._release(self._take_complete_games(True))
 
-    def _settled(self, final: bool) -> tuple[list[RawGame], bool]:
-        """The scores that no further text could change, and whether they are the last."""
+    def _strip_byte_order_mark(self, texts: Iterator[str]) -> Iterator[str]:
+        first = next(filter(None, texts), "")
+        mark = BYTE_ORDER_MARK * (self._line == 1 and first.startswith(BYTE_ORDER_MARK))
+        if self._original is not None:
+            self._original.byte_order_mark = mark
+        yield first.removeprefix(mark)
+        yield from texts
+
+    def _take_complete_games(self, is_final: bool) -> list[RawGame]:
+        """Return the raw games in hand that no further text could change."""
+        buffer, end = self._tokenize(is_final)
+        games = GameSplitter(buffer, self._continues, bool(self._game_per_line)).split(end)
+        if self._lacks_result_above and buffer.instructions:
+            games[0].problems.insert(0, (max(games[0].opener, 0), MISSING_RESULT))
+        if _ends_fatally(buffer):
+            # As stray text it is played, and so reported, even by commands that skip over moves.
+            games[-1].stops_reading, games[-1].opener = True, -1
+            return games
+        if self._game_per_line is None and self._detect_game_per_line(games, is_final):
+            return self._take_games_by_line(is_final)
+        return games if is_final else self._hold_back_last(games, end)
+
+    def _tokenize(self, is_final: bool) -> tuple[TokenBuffer, int]:
+        """Return the tokens that no further text could change, and where their text ends."""
         text, begin = self._text, self._begin
+        if self._at_top and (binary := binary_input_token(text)):
+            buffer = TokenBuffer(text)
+            buffer.add(binary, 0, len(text))
+            return buffer, len(text)
         end, margin = len(text), 0
-        if not final:
+        if not is_final:
             end = text.rfind("\n", max(begin, len(text) - MAX_TOKEN_CHARACTERS)) + 1
             margin = 0 if self._reader.is_line_based else _CONTEXT
             if not end:
                 end, margin = len(text), MAX_TOKEN_CHARACTERS
-        titles_before = MAX_TITLE_CHARACTERS * self._at_top if self._is_live else end
-        batch = self._reader.lexer.tokenize(text, begin, end, titles_before, self._detail)
-        batch.line, batch.column = self._line, self._column
-        last = batch.instructions[-1] if batch.instructions else None
-        final = final or (isinstance(last, ir.ErrorToken) and last.fatal)
-        if not final:
-            count = min(bisect_right(batch.ends, end - margin), self._first_open_comment(batch))
-            end = batch.starts[count] if count < len(batch.starts) else end
-            batch.truncate(count)
-        scores = GameSplitter(batch, self._continues).split(end)
-        if self._lacks_result_above and batch.instructions:
-            scores[0].problems.insert(0, (max(scores[0].opener, 0), MISSING_RESULT))
-        if final:
-            return scores, True
-        if self._is_live:
-            may_be_title = self._at_top and scores[-1].opener < 0 and end < MAX_TITLE_CHARACTERS
-            scores[-1].is_open = True
-            return [] if may_be_title else scores, False
-        if _is_too_long(scores[-1]) or scores[-1].continues:
-            scores[-1].is_open, self._lacks_result_above = True, False
-            return scores, False
-        # Stray text may yet turn out to be a title, unless there is too much of it for that.
-        held = next((at for at in reversed(range(len(scores))) if scores[at].opener >= 0), 0)
-        held = -1 if end - scores[held].begin > _LONG_GAME else held
-        self._lacks_result_above = scores[held].lacks_result_above()
-        return scores[:held], False
+        titles_before = MAX_TITLE_CHARACTERS * self._at_top if self._is_script else end
+        buffer = self._reader.lexer.tokenize(text, begin, end, titles_before, self._mode)
+        buffer.line, buffer.column = self._line, self._column
+        if is_final or _ends_fatally(buffer):
+            return buffer, len(text)
+        count = min(bisect_right(buffer.ends, end - margin), self._first_open_comment(buffer))
+        end = buffer.starts[count] if count < len(buffer.starts) else end
+        buffer.truncate(count)
+        return buffer, end
 
-    def _first_open_comment(self, batch: TokenBuffer) -> int:
-        openers = self._reader.open_ended
-        for index, instruction in enumerate(batch.instructions if openers else []):
+    def _first_open_comment(self, buffer: TokenBuffer) -> int:
+        """Return the index of the first error token that could become a comment, or the count."""
+        openers = self._reader.strict_comment_openers
+        for index, instruction in enumerate(buffer.instructions if openers else []):
             if instruction.kind == ir.ERROR:
-                start = batch.starts[index]
-                is_near_end = len(batch.text) - start < MAX_COMMENT_CHARACTERS
-                if is_near_end and batch.text.startswith(openers, start):
+                start = buffer.starts[index]
+                is_near_end = len(buffer.text) - start < MAX_COMMENT_CHARACTERS
+                if is_near_end and buffer.text.startswith(openers, start):
                     return index
-        return len(batch.instructions)
+        return len(buffer.instructions)
 
-    def _finished(self, scores: list[RawGame]) -> list[RawGame]:
-        batch, resume = scores[-1].buffer, scores[-1].end
-        if not self._is_live and (scores[0].continues or len(batch.text) > MAX_GAME_TOKENS):
-            _hold_to_limits(scores)
-        goes_on = scores[0].continues and self._is_live and self._is_in_game
-        self._games = number_games(scores, self._games, goes_on)
-        self._is_in_game = scores[-1].number > 0
-        for score in filterfalse(_HAS_RESULT, scores if self._has_forfeits else ()):
-            if score.tag_indexes:
-                self._read_forfeit(score)
-        if self._seeks_foreign_bytes and not batch.text.isascii():
-            self._seeks_foreign_bytes = not _note_foreign_bytes(scores)
-        self._at_top, self._continues = False, scores[-1].is_open
-        if not self._is_live:
-            scores[-1].is_open = scores[0].continues = False
-        keep = max(batch.text.rfind("\n", 0, resume) + 1, resume - _CONTEXT)
-        line_start = batch.text.rfind("\n", 0, keep) + 1
-        self._line = self._last_line - batch.text.count("\n", keep)
+    def _detect_game_per_line(self, games: list[RawGame], is_final: bool) -> bool:
+        """Decide from the first game whether each line is a game, if enough of it is in hand."""
+        first = next((game for game in games if game.opener >= 0), None)
+        if first is None:
+            return False
+        buffer = first.buffer
+        if buffer.instructions[first.opener].kind != ir.MOVE:
+            self._game_per_line = False
+            return False
+        start = buffer.starts[first.opener]
+        sample = buffer.text[start : min(first.end, start + _SAMPLED_CHARACTERS)]
+        is_cut = first.end > start + _SAMPLED_CHARACTERS
+        if is_cut or is_final or any(game.opener > first.opener for game in games):
+            whole_lines = sample.rpartition("\n")[0] if is_cut else sample
+            self._game_per_line = self._reader.has_game_per_line(whole_lines)
+        return bool(self._game_per_line)
+
+    def _take_games_by_line(self, is_final: bool) -> list[RawGame]:
+        """Split the text in hand again, now that each line is known to be a game."""
+        self._mode = max(self._mode, LEX_KINDS)  # No placeholder may cover a line end.
+        games = self._take_complete_games(is_final)
+        numbered = [game for game in games if game.opener >= 0]
+        if self._at_top and numbered:
+            warned = numbered[:2][-1]
+            warned.problems.append((warned.opener, _GAME_PER_LINE))
+        return games
+
+    def _hold_back_last(self, games: list[RawGame], end: int) -> list[RawGame]:
+        """Return the games without those that the next text may go on with."""
+        last = games[-1]
+        if self._is_script:
+            may_be_title = self._at_top and last.opener < 0 and end < MAX_TITLE_CHARACTERS
+            last.is_open = True
+            return [] if may_be_title else games
+        if is_too_long(last) or last.continues:
+            last.is_open, self._lacks_result_above = True, False
+            return games
+        # Stray text may yet turn out to be a title, unless there is too much of it for that.
+        held = next((index for index in reversed(range(len(games))) if games[index].opener >= 0), 0)
+        held = -1 if end - games[held].begin > _LONG_GAME else held
+        self._lacks_result_above = games[held].lacks_result_above()
+        return games[:held]
+
+    def _release(self, games: list[RawGame]) -> list[RawGame]:
+        """Number and check complete games, and move past their text."""
+        buffer = games[-1].buffer
+        if not self._is_script and (games[0].continues or len(buffer.text) > MAX_GAME_TOKENS):
+            enforce_limits([game for game in games if not game.stops_reading])
+        goes_on = games[0].continues and self._is_script and self._is_in_game
+        self._game_count = number_games(games, self._game_count, goes_on)
+        self._is_in_game = games[-1].number > 0
+        self._reader.read_forfeits(games)
+        if self._seeks_foreign_bytes:
+            self._seeks_foreign_bytes = not warn_of_foreign_bytes(games)
+        self._at_top, self._continues = False, games[-1].is_open
+        if not self._is_script:
+            games[-1].is_open = games[0].continues = False
+        self._advance(buffer, games[-1].end)
+        return games
+
+    def _advance(self, buffer: TokenBuffer, resume: int) -> None:
+        """Drop the text before `resume`, except for some context from the same line."""
+        text = buffer.text
+        keep = max(text.rfind("\n", 0, resume) + 1, resume - _CONTEXT)
+        line_start = text.rfind("\n", 0, keep) + 1
+        self._line = self._last_line - text.count("\n", keep)
         self._column = keep - line_start + (1 if line_start else self._column)
-        self._text, self._begin = batch.text[keep:], resume - keep
-        if self._transcript is not None:
-            batch.original_text, self._transcript = self._transcript, self._transcript.after(keep)
-        return scores
-
-    def _read_forfeit(self, score: RawGame) -> None:
-        """A sign that could be a move or a glyph is a result if the tags or its place say so."""
-        batch, index = score.buffer, score.last - 1
-        while index > score.first and batch.instructions[index].kind == ir.COMMENT:
-            index -= 1
-        kind = batch.instructions[index].kind
-        if kind not in (ir.MOVE, ir.NAG, ir.ERROR):
-            return
-        text = batch.token_text(index)[:_LONGEST_FORFEIT]
-        if result := self._reader.lowering.outcome("forfeit_result", text):
-            before = batch.instructions[score.first : index]
-            tags = [one for one in before if isinstance(one, ir.Tag) and one.meaning]
-            is_tagged = any(tag.value.strip() == text for tag in tags)
-            is_set_up = any(isinstance(tag.meaning, ir.SetUp) for tag in tags)
-            is_alone = all(one.kind in (ir.TAG, ir.COMMENT, ir.TITLE) for one in before)
-            if (is_alone and not is_set_up) or (is_tagged and (is_alone or kind != ir.MOVE)):
-                batch.instructions[index] = result
+        self._text, self._begin = text[keep:], resume - keep
+        if self._original is not None:
+            buffer.original_text, self._original = self._original, self._original.after(keep)
 
 
-def _worth_cutting(unsettled: int, is_trickling: bool) -> int:
-    """How much new text to wait for, since what is unsettled will be cut again with it."""
-    if unsettled > _LONG_GAME:
-        return unsettled
-    return 0 if is_trickling else 16 * unsettled
+def _characters_to_wait_for(held: int, is_trickling: bool) -> int:
+    """Return how much new text is worth tokenizing the `held` characters again for."""
+    if held > _LONG_GAME:
+        return held
+    return 0 if is_trickling else 16 * held
 
 
-def _hold_to_limits(scores: list[RawGame]) -> None:
-    for score in scores:
-        if score.continues:
-            score.last, score.opener = score.first, -1  # The rest of a game past the limit.
-            score.problems.clear()
-        elif _is_too_long(score):
-            score.last, score.is_truncated = min(score.last, score.first + MAX_GAME_TOKENS), True
-            if score.last > score.first:
-                score.problems.append((score.last - 1, _TOO_LONG))
+def _ends_fatally(buffer: TokenBuffer) -> bool:
+    last = buffer.instructions[-1] if buffer.instructions else None
+    return isinstance(last, ir.ErrorToken) and last.fatal
 
 
-def _is_too_long(score: RawGame) -> bool:
-    return (
-        score.last - score.first > MAX_GAME_TOKENS or score.end - score.begin > MAX_GAME_CHARACTERS
-    )
-
-
-def _note_foreign_bytes(scores: list[RawGame]) -> bool:
-    """Warn of the first undecodable bytes that are passed through. Elsewhere they are errors."""
-    batch = scores[0].buffer
-    with suppress(UnicodeEncodeError):
-        batch.text.encode("utf-8")  # Much faster than a search.
-        return False
-    for score in scores:
-        for index in range(score.first, score.last):
-            found = _FOREIGN.search(batch.token_text(index))
-            if found and batch.instructions[index].kind != ir.ERROR:
-                message = "these bytes are not valid in the file's encoding"
-                notice = ir.LexWarning(FOREIGN_BYTES, message, found.span(), ENCODING_ADVICE)
-                score.problems.append((index, notice))
-                return True
-    return False
+def _unread_text(chunk: TextChunk) -> RawGame:
+    """Return a raw game with no tokens, which only carries the source of text after a stop."""
+    buffer = TokenBuffer(chunk.normalized)
+    buffer.original_text = OriginalText()
+    buffer.original_text.add(chunk)
+    game = RawGame(buffer, 0, 0)
+    game.end = len(buffer.text)
+    return game

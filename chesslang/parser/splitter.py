@@ -1,4 +1,10 @@
-"""Where one game ends and the next begins. The text alone decides it; no move is played."""
+"""Splits a buffer of tokens into raw games. The text alone decides this; no move is played.
+
+The splitter is a state machine that follows each game through its header, its moves and its
+result. A token that cannot belong to the game in its present phase starts the next game.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
 
 from __future__ import annotations
 
@@ -29,13 +35,13 @@ from chesslang.ir import (
 )
 from chesslang.parser.tokens import SourceSpan, TokenBuffer
 
-# Where a game stands: nothing of it read yet, in its tags, in its moves, or past its result.
+# The phases of a game: nothing of it read yet, in its tags, in its moves, or past its result.
 _IDLE: Final = 0
 _HEADER: Final = 1
 _MOVES: Final = 2
 _ENDED: Final = 3
 
-_LONGEST_HEADER: Final = 200
+_MAX_HEADER_TOKENS: Final = 200
 
 MISSING_RESULT: Final = LexWarning(
     "missing-result",
@@ -48,113 +54,130 @@ _MISSING_POSITION: Final = ErrorToken(
 
 
 class RawGame:
-    """The items of one game, or stray text between two. The scores of an input tile its text."""
+    """The tokens of one game, or of stray text between two games.
 
-    def __init__(self, batch: TokenBuffer, first: int, begin: int) -> None:
-        self.buffer: Final[TokenBuffer] = batch
+    Every character of an input belongs to exactly one raw game.
+    """
+
+    def __init__(self, buffer: TokenBuffer, first: int, begin: int) -> None:
+        self.buffer: Final[TokenBuffer] = buffer
+        # Its tokens are `first:last` of the buffer, and its text is `begin:end`.
         self.first: Final[int] = first
-        self.last: int = first  # Exclusive, as `end` is.
+        self.last: int = first
         self.begin: Final[int] = begin
         self.end: int = begin
-        self.opener: int = -1  # The item that makes it a game, after any comments above it.
-        self.number: int = 0  # Among the games of the input. Stray text has none.
+        # The index of the token that makes it a game, after any comments. Stray text has -1.
+        self.opener: int = -1
+        self.number: int = 0  # Counted from 1 in the input. Stray text has 0.
         self.has_result: bool = False
         self.tag_indexes: Final[dict[str, int]] = {}  # By name. They count from `first`.
-        self.problems: Final[list[tuple[int, LexWarning | ErrorToken]]] = []  # Each with its item.
-        # A script is run as it arrives, and so can come in several scores.
+        self.problems: Final[list[tuple[int, LexWarning | ErrorToken]]] = []  # By token index.
+        # A script is run as it arrives, so it may come in several parts. A part continues the one
+        # before it, and is open if another may follow.
         self.continues: bool = False
         self.is_open: bool = False
-        self.is_truncated: bool = False  # By a limit.
+        self.is_truncated: bool = False  # It is past a size limit, and has lost its later tokens.
+        self.stops_reading: bool = False  # It ends in a fatal error, and the rest is not read.
 
     def tags(self) -> dict[str, str]:
         found: dict[str, str] = {}
-        item: int
-        for name, item in self.tag_indexes.items():
-            found[name] = self.buffer.tag_value(self.first + item)
+        offset: int
+        for name, offset in self.tag_indexes.items():
+            found[name] = self.buffer.tag_value(self.first + offset)
         return found
 
     def is_whole_game(self) -> bool:
         return self.number > 0 and not self.is_open and not self.continues
 
     def tag(self, name: str) -> str:
-        """Empty if there is none."""
-        item: int | None = self.tag_indexes.get(name)
-        return "" if item is None else self.buffer.tag_value(self.first + item)
+        """Return the value of a tag, or an empty string if the game lacks it."""
+        offset: int | None = self.tag_indexes.get(name)
+        return "" if offset is None else self.buffer.tag_value(self.first + offset)
 
     def source(self) -> str:
-        """The text as it was saved, for those who have asked the reader to keep it."""
-        transcript = self.buffer.original_text
-        return "" if transcript is None else transcript.between(self.begin, self.end)
+        """Return the text as it was saved. It is empty unless the reader had `keep_source`."""
+        original = self.buffer.original_text
+        return "" if original is None else original.between(self.begin, self.end)
 
     def lacks_result_above(self) -> bool:
+        """Return whether only a repeated move 1 parts this game from the one before it."""
         return MISSING_RESULT in [problem for _, problem in self.problems]
 
     def span(self) -> SourceSpan:
         return SourceSpan(self.buffer, self.opener if self.opener >= 0 else self.first)
 
 
-def number_games(scores: list[RawGame], games: int, goes_on: bool) -> int:
-    """Count on from so many games. With `goes_on`, the first score belongs to the last of them."""
-    score: RawGame
-    for score in scores:
-        if goes_on or score.opener >= 0:
-            games += not goes_on
-            score.number = games
+def number_games(games: list[RawGame], count: int, goes_on: bool) -> int:
+    """Number the games that follow `count` others, and return the new count.
+
+    With `goes_on`, the first raw game is a further part of the last game that was counted.
+    """
+    game: RawGame
+    for game in games:
+        if goes_on or game.opener >= 0:
+            count += not goes_on
+            game.number = count
         goes_on = False
-    return games
+    return count
 
 
-def count_games(scores: list[RawGame]) -> int:
-    """Those that end among them."""
-    score: RawGame
+def count_games(games: list[RawGame]) -> int:
+    """Count the games that end among these raw games."""
+    game: RawGame
     count: int = 0
-    for score in scores:
-        count += score.number > 0 and not score.is_open
+    for game in games:
+        count += game.number > 0 and not game.is_open
     return count
 
 
 class GameSplitter:
-    """Divides one batch into scores."""
+    """Splits one token buffer.
 
-    def __init__(self, batch: TokenBuffer, continues: bool) -> None:
-        self._batch: Final[TokenBuffer] = batch
-        self._scores: Final[list[RawGame]] = []
-        self._score: RawGame = RawGame(batch, 0, batch.begin)
-        self._score.continues = continues
+    With `continues`, the buffer starts in the middle of a game. With `game_per_line`, a game that
+    starts with a bare move ends with its line.
+    """
+
+    def __init__(self, buffer: TokenBuffer, continues: bool, game_per_line: bool = False) -> None:
+        self._game_per_line: Final[bool] = game_per_line
+        self._buffer: Final[TokenBuffer] = buffer
+        self._games: Final[list[RawGame]] = []
+        self._game: RawGame = RawGame(buffer, 0, buffer.begin)
+        self._game.continues = continues
         self._phase: int = _MOVES if continues else _IDLE
-        self._depth: int = 0
+        self._depth: int = 0  # How many variations are open.
         self._plies: int = 0
         self._last_number: int = 0
-        self._has_later_number: bool = False
+        self._has_later_number: bool = False  # A move number above 1 has been seen.
         self._has_position: bool = False
         self._has_count: bool = False
         self._has_operations: bool = False
-        self._has_inner_result: bool = False
+        self._has_inner_result: bool = False  # The last token was a result in a variation.
 
     def split(self, end: int) -> list[RawGame]:
-        instructions = self._batch.instructions
+        """Return the raw games, of which the last ends at the offset `end`."""
+        instructions = self._buffer.instructions
         instruction: Instruction
         index: int = 0
         size: int = len(instructions)
         while index < size:
             instruction = instructions[index]
             if isinstance(instruction, Tag):
-                index = self._tag(instruction, index)
+                index = self._take_tag(instruction, index)
             else:
                 self._take(instruction, index)
             index += 1
             if self._phase == _MOVES and self._last_number > 1 and not self._has_inner_result:
-                index = self._past_routine(index, size)
-        self._close(size, end)
-        return self._scores
+                index = self._skip_movetext(index, size)
+        self._close_game(size, end)
+        return self._games
 
-    def _past_routine(self, start: int, size: int) -> int:
-        """Once a game is under way, most items cannot end it."""
-        instructions = self._batch.instructions
+    def _skip_movetext(self, start: int, size: int) -> int:
+        """Return the index of the next token that could end a game that is past move 1."""
+        instructions = self._buffer.instructions
         instruction: Instruction
         number: MoveNumber
         index: int
-        if self._score.opener < 0:
+        if self._game.opener < 0:
             return start
         for index in range(start, size):
             instruction = instructions[index]
@@ -173,16 +196,18 @@ class GameSplitter:
         if self._has_inner_result and kind != VARIATION_END:
             self._phase = _ENDED  # It ended the game after all, since no bracket followed it.
         self._has_inner_result = False
+        if self._game_per_line and self._is_line_game_over(index):
+            self._start_game(index)
         if isinstance(instruction, MoveNumber):
-            self._number(instruction, index)
+            self._take_number(instruction, index)
         elif kind in (MOVE, COMMAND):
-            if self._phase == _ENDED and self._batch.starts_line(index):
-                self._start(index)
-            self._enter(index)
+            if self._phase == _ENDED and self._buffer.starts_line(index):
+                self._start_game(index)
+            self._enter_moves(index)
             self._plies += self._depth == 0
         elif kind == RESULT:
             if self._phase != _ENDED:
-                self._enter(index)
+                self._enter_moves(index)
                 self._has_inner_result = self._depth > 0
                 self._phase = _MOVES if self._depth else _ENDED
         elif kind == VARIATION_END:
@@ -191,33 +216,39 @@ class GameSplitter:
         elif kind == COUNT:
             is_due = self._has_position and not (self._has_count or self._plies)
             if self._phase != _HEADER and not (self._phase == _MOVES and is_due):
-                self._start(index)
-            self._enter(index)
+                self._start_game(index)
+            self._enter_moves(index)
             self._has_count = True
         elif kind == SET_UP:
-            self._position(index)
+            self._take_position(index)
         elif kind == TITLE:
-            self._start(index)
+            self._start_game(index)
         elif kind == OPERATION:
-            if self._phase != _MOVES or self._batch.starts_line(index):
-                self._start(index)
-                self._score.problems.append((index, _MISSING_POSITION))
+            if self._phase != _MOVES or self._buffer.starts_line(index):
+                self._start_game(index)
+                self._game.problems.append((index, _MISSING_POSITION))
             self._phase, self._has_operations = _MOVES, True
         elif kind == ERROR:
             assert isinstance(instruction, ErrorToken)
-            self._fault(instruction, index)
+            self._take_error(instruction, index)
         else:
-            self._enter(index)
+            self._enter_moves(index)
             self._depth += kind == VARIATION_START
 
-    def _number(self, number: MoveNumber, index: int) -> None:
+    def _is_line_game_over(self, index: int) -> bool:
+        opener: int = self._game.opener
+        if opener < 0 or self._buffer.instructions[opener].kind != MOVE:
+            return False
+        return self._buffer.starts_line(index)
+
+    def _take_number(self, number: MoveNumber, index: int) -> None:
         if number.value == 1 and self._phase >= _MOVES:
-            if self._phase == _ENDED or self._score.opener < 0:
-                self._start(index)
-            elif self._has_left_move_one() and self._batch.starts_line(index):
-                self._start(index)
-                self._score.problems.append((index, MISSING_RESULT))
-        self._enter(index)
+            if self._phase == _ENDED or self._game.opener < 0:
+                self._start_game(index)
+            elif self._has_left_move_one() and self._buffer.starts_line(index):
+                self._start_game(index)
+                self._game.problems.append((index, MISSING_RESULT))
+        self._enter_moves(index)
         if self._depth == 0 and (number.dotted or number.value <= self._last_number + 1):
             self._last_number = number.value
             self._has_later_number = self._has_later_number or number.value > 1
@@ -225,59 +256,59 @@ class GameSplitter:
     def _has_left_move_one(self) -> bool:
         return self._depth == 0 and (self._has_later_number or self._plies > 1)
 
-    def _position(self, index: int) -> None:
+    def _take_position(self, index: int) -> None:
         if self._phase != _HEADER:
-            self._start(index)
-        self._enter(index)
+            self._start_game(index)
+        self._enter_moves(index)
         self._has_position = True
 
-    def _fault(self, fault: ErrorToken, index: int) -> None:
-        if fault.expected_kind in ("tag", "position_tag"):
+    def _take_error(self, error: ErrorToken, index: int) -> None:
+        if error.expected_kind in ("tag", "position_tag"):
             self._enter_header(index)
-        elif fault.expected_kind in ("set_up", "position"):
-            self._position(index)
+        elif error.expected_kind in ("set_up", "position"):
+            self._take_position(index)
         elif self._phase in (_IDLE, _ENDED) or (
-            self._has_operations and self._batch.starts_line(index)
+            self._has_operations and self._buffer.starts_line(index)
         ):
-            self._start(index)
+            self._start_game(index)
             self._phase = _MOVES
-        elif fault.expected_kind == "comment":
-            self._enter(index)
-            self._depth = 0  # The comment has swallowed their ends.
+        elif error.expected_kind == "comment":
+            self._enter_moves(index)
+            self._depth = 0  # The unclosed comment has swallowed the ends of any variations.
 
-    def _tag(self, tag: Tag, index: int) -> int:
-        """Returns the index of the last item that has been dealt with."""
+    def _take_tag(self, tag: Tag, index: int) -> int:
+        """Add a tag to the header, and return the index of the last token that is dealt with."""
         self._enter_header(index)
-        tags = self._score.tag_indexes
-        if index == self._score.first and self._repeats_header(index):
-            tags.update(self._scores[-1].tag_indexes)
+        tags = self._game.tag_indexes
+        if index == self._game.first and self._repeats_header(index):
+            tags.update(self._games[-1].tag_indexes)
             return index + len(tags) - 1
-        item, count = index - self._score.first, len(tags)
-        tags.setdefault(tag.name, item)
+        offset, count = index - self._game.first, len(tags)
+        tags.setdefault(tag.name, offset)
         if len(tags) == count:
             split: int = self._header_split(tag, index)
             if split:
                 self._forget_tags(split, index)
-                self._start(split)
+                self._start_game(split)
                 return split - 1
             message = f"the tag {quoted(tag.name)} is given twice"
-            label = f"this replaces {quoted(self._score.tag(tag.name))}"
-            self._score.problems.append((index, LexWarning("duplicate-tag", message, label=label)))
-            tags[tag.name] = item
+            label = f"this replaces {quoted(self._game.tag(tag.name))}"
+            self._game.problems.append((index, LexWarning("duplicate-tag", message, label=label)))
+            tags[tag.name] = offset
         return index
 
     def _repeats_header(self, start: int) -> bool:
-        """Whether the tags of the game before stand here in the same order, as they mostly do."""
-        instructions = self._batch.instructions
+        """Return whether the tags of the game before stand here in the same order."""
+        instructions = self._buffer.instructions
         index: int = start
-        item: int
+        offset: int
         name: str
         tag: Tag
-        if not self._scores:
+        if not self._games:
             return False
-        before: RawGame = self._scores[-1]
-        for name, item in before.tag_indexes.items():
-            if index != start + item or index == len(instructions):
+        before: RawGame = self._games[-1]
+        for name, offset in before.tag_indexes.items():
+            if index != start + offset or index == len(instructions):
                 return False
             found = instructions[index]
             if not isinstance(found, Tag):
@@ -289,65 +320,69 @@ class GameSplitter:
         return index > start
 
     def _header_split(self, tag: Tag, index: int) -> int:
-        """Where a second game starts in a run of tags that repeats one, or 0 if none does.
+        """Return the index at which a second game starts in tags that repeat a name, or 0.
 
-        That is at the last blank line, unless all tags have one, or else at the repeat of the
-        first tag.
+        It starts after the last blank line, unless every tag is followed by one. Otherwise it
+        starts where the first tag is repeated.
         """
-        batch = self._batch
-        at: int = index
-        spaced = batch.line_breaks_before(self._score.opener + 1) == 2
-        while at > max(self._score.opener, index - _LONGEST_HEADER):
-            other = batch.instructions[at]
-            if at < index and isinstance(other, Tag) and other.name == tag.name:
+        buffer = self._buffer
+        earlier: int = index
+        spaced = buffer.line_breaks_before(self._game.opener + 1) == 2
+        while earlier > max(self._game.opener, index - _MAX_HEADER_TOKENS):
+            other = buffer.instructions[earlier]
+            if earlier < index and isinstance(other, Tag) and other.name == tag.name:
                 break
-            if batch.line_breaks_before(at) == 2 and not (
-                spaced and batch.line_breaks_before(index) == 2
+            if buffer.line_breaks_before(earlier) == 2 and not (
+                spaced and buffer.line_breaks_before(index) == 2
             ):
-                return at
-            at -= 1
-        return index if tag.name == next(iter(self._score.tag_indexes)) else 0
+                return earlier
+            earlier -= 1
+        return index if tag.name == next(iter(self._game.tag_indexes)) else 0
 
     def _forget_tags(self, start: int, stop: int) -> None:
-        for instruction in self._batch.instructions[start:stop]:
+        for instruction in self._buffer.instructions[start:stop]:
             if isinstance(instruction, Tag):
-                self._score.tag_indexes.pop(instruction.name, None)
+                self._game.tag_indexes.pop(instruction.name, None)
 
     def _enter_header(self, index: int) -> None:
         if self._phase != _HEADER:
-            self._start(index)
-            self._score.opener, self._phase = index, _HEADER
+            self._start_game(index)
+            self._game.opener, self._phase = index, _HEADER
 
-    def _enter(self, index: int) -> None:
+    def _enter_moves(self, index: int) -> None:
         self._phase = _MOVES
-        if self._score.opener < 0:
-            self._score.opener = index
+        if self._game.opener < 0:
+            self._game.opener = index
 
-    def _start(self, index: int) -> None:
-        """Begin a new score at an item, or at the comments that stand above it."""
+    def _start_game(self, index: int) -> None:
+        """Begin a new raw game at a token, or at the comments that stand above it."""
         if self._phase == _IDLE:
             return
-        batch = self._batch
+        buffer = self._buffer
         first: int = index
-        at: int = index - 1
-        while at > self._score.first and batch.instructions[at].kind in (COMMENT, ESCAPE_LINE):
-            # Comments go with the game that they stand closer to. After a result, a tie goes on.
-            wider: int = batch.line_breaks_before(at) - batch.line_breaks_before(first)
-            if batch.line_breaks_before(at) and (
+        earlier: int = index - 1
+        while earlier > self._game.first and buffer.instructions[earlier].kind in (
+            COMMENT,
+            ESCAPE_LINE,
+        ):
+            # A comment between two games belongs to the one with fewer line breaks in between. If
+            # they are equal and the first game has a result, it belongs to the second.
+            wider: int = buffer.line_breaks_before(earlier) - buffer.line_breaks_before(first)
+            if buffer.line_breaks_before(earlier) and (
                 wider > 0 or (wider == 0 and self._phase == _ENDED)
             ):
-                first = at
-            at -= 1
-        begin: int = batch.line_start(first)
-        begin = max(begin, batch.begin) if begin >= 0 else batch.starts[first]
-        self._close(first, begin)
-        self._score = RawGame(batch, first, begin)
+                first = earlier
+            earlier -= 1
+        begin: int = buffer.line_start(first)
+        begin = max(begin, buffer.begin) if begin >= 0 else buffer.starts[first]
+        self._close_game(first, begin)
+        self._game = RawGame(buffer, first, begin)
         self._phase = _IDLE
         self._depth = self._plies = self._last_number = 0
         self._has_position = self._has_count = self._has_operations = False
         self._has_inner_result = self._has_later_number = False
 
-    def _close(self, last: int, end: int) -> None:
-        self._score.last, self._score.end = last, end
-        self._score.has_result = self._phase == _ENDED
-        self._scores.append(self._score)
+    def _close_game(self, last: int, end: int) -> None:
+        self._game.last, self._game.end = last, end
+        self._game.has_result = self._phase == _ENDED
+        self._games.append(self._game)

@@ -1,1 +1,1 @@
-"""One object a dialect; finding, detecting and testing them."""
+"""Finds a dialect by its name, or detects it from a text."""

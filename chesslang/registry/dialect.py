@@ -1,4 +1,4 @@
-"""One dialect: it reads, plays and writes, and owns all that is remembered on the way."""
+"""The object that reads, plays and writes one dialect, and holds the caches for doing so."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
@@ -11,7 +11,7 @@ from chesslang.grammar.grammar import Grammar
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.parser.lowering import Lowering
 from chesslang.parser.reader import Reader
-from chesslang.parser.splitter import GameSplitter
+from chesslang.parser.splitter import GameSplitter, RawGame
 from chesslang.parser.tokens import TokenBuffer
 from chesslang.rules.board import STANDARD_START
 from chesslang.rules.pieces import SQUARE_NAMES
@@ -25,12 +25,15 @@ if TYPE_CHECKING:
 
 DEFAULT_DIALECT = "pgn"
 
-_MOST_REMEMBERED = 32
+_MAX_CACHED_DIALECTS = 32
 _G1, _F3 = SQUARE_NAMES.index("g1"), SQUARE_NAMES.index("f3")
 
 
 class Dialect:
-    """Each part is built when it is first needed. A pickled copy holds only the grammar's text."""
+    """A grammar together with the reader, interpreter and writers that are derived from it.
+
+    Each part is built when it is first needed. A pickled dialect holds only its grammar's text.
+    """
 
     def __init__(self, grammar: Grammar, catalog: Catalog, path: str) -> None:
         self.grammar = grammar
@@ -49,7 +52,10 @@ class Dialect:
 
     @cached_property
     def reader(self) -> Reader:
-        return Reader(self.lowering)
+        return Reader(self.lowering, self._is_legal)
+
+    def _is_legal(self, game: RawGame) -> bool:
+        return not self.interpreter(notes=False).play(game).failed
 
     @cached_property
     def comment_commands(self) -> "CommentCommands":
@@ -66,7 +72,7 @@ class Dialect:
 
     @cached_property
     def position_writer(self) -> "PositionWriter":
-        """For the layout's own positions, or else for FEN."""
+        """The writer of the layout's own positions, or of FEN if it has none."""
         from chesslang.writer.positions import PositionWriter
 
         return (
@@ -86,9 +92,9 @@ class Dialect:
             self.reader.token_rules.lower,
         )
 
-    def read(self, spelling: str) -> ir.Instruction:
-        """One move or command, for those who do not need the cost of a whole reader."""
-        return self.lowering.read(spelling)
+    def read(self, text: str) -> ir.Instruction:
+        """Read one move or command, without the cost of building a reader."""
+        return self.lowering.read(text)
 
     def interpreter(
         self, *, rules: bool = True, notes: bool = True, steps: bool = False, partial: bool = False
@@ -105,9 +111,9 @@ class Dialect:
         )
 
     def play_games(self, chunks: Iterable[str], **options: bool) -> Iterator[PlayedGame]:
-        """What becomes of each score, stray text included. The options are the interpreter's."""
+        """Play each raw game, stray text included. The options are those of `interpreter`."""
         play = self.interpreter(**options).play
-        return (play(score) for scores in self.reader.read_games(chunks) for score in scores)
+        return (play(game) for games in self.reader.read_games(chunks) for game in games)
 
     def set_up(self, text: str, *, rules: bool = True, chess960: bool = False) -> PlayedGame:
         """A text that is one position."""
@@ -125,7 +131,7 @@ class Dialect:
 
     @cached_property
     def sample_move(self) -> str:
-        """The knight's first move, or the command that comes nearest to it."""
+        """The move from g1 to f3 as this dialect writes it, for lists of dialects."""
         command = self.formatter.generator.command_text(ir.Command("relocate", _G1, _F3), self.read)
         return command or self.formatter.try_format(Line(STANDARD_START), _G1 | _F3 << 6) or ""
 
@@ -145,7 +151,7 @@ _recent_lock = Lock()
 
 
 def user_dialect(catalog: Catalog, path: str) -> Dialect:
-    """The same object as last time, with all that it has learnt, unless a file has changed."""
+    """Return a user's dialect. It is reused, with its caches, until one of its files changes."""
     key = (catalog.folders, path)
     with _recent_lock:
         dialect = _recent.pop(key, None)
@@ -153,6 +159,6 @@ def user_dialect(catalog: Catalog, path: str) -> Dialect:
         dialect = Dialect(catalog.load(path), catalog, path)
     with _recent_lock:
         _recent[key] = dialect
-        if len(_recent) > _MOST_REMEMBERED:
+        if len(_recent) > _MAX_CACHED_DIALECTS:
             del _recent[next(iter(_recent))]
     return dialect

@@ -1,4 +1,4 @@
-"""Finding dialects by name."""
+"""Finds dialects by name, among the built-in grammars and the user's own."""
 
 import os
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ _BUILT_IN_NAMES = frozenset(Catalog().names())
 
 
 class Registry:
-    """The dialects that one job can use. It sees each grammar file as it was at first sight."""
+    """The dialects that one job can use. A grammar file that changes meanwhile is not reread."""
 
     def __init__(self, folders: Iterable[str | os.PathLike[str]] = ()) -> None:
         self.catalog = Catalog.of(folders)
@@ -28,13 +28,15 @@ class Registry:
         return self._users[path]
 
     def all_dialects(self) -> list[Dialect]:
-        """Every dialect that loads, the default first. A broken file breaks no other."""
-        return self._loaded(sorted(self.catalog.names(), key=lambda name: name != DEFAULT_DIALECT))
+        """Return every dialect that loads, the default first. Broken grammars are skipped."""
+        return self._load_all(
+            sorted(self.catalog.names(), key=lambda name: name != DEFAULT_DIALECT)
+        )
 
     def user_dialects(self) -> list[Dialect]:
-        return self._loaded(self.catalog.user_files())
+        return self._load_all(self.catalog.user_files())
 
-    def _loaded(self, names: Iterable[str]) -> list[Dialect]:
+    def _load_all(self, names: Iterable[str]) -> list[Dialect]:
         found = []
         for name in names:
             with suppress(ChesslangError):
@@ -43,7 +45,7 @@ class Registry:
 
 
 def find_dialect(name: str) -> Dialect:
-    """For a call that is too small to pay for a registry, such as playing one move."""
+    """Return a dialect by name. A built-in one is found without the cost of a registry."""
     if name in _BUILT_IN_NAMES and not os.environ.get("CHESSLANG_GRAMMARS"):
         return built_in_dialect(name)
     return Registry().dialect(name)
