@@ -1,4 +1,4 @@
-"""From a grammar file, and those that it imports, to a dialect's checked rules."""
+"""Builds a `Grammar` from a file and its imports, by running each stage in turn."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -7,25 +7,30 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chesslang.diagnostics import ChesslangError
+from chesslang.grammar.clashes import find_clashes
 from chesslang.grammar.expression import NamedRule, rule_names
 from chesslang.grammar.files import GrammarFile
 from chesslang.grammar.grammar import Grammar
+from chesslang.grammar.lark_internals import LIBRARY_FOLDER
 from chesslang.grammar.linker import Namespace
 from chesslang.grammar.loader import RuleLoader
-from chesslang.grammar.trimming import trimmed
+from chesslang.grammar.trimming import trim_spaces
 from chesslang.grammar.validation import check_layout, check_not_empty, check_size, check_statement
 
 
 @dataclass
-class Builder:
-    read: Callable[[str], str]
+class GrammarBuilder:
+    """Builds grammars from the files that a catalog gives it."""
+
+    read_text: Callable[[str], str]
     is_shipped: Callable[[str], bool]
     folders: list[str]
-    lark_library: str
+    """Where an import is looked for, after the importing file's own folder."""
     default_layout: Callable[[], NamedRule]
 
-    def grammar(self, path: str) -> Grammar:
-        rules = self.rules(path)
+    def build(self, path: str) -> Grammar:
+        """Load and check a file. Raise GrammarError at its first mistake."""
+        rules = self.link(path)
         layout = rules.get("layout")
         statement = rules.get("command") if layout and "COMMAND" in rule_names(layout) else None
         statement = statement or rules.get("move") or rules.get("command")
@@ -33,29 +38,34 @@ class Builder:
             advice = "define it, or import it: %import .san.move"
             raise rules.error("move", [], "incomplete-rule", "there is no `move` rule", advice)
         check_statement(rules, statement)
-        statement = trimmed(statement)
+        statement = trim_spaces(statement)
         check_size(rules, statement)
         check_not_empty(rules, statement.name, statement)
         # A part of a move may happen to be called `layout`.
         if layout is None or "plain_layout" in rule_names(statement):
             layout = self.default_layout()
         check_layout(rules, layout, statement)
-        grammar = Grammar(Path(path).stem, statement, layout, rules.ignored())
+        ignored = rules.ignored()
+        grammar = Grammar(Path(path).stem, statement, layout, ignored, find_clashes(rules, layout))
         check_not_empty(rules, "layout", grammar.rule("item"))
         return grammar
 
-    def rules(self, path: str) -> RuleLoader:
+    def link(self, path: str) -> RuleLoader:
+        """Read a file and its imports, and return the loader of its rules."""
         try:
             file = self._file(path)
         except OSError as error:
             raise ChesslangError(f"cannot read the grammar {path}: {error.strerror}") from None
-        return RuleLoader(Namespace(file, self._imports, None))
+        return RuleLoader(Namespace(file, self._search, None))
 
     def _file(self, path: str) -> GrammarFile:
-        return GrammarFile(path, self.read(path), self.is_shipped(path))
+        return GrammarFile(path, self.read_text(path), self.is_shipped(path))
 
-    def _imports(self, importer: GrammarFile, relative: str, dotted: bool) -> Iterator[GrammarFile]:
+    def _search(
+        self, importer: GrammarFile, relative: str, starts_with_dot: bool
+    ) -> Iterator[GrammarFile]:
         folders = [os.path.dirname(importer.path), *self.folders]
-        for folder in [*folders, self.lark_library] if dotted else [self.lark_library, *folders]:
+        folders.insert(len(folders) if starts_with_dot else 0, LIBRARY_FOLDER)
+        for folder in folders:
             with suppress(OSError):
                 yield self._file(os.path.join(folder, relative))

@@ -1,4 +1,8 @@
-"""Finding grammar files, and loading one as a dialect."""
+"""Finds grammar files by name or path, and loads them.
+
+A wheel also holds the built-in grammars ready built, in one pickle. That saves each start the
+tenth of a second that it takes to parse them. The pickle is ignored if the files have changed.
+"""
 
 import io
 import os
@@ -12,31 +16,30 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-import lark
-
 from chesslang.diagnostics import ChesslangError, quoted
 from chesslang.grammar.expression import NamedRule
 from chesslang.grammar.grammar import SUFFIX, Grammar
+from chesslang.grammar.lark_internals import LIBRARY_FOLDER
 from chesslang.limits import MAX_GRAMMAR_CHARACTERS
 
 if TYPE_CHECKING:
-    from chesslang.grammar.builder import Builder
+    from chesslang.grammar.builder import GrammarBuilder
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-# A wheel holds the grammars inside the package; a checkout, beside it.
+# In a wheel the grammars are inside the package, and in a checkout they are beside it.
 BUILT_IN = (
     _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
 )
 LINKED = "linked.pickle"
-_FIRST = ("fen", "pgn", "record")  # The most used, which need not wait for the others.
-_LARK_LIBRARY = str(Path(lark.__file__).parent / "grammars")
+_MOST_USED = ("fen", "pgn", "record")  # These come first in the pickle, and so load soonest.
 
 
 @dataclass
 class Catalog:
-    """Where grammars are looked for.
+    """The folders in which grammars are looked for.
 
-    It remembers users' files, so that a copy works on a machine that does not have them.
+    It keeps the text of each user's file that it reads, so that a pickled copy works on a machine
+    that does not have the files. Stored pickles name this class and its fields, so those stay.
     """
 
     folders: tuple[str, ...] = ()
@@ -45,7 +48,7 @@ class Catalog:
 
     @classmethod
     def of(cls, folders: Iterable[str | os.PathLike[str]] = ()) -> "Catalog":
-        """The given folders, then those of CHESSLANG_GRAMMARS, then the built-in one."""
+        """Search the given folders, then those in CHESSLANG_GRAMMARS, then the built-in one."""
         given = [os.fspath(folder) for folder in folders]
         for folder in given:
             if not os.path.isdir(folder):
@@ -54,6 +57,7 @@ class Catalog:
         return cls((*given, *filter(None, listed)))
 
     def user_files(self) -> dict[str, str]:
+        """Return the path of each grammar in the users' folders, by name."""
         if self._listing is None:
             self._listing = {}
             for folder in self.folders:
@@ -64,6 +68,7 @@ class Catalog:
         return sorted(_built_in_files() | self.user_files())
 
     def path(self, name: str) -> str:
+        """Return the file of a dialect, which may be given by its name or by a path."""
         if name.endswith(SUFFIX) or os.path.dirname(name):
             return name
         files = _built_in_files() | self.user_files() if self.folders else _built_in_files()
@@ -76,10 +81,12 @@ class Catalog:
         raise ChesslangError(f"there is no dialect {quoted(name)}; {advice}")
 
     def description(self, name: str) -> str:
+        """Return the first line of comment in a dialect's file."""
         found = re.search(r"(?m)^[ \t]*(?://++|#++)[ \t]*(\S.*)", self.text(self.path(name)))
         return found[1].strip() if found else ""
 
     def text(self, path: str) -> str:
+        """Read a file, but no further than one character past the limit on its size."""
         if path not in self._texts:
             with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
                 text = file.read(MAX_GRAMMAR_CHARACTERS + 1)
@@ -89,7 +96,7 @@ class Catalog:
         return self._texts[path]
 
     def agrees_with(self, other: "Catalog") -> bool:
-        """Whether this finds the same text in each user's file that the other has read."""
+        """Return whether this finds the same text in each user's file that the other has read."""
         try:
             return all(self.text(path) == text for path, text in other._texts.items())
         except OSError:
@@ -100,39 +107,40 @@ class Catalog:
         return _built_in_files().get(os.path.basename(path).removesuffix(SUFFIX)) == path
 
     def load(self, name: str) -> Grammar:
+        """Return a dialect's grammar, or raise ChesslangError."""
         path = self.path(name)
-        return (
-            built_in_grammar(Path(path).stem)
-            if self.is_built_in(name)
-            else self._builder().grammar(path)
-        )
+        if self.is_built_in(name):
+            return built_in_grammar(Path(path).stem)
+        return self._builder().build(path)
 
-    def _builder(self) -> "Builder":
-        """Imported late, since a wheel has its own grammars built already."""
-        from chesslang.grammar.builder import Builder
+    def _builder(self) -> "GrammarBuilder":
+        # Imported late, since the grammars of a wheel are built already.
+        from chesslang.grammar.builder import GrammarBuilder
 
         folders = [*self.folders, str(BUILT_IN)]
-        return Builder(self.text, _is_shipped, folders, _LARK_LIBRARY, default_layout)
+        return GrammarBuilder(self.text, _is_shipped, folders, default_layout)
 
 
 @cache
 def built_in_grammar(name: str) -> Grammar:
-    return _linked().get(name) or Catalog()._builder().grammar(_built_in_files()[name])
+    return _pickled_grammars().get(name) or Catalog()._builder().build(_built_in_files()[name])
 
 
 def linked_built_ins() -> bytes:
-    """What a wheel holds as `LINKED`, which spares each start the parsing of grammar files."""
+    """Return the pickle that a wheel holds as the file `LINKED`."""
     grammars = [built_in_grammar(name) for name in _built_in_files()]
-    grammars.sort(key=lambda one: (one.name not in _FIRST, "telltale" in one.layout_names))
+    # Detection often passes over a dialect with a telltale, so those come last.
+    grammars.sort(key=lambda g: (g.name not in _MOST_USED, "telltale" in g.layout_names))
     stream = io.BytesIO()
     pickler = pickle.Pickler(stream)  # One for all, so that each shared rule is stored once.
-    for part in (_shipped_texts(), *map(replace, grammars)):
-        pickler.dump(part)
+    pickler.dump(_shipped_texts())
+    for grammar in grammars:
+        pickler.dump(replace(grammar))  # A copy, without the cached properties.
     return stream.getvalue()
 
 
-class _Linked:
-    """Reads `LINKED` only as far as the dialect that is wanted."""
+class _PickledGrammars:
+    """Reads the file `LINKED`, if there is one, but only as far as the grammar that is wanted."""
 
     def __init__(self) -> None:
         self._grammars: dict[str, Grammar] = {}
@@ -150,7 +158,7 @@ class _Linked:
             return self._grammars.get(name)
 
 
-_linked = cache(_Linked)
+_pickled_grammars = cache(_PickledGrammars)
 
 
 def _shipped_texts() -> list[bytes]:
@@ -158,7 +166,7 @@ def _shipped_texts() -> list[bytes]:
 
 
 def _is_shipped(path: str) -> bool:
-    return path.startswith((f"{BUILT_IN}{os.sep}", f"{_LARK_LIBRARY}{os.sep}"))
+    return path.startswith((f"{BUILT_IN}{os.sep}", f"{LIBRARY_FOLDER}{os.sep}"))
 
 
 def _grammar_files(folder: Path) -> dict[str, str]:
@@ -172,8 +180,9 @@ def _built_in_files() -> dict[str, str]:
 
 @cache
 def default_layout() -> NamedRule:
-    if pgn := _linked().get("pgn"):
+    """Return the PGN layout, which a grammar gets if it has no other."""
+    if pgn := _pickled_grammars().get("pgn"):
         return pgn.layout
-    layout = Catalog()._builder().rules(str(BUILT_IN / "layouts" / "pgn.lark")).get("layout")
+    layout = Catalog()._builder().link(str(BUILT_IN / "layouts" / "pgn.lark")).get("layout")
     assert layout is not None
     return layout

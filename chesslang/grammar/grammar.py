@@ -1,9 +1,10 @@
-"""A dialect's rules: one notation in one layout."""
+"""A loaded grammar: the rule for one move or command, and the layout of the file around it."""
 
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from chesslang.diagnostics import Diagnostic
 from chesslang.grammar.expression import (
     Expression,
     Literal,
@@ -23,15 +24,19 @@ SUFFIX = ".lark"
 
 @dataclass(frozen=True, eq=False)
 class Grammar:
+    """A dialect's checked rules, and the facts and regexes that follow from them."""
+
     name: str
     statement: NamedRule
-    """The `move` rule or the `command` rule."""
+    """The `move` rule or the `command` rule. A statement is one move or one board command."""
     layout: NamedRule
     ignored: tuple[Expression, ...]
+    """What `%ignore` allows inside a statement."""
+    warnings: tuple[Diagnostic, ...] = ()
+    """Likely mistakes in the file, which do not keep it from loading."""
 
     @cached_property
     def layout_names(self) -> frozenset[str]:
-        """The names in the layout."""
         return rule_names(self.layout)
 
     @cached_property
@@ -47,43 +52,42 @@ class Grammar:
         """Whether moves mean nothing until a position is given."""
         if self.has_named_fields and "MOVE" not in rule_names(self.rule("item")):
             return True  # Each row gives one.
-        return "set_up" in self.layout_names and self.layout_names.isdisjoint(
-            {"start_position", "movetext"}
-        )
+        names = self.layout_names
+        return "set_up" in names and names.isdisjoint({"start_position", "movetext"})
 
     @cached_property
     def has_named_fields(self) -> bool:
-        """Whether some items are rows, or the header above them."""
+        """Whether some tokens are rows of named fields, or the header above them."""
         return "file_header" in self.layout_names or any(map(field_kind, self.layout_names))
 
     @property
     def is_script(self) -> bool:
+        """Whether the statements are board commands, and not chess moves."""
         return self.statement.name == "command"
 
     def rule(self, name: str) -> NamedRule:
-        """A rule that the layout is known to have."""
-        found = find_rule(self.layout, name)
-        assert found is not None, name
-        return found
+        """Return a rule that the layout is known to have."""
+        rule = find_rule(self.layout, name)
+        assert rule is not None, name
+        return rule
 
     def regex(self, name: str) -> str:
-        """The regex of one of the layout's rules; it matches nothing if there is no such rule."""
+        """Return the regex of one of the layout's rules. A missing rule's never matches."""
         return RegexBuilder().regex(self.rule(name)) if name in self.layout_names else "(?!)"
 
     @cached_property
     def layout_regexes(self) -> RegexBuilder:
+        """The builder for the layout's rules, to which `%ignore` does not apply."""
         return RegexBuilder(self.regex("space"))
 
     @cached_property
     def statement_regexes(self) -> RegexBuilder:
-        """For a statement, with any amount of ignored text."""
+        """The builder for a statement, which may hold any amount of ignored text."""
         if not self.ignored:
             return self.layout_regexes
         ignored = "|".join(self.layout_regexes.regex(rule) for rule in self.ignored)
-
-        return RegexBuilder(
-            self.regex("space"), f"(?>{ignored})*", bool(re.fullmatch(ignored, " "))
-        )
+        ignores_space = bool(re.fullmatch(ignored, " "))
+        return RegexBuilder(self.regex("space"), f"(?>{ignored})*", ignores_space)
 
     @cached_property
     def statement_pattern(self) -> re.Pattern[str]:
@@ -91,23 +95,24 @@ class Grammar:
 
     @cached_property
     def tight_regexes(self) -> RegexBuilder:
-        """For a first cut, in which a wide gap or a new line is taken to end a move."""
+        """The builder for the lexer's first try at a statement.
+
+        It ignores one character at a time and no line end, so a wide gap or a new line ends a move.
+        """
+        regexes = self.statement_regexes
         if not self.ignored:
-            return self.statement_regexes
-        return replace(
-            self.statement_regexes, ignored=f"(?:(?={self.statement_regexes.ignored[:-1]})[^\n])?"
-        )
+            return regexes
+        return replace(regexes, ignored=f"(?:(?={regexes.ignored.removesuffix('*')})[^\n])?")
 
     @cached_property
     def has_spaces_in_moves(self) -> bool:
-        """Whether ordinary statements hold spaces."""
-        parts = walk(self.statement, skipping="also")
-        return self.statement_regexes.ignores_space or any(map(_holds_space, parts))
+        """Whether statements may hold spaces, apart from the forms under `also`."""
+        nodes = walk(self.statement, skipping="also")
+        return self.statement_regexes.ignores_space or any(map(_holds_space, nodes))
 
 
-def _holds_space(part: Expression) -> bool:
-    if isinstance(part, Pattern):
-        return any(map(str.isspace, pattern_sample(part) or "")) or bool(
-            re.fullmatch(part.regex, " ")
-        )
-    return isinstance(part, Literal) and any(map(str.isspace, part.text))
+def _holds_space(node: Expression) -> bool:
+    if isinstance(node, Pattern):
+        sample = pattern_sample(node) or ""
+        return any(map(str.isspace, sample)) or bool(re.fullmatch(node.regex, " "))
+    return isinstance(node, Literal) and any(map(str.isspace, node.text))

@@ -1,6 +1,7 @@
-"""The fields of a row, which the grammar names: `"Rating" cell -> named_tag`.
+"""The fields of a row, which a grammar names like this: `"Rating" cell -> named_tag`.
 
-A field's rule has its kind and its name for a name, so it can be found like any other word.
+That becomes a rule called "named_tag Rating". Since the rule's name holds both the kind of field
+and the field's own name, a field can be found in an expression like any other rule.
 """
 
 from chesslang.grammar.expression import (
@@ -16,54 +17,52 @@ from chesslang.grammar.expression import (
     with_children,
 )
 
-KINDS = ("named_tag", "move_field")
+FIELD_KINDS = ("named_tag", "move_field")
 
 
-def field(kind: str, written: Expression) -> NamedRule | None:
-    """None unless the alternative is a name in quotes, and then the field's text."""
-    name, *rest = written.parts if isinstance(written, Concatenation) and written.parts else [None]
-    if not isinstance(name, Literal) or not rest:
-        return None
-    body = rest[0] if len(rest) == 1 else intern_node(Concatenation, tuple(rest))
-    return intern_node(NamedRule, f"{kind} {name.text}", body, True)
+def make_field(kind: str, alternative: Expression) -> NamedRule | None:
+    """Return a field's rule, or None unless the alternative is a name in quotes and then more."""
+    match alternative:
+        case Concatenation([Literal(name), first, *rest]):
+            body = intern_node(Concatenation, (first, *rest)) if rest else first
+            return intern_node(NamedRule, f"{kind} {name}", body, True)
+    return None
 
 
-def field_kind(word: str) -> str:
-    """Empty for a word that is no field."""
-    kind, space, _ = word.partition(" ")
+def field_kind(rule_name: str) -> str:
+    """Return the kind of field that a rule is, or "" if it is no field."""
+    kind, space, _ = rule_name.partition(" ")
     return kind if space else ""
 
 
-def field_name(word: str) -> str:
-    return word.partition(" ")[2]
+def field_name(rule_name: str) -> str:
+    return rule_name.partition(" ")[2]
 
 
 @cache_on_node
 def fields_in(expression: Expression) -> list[NamedRule]:
-    return [
-        one
-        for one in walk(expression)
-        if isinstance(one, NamedRule) and field_kind(one.name) in KINDS
-    ]
+    rules = [node for node in walk(expression) if isinstance(node, NamedRule)]
+    return [rule for rule in rules if field_kind(rule.name) in FIELD_KINDS]
 
 
 @cache_on_node
 def holds_moves(expression: Expression) -> bool:
-    return any(field_kind(one.name) == "move_field" for one in fields_in(expression))
+    """Return whether an expression has a field of moves in it."""
+    return any(field_kind(field.name) == "move_field" for field in fields_in(expression))
 
 
 @cache_on_node
 def as_header(expression: Expression, name: str = "") -> Expression:
-    """A row in which each field holds its own name, in either case."""
+    """Turn a row into its header, where each field holds its own name in any letter case.
+
+    `name` is that of the field which the expression is inside, if any.
+    """
     match expression:
-        case NamedRule(word, body) if field_kind(word) in KINDS:
-            own = field_name(word)
-            text = (
-                as_header(body, own)
-                if "field_value" in rule_names(body)
-                else intern_node(Literal, own, True)
-            )
-            return intern_node(NamedRule, f"heading {own}", text, True)
+        case NamedRule(rule_name, body) if field_kind(rule_name) in FIELD_KINDS:
+            name = field_name(rule_name)
+            has_value = "field_value" in rule_names(body)
+            text = as_header(body, name) if has_value else intern_node(Literal, name, True)
+            return intern_node(NamedRule, f"heading {name}", text, True)
         case NamedRule("field_value") if name:
             return intern_node(Literal, name, True)
     return with_children(expression, (as_header(child, name) for child in children(expression)))

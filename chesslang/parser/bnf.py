@@ -1,10 +1,12 @@
-"""A rule in the form that Lark builds parser tables from."""
+"""Converts an EBNF rule to plain BNF productions, from which LALR tables can be built.
+
+Optional parts and inner choices are multiplied out, as Lark does, unless that would give too many
+productions. Endless repeats become left-recursive nonterminals.
+"""
 
 from dataclasses import replace
 from functools import cache
 from itertools import product
-
-from lark.grammar import NonTerminal, Rule, Symbol, Terminal
 
 from chesslang.grammar.expression import (
     Choice,
@@ -17,99 +19,108 @@ from chesslang.grammar.expression import (
 )
 from chesslang.grammar.regex import RegexBuilder, width_range
 
-START = "start"
+START_SYMBOL = "start"
 
-_MOST_INLINED = 64
+_MAX_EXPANSIONS = 64
+
+Symbols = tuple[str, ...]
+"""The right side of a production: the names of terminals and nonterminals."""
 
 
 class Bnf:
-    """A rule's alias holds the names that it stands under, outermost first."""
+    """The productions of one rule, and the literal or pattern of each terminal."""
 
-    def __init__(self, rule: Expression, lexicon: RegexBuilder) -> None:
-        self._lexicon = lexicon
+    def __init__(self, rule: Expression, regexes: RegexBuilder) -> None:
+        self._regexes = regexes
         self.terminals: dict[str, Literal | Pattern] = {}
-        self.rules: dict[Rule, None] = {}
-        self._symbols: dict[Expression, Symbol] = {}
-        self._add(NonTerminal(START), "", [[self._nonterminal(rule)]])
+        self.productions: dict[tuple[str, Symbols], tuple[str, ...]] = {}
+        """For each head and right side, the rule name and alias that it has, outermost first."""
+        self._symbols: dict[Expression, str] = {}
+        self._add(START_SYMBOL, (), [(self._nonterminal(rule),)])
 
-    def _terminal(self, leaf: Literal | Pattern) -> Symbol:
+    def _terminal(self, leaf: Literal | Pattern) -> str:
         if leaf not in self._symbols:
-            self._symbols[leaf] = Terminal(f"T{len(self.terminals)}")
-            self.terminals[self._symbols[leaf].name] = leaf
+            self._symbols[leaf] = f"T{len(self.terminals)}"
+            self.terminals[self._symbols[leaf]] = leaf
         return self._symbols[leaf]
 
-    def _nonterminal(self, rule: Expression) -> Symbol:
-        if rule not in self._symbols:
-            head = self._symbols[rule] = NonTerminal(f"rule{len(self._symbols)}")
-            if isinstance(rule, Repeat) and rule.max_count is None:
-                once = self._expansions(rule.body)
-                self._add(head, "", [*once, *([head, *symbols] for symbols in once if symbols)])
+    def _nonterminal(self, rule: Expression) -> str:
+        """Return an expression's symbol, adding its productions if it is new."""
+        if rule in self._symbols:
+            return self._symbols[rule]
+        head = self._symbols[rule] = f"rule{len(self._symbols)}"
+        if isinstance(rule, Repeat) and rule.max_count is None:
+            once = self._expansions(rule.body)
+            self._add(head, (), [*once, *((head, *symbols) for symbols in once if symbols)])
+            return head
+        name, body = (rule.name, rule.body) if isinstance(rule, NamedRule) else ("", rule)
+        if name == "symbol":  # Its text is what it means, so it is one terminal.
+            body = Pattern(self._regexes.regex(body).removeprefix(self._regexes.ignored))
+        for option in body.options if isinstance(body, Choice) else [body]:
+            if isinstance(option, NamedRule) and option.is_alias:
+                self._add(head, (name, option.name), self._expansions(option.body))
             else:
-                name, body = (rule.name, rule.body) if isinstance(rule, NamedRule) else ("", rule)
-                if name == "symbol":  # Its text is what it means, so it is one token.
-                    body = Pattern(self._lexicon.regex(body).removeprefix(self._lexicon.ignored))
-                for option in body.options if isinstance(body, Choice) else [body]:
-                    if isinstance(option, NamedRule) and option.is_alias:
-                        self._add(head, f"{name} {option.name}", self._expansions(option.body))
-                    else:
-                        self._add(head, name, self._expansions(option))
-        return self._symbols[rule]
+                self._add(head, (name,), self._expansions(option))
+        return head
 
-    def _add(self, head: NonTerminal, words: str, expansions: list[list[Symbol]]) -> None:
+    def _add(self, head: str, names: tuple[str, ...], expansions: list[Symbols]) -> None:
+        names = tuple(filter(None, names))
         for symbols in expansions:
-            rule = Rule(head, symbols, len(self.rules), words)
-            if rule in self.rules:
-                # Lark tells rules apart by their symbols alone, so the second reading gets its own.
-                twin = NonTerminal(f"twin{len(self.rules)}")
-                self.rules[Rule(twin, symbols, 0, rule.alias)] = None
-                rule = Rule(head, [twin], len(self.rules), "")
-            self.rules[rule] = None
+            if (head, symbols) in self.productions:
+                # Productions are told apart by their symbols, so a second meaning needs its own.
+                twin = f"twin{len(self.productions)}"
+                self.productions[twin, symbols] = names
+                self.productions[head, (twin,)] = ()
+            else:
+                self.productions[head, symbols] = names
 
-    def _expansions(self, expression: Expression) -> list[list[Symbol]]:
+    def _expansions(self, expression: Expression) -> list[Symbols]:
+        """Return the right sides that together match what an expression does."""
         match expression:
-            case Literal(text) if self._lexicon.ignores_space and not text.strip(" "):
-                return [[]]
+            case Literal(text) if self._regexes.ignores_space and not text.strip(" "):
+                return [()]
             case Pattern() if width_range(expression)[0] == 0:
-                return [[self._terminal(expression)], []]  # A token is never empty.
+                return [(self._terminal(expression),), ()]  # A terminal is never empty.
             case Literal() | Pattern():
-                return [[self._terminal(expression)]]
+                return [(self._terminal(expression),)]
             case Choice(options):
                 return [symbols for option in options for symbols in self._expansions(option)]
             case Concatenation(parts):
-                return self._joined([(part, self._expansions(part)) for part in parts])
-            case Repeat(body, least, None):
-                more: list[Symbol] = [self._nonterminal(expression)]
-                first = self._joined([(body, self._expansions(body))] * (least - 1))
-                return [symbols + more for symbols in first] + ([] if least else [[]])
-            case Repeat(body, least, int(most)):
-                once: list[list[Symbol]] = (
-                    self._expansions(body) if most == 1 else [[self._nonterminal(body)]]
-                )
-                counts = range(most, least - 1, -1)
-                return [
-                    symbols * count for count in counts for symbols in once[: None if count else 1]
-                ]
-        return [[self._nonterminal(expression)]]
+                return self._concatenate(parts)
+            case Repeat(body, min_count, None):
+                rest = self._nonterminal(expression)
+                starts = self._concatenate((body,) * (min_count - 1))
+                return [(*symbols, rest) for symbols in starts] + ([] if min_count else [()])
+            case Repeat(body, min_count, int(max_count)):
+                once = self._expansions(body) if max_count == 1 else [(self._nonterminal(body),)]
+                counts = range(max_count, max(min_count, 1) - 1, -1)
+                repeats = [symbols * count for count in counts for symbols in once]
+                return repeats + ([] if min_count else [()])
+        return [(self._nonterminal(expression),)]
 
-    def _joined(self, parts: list[tuple[Expression, list[list[Symbol]]]]) -> list[list[Symbol]]:
-        joined: list[list[Symbol]] = [[]]
-        for part, endings in parts:
-            if len(endings) > 1 and len(joined) * len(endings) > _MOST_INLINED:
-                endings = [[self._nonterminal(NamedRule("", part))]]
+    def _concatenate(self, parts: tuple[Expression, ...]) -> list[Symbols]:
+        joined: list[Symbols] = [()]
+        for part in parts:
+            endings = self._expansions(part)
+            if len(endings) > 1 and len(joined) * len(endings) > _MAX_EXPANSIONS:
+                endings = [(self._nonterminal(NamedRule("", part)),)]
             joined = [start + ending for start, ending in product(joined, endings)]
         return joined
 
 
-def pruned(rule: Expression, lexicon: RegexBuilder, spelling: str) -> Expression | None:
-    """A rule without the alternatives that need text which a spelling does not hold."""
+def prune_for_text(rule: Expression, regexes: RegexBuilder, text: str) -> Expression | None:
+    """Remove the alternatives that need a literal or pattern which occurs nowhere in a text.
+
+    What is left parses that text as the whole rule does. It is None if nothing is left.
+    """
 
     @cache
-    def prune(part: Expression) -> Expression | None:
-        match part:
+    def prune(node: Expression) -> Expression | None:
+        match node:
             case Literal() | Pattern():
-                return part if lexicon.compiled(part).search(spelling) else None
+                return node if regexes.compiled(node).search(text) else None
             case NamedRule("symbol"):
-                return part
+                return node
             case Choice(options):
                 kept = tuple(filter(None, map(prune, options)))
                 return Choice(kept) if kept else None
@@ -117,7 +128,7 @@ def pruned(rule: Expression, lexicon: RegexBuilder, spelling: str) -> Expression
                 kept = tuple(filter(None, map(prune, parts)))
                 return Concatenation(kept) if len(kept) == len(parts) else None
             case Repeat(body) | NamedRule(_, body) if inner := prune(body):
-                return replace(part, body=inner)
+                return replace(node, body=inner)
             case Repeat(_, 0):
                 return Concatenation(())
         return None

@@ -1,148 +1,165 @@
-"""Parses one spelling of a rule with Lark's LALR tables, following every way that they allow.
+"""A GLR parser, which finds every parse of a short text such as one move.
 
-Lark's own drivers would settle a conflict or a choice between tokens, and lose the other reading.
+It runs on LALR(1) tables that Lark builds. Lark's own LALR parser settles each conflict, and each
+choice between terminals, and so loses parses. This one forks its stack instead and follows every
+way. There is no separate lexer: at each offset it tries the terminals that the state allows.
+
+Stacks are linked lists that share their tails. Each remembers what every terminal made of it, so
+moves with a common start, such as `Nf3` and `Nf6`, share the work.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable
-from operator import attrgetter
 from typing import Any, Final
 
-from lark.common import ParserConf
-from lark.parsers.lalr_analysis import LALR_Analyzer
-
-from chesslang.grammar.expression import (
-    Expression,
-    Literal,
-    Pattern,
-)
+from chesslang.grammar.expression import Expression, Literal, Pattern
+from chesslang.grammar.lark_internals import END_OF_INPUT, lalr_table
 from chesslang.grammar.regex import RegexBuilder
-from chesslang.parser.bnf import START, Bnf, pruned
+from chesslang.parser.bnf import START_SYMBOL, Bnf, prune_for_text
 
-# For a rule's name ("" for none), what makes its node from its children, as Lark's own parser
-# finds a Transformer's method. A token is a `str`.
-Builders = Callable[[str], Callable[[tuple[Any, ...]], Hashable]]
+# Takes a rule's name, or "" for a node with none. Returns the function that makes the node's value
+# from those of its children. A terminal's value is its text.
+NodeBuilders = Callable[[str], Callable[[tuple[Any, ...]], Hashable]]
 
-_END = "$END"
-# Detection, hints and short inputs ask for so few spellings that whole tables would not pay.
-_ONE_OFF_SPELLINGS = 3
-_MOST_RULES = 1_000  # Past this, whole tables are slow to build.
-_MOST_READINGS = 64
-_MOST_STACKS = 256
-_MOST_REMEMBERED = 60_000
+# Detection, hints and short inputs parse so few texts that tables for the whole rule would not pay.
+_TEXTS_BEFORE_FULL_TABLES: Final = 3
+_MAX_PRODUCTIONS: Final = 1_000  # Past this, full tables are too slow to build.
+_MAX_PARSES: Final = 64
+_MAX_STACKS: Final = 256  # At one offset.
+_MAX_CACHED_STACKS: Final = 60_000
 
 
 class Reduction:
+    """A production, as the parser needs it: pop `length` values, build one, and go to `head`."""
+
     def __init__(self, head: str, length: int, builders: list[Any]) -> None:
         self.head: Final[str] = head
         self.length: Final[int] = length
-        self.builders: Final[list[Any]] = builders  # For its names, from the innermost out.
+        self.builders: Final[list[Any]] = builders  # One for each of its names, innermost first.
 
 
-class State:
+class LalrState:
+    """A row of the LALR table. A lookahead may have both a shift and several reductions."""
+
     def __init__(self) -> None:
-        self.shifts: dict[str, State] = {}
+        self.shifts: dict[str, LalrState] = {}
         self.reductions: dict[str, list[Reduction]] = {}  # By lookahead.
-        # By first character: the terminals that could come next.
-        self.tokens: dict[str, list[tuple[str, re.Pattern[str], bool]]] = {}
+        # By next character, the terminals to try: each one's name, its regex, and whether that can
+        # match at several lengths.
+        self.terminals: dict[str, list[tuple[str, re.Pattern[str], bool]]] = {}
 
 
-class Stack:
-    """Equal stacks are one object, and remember what each token made of them."""
+class ParseStack:
+    """The top entry of a stack. Equal stacks are one object."""
 
-    def __init__(self, state: State, value: object, below: Stack | None) -> None:
-        self.state: Final[State] = state
+    def __init__(self, state: LalrState, value: object, below: ParseStack | None) -> None:
+        self.state: Final[LalrState] = state
         self.value: Final[object] = value
-        self.below: Final[Stack | None] = below
-        self.next: Final[dict[tuple[object, object], Any]] = {}
+        self.below: Final[ParseStack | None] = below
+        # The results of `_push`, by state and value, and of `_shift`, by terminal and text.
+        self.successors: Final[dict[tuple[object, object], Any]] = {}
 
 
 class RuleParser:
-    """Finds every reading of a spelling."""
+    """Parses texts with one rule, and builds its tables only when they are worth their cost.
 
-    def __init__(self, rule: Expression, lexicon: RegexBuilder, builders: Builders) -> None:
+    The first few texts each get small tables, for just the alternatives that they could use.
+    """
+
+    def __init__(self, rule: Expression, regexes: RegexBuilder, builders: NodeBuilders) -> None:
         self._rule: Final[Expression] = rule
-        self._lexicon: Final[RegexBuilder] = lexicon
-        self._builders: Final[Builders] = builders
-        self._spellings: int = 0
-        self._has_tried_whole: bool = False
-        self._whole: GlrParser | None = None
+        self._regexes: Final[RegexBuilder] = regexes
+        self._builders: Final[NodeBuilders] = builders
+        self._texts: int = 0
+        self._has_tried_full_tables: bool = False
+        self._full_parser: GlrParser | None = None
 
-    def parse_all(self, spelling: str) -> list[Any]:
-        self._spellings += 1
-        if self._spellings > _ONE_OFF_SPELLINGS and not self._has_tried_whole:
-            self._has_tried_whole = True
-            bnf = Bnf(self._rule, self._lexicon)
-            if len(bnf.rules) <= _MOST_RULES:
-                self._whole = GlrParser(bnf, self._lexicon, self._builders)
-        if self._whole is not None:
-            return self._whole.parse_all(spelling)
-        rule = pruned(self._rule, self._lexicon, spelling)
+    def parse_all(self, text: str) -> list[Any]:
+        """Return the value of each distinct parse. There are none if the text does not match."""
+        self._texts += 1
+        if self._texts > _TEXTS_BEFORE_FULL_TABLES and not self._has_tried_full_tables:
+            self._has_tried_full_tables = True
+            bnf = Bnf(self._rule, self._regexes)
+            if len(bnf.productions) <= _MAX_PRODUCTIONS:
+                self._full_parser = GlrParser(bnf, self._regexes, self._builders)
+        if self._full_parser is not None:
+            return self._full_parser.parse_all(text)
+        rule = prune_for_text(self._rule, self._regexes, text)
         if rule is None:
             return []
-        return GlrParser(Bnf(rule, self._lexicon), self._lexicon, self._builders).parse_all(
-            spelling
-        )
+        return GlrParser(Bnf(rule, self._regexes), self._regexes, self._builders).parse_all(text)
 
 
 class GlrParser:
-    def __init__(self, bnf: Bnf, lexicon: RegexBuilder, builders: Builders) -> None:
-        self._terminals: Final[dict[str, Literal | Pattern]] = bnf.terminals
-        self._lexicon: Final[RegexBuilder] = lexicon
-        self._ignored: Final[Any] = re.compile(lexicon.ignored[:-1]) if lexicon.ignored else None
-        self._bottom: Stack = Stack(_first_state(bnf, builders), None, None)
-        self._remembered: int = 0
+    """Parses texts with the tables of one set of productions."""
 
-    def parse_all(self, spelling: str) -> list[Any]:
-        if self._remembered > _MOST_REMEMBERED:
-            self._bottom, self._remembered = Stack(self._bottom.state, None, None), 0
-        reached: dict[int, dict[Stack, None]] = {0: {self._bottom: None}}
-        stack: Stack
-        for at in range(len(spelling)):
-            stacks = list(reached.pop(at, ()))[:_MOST_STACKS]
-            if stacks and self._ignored and (gap := self._ignored.match(spelling, at)):
+    def __init__(self, bnf: Bnf, regexes: RegexBuilder, builders: NodeBuilders) -> None:
+        self._terminals: Final[dict[str, Literal | Pattern]] = bnf.terminals
+        self._regexes: Final[RegexBuilder] = regexes
+        ignored = regexes.ignored.removesuffix("*")
+        self._ignored: Final[re.Pattern[str] | None] = re.compile(ignored) if ignored else None
+        self._bottom: ParseStack = ParseStack(_build_states(bnf, builders)[0], None, None)
+        self._cached_stacks: int = 0
+
+    def parse_all(self, text: str) -> list[Any]:
+        """Return the value of each distinct parse."""
+        if self._cached_stacks > _MAX_CACHED_STACKS:
+            self._bottom, self._cached_stacks = ParseStack(self._bottom.state, None, None), 0
+        # The stacks that have consumed the text up to each offset. The inner dict is an ordered set.
+        reached: dict[int, dict[ParseStack, None]] = {0: {self._bottom: None}}
+        stack: ParseStack
+        for offset in range(len(text)):
+            stacks = list(reached.pop(offset, ()))[:_MAX_STACKS]
+            if stacks and self._ignored and (gap := self._ignored.match(text, offset)):
                 reached.setdefault(gap.end(), {}).update(dict.fromkeys(stacks))
             for stack in stacks:
-                for name, regex, varies in self._tokens(stack.state, spelling[at : at + 1]):
-                    if found := regex.match(spelling, at):
-                        for token in _prefixes(found) if varies else [found[0]]:
-                            fed = self._fed(stack, name, token)
-                            reached.setdefault(at + len(token), {}).update(fed)
-        finish, values = self._bottom.state.shifts[START], []
-        for stack in reached.get(len(spelling), ()):
-            values += [top.value for top in self._reduced(stack, _END) if top.state is finish]
-        return values if len(values) < 2 else list(dict.fromkeys(values))[:_MOST_READINGS]
+                terminals = self._terminals_to_try(stack.state, text[offset : offset + 1])
+                for terminal, regex, varies in terminals:
+                    if match := regex.match(text, offset):
+                        for token in _matching_prefixes(match) if varies else [match[0]]:
+                            shifted = self._shift(stack, terminal, token)
+                            reached.setdefault(offset + len(token), {}).update(shifted)
+        accepting, values = self._bottom.state.shifts[START_SYMBOL], []
+        for stack in reached.get(len(text), ()):
+            tops = self._reduce(stack, END_OF_INPUT)
+            values += [top.value for top in tops if top.state is accepting]
+        return values if len(values) < 2 else list(dict.fromkeys(values))[:_MAX_PARSES]
 
-    def _tokens(self, state: State, character: str) -> list[tuple[str, re.Pattern[str], bool]]:
-        if character not in state.tokens:
-            state.tokens[character] = [
-                (name, self._lexicon.compiled(leaf), isinstance(leaf, Pattern) or " " in leaf.text)
+    def _terminals_to_try(
+        self, state: LalrState, character: str
+    ) -> list[tuple[str, re.Pattern[str], bool]]:
+        if character not in state.terminals:
+            state.terminals[character] = [
+                (name, self._regexes.compiled(leaf), isinstance(leaf, Pattern) or " " in leaf.text)
                 for name, leaf in self._terminals.items()
                 if name in state.shifts or name in state.reductions
-                if self._lexicon.could_start(leaf, character)
+                if self._regexes.could_start(leaf, character)
             ]
-        return state.tokens[character]
+        return state.terminals[character]
 
-    def _fed(self, stack: Stack, terminal: str, token: str) -> dict[Stack, None]:
-        fed: dict[Stack, None] | None = stack.next.get((terminal, token))
-        top: Stack
-        if fed is None:
-            fed = {}
-            for top in self._reduced(stack, terminal):
+    def _shift(self, stack: ParseStack, terminal: str, token: str) -> dict[ParseStack, None]:
+        """Return every stack that results from any reductions and then shifting a terminal."""
+        shifted: dict[ParseStack, None] | None = stack.successors.get((terminal, token))
+        top: ParseStack
+        if shifted is None:
+            shifted = {}
+            for top in self._reduce(stack, terminal):
                 if terminal in top.state.shifts:
-                    fed[self._pushed(top, top.state.shifts[terminal], token)] = None
-            stack.next[terminal, token] = fed
-        return fed
+                    shifted[self._push(top, top.state.shifts[terminal], token)] = None
+            stack.successors[terminal, token] = shifted
+        return shifted
 
-    def _reduced(self, stack: Stack, lookahead: str) -> list[Stack]:
-        """A stack, and all that reductions can make of it before a token."""
+    def _reduce(self, stack: ParseStack, lookahead: str) -> list[ParseStack]:
+        """Return a stack, and every stack that reductions can make of it before a lookahead."""
         tops = [stack]
-        top: Stack
+        top: ParseStack
         base: Any
         reduction: Reduction
-        for top in tops:
+        for top in tops:  # The list grows as it is walked.
             for reduction in top.state.reductions.get(lookahead, ()):
                 values, base = [], top
                 for _ in range(reduction.length):
@@ -151,41 +168,38 @@ class GlrParser:
                 children = tuple(values[::-1])
                 for build in reduction.builders:
                     children = (build(children),)
-                reduced = self._pushed(base, base.state.shifts[reduction.head], children[0])
-                if len(tops) < _MOST_STACKS and reduced not in tops:
+                reduced = self._push(base, base.state.shifts[reduction.head], children[0])
+                if len(tops) < _MAX_STACKS and reduced not in tops:
                     tops.append(reduced)
         return tops
 
-    def _pushed(self, below: Stack, state: State, value: object) -> Stack:
-        stack: Stack = Stack(state, value, below)
-        self._remembered += 1
-        return below.next.setdefault((state, value), stack)  # type: ignore[no-any-return]
+    def _push(self, below: ParseStack, state: LalrState, value: object) -> ParseStack:
+        stack: ParseStack = ParseStack(state, value, below)
+        self._cached_stacks += 1
+        return below.successors.setdefault((state, value), stack)  # type: ignore[no-any-return]
 
 
-def _prefixes(found: re.Match[str]) -> list[str]:
-    """A match, and each shorter text that its pattern matches at the same place."""
+def _matching_prefixes(match: re.Match[str]) -> list[str]:
+    """Return a match's text, and each shorter text that its regex matches at the same offset."""
     return [
-        found.string[found.start() : stop]
-        for stop in range(found.end(), found.start(), -1)
-        if stop == found.end() or found.re.fullmatch(found.string, found.start(), stop)
+        match.string[match.start() : stop]
+        for stop in range(match.end(), match.start(), -1)
+        if stop == match.end() or match.re.fullmatch(match.string, match.start(), stop)
     ]
 
 
-def _first_state(bnf: Bnf, builders: Builders) -> State:
-    analysis: Any = LALR_Analyzer(ParserConf(list(bnf.rules), {}, [START]))
-    analysis.compute_lr0_states()
-    analysis.compute_reads_relations()
-    analysis.compute_includes_lookback()
-    analysis.compute_lookaheads()
-    states = {items: State() for items in analysis.lr0_itemsets}
-    reductions = {}
-    for rule in bnf.rules:
-        words = (rule.alias or "").split()[::-1] or [""]
-        reductions[rule] = Reduction(rule.origin.name, len(rule.expansion), [*map(builders, words)])
-    for items, state in states.items():
-        state.shifts = {symbol.name: states[to] for symbol, to in items.transitions.items()}
+def _build_states(bnf: Bnf, builders: NodeBuilders) -> list[LalrState]:
+    """Build the LALR table as linked states. The first is the start state."""
+    reductions = [
+        Reduction(head, len(symbols), [builders(name) for name in names[::-1] or [""]])
+        for (head, symbols), names in bnf.productions.items()
+    ]
+    rows = lalr_table(list(bnf.productions), START_SYMBOL)
+    states = [LalrState() for _ in rows]
+    for state, row in zip(states, rows, strict=True):
+        state.shifts = {symbol: states[number] for symbol, number in row.shifts.items()}
         state.reductions = {
-            symbol.name: [reductions[rule] for rule in sorted(rules, key=attrgetter("order"))]
-            for symbol, rules in items.lookaheads.items()
+            lookahead: [reductions[index] for index in indexes]
+            for lookahead, indexes in row.reductions.items()
         }
-    return states[analysis.lr0_start_states[START]]
+    return states
