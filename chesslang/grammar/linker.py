@@ -41,7 +41,7 @@ class Definition:
 
 
 class Namespace:
-    """The names of one file. Each import gets a new one, so an override affects no other dialect."""
+    """The names of one file. Each import gets a new one, so overrides affect no other dialect."""
 
     def __init__(
         self, file: GrammarFile, search: ImportSearch, importer: "Namespace | None"

@@ -109,7 +109,7 @@ class GlrParser:
         """Return the value of each distinct parse."""
         if self._cached_stacks > _MAX_CACHED_STACKS:
             self._bottom, self._cached_stacks = ParseStack(self._bottom.state, None, None), 0
-        # The stacks that have consumed the text up to each offset. The inner dict is an ordered set.
+        # The stacks that have consumed the text up to each offset, as an ordered set.
         reached: dict[int, dict[ParseStack, None]] = {0: {self._bottom: None}}
         stack: ParseStack
         for offset in range(len(text)):
