@@ -1,7 +1,9 @@
-"""The instructions that every dialect is lowered to.
+"""The intermediate representation (IR): the instructions that every dialect is lowered to.
 
-One instruction serves every occurrence of its spelling, so none changes once it is built and
-none holds a source position. Offsets in an instruction count from the start of its spelling.
+One instruction serves every occurrence of its text, so none changes once it is built and none
+holds a place in a file. Offsets in an instruction count from the start of its token.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
 
 from __future__ import annotations
@@ -14,11 +16,13 @@ from chesslang.rules.pieces import NO_ROLE, NO_SIDE, NO_SQUARE
 # Sets of files and of rows are eight-bit masks.
 ANYWHERE: Final = 0xFF
 
+# The marks that a move's text can have, as bits.
 CAPTURE: Final = 1
 CHECK: Final = 2
 CHECKMATE: Final = 4
 EN_PASSANT: Final = 8
 
+# The outcomes that a result can state. All but the first are words of the vocabulary.
 NO_RESULT: Final = ""
 WHITE_WINS: Final = "white_wins"
 BLACK_WINS: Final = "black_wins"
@@ -27,8 +31,8 @@ UNFINISHED: Final = "unfinished"
 RESIGNS: Final = "resigns"
 
 
-# Each instruction's `kind`, which the hot loops test in place of its class. The first four never
-# start or end a game in the middle of its moves, and the last two make the scanner look closer.
+# Each instruction's `kind`, which the hot loops test in place of its class. The order matters: the
+# first four never start or end a game, and the last two make the lexer take a closer look.
 MOVE: Final = 0
 COMMENT: Final = 1
 NAG: Final = 2
@@ -50,7 +54,7 @@ Span = tuple[int, int]
 
 
 class Instruction:
-    """One step for the interpreter. One of this class alone has nothing but its kind."""
+    """One step for the interpreter. Brackets and punctuation need no subclass, only a kind."""
 
     def __init__(self, kind: int) -> None:
         self.kind: int = kind
@@ -58,7 +62,7 @@ class Instruction:
 
 
 class LexWarning(NamedTuple):
-    """A warning from the reader."""
+    """A doubt about a token that could nonetheless be read."""
 
     code: str
     message: str
@@ -68,7 +72,11 @@ class LexWarning(NamedTuple):
 
 
 class Region:
-    """A set of squares. Its rows depend on the mover where ranks count from the mover's side."""
+    """A set of squares, given by a mask of files and a mask of rows.
+
+    Each side has its own mask of rows, because some notations count ranks from the mover's side.
+    `square` is the one square in it, or NO_SQUARE if there are more or it depends on the side.
+    """
 
     def __init__(
         self, files: int = ANYWHERE, white_rows: int = ANYWHERE, black_rows: int = ANYWHERE
@@ -93,7 +101,10 @@ EVERY_SQUARE: Final = Region()
 
 
 class MovePattern(Instruction):
-    """What a spelling claims about a move. The board decides which move that is."""
+    """What a text says about a move. The board decides which move that is.
+
+    An argument that is left at its default is something that the text does not say.
+    """
 
     def __init__(
         self,
@@ -112,7 +123,7 @@ class MovePattern(Instruction):
         null: bool = False,
         is_drop: bool = False,
         lookahead: bool = False,
-        others: tuple[MovePattern, ...] = (),
+        alternatives: tuple[MovePattern, ...] = (),
     ) -> None:
         self.kind, self.warning = MOVE, None
         self.role: Final[int] = role
@@ -121,23 +132,25 @@ class MovePattern(Instruction):
         self.target: Final[Region] = target
         self.promotion: Final[int] = promotion
         self.captured: Final[int] = captured
-        self.wing: Final[int] = wing
+        self.wing: Final[int] = wing  # Of the moving piece, as in "the king's rook".
         self.captured_wing: Final[int] = captured_wing
-        self.castle: Final[int] = castle
+        self.castle: Final[int] = castle  # The wing to castle on, or 0.
         self.marks: Final[int] = marks
         self.no_capture: Final[bool] = no_capture
         self.null: Final[bool] = null
         self.is_drop: Final[bool] = is_drop
-        self.lookahead: Final[bool] = lookahead
-        # Further readings of the same spelling, where the grammar is ambiguous.
-        self.alternatives: Final[tuple[MovePattern, ...]] = others
-        unusual = promotion + wing + captured_wing + castle != 0 or null or len(others) > 0
+        self.lookahead: Final[bool] = lookahead  # Later moves may settle an ambiguity.
+        # Further readings of the same text, where the grammar is ambiguous.
+        self.alternatives: Final[tuple[MovePattern, ...]] = alternatives
+        unusual = promotion + wing + captured_wing + castle != 0 or null or len(alternatives) > 0
         unusual = unusual or is_drop or (role == NO_ROLE and origin.square == NO_SQUARE)
         # The one target square, for a move that the quick search can find.
         self.plain_target: Final[int] = NO_SQUARE if unusual or no_capture else target.square
 
 
 class MoveNumber(Instruction):
+    """A move number. `for_black` is set for a form such as `12...`."""
+
     def __init__(self, value: int, dotted: bool, for_black: bool = False) -> None:
         self.kind, self.warning = MOVE_NUMBER, None
         self.value: Final[int] = value
@@ -146,44 +159,53 @@ class MoveNumber(Instruction):
 
 
 class Comment(Instruction):
-    """A blank one stands for all that have the same marks, and says how long those are."""
+    """A comment.
+
+    When its text is not needed, the lexer shares one empty instance as a placeholder. `opener` and
+    `closer` are then the lengths of the delimiters.
+    """
 
     def __init__(self, text: str, rule: object = None) -> None:
         self.kind, self.warning = COMMENT, None
         self.text: str = text
-        self.rule: object = rule  # The one that read it, which can therefore quote it.
+        self.rule: object = rule  # The token rule that read it, which can write it back.
         self.opener: int = 0
         self.closer: int = 0
 
 
 class Nag(Instruction):
+    """A numeric annotation glyph (NAG), such as `$1` or `!`."""
+
     def __init__(self, number: int) -> None:
         self.kind, self.warning = NAG, None
         self.number: Final[int] = number
 
 
 class Result(Instruction):
+    """The result after a game's moves, or in its tag."""
+
     def __init__(self, outcome: str) -> None:
         self.kind, self.warning = RESULT, None
         self.outcome: Final[str] = outcome
 
 
 class Tag(Instruction):
-    """A tag pair. `meaning` is what its value says, for the tags that hold a position or result.
+    """A tag pair. `meaning` is what its value says, if it gives a position, variant or result.
 
-    A blank one stands for all of its name. It has no value, and `end` counts back from the end.
+    When its value is not needed, the lexer shares one instance for each name as a placeholder. That
+    has no value, and its `end` counts back from the end of the token.
     """
 
     def __init__(self, name: str, value: str, start: int, end: int) -> None:
         self.kind, self.warning = TAG, None
         self.name: str = name
         self.value: str = value
-        self.start: int = start  # Of the value.
+        self.start: int = start  # Where the value starts and ends in the token.
         self.end: int = end
         self.meaning: Instruction | VariantName | None = None
 
 
-# Comments and tags seldom repeat, so the scanner makes them without the cost of a Python call.
+# Comments and tags seldom repeat, so the lexer makes them without the cost of a Python call.
 
 
 def new_comment(text: str, rule: object) -> Comment:
@@ -201,19 +223,21 @@ def new_tag(name: str, value: str, start: int, end: int) -> Tag:
 
 
 class VariantName(NamedTuple):
-    """The meaning of a tag that names the rules: "standard", "chess960" or "" for any other."""
+    """The meaning of a Variant tag: a key of `rules.variants.VARIANTS`, or "" for any other."""
 
     name: str
 
 
 class Count(Instruction):
+    """The announcement of how many moves or commands follow."""
+
     def __init__(self, value: int) -> None:
         self.kind, self.warning = COUNT, None
         self.value: Final[int] = value
 
 
 class CastlingRight(NamedTuple):
-    """A right given either by its wing or, when `wing` is 0, by its rook's file."""
+    """A castling right, given either by its wing or, when `wing` is 0, by its rook's file."""
 
     side: int
     wing: int
@@ -247,7 +271,7 @@ class SetUp(Instruction):
 class ErrorToken(Instruction):
     """Text that could not be read. Without a `code`, the cause is worked out when it is shown."""
 
-    expected_kind: str  # The vocabulary's name for the item that it seems to be.
+    expected_kind: str  # The vocabulary's name for the token that it seems to be.
     code: str = ""
     message: str = ""
     span: Span | None = None
@@ -260,13 +284,13 @@ class ErrorToken(Instruction):
 
 @dataclass(eq=False)
 class Operation(Instruction):
-    """A named fact about a position, perhaps with moves to check against it."""
+    """An EPD operation: a named fact about a position, perhaps with moves to check against it."""
 
     name: str
     value: str
-    moves: tuple[tuple[Instruction, int, int], ...] = ()  # Each move or fault, with its span.
-    sequential: bool = False
-    halfmove_clock: int = -1
+    moves: tuple[tuple[Instruction, int, int], ...] = ()  # Each move or error, with its span.
+    sequential: bool = False  # The moves follow each other, rather than being choices.
+    halfmove_clock: int = -1  # The values that it gives the position's counters, if any.
     fullmove_number: int = -1
 
     def __post_init__(self) -> None:

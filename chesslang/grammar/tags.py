@@ -1,4 +1,4 @@
-"""What a layout says about its tags."""
+"""What a layout says about its tags: which have a meaning, and how their values are written."""
 
 import re
 from collections.abc import Mapping
@@ -13,6 +13,12 @@ _ROLES = ("position_tag", "set_up_tag", "result_tag", "variant_tag")
 
 
 class KnownTags:
+    """The tags that one layout knows.
+
+    A role is the vocabulary's word for a tag with a meaning, such as `result_tag`. `names` gives
+    the tag's name for each role, and `required` the default of each tag that is always written.
+    """
+
     def __init__(self, layout: NamedRule) -> None:
         self._layout = layout
         self.texts = lru_cache(None)(self._texts)
@@ -29,22 +35,23 @@ class KnownTags:
         self._escaped = re.compile(f"{re.escape(self.escape)}({either})")
 
     def _texts(self, word: str) -> list[str]:
-        """The literals in one of the layout's rules."""
+        """Return the strings in one of the layout's rules, in order."""
         rule = find_rule(self._layout, word)
         return list(literals(rule)) if rule else []
 
     def value_of(self, tags: Mapping[str, str], name: str) -> str:
-        """A tag's value whatever the case of its name, or nothing if it says "unknown"."""
+        """Return a tag's value, whatever the case of its name, or "" if it says it is unknown."""
         for written, value in tags.items():
             if written.lower() == name.lower() and value.strip() != self.required.get(written):
                 return value.strip()
         return ""
 
     def players(self, tags: Mapping[str, str]) -> str:
-        """They are in the tags that are named after the sides."""
+        """Return a phrase such as "Morphy vs Anderssen", from the tags named after the sides."""
         return " vs ".join(filter(None, (self.value_of(tags, side) for side in SIDE_NAMES)))
 
     def role(self, name: str) -> str:
+        """Return the role of a tag's name, or "" if it has none."""
         return self._roles.get(name.lower(), "")
 
     def _find_variant(self, value: str) -> str:

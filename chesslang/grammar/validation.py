@@ -1,4 +1,9 @@
-"""What a move or a command must say for the interpreter to use it."""
+"""Checks that a grammar says enough for the interpreter, and points at the rule that does not.
+
+A rule can be spelt in very many ways, but these have few shapes. A shape is the set of things that
+a way names, such as a target's file or a moving piece. The shapes are computed bottom up, and each
+is checked once.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -22,7 +27,7 @@ from chesslang.grammar.named_fields import holds_moves
 from chesslang.grammar.regex import width_range
 from chesslang.limits import MAX_GRAMMAR_PARTS
 
-# What one way through a rule names, such as "target file" or "mover".
+# The things that one way through a rule names, such as "target file" or "mover".
 Shape = frozenset[str]
 # What is wrong with a shape, and what to do about it.
 Flaw = tuple[str, str]
@@ -52,6 +57,7 @@ _OPERANDS = {
 
 
 def check_statement(rules: RuleLoader, statement: NamedRule) -> None:
+    """Raise GrammarError if some way to spell a move or a command is incomplete."""
     entry = statement.name
     check_size(rules, statement)
     for rule in (part for part in walk(statement) if isinstance(part, NamedRule)):
@@ -69,6 +75,7 @@ def check_statement(rules: RuleLoader, statement: NamedRule) -> None:
 
 
 def check_layout(rules: RuleLoader, layout: NamedRule, statement: NamedRule) -> None:
+    """Raise GrammarError if a layout lacks a rule that the reader needs."""
     check_size(rules, layout)
     missing = {"item", "gap", "space", "separator", "export"} - rule_names(layout)
     if missing:
@@ -104,11 +111,12 @@ def check_layout(rules: RuleLoader, layout: NamedRule, statement: NamedRule) -> 
 
 
 def _squares(rule: NamedRule) -> Iterator[set[str]]:
-    """For each way through a rule, the coordinates that it gives."""
+    """Yield the coordinates that each way through a rule gives."""
     return ({facet.rpartition(" ")[2] for facet in shape} for shape in _shapes(rule, ""))
 
 
 def check_size(rules: RuleLoader, rule: NamedRule) -> None:
+    """Raise GrammarError if a rule is too large once it is written out in full."""
     if expanded_size(rule) > MAX_GRAMMAR_PARTS:
         large = [
             p
@@ -121,7 +129,7 @@ def check_size(rules: RuleLoader, rule: NamedRule) -> None:
 
 
 def check_not_empty(rules: RuleLoader, entry: str, rule: NamedRule) -> None:
-    """A reader would never get past an item that takes up no text."""
+    """Raise GrammarError if a rule can match no text, since a reader would never get past it."""
     trail: list[RulePart] = []
     word, parts = "", list[Expression]([rule])
     while part := next(filter(_can_be_empty, parts), None):
@@ -131,8 +139,8 @@ def check_not_empty(rules: RuleLoader, entry: str, rule: NamedRule) -> None:
     if trail:
         message = f"`{rule.name}` can be spelt with no text at all"
         advice = "look for a stray `|`, `?` or `*`"
-        inner = [("", one) for one in walk(trail[-1][1]) if _can_be_empty(one)]
-        raise rules.error(entry, [*reversed(trail), *inner], "bad-grammar", message, advice)
+        within = [("", inner) for inner in walk(trail[-1][1]) if _can_be_empty(inner)]
+        raise rules.error(entry, [*reversed(trail), *within], "bad-grammar", message, advice)
 
 
 @cache_on_node
@@ -148,6 +156,7 @@ def _can_be_empty(expression: Expression) -> bool:
 
 
 def _own_patterns(expression: Expression) -> Iterator[Pattern]:
+    """Yield the regexes of a rule, but not those of the rules that it uses."""
     for child in children(expression):
         if isinstance(child, Pattern):
             yield child
@@ -156,7 +165,7 @@ def _own_patterns(expression: Expression) -> Iterator[Pattern]:
 
 
 def _trail(statement: NamedRule, is_flawed: Callable[[Shape], bool]) -> list[RulePart]:
-    """From a statement down to the smallest part that brings a flaw in."""
+    """Return the path from a statement down to the smallest part that brings a flaw in."""
     trail: list[RulePart] = []
     part: Expression | None = statement
     rule = scope = ""
@@ -199,6 +208,7 @@ def _command_flaws(shape: Shape) -> Iterator[Flaw]:
 
 @cache_on_node
 def _shapes(expression: Expression, scope: str) -> frozenset[Shape]:
+    """Return the shapes of all the ways through an expression that stands in a scope."""
     match expression:
         case NamedRule(name, body):
             inner = _shapes(body, name if name in vocabulary.SCOPES else scope)
@@ -218,6 +228,7 @@ def _shapes(expression: Expression, scope: str) -> frozenset[Shape]:
 
 
 def _facets(word: str, scope: str) -> set[str]:
+    """Return what one word of the vocabulary adds to a shape."""
     if word in vocabulary.FILES or word in vocabulary.RANKS or word == "home_file":
         axis = "rank" if word in vocabulary.RANKS else "file"
         square = {"captured": "target", "promotion": ""}.get(scope, scope)

@@ -1,1 +1,1 @@
-"""The interpreter: from instructions to games and findings."""
+"""The interpreter, which executes instructions on a board and gives game trees and problems."""

@@ -1,4 +1,4 @@
-"""Board commands."""
+"""Executes the board commands of a script, such as `place` and `move`, which know no chess."""
 
 from chesslang.chessboard import Chessboard
 from chesslang.interpreter.problems import Message
@@ -11,6 +11,7 @@ _CHESS_SYMBOLS = set(b"".join(PIECES).decode())
 
 
 def doubtful_command(board: Chessboard, command: Command) -> Message | None:
+    """Warn of a command that would erase a cell where it seems meant to move a piece."""
     if command.action != "relocate":
         return None
     origin, target = divmod(command.origin, 8), divmod(command.target, 8)
@@ -40,7 +41,7 @@ def execute(board: Chessboard, command: Command) -> str:
 
 
 def leave_board(game: PlayedGame, board: Chessboard) -> None:
-    """A script leaves only pieces, which say as much as a bare placement does."""
+    """Give a game the board that its script ended with, as a bare placement if it is all chess."""
     cells = "".join(board._cells)
     game.symbols = "" if set(cells) <= _CHESS_SYMBOLS else cells
     game.placement_only, game.has_rules = True, False

@@ -86,8 +86,8 @@ def pattern_of(readings: list[Attributes]) -> ir.Instruction:
         message = "a pawn that stays on its file is written with its target alone"
         advice = "if another piece is meant, check its letter and the letter's case"
         return ir.ErrorToken("statement", "bad-move", message, advice=advice)
-    others = tuple([ir.MovePattern(**other) for other in patterns[1:]])
-    return ir.MovePattern(**patterns[0], others=others)
+    alternatives = tuple([ir.MovePattern(**other) for other in patterns[1:]])
+    return ir.MovePattern(**patterns[0], alternatives=alternatives)
 
 
 def _with_one_drop(readings: list[Attributes]) -> list[Attributes]:
@@ -127,6 +127,7 @@ def _move_fields(attributes: Iterable[Attribute]) -> dict[str, Any]:
 
 
 def command_of(attributes: Attributes) -> ir.Command:
+    """Return the board command that has these attributes."""
     return ir.Command(
         next(word for scope, word in attributes if not scope and word in vocabulary.ACTIONS),
         region(attributes, "origin").square,

@@ -1,8 +1,10 @@
-"""From parse trees to instructions: the one Transformer, with a method for each kind of word.
+"""Lowers parse trees to instructions, with one Transformer for every grammar.
 
-Inside a statement or a position's field, a word makes claims, such as "the target's file is e".
-The statement's own rule turns its claims into an instruction. A layout's item is a tree of one
-level, whose tokens are its fields.
+A statement is a move or a board command. Inside one, or inside a field of a position, each word of
+the vocabulary is lowered to attributes, such as "the target's file is e". The statement's own rule
+then turns its attributes into an instruction.
+
+Any other token of a layout, such as a tag, is a tree of one level, whose children are its fields.
 """
 
 import re
@@ -36,8 +38,8 @@ _MARKERS = {
     "punctuation": ir.Instruction(ir.PUNCTUATION),
     "escape_line": ir.Instruction(ir.ESCAPE_LINE),
 }
-# The word that makes an item what it is, and the name of its tree. The first that it has counts.
-_ITEM_TREES = {
+# A word that settles what kind a token is, and the name of that kind. The first that it has counts.
+_TOKEN_TREES = {
     "malformed": "malformed",
     "unclosed": "unclosed",
     "comment_text": "comment",
@@ -48,11 +50,13 @@ _ITEM_TREES = {
     "count": "count",
     "move_number": "move_number",
 }
+# By word: the name of the method that lowers it.
 _METHODS: dict[str, str] = {}
+_ATTRIBUTE_METHODS = ("_lower_attribute", "_lower_scope", "_lower_symbol", "_lower_listed_piece")
 
 
-def _for(*groups: Iterable[str]) -> Callable[[_Method], _Method]:
-    """Have a method lower each of these words."""
+def _lowers(*groups: Iterable[str]) -> Callable[[_Method], _Method]:
+    """Register a method as the one that lowers each of these words."""
 
     def register(method: _Method) -> _Method:
         _METHODS.update({word: method.__name__ for words in groups for word in words})
@@ -62,8 +66,8 @@ def _for(*groups: Iterable[str]) -> Callable[[_Method], _Method]:
 
 
 def token_tree(text: str, spans: Spans) -> Tree[Token]:
-    """The item's whole text comes first, and then its fields."""
-    name = next((tree for word, tree in _ITEM_TREES.items() if word in spans), None)
+    """Return a token's tree. Its first child, `item`, is its text, and the rest are fields."""
+    name = next((tree for word, tree in _TOKEN_TREES.items() if word in spans), None)
     if name == "comment" and "set_up" in spans and "placement" in spans:
         name = "set_up"  # A remark beside a position must not make a comment of it.
     if name is None and "glyph" in spans and "number" in spans:
@@ -81,12 +85,12 @@ def _span(token: Token) -> ir.Span:
     return token.start_pos or 0, token.end_pos or 0
 
 
-def _joined(children: Sequence[str | Attributes]) -> Attributes:
-    claims: Attributes = ()
+def _join(children: Sequence[str | Attributes]) -> Attributes:
+    attributes: Attributes = ()
     for child in children:
         if not isinstance(child, str):
-            claims += child
-    return claims
+            attributes += child
+    return attributes
 
 
 def _with_stray_sign_warning(instruction: ir.Instruction, text: str) -> ir.Instruction:
@@ -102,52 +106,56 @@ def _with_stray_sign_warning(instruction: ir.Instruction, text: str) -> ir.Instr
 
 
 class Lowering(Transformer[Token, Any]):
+    """Lowers the texts of one grammar, and remembers the statements that it has seen."""
+
     def __init__(self, grammar: Grammar) -> None:
         super().__init__(visit_tokens=False)
         self.grammar = grammar
         self._builder = lru_cache(None)(self._find_builder)
         self._outcomes = lru_cache(None)(self._find_outcomes)
         self.statement = lru_cache(_MEMO_SIZE)(self._statement)
-        """The move or command of a text that its rule is known to match."""
+        """Lower a text that is known to match the rule `move` or `command`."""
         self._parser = self.parser(grammar.statement.body, grammar.statement_regexes)
 
-    def _call_userfunc(self, tree: _Node, new_children: list[Any] | None = None) -> Any:
-        return self._lower(tree.data, tree.children if new_children is None else new_children)
+    def __default__(self, data: str, children: list[Any], meta: object) -> Any:
+        """Lark calls this for each rule that has no method of its own name, which is all."""
+        return self._lower(data, children)
 
     def _lower(self, word: str, children: list[Any]) -> Any:
-        """Lark looks a method up by the rule's name; here the kind of word chooses it."""
-        return getattr(self, _METHODS.get(word, "structure"))(Tree(word, children))
+        """Lower a node with the method for its kind of word."""
+        return getattr(self, _METHODS.get(word, "_lower_structure"))(Tree(word, children))
 
     def _find_builder(self, word: str) -> Callable[[tuple[Any, ...]], Attributes]:
-        if _METHODS.get(word) not in ("fact", "scope", "symbol", "entry"):
-            return _joined
-        # The parts of spellings, such as squares, repeat even more than spellings do.
+        """Return the function with which the parser lowers the nodes of a rule."""
+        if _METHODS.get(word) not in _ATTRIBUTE_METHODS:
+            return _join
+        # The parts of moves, such as squares, repeat even more than whole moves do.
         return lru_cache(1_024)(lambda children: self._lower(word, list(children)))
 
-    def parser(self, rule: Expression, lexicon: RegexBuilder) -> RuleParser:
-        """Its readings are claims: each node is lowered as soon as it is parsed."""
-        return RuleParser(rule, lexicon, self._builder)
+    def parser(self, rule: Expression, regexes: RegexBuilder) -> RuleParser:
+        """Return a parser that lowers each node to attributes as soon as it is parsed."""
+        return RuleParser(rule, regexes, self._builder)
 
     def read(self, text: str) -> ir.Instruction:
-        """Any text, as a move or a command."""
+        """Lower any text as a move or a command. If it is neither, return an error token."""
         fits = len(text) <= _LONGEST_STATEMENT and self.grammar.statement_pattern.fullmatch(text)
         return self.statement(text) if fits else UNREADABLE
 
     def _statement(self, text: str) -> ir.Instruction:
         readings = [] if UNDECODED.search(text) else self._parser.parse_all(text)
         if len(readings) > 1:
-            readings.sort(key=lambda claims: (("", "also") in claims, claims))
+            readings.sort(key=lambda attributes: (("", "also") in attributes, attributes))
         return self._lower(self.grammar.statement.name, readings) if readings else UNREADABLE
 
     def statement_tree(self, text: str) -> Tree[Token] | None:
-        """The parse tree of a statement's first reading, with nothing lowered."""
+        """Return the parse tree of a statement's first reading, with nothing lowered."""
         trees = self._tree_parser.parse_all(text[:_LONGEST_STATEMENT])
         return Tree(self.grammar.statement.name, [min(trees, key=str)]) if trees else None
 
     @cached_property
     def _tree_parser(self) -> RuleParser:
-        body, lexicon = self.grammar.statement.body, self.grammar.statement_regexes
-        return RuleParser(body, lexicon, lambda word: lambda children: Tree(word, list(children)))
+        body, regexes = self.grammar.statement.body, self.grammar.statement_regexes
+        return RuleParser(body, regexes, lambda word: lambda children: Tree(word, list(children)))
 
     def lower_token(self, tree: Tree[Token]) -> ir.Instruction:
         """Lower the tree that `token_tree` makes."""
@@ -158,89 +166,92 @@ class Lowering(Transformer[Token, Any]):
 
     # The words inside a statement or a position.
 
-    def structure(self, node: _Node) -> Attributes:
-        return _joined(node.children)
+    def _lower_structure(self, node: _Node) -> Attributes:
+        return _join(node.children)
 
-    @_for(vocabulary.MOVE_ATTRIBUTES, vocabulary.SWITCHES, vocabulary.ACTIONS)
-    @_for(vocabulary.EMPTY_RUNS, ["castling_right", "promoted_piece"])
-    def fact(self, node: _Node) -> Attributes:
-        return (("", node.data), *_joined(node.children))
+    @_lowers(vocabulary.MOVE_ATTRIBUTES, vocabulary.SWITCHES, vocabulary.ACTIONS)
+    @_lowers(vocabulary.EMPTY_RUNS, ["castling_right", "promoted_piece"])
+    def _lower_attribute(self, node: _Node) -> Attributes:
+        return (("", node.data), *_join(node.children))
 
-    @_for(vocabulary.SCOPES)
-    def scope(self, node: _Node) -> Attributes:
+    @_lowers(vocabulary.SCOPES)
+    def _lower_scope(self, node: _Node) -> Attributes:
+        """Give the attributes inside `origin`, `target` and the like that scope."""
+
         def scoped(scope: str, word: str) -> Attribute:
             is_taken = not scope and vocabulary.takes_scope(word, node.data)
             return (node.data if is_taken else scope, word)
 
-        return tuple([scoped(*claim) for claim in _joined(node.children)])
+        return tuple([scoped(*attribute) for attribute in _join(node.children)])
 
-    @_for(["listed_piece"])
-    def entry(self, node: _Node) -> Attributes:
-        return (("", node.data), *_joined(node.children), ("", END_OF_ENTRY))
+    @_lowers(["listed_piece"])
+    def _lower_listed_piece(self, node: _Node) -> Attributes:
+        return (("", node.data), *_join(node.children), ("", END_OF_ENTRY))
 
-    @_for(["symbol"])
-    def symbol(self, node: _Node) -> Attributes:
+    @_lowers(["symbol"])
+    def _lower_symbol(self, node: _Node) -> Attributes:
         return (("symbol", "".join(node.children)),)
 
-    # Statements. The children are the claims of each reading.
+    # Statements. The children are the attributes of each reading.
 
-    @_for(["move"])
-    def move(self, node: _Node) -> ir.Instruction:
+    @_lowers(["move"])
+    def _lower_move(self, node: _Node) -> ir.Instruction:
         return pattern_of(node.children)
 
-    @_for(["command"])
-    def command(self, node: _Node) -> ir.Instruction:
+    @_lowers(["command"])
+    def _lower_command(self, node: _Node) -> ir.Instruction:
         return command_of(node.children[0])
 
-    # The items of a layout.
+    # The tokens of a layout.
 
-    @_for(_MARKERS)
-    def marker(self, node: _Node) -> ir.Instruction:
+    @_lowers(_MARKERS)
+    def _lower_marker(self, node: _Node) -> ir.Instruction:
         return _MARKERS[node.data]
 
-    @_for(vocabulary.OUTCOMES)
-    def result(self, node: _Node) -> ir.Instruction:
+    @_lowers(vocabulary.OUTCOMES)
+    def _lower_result(self, node: _Node) -> ir.Instruction:
         return ir.Result(node.data)
 
-    @_for(["glyph"], vocabulary.NAGS)
-    def glyph(self, node: _Node) -> ir.Instruction:
+    @_lowers(["glyph"], vocabulary.NAGS)
+    def _lower_nag(self, node: _Node) -> ir.Instruction:
         if node.data in vocabulary.NAGS:
             return ir.Nag(vocabulary.NAGS[node.data])
         number = _fields(node).get("number")
         return UNREADABLE if number is None else ir.Nag(whole_number(number))
 
-    @_for(["count"])
-    def count(self, node: _Node) -> ir.Instruction:
+    @_lowers(["count"])
+    def _lower_count(self, node: _Node) -> ir.Instruction:
         return ir.Count(whole_number(_fields(node).get("number", "")))
 
-    @_for(["move_number"])
-    def move_number(self, node: _Node) -> ir.Instruction:
+    @_lowers(["move_number"])
+    def _lower_move_number(self, node: _Node) -> ir.Instruction:
         fields = _fields(node)
         value, for_black = whole_number(fields.get("number", "")), self._for_black(fields["item"])
         return ir.MoveNumber(value, "undotted" not in fields, bool(for_black))
 
     @cached_property
     def _for_black(self) -> Callable[[str], object]:
+        """Matches a move number that is written as only Black's are, such as `12...`."""
         black, white = (self.grammar.regex(f"{side}_number") for side in ("black", "white"))
         return re.compile(f"(?!{white}$){black}").fullmatch
 
-    @_for(["malformed"])
-    def malformed(self, node: _Node) -> ir.Instruction:
+    @_lowers(["malformed"])
+    def _lower_malformed(self, node: _Node) -> ir.Instruction:
         fields = _fields(node)
-        fault = unreadable_token(fields["item"].value)
-        meant = [word for word in ("tag", "set_up", "operation") if word in fields]
-        if meant == ["tag"] and self.positions.is_in(fields["item"].value):
+        error = unreadable_token(fields["item"].value)
+        kinds = [word for word in ("tag", "set_up", "operation") if word in fields]
+        if kinds == ["tag"] and self.positions.is_in(fields["item"].value):
             return ir.ErrorToken("position_tag")  # Without this tag the moves mean nothing.
-        return ir.ErrorToken(meant[0]) if meant and not fault.fatal else fault
+        return ir.ErrorToken(kinds[0]) if kinds and not error.fatal else error
 
-    @_for(["unclosed"])
-    def unclosed(self, node: _Node) -> ir.Instruction:
+    @_lowers(["unclosed"])
+    def _lower_unclosed(self, node: _Node) -> ir.Instruction:
         text = _fields(node).get("comment_text")
         opener = (0, 1 if text is None else _span(text)[0])
         return ir.ErrorToken("comment", "unclosed-comment", "this comment is never closed", opener)
 
-    @_for(["comment"])
-    def comment(self, node: _Node) -> ir.Instruction:
+    @_lowers(["comment"])
+    def _lower_comment(self, node: _Node) -> ir.Instruction:
         fields = _fields(node)
         if "comment_text" not in fields:
             return UNREADABLE
@@ -257,8 +268,8 @@ class Lowering(Transformer[Token, Any]):
             )
         return comment
 
-    @_for(["tag"])
-    def tag(self, node: _Node) -> ir.Instruction:
+    @_lowers(["tag"])
+    def _lower_tag(self, node: _Node) -> ir.Instruction:
         fields, known = _fields(node), self.grammar.tags
         if "tag_name" not in fields:
             return UNREADABLE
@@ -273,6 +284,7 @@ class Lowering(Transformer[Token, Any]):
         return tag
 
     def make_tag(self, name: str, value: str, span: ir.Span) -> ir.Tag:
+        """Return a tag, with the meaning of its value if it gives a position, variant or result."""
         tag, known = ir.Tag(name, value, *span), self.grammar.tags
         match known.role(name):
             case "position_tag" if value.strip():
@@ -284,7 +296,7 @@ class Lowering(Transformer[Token, Any]):
         return tag
 
     def outcome(self, rule: str, text: str) -> ir.Result | None:
-        """The result that a text is, by one of the layout's rules."""
+        """Return the result that a text states by one of the layout's rules, if it states any."""
         spans = (
             self._outcomes(rule).spans(text.strip()) if rule in self.grammar.layout_names else None
         )
@@ -294,12 +306,12 @@ class Lowering(Transformer[Token, Any]):
         is_outcome = vocabulary.OUTCOMES.__contains__
         return FieldMatcher(self.grammar.rule(rule), self.grammar.layout_regexes, is_outcome)
 
-    @_for(["start_position"])
-    def start_position(self, node: _Node) -> ir.Instruction:
+    @_lowers(["start_position"])
+    def _lower_start_position(self, node: _Node) -> ir.Instruction:
         return ir.SetUp()
 
-    @_for(["set_up"])
-    def set_up(self, node: _Node) -> ir.Instruction:
+    @_lowers(["set_up"])
+    def _lower_set_up(self, node: _Node) -> ir.Instruction:
         spans = {word: _span(token) for word, token in _fields(node).items()}
         if "placement" not in spans:
             return UNREADABLE
@@ -307,12 +319,12 @@ class Lowering(Transformer[Token, Any]):
 
     @cached_property
     def positions(self) -> PositionReader:
-        """A layout with no positions of its own holds them in tags, spelt as in `fen`."""
+        """The reader of positions. A layout that has none of its own takes FEN in its tags."""
         has_own = "position" in self.grammar.layout_names
         return PositionReader(self.grammar if has_own else built_in_grammar("fen"), self.parser)
 
-    @_for(["operation"])
-    def operation(self, node: _Node) -> ir.Instruction:
+    @_lowers(["operation"])
+    def _lower_operation(self, node: _Node) -> ir.Instruction:
         fields = _fields(node)
         if "opcode" not in fields:
             return UNREADABLE
@@ -336,5 +348,6 @@ class Lowering(Transformer[Token, Any]):
 
     @cached_property
     def _operand(self) -> re.Pattern[str]:
+        """Finds each move, or each word that should be one, among an operation's operands."""
         between, move = self.grammar.regex("between_moves"), self.grammar.statement_pattern.pattern
         return re.compile(rf"(?:{move})(?={between}|\Z)|(?:(?!{between}).)+")

@@ -1,4 +1,4 @@
-"""Tables of how the pieces move on an empty board. Compiled code reads bytes fastest."""
+"""Tables of how the pieces move on an empty board. They are bytes, which compile to C arrays."""
 
 from typing import Final
 
@@ -6,17 +6,18 @@ from chesslang.rules.pieces import BISHOP, KING, KNIGHT, NO_SIDE, QUEEN, ROOK
 
 EMPTY: Final = 46  # "."
 
-# A square beyond the board that nothing attacks: where the king of a side without one stands.
+# The square of a king that is missing or cannot be checked. Nothing attacks it.
 OFF_BOARD: Final = 64
 
-# The cell that holds a piece, by side and role.
+# By side and role: the cell that holds such a piece, which is its letter in FEN.
 PIECES: Final = [b".PNBRQK", b".pnbrqk"]
+# By side: its knight's cell, its pawns' step, and the rows of its pieces and of its pawns.
 KNIGHTS: Final = bytes(cells[KNIGHT] for cells in PIECES)
 FORWARD: Final = [-8, 8]
 HOME_ROW: Final = bytes([7, 0])
 PAWN_ROW: Final = bytes([6, 1])
 
-# By cell: its side, its role, and a bit for the way that it attacks.
+# By cell: its role, its side, and a bit for the way that it attacks. Black's pawns have bit 0.
 ROLE_OF: Final = bytes(max(0, *(cells.find(cell) for cells in PIECES)) for cell in range(128))
 SIDE_OF: Final = bytes(cell in PIECES[1] if ROLE_OF[cell] else NO_SIDE for cell in range(128))
 ATTACK_BIT: Final = bytes(
@@ -39,6 +40,7 @@ _JUMPS: Final = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1),
 
 
 def _rays(square: int, steps: list[tuple[int, int]], reach: int) -> list[bytes]:
+    """Return the squares in each direction from a square, nearest first, up to `reach` of them."""
     rays = []
     for down, across in steps:
         ray: list[int] = []
@@ -52,6 +54,7 @@ def _rays(square: int, steps: list[tuple[int, int]], reach: int) -> list[bytes]:
 
 
 def _fill_tables() -> bytes:
+    """Fill RAYS, REACH, LINES and PATHS, and return ATTACKERS."""
     attackers = bytearray(65 * 64)
     for square in range(64):
         straight, diagonal = _rays(square, _STRAIGHT, 7), _rays(square, _DIAGONAL, 7)
@@ -77,5 +80,5 @@ ATTACKERS: Final = _fill_tables()
 
 
 def between(start: int, end: int) -> list[int]:
-    """The squares strictly between two that share a line."""
+    """Return the squares strictly between two that share a line."""
     return list(PATHS[start * 64 + end])

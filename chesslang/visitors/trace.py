@@ -1,4 +1,4 @@
-"""A disassembler: each statement, its instruction, and its effect."""
+"""The visitor of `trace`, a disassembler: it shows each token, its instruction and its effect."""
 
 from collections.abc import Iterator
 
@@ -53,7 +53,7 @@ _WINGS = {KING_WING: "king", QUEEN_WING: "queen", EITHER_WING: "either"}
 
 
 class TraceVisitor(Visitor):
-    """With `trees`, each item's parse tree follows its line."""
+    """Writes a line for each token. With `trees`, the token's parse tree follows its line."""
 
     needs_steps = True
 
@@ -66,19 +66,19 @@ class TraceVisitor(Visitor):
         return [printable(line.rstrip()) + "\n" for line in lines]
 
     def _lines(self, step: Step) -> Iterator[str]:
-        place = step.span
-        line, column = place.line_column_range()[:2]
-        statement = "  " * step.depth + shorten(place.text(), 24)
+        span = step.span
+        line, column = span.line_column_range()[:2]
+        statement = "  " * step.depth + shorten(span.text(), 24)
         yield f"{f'{line}:{column}':<8} {statement:<26} {disassemble(step):<52} {_effect(step)}"
         if self._trees and step.instruction.kind not in (ir.ERROR, ir.TITLE):
             tree = self.context.dialect.reader.token_rules.parse_tree(
-                place.buffer.text, *place.offsets()
+                span.buffer.text, *span.offsets()
             )
             yield from _branches(tree, 11) if tree else ()
 
 
 def _branches(node: Tree[Token] | str, indent: int) -> Iterator[str]:
-    """A node with no name stands for a group or a repeat, so only its children are shown."""
+    """Yield a parse tree's lines. A node with no name is a group, so only its children show."""
     if isinstance(node, str):
         name = f"{node.type} " if isinstance(node, Token) else ""
         yield f"{' ' * indent}{name}{quoted(node)}"
@@ -90,11 +90,12 @@ def _branches(node: Tree[Token] | str, indent: int) -> Iterator[str]:
         yield " " * indent + node.data
     for child in node.children:
         if isinstance(child, Token) and child.type in ("item", node.data):
-            continue  # It is the whole item again.
+            continue  # It is the whole token again.
         yield from _branches(child, indent + 2 * bool(node.data))
 
 
 def disassemble(step: Step) -> str:
+    """Return a step's instruction in words."""
     match step.instruction:
         case ir.MovePattern() as move:
             side = NO_SIDE
@@ -104,8 +105,10 @@ def disassemble(step: Step) -> str:
         case ir.Command() as command:
             cells = [divmod(at, 8) for at in (command.origin, command.target) if at != NO_SQUARE]
             return " ".join([command.action, *map(str, cells), command.symbol]).rstrip()
-        case ir.MoveNumber() | ir.Count() as number:
-            return f"{type(number).__name__.lower()} {number.value}"
+        case ir.MoveNumber() as number:
+            return f"number {number.value}"
+        case ir.Count() as count:
+            return f"count {count.value}"
         case ir.Tag() | ir.Operation() as pair:
             return f"{type(pair).__name__.lower()} {shorten(f'{pair.name} = {pair.value}', 40)}"
         case ir.Nag() as glyph:
@@ -118,7 +121,7 @@ def disassemble(step: Step) -> str:
 
 
 def _pattern(move: ir.MovePattern, side: int) -> str:
-    claims = {
+    fields = {
         "": "" if move.side == NO_SIDE else SIDE_NAMES[move.side],
         "piece=": move.role and ROLE_NAMES[move.role],
         "wing=": _WINGS.get(move.wing),
@@ -130,22 +133,22 @@ def _pattern(move: ir.MovePattern, side: int) -> str:
     }
     words = [
         f"{name}{value}".replace("the ", "").replace(" or ", "|")
-        for name, value in claims.items()
+        for name, value in fields.items()
         if value
     ]
     marks = [word for mark, word in _MARKS.items() if move.marks & mark]
-    return " ".join(
-        ["null_move" if move.null else "drop" if move.is_drop else "move", *words, *marks]
-    )
+    kind = "null_move" if move.null else "drop" if move.is_drop else "move"
+    return " ".join([kind, *words, *marks])
 
 
 def _region(region: ir.Region, side: int) -> str:
-    """Once a game has failed the mover is unknown, and ranks may count from either side."""
+    """Name a region. After an error the side is unknown, and ranks may count from either."""
     sides = (WHITE, BLACK) if side == NO_SIDE else (side,)
-    return " or ".join(dict.fromkeys(region_name(region, one) for one in sides))
+    return " or ".join(dict.fromkeys(region_name(region, mover) for mover in sides))
 
 
 def _effect(step: Step) -> str:
+    """Return what a step did to the board, in words."""
     instruction, line = step.instruction, step.line
     if line is None:
         return "not executed" if isinstance(instruction, ir.MovePattern | ir.Command) else ""

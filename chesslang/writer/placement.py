@@ -26,7 +26,7 @@ COLOURS: Final = list(vocabulary.COLOURS)
 FILES: Final = list(vocabulary.FILES)
 
 _EMPTY_RUNS: Final = {size: word for word, size in vocabulary.EMPTY_RUNS.items()}
-_CELL: Final = "part cell"  # No rule of a grammar can have this name.
+_CELL: Final = "one cell"  # No rule of a grammar can have this name.
 
 
 def coordinates(square: int) -> tuple[str, str]:
@@ -69,7 +69,7 @@ class BoardRowWriter:
         self._templates = [
             build_template(row, [_CELL], [rank]) for rank in ranks[: 8 if self.has_labels else 1]
         ]
-        # A row whose cells have no rule in common is just their spellings, part after another.
+        # A row whose cells have no rule in common is just their texts, one after another.
         self._is_run = not self._cells or (
             isinstance(row.body, NamedRule) and row.body.name == _CELL
         )
