@@ -1,17 +1,16 @@
-"""The words of cues.toml, and the shapes of prose that need no words."""
+"""Cues in prose: the words of cues.toml, and the patterns of punctuation that need no words."""
 
 import re
 import tomllib
 from importlib.resources import files
 
-WORDS = {
-    name: f"(?i:{'|'.join(words)})"
-    for name, words in tomllib.loads(
-        files("chesslang.extraction").joinpath("cues.toml").read_text("utf-8")
-    ).items()
-}
+WORD_LISTS: dict[str, list[str]] = tomllib.loads(
+    files(__package__).joinpath("cues.toml").read_text("utf-8")
+)
+# Each list as one regular expression that ignores letter case.
+WORDS = {name: f"(?i:{'|'.join(words)})" for name, words in WORD_LISTS.items()}
 
-# A page's number, a footnote's mark, or where a picture was.
+# A page's number, a footnote's mark, or the place of a picture.
 MARK = (
     r"\{(?:[Pp]g?\.? ?|[A-Z]{1,4} )?[0-9ivxl]{1,5}\}|\[(?:[Pp](?:g|age)?\.? ?)[0-9ivxl]{1,5}\]"
     r"|\[\^?(?:[0-9]{1,4}|[A-Za-z]|\*)\](?!:)|\[\^\w{1,30}\](?!:)"
@@ -20,14 +19,14 @@ MARK = (
 FOOTNOTE = re.compile(r"\[(?:Footnote ?(\w{0,4}):|\^(\w{1,30})\]:)\s*+")
 # An evaluation or a time, as sites print them between the moves.
 FIGURE = r"[-+]?[0-9]{1,2}\.[0-9]{2}(?![-\w])|[0-9]{1,2}(?::[0-9]{2}){1,2}(?!\w)"
-# What may stand between two moves and is no prose.
+# Spaces and punctuation, which may stand between two moves without counting as prose.
 FILLER = re.compile(r"""[-\s,;.:|…–—*†_"'“”«»¹²³⁰⁴-⁹•!?+=/]*+""")
 PARAGRAPH_END = re.compile(r"\n[^\S\n]*+\n")
 # The dots or the dash that hold the place of White's move.
-LEADER = re.compile(r"\.\s?\.|…|--")
-# A move neither starts nor ends inside a word of a script that has spaces between words.
+ELLIPSIS = re.compile(r"\.\s?\.|…|--")
+# A move neither starts nor ends next to one of these. Scripts without spaces are left out.
 LETTER = r"[0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f]"
-# Not the dot of an initial or of a short abbreviation.
+# The dot of an initial or of a short abbreviation does not end a sentence.
 SENTENCE_END = re.compile(
     r"""(?<!\b[^\W\d])(?<!\b[A-Z][a-z])(?<!\.)[.!?]["'”)]?\s++(?=[^\W\da-z]|[("“]|\d++\.)"""
     r"|\n[^\S\n]*+\n"
@@ -38,8 +37,10 @@ _PROSE_FOLLOWS = re.compile(r"[ \n]?[^\W\d]")
 
 
 def is_filler(text: str, start: int, end: int) -> bool:
+    """Whether a span holds only spaces and punctuation, within one paragraph."""
     return bool(FILLER.fullmatch(text, start, end)) and not PARAGRAPH_END.search(text, start, end)
 
 
 def prose_follows(text: str, offset: int) -> bool:
+    """Whether a word starts at an offset, or after one space."""
     return _PROSE_FOLLOWS.match(text, offset) is not None

@@ -1,0 +1,257 @@
+"""Puts the boxes of text on a PDF's pages into reading order, as lines and paragraphs.
+
+A PDF only says where each piece of text is drawn. This module
+1. finds the running heads and page numbers, by their repeating from page to page;
+2. divides each page into columns by a recursive XY-cut: it cuts at a vertical gutter, in each
+   horizontal band where no text crosses that gutter;
+3. joins the boxes of a column into rows, and decides how each row ends: in the middle of a
+   sentence, in a deliberate line break, or at the end of a paragraph.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from statistics import median
+
+from chesslang.extraction.cues import WORDS
+from chesslang.extraction.documents.document import BOLD, HEADING, Part
+from chesslang.extraction.documents.styled_lines import StyledLine, StyledText
+
+# These distances are in ems, that is, in multiples of the size of the font.
+WORD_GAP = 0.16
+_CELL_GAP = 1.5
+_SMALLEST_INDENT, _LARGEST_PARAGRAPH_INDENT = 0.6, 3.0
+_MARGIN_GAP = 1.6  # The least distance between a running head and the text.
+
+_PARAGRAPH_SPACING = 1.25  # Times the usual distance between lines.
+_HEADING_SIZE = 1.25  # Times the usual size of the font.
+_SHORTEST_PROSE = 24  # A line of fewer characters has not been wrapped.
+_NARROWEST_COLUMN = 0.15  # As a share of the width of the text.
+_MOST_GUTTERS_TRIED = 8
+_MOST_CUTS = 3
+_NUMBER = re.compile(r"\b[0-9]{1,4}\b")
+_GAME_TITLE = re.compile(rf"\W*{WORDS['game']}\W+[0-9]|[0-9]+\.(?: |\Z)")
+_WORDS_ONLY = re.compile(r"(?!.*[^\W\d]\d).*[^\W\d]{4}")
+
+
+@dataclass(slots=True, eq=False)
+class TextBox:
+    """Text on one baseline. Coordinates are in points, and `baseline` grows towards the top."""
+
+    texts: list[StyledText]
+    left: float
+    right: float
+    baseline: float
+    size: float
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.texts)
+
+    @property
+    def middle(self) -> float:
+        return self.baseline + 0.3 * self.size
+
+
+_Row = list[TextBox]  # The boxes at one height, from left to right.
+
+
+def lay_out_pages(pages: list[list[TextBox]]) -> tuple[list[StyledLine], list[Part]]:
+    """Return the lines of all the pages, and the line at which each page starts."""
+    sizes = Counter[float]()
+    for box in (box for page in pages for box in page):
+        sizes[round(box.size, 1)] += len(box.text)
+    body_size = sizes.most_common(1)[0][0]
+    rows = [_group_into_rows(page) for page in pages]
+    heads, feet = (_take_running_rows(rows, edge, body_size) for edge in (0, -1))
+    columns = []
+    for page, page_rows in zip(pages, rows, strict=True):
+        body = {box for row in page_rows for box in row}
+        blocks = _split_into_columns([box for box in page if box in body], _MOST_CUTS)
+        columns.append([[*map(_join_row, _group_into_rows(block))] for block in blocks])
+    spacing = _line_spacing(column for page in columns for column in page)
+    lines, parts = list[StyledLine](), list[Part]()
+    for number, (head, page_columns, foot) in enumerate(zip(heads, columns, feet, strict=True), 1):
+        parts.append(Part(len(lines) + 1, f"#page={number}"))
+        lines += [StyledLine(_join_row(row).texts, is_skipped=True) for row in head]
+        for column in page_columns:
+            lines += _column_lines(column, spacing, body_size)
+        lines += [StyledLine(_join_row(row).texts, is_skipped=True) for row in foot[::-1]]
+    return lines, parts
+
+
+def _group_into_rows(boxes: list[TextBox]) -> list[_Row]:
+    rows: list[_Row] = []
+    for box in sorted(boxes, key=lambda box: -box.middle):
+        first = rows[-1][0] if rows else None
+        if first is None or first.middle - box.middle > 0.45 * max(first.size, box.size):
+            rows.append([])
+        rows[-1].append(box)
+    return [sorted(row, key=lambda box: box.left) for row in rows]
+
+
+def _join_row(row: _Row) -> TextBox:
+    """Join a row into one box, with a space for each gap and two for a wide one."""
+    texts = list(row[0].texts)
+    for before, box in pairwise(row):
+        gap = (box.left - before.right) / min(before.size, box.size)
+        spaces = (gap > WORD_GAP) + (gap > _CELL_GAP)
+        texts += [StyledText(" " * spaces, "", texts[-1].style)] * bool(spaces) + box.texts
+    longest = max(row, key=lambda box: box.right - box.left)
+    right = max(box.right for box in row)
+    return TextBox(texts, row[0].left, right, longest.baseline, longest.size)
+
+
+def _take_running_rows(pages: list[list[_Row]], edge: int, body_size: float) -> list[list[_Row]]:
+    """Remove the running heads (`edge` 0) or feet (-1) from the pages, and return them by page.
+
+    A height on the page holds running heads if most of the pages' outermost rows at that height
+    either repeat their words or hold the number of their page.
+    """
+    taken: list[list[_Row]] = [[] for _ in pages]
+    for _ in range(2):  # A head may have two lines.
+        levels = defaultdict[int, dict[int, set[object]]](dict)
+        for index, rows in enumerate(pages):
+            if rows:
+                row = _join_row(rows[edge])
+                may_run = _stands_apart(rows, edge) and row.size < body_size * _HEADING_SIZE
+                marks = _running_marks(row.text, index) if may_run else set()
+                levels[round(row.baseline / 4)][index] = marks
+        for level in levels.values():
+            counts = Counter(mark for marks in level.values() for mark in marks)
+            running = sum(any(counts[mark] > 1 for mark in marks) for marks in level.values())
+            if running > 0.6 * len(level) and running > 0.2 * len(pages):
+                for index in (index for index, marks in level.items() if marks):
+                    taken[index].append(pages[index].pop(edge))
+    return taken
+
+
+def _stands_apart(rows: list[_Row], edge: int) -> bool:
+    """Whether the first row of a page, or the first two, have a gap after them. -1 is the last."""
+    outer = [row[0] for row in (rows[:3] if edge == 0 else rows[-3:])]
+    gaps = ((above.baseline - below.baseline) / below.size for above, below in pairwise(outer))
+    return len(outer) < 2 or max(gaps) > _MARGIN_GAP
+
+
+def _running_marks(text: str, page_index: int) -> set[object]:
+    """Return what a running head would share with those of other pages."""
+    if _GAME_TITLE.match(text):  # A book may have one game on each page.
+        return set()
+    numbers = _NUMBER.findall(text)
+    return {_NUMBER.sub("0", text), *(int(number) - page_index for number in numbers)}
+
+
+def _split_into_columns(boxes: list[TextBox], cuts: int) -> list[list[TextBox]]:
+    """Divide boxes, which are in the order of the file, into blocks in reading order."""
+    if not boxes or not cuts:
+        return [boxes] * bool(boxes)
+    left, right = min(box.left for box in boxes), max(box.right for box in boxes)
+    margin = (right - left) * _NARROWEST_COLUMN
+    edges = {int(box.left) - 1 for box in boxes if left + margin < box.left < right - margin}
+    crossings = {x: sum(box.left < x < box.right for box in boxes) for x in sorted(edges)}
+    gutters = sorted(crossings, key=crossings.__getitem__)[:_MOST_GUTTERS_TRIED]
+    divisions = [_bands(boxes, gutter) for gutter in gutters]
+    best = max(divisions, key=_boxes_in_columns, default=[])
+    if not _boxes_in_columns(best):
+        return [boxes]
+    blocks: list[list[TextBox]] = []
+    for is_divided, bands in groupby(best, key=lambda band: len(band) > 1):
+        sides = [side for band in bands for side in band]
+        if is_divided:
+            blocks += [block for side in sides for block in _split_into_columns(side, cuts - 1)]
+        else:
+            blocks.append([box for side in sides for box in side])
+    return blocks
+
+
+_Band = list[list[TextBox]]  # A horizontal strip of a page, as one column or two.
+
+
+def _boxes_in_columns(bands: list[_Band]) -> int:
+    return sum(len(side) for band in bands if len(band) > 1 for side in band)
+
+
+def _bands(boxes: list[TextBox], gutter: float) -> list[_Band]:
+    """Cut a page wherever text crosses a gutter, and divide the bands that are two columns."""
+    order = {box: index for index, box in enumerate(boxes)}
+    bands: list[_Band] = []
+    for is_crossed, group in groupby(
+        _group_into_rows(boxes), key=lambda row: any(box.left < gutter < box.right for box in row)
+    ):
+        band = sorted((box for row in group for box in row), key=order.__getitem__)
+        left = [box for box in band if box.left < gutter]
+        right = [box for box in band if box.left >= gutter]
+        bands.append([band] if is_crossed or not _are_columns(band, left, right) else [left, right])
+    return bands
+
+
+def _are_columns(band: list[TextBox], left: list[TextBox], right: list[TextBox]) -> bool:
+    """Tell two columns of a page from the columns of a table, such as White's and Black's moves.
+
+    They are columns if the file draws one after the other, or if both hold lines of prose.
+    """
+    rows = min(len(_group_into_rows(side)) for side in (left, right))
+    on_left = set(left)
+    switches = sum((first in on_left) != (second in on_left) for first, second in pairwise(band))
+    prose = [sum(len(box.text) >= _SHORTEST_PROSE for box in side) for side in (left, right)]
+    is_wide = min(max(map(len, _row_texts(side)), default=0) for side in (left, right)) > 7
+    return (is_wide and 2 * switches <= rows) or min(prose) >= 3
+
+
+def _row_texts(boxes: list[TextBox]) -> Iterator[str]:
+    return (" ".join(box.text for box in row) for row in _group_into_rows(boxes))
+
+
+def _line_spacing(columns: Iterable[list[TextBox]]) -> float:
+    """Return the usual distance between the lines of a paragraph, in ems."""
+    pairs = [pair for column in columns for pair in pairwise(column)]
+    full = [pair for pair in pairs if len(pair[0].text) >= _SHORTEST_PROSE] or pairs
+    distances = sorted((above.baseline - below.baseline) / above.size for above, below in full)
+    return median(distances[: len(distances) // 2 + 1]) if distances else 1.2
+
+
+def _column_lines(column: list[TextBox], spacing: float, body_size: float) -> Iterator[StyledLine]:
+    left, right = min(row.left for row in column), max(row.right for row in column)
+    has_edge = sum(row.right > right - 0.2 * (right - left) for row in column) > 1
+    starts_line = True
+    for row, below in zip(column, [*column[1:], None], strict=True):
+        texts = row.texts
+        if row.size >= body_size * _HEADING_SIZE and _WORDS_ONLY.match(row.text):
+            texts = [StyledText(part.text, part.font, part.style | HEADING) for part in texts]
+        if starts_line and row.left - left > _LARGEST_PARAGRAPH_INDENT * row.size:
+            texts = [StyledText("    "), *texts]
+        line = StyledLine(texts, "\n" if below else "\n\n")
+        if below and _starts_paragraph(row, below, left, spacing):
+            line.ending = "\n\n"
+        elif has_edge and _is_wrapped(row, below, right):
+            is_hyphenated = re.search(r"\S[-–]\Z", row.text) and not row.text.endswith("+-")
+            line.ending = "" if is_hyphenated else " "
+            line.has_soft_hyphen = bool(re.search(r"[^\W\d]{2}(?<!Kt)-\Z", row.text)) and (
+                below is None or below.text[:2].isalpha() and below.text[0].islower()
+            )
+        starts_line = "\n" in line.ending
+        yield line
+
+
+def _starts_paragraph(above: TextBox, row: TextBox, margin: float, spacing: float) -> bool:
+    size = max(above.size, row.size)
+    if above.baseline - row.baseline > _PARAGRAPH_SPACING * spacing * size:
+        return True
+    is_indented = _SMALLEST_INDENT < (row.left - margin) / size < _LARGEST_PARAGRAPH_INDENT
+    is_hanging = re.match(r"[0-9]+[.)] ", above.text) and len(above.text) >= _SHORTEST_PROSE
+    return is_indented and row.left - above.left > _SMALLEST_INDENT * size and not is_hanging
+
+
+def _is_wrapped(row: TextBox, below: TextBox | None, edge: float) -> bool:
+    """Whether a row ends only because the next word did not fit before the column's edge."""
+    if len(row.text) < _SHORTEST_PROSE or "  " in row.text:
+        return False
+    if below is None:
+        return edge - row.right < 4 * row.size
+    weights = [{part.style & BOLD for part in box.texts} for box in (row, below)]
+    # A number is often tied to its move, so the next word may be two.
+    word = re.match(r"[\W\d]*\S*", below.text)
+    width = (below.right - below.left) * ((word.end() if word else 0) + 2) / len(below.text)
+    return row.right + width > edge and not weights[0].isdisjoint(weights[1])

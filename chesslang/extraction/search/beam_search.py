@@ -1,0 +1,227 @@
+"""A beam search for the main lines among a document's fragments.
+
+The search reads the fragments once, in order. It keeps a *beam* of the best few states, each of
+which is one way to divide the text so far into games and notes. Every state may skip the next
+fragment or continue its game with it, and the fragment may also start a new game after the best
+state. At the end, the best state's chain of parents gives the games.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from chesslang.extraction.moves.fragments import IN_ROW, LEADING, PROMINENT, Fragment
+from chesslang.extraction.moves.preambles import Preamble
+from chesslang.extraction.moves.sections import SectionBreaks
+from chesslang.extraction.moves.sequences import PrintedMove
+from chesslang.extraction.search.scoring import BeamState, Transition, score_moves, start_game
+from chesslang.rules.board import Board
+
+MAX_GAME_PLIES = 2_000
+
+# The width of the beam, for states whose position is known and for those that have met a misprint.
+_MOST_LEGAL_STATES, _MOST_UNCHECKED_STATES = 20, 5
+_MOST_STATES_PER_PLY = 4
+_SCORE_MARGIN = 80.0  # A state this far below the best is dropped.
+_SHORTEST_LINE = 4  # Fewer plies than this only name an opening.
+# These count characters.
+_FARTHEST_FRAGMENT = 20_000
+_FARTHEST_FROM_POSITION = 1_500
+_NEARBY = 200
+
+
+@dataclass
+class GamePath:
+    """The states of one game, from its first fragment to its last."""
+
+    states: list[BeamState]
+
+    @cached_property
+    def moves(self) -> list[PrintedMove]:
+        return [move for state in self.states for move in state.moves]
+
+    @cached_property
+    def score(self) -> float:
+        """The score of this game alone, with its first fragment counted in full."""
+        first = self.states[0]
+        later = self.states[-1].score - first.score
+        return score_moves(first.fragment, first.moves, first.legal_count) + later
+
+    @property
+    def preamble(self) -> Preamble | None:
+        return self.states[0].preamble
+
+    @property
+    def has_tags(self) -> bool:
+        return self.preamble is not None and self.preamble.has_tags
+
+    @property
+    def first_fragment(self) -> Fragment:
+        return self.states[0].fragment
+
+    @property
+    def last_fragment(self) -> Fragment:
+        return self.states[-1].fragment
+
+    @property
+    def start(self) -> int:
+        return self.preamble.start if self.preamble else self.first_fragment.start
+
+    @property
+    def end(self) -> int:
+        return self.last_fragment.end
+
+    def start_position(self) -> Board:
+        board = (self.preamble or Preamble()).board_for(self.first_fragment)
+        assert board is not None
+        return board
+
+    def is_finished(self) -> bool:
+        """Whether it ends in a result or in checkmate."""
+        return self.last_fragment.result is not None or self.states[-1].is_checkmate()
+
+
+def find_paths(
+    text: str, fragments: list[Fragment], preambles: list[Preamble], breaks: SectionBreaks
+) -> list[GamePath]:
+    search, waiting = _BeamSearch(text, breaks), preambles[::-1]
+    for fragment in fragments:
+        while waiting and waiting[-1].start < fragment.start:
+            search.read_preamble(waiting.pop())
+        search.read_fragment(fragment)
+    return search.best_paths()
+
+
+class _BeamSearch:
+    def __init__(self, text: str, breaks: SectionBreaks) -> None:
+        self._text = text
+        self._breaks = breaks
+        self._beam: list[BeamState] = []
+        self._best: BeamState | None = None
+        self._preamble: Preamble | None = None  # The last one, while a game may still use it.
+        self._best_before_preamble: BeamState | None = None
+
+    def read_preamble(self, preamble: Preamble) -> None:
+        last = self._preamble
+        if last and last.has_tags and not preamble.has_tags and preamble.start - last.end < _NEARBY:
+            return  # This is a diagram of a game that has its tags.
+        self._preamble, self._best_before_preamble = preamble, self._best
+        if preamble.has_tags:
+            self._beam = []
+
+    def read_fragment(self, fragment: Fragment) -> None:
+        oldest = fragment.start - _FARTHEST_FRAGMENT
+        beam = [state for state in self._beam if state.fragment.end > oldest]
+        transitions = (Transition(self._text, self._breaks, state, fragment) for state in beam)
+        new = [state for transition in transitions for state in transition.successors()]
+        new = [state for state in new if not any(self._is_quoted(state, host) for host in new)]
+        new += self._new_games(fragment, new)
+        for state in beam:
+            state.skip(fragment)
+        if fragment.starts_game:
+            beam = [state for state in beam if not self._is_ended_by(state, fragment)]
+        for state in new:
+            if state.score > self._best_score():
+                self._best = state
+        self._beam = self._prune([*new, *beam]) if new else beam
+
+    def best_paths(self) -> list[GamePath]:
+        paths, states, state = list[GamePath](), list[BeamState](), self._best
+        while state is not None:
+            states.append(state)
+            if state.is_first:
+                paths.append(GamePath(states[::-1]))
+                states = []
+            state = state.parent
+        return paths[::-1]
+
+    def _best_score(self) -> float:
+        return self._best.score if self._best else 0
+
+    def _prune(self, states: list[BeamState]) -> list[BeamState]:
+        """Keep the best states.
+
+        A state with an unknown position accepts any fragment and would crowd out the others, so
+        such states have a beam of their own.
+        """
+        legal, unchecked = list[BeamState](), list[BeamState]()
+        per_ply, seen = Counter[int](), set[object]()
+        floor = self._best_score() - _SCORE_MARGIN
+        for state in sorted(states, key=lambda state: -state.score):
+            boards = [bytes(line.position.cells) for line in state.lines[:1]]
+            key = (state.due_ply, *((state.first_fragment, board) for board in boards))
+            # A result in words may be only a remark, as in "and White wins" after a trap.
+            has_result = state.fragment.result and state.fragment.sequence.has_numeric_result
+            if has_result or state.ply_count > MAX_GAME_PLIES or state.score < floor:
+                continue
+            if key not in seen and per_ply[state.due_ply] < _MOST_STATES_PER_PLY:
+                seen.add(key)
+                per_ply[state.due_ply] += bool(state.lines)
+                (legal if state.lines else unchecked).append(state)
+        return legal[:_MOST_LEGAL_STATES] + unchecked[:_MOST_UNCHECKED_STATES]
+
+    def _is_ended_by(self, state: BeamState, opening: Fragment) -> bool:
+        """Whether a fragment from move 1 starts the next game, and is not quoted in a note."""
+        plies = len(opening.sequence.moves)
+        is_divided = self._is_divided(state.fragment, opening)
+        if state.usual_formatting():
+            is_mention = plies < _SHORTEST_LINE and not (opening.formatting & IN_ROW or is_divided)
+            return state.looks_like(opening) and not is_mention and plies + state.ply_count > 2
+        is_apart = opening.formatting & (PROMINENT | LEADING) or is_divided
+        return plies >= _SHORTEST_LINE and bool(is_apart)
+
+    def _is_quoted(self, state: BeamState, host: BeamState) -> bool:
+        """Whether a state's game is only a note's other way to reach the position of `host`."""
+        opening, before = state.first_fragment, host.parent
+        if before is None or not host.lines or opening.start < before.fragment.end:
+            return False
+        if opening.is_prominent or self._is_divided(before.fragment, opening):
+            return False
+        is_same = any(line.position.cells == host.lines[0].position.cells for line in state.lines)
+        return is_same and (before.looks_like(host.fragment) or not opening.formatting & LEADING)
+
+    def _is_divided(self, first: Fragment, second: Fragment) -> bool:
+        return self._breaks.headings.any_between(first.end, second.start)
+
+    def _new_games(self, fragment: Fragment, successors: list[BeamState]) -> Iterator[BeamState]:
+        """Yield the states in which a fragment starts a game, with the last preamble or without."""
+        if self._preamble is not None and not self._applies(self._preamble, fragment, successors):
+            self._preamble = None
+        preamble, starts_sequence = self._preamble, fragment.previous is None
+        is_line = starts_sequence and len(fragment.moves) >= _SHORTEST_LINE
+        is_row = len(fragment.sequence.moves) > 1 and fragment.is_prominent
+        if preamble and starts_sequence and (fragment.ply is not None or is_line or is_row):
+            state = start_game(fragment, preamble, self._best_before_preamble)
+            if state is not None:
+                yield state
+                if preamble.has_tags or is_row:
+                    self._preamble = None
+                if preamble.has_tags:
+                    return
+        may_start = fragment.starts_game or (fragment.ply is None and is_line)
+        if may_start and (state := start_game(fragment, None, self._best)):
+            yield state
+
+    def _applies(self, preamble: Preamble, fragment: Fragment, successors: list[BeamState]) -> bool:
+        """Whether a game that starts with a fragment could still start from a preamble."""
+        gap = (preamble.end, fragment.start)
+        distance = fragment.start - preamble.end
+        if preamble.has_tags:
+            is_open = distance < _NEARBY or not self._breaks.titles.any_between(*gap)
+            return is_open and distance < _FARTHEST_FRAGMENT
+        if any(self._goes_on_past(state) for state in successors):
+            return False
+        farthest = _FARTHEST_FROM_POSITION * (3 if fragment.is_prominent else 1)
+        return distance < farthest and not self._breaks.headings.any_between(*gap)
+
+    def _goes_on_past(self, state: BeamState) -> bool:
+        """Whether a state continues the best game with the right number, past a diagram.
+
+        The diagram then only shows that game, even if a misprint has made its position unknown.
+        """
+        parent, fragment = state.parent, state.fragment
+        if parent is None or parent is not self._best_before_preamble:
+            return False
+        is_due = fragment.ply == parent.due_ply and parent.looks_like(fragment)
+        return is_due and not self._is_divided(parent.fragment, fragment)
