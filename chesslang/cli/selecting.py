@@ -139,7 +139,7 @@ def table(
         typer.Option(
             metavar="NAMES",
             help="The columns and tags to write, in order, with commas between. Besides the "
-            "default ones there are speed and variant, and for a move fen_before, spent and glyphs.",
+            "defaults there are speed and variant, and for a move fen_before, spent and glyphs.",
         ),
     ] = None,
     tags: Annotated[

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from chesslang.interpreter.tree import GameTree
 from chesslang.query.conditions import Candidate, Condition
 from chesslang.query.tags import TIME_CONTROL_TAG, known_speed, known_value
-from chesslang.query.value_types import Range, ValueReader, fold, read_number, read_text
+from chesslang.query.value_types import Range, ValueReader, fold, normalize, read_number, read_text
 from chesslang.rules.outcome import game_status
 
 _LESS, _EQUAL, _GREATER = 1, 2, 4
@@ -93,6 +93,16 @@ class ContainsTest:
 
     def __call__(self, text: str) -> bool:
         return self.folded_part in fold(text)
+
+
+@dataclass
+class PrefixTest:
+    """Tests whether a text starts with another."""
+
+    prefix: str
+
+    def __call__(self, text: str) -> bool:
+        return normalize(text).startswith(self.prefix)
 
 
 @dataclass

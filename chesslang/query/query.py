@@ -32,7 +32,7 @@ _TERMINAL_NAMES = {
     "_MATERIAL": "`material`",
     "_NOT": "`not`",
     "LPAR": "`(`",
-    "COMPARISON": "a comparison (=, !=, <, <=, >, >= or ~)",
+    "COMPARISON": "a comparison (=, !=, <, <=, >, >=, ~ or ^=)",
     "_AND": "`and`",
     "_OR": "`or`",
     "RPAR": "`)`",
@@ -101,7 +101,9 @@ class Query:
             if name.lower() == "speed":
                 message = f"no game has the tag `{TIME_CONTROL_TAG}`, which gives the speed"
             elif may_be_text:
-                advice = " ".join(filter(None, [advice, f"if it is a text, {quoting_advice(name)}"]))
+                advice = " ".join(
+                    filter(None, [advice, f"if it is a text, {quoting_advice(name)}"])
+                )
             elif "-" in name:
                 advice = "for a difference, put spaces around the `-`"
             yield QueryProblem(offset, offset + len(name), message, advice)

@@ -50,7 +50,9 @@ def _refuse_unused_parts(token: Token, game: PlayedGame) -> None:
             advice = "write a `reaches` for each line, and join them with `or`"
             raise problem_at(token, "`reaches` cannot use a variation", advice)
         is_result = isinstance(part, ir.Result) and part.outcome != ir.UNFINISHED
-        is_tag = isinstance(part, ir.Tag) and not isinstance(part.meaning, ir.SetUp | ir.VariantName)
+        is_tag = isinstance(part, ir.Tag) and not isinstance(
+            part.meaning, ir.SetUp | ir.VariantName
+        )
         if is_result or is_tag or part.kind in (ir.OPERATION, ir.TITLE):
             advice = 'test a tag or a result in a condition of its own: and Result = "1-0"'
             raise problem_at(token, f"`reaches` cannot use {written}", advice)

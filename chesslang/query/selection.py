@@ -1,6 +1,5 @@
 """The visitor of `select`, which gives each game's text, and the writing of those texts."""
 
-import unicodedata
 from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from chesslang.parser.splitter import RawGame
 from chesslang.query.duplicates import Players
 from chesslang.query.retagging import retagged_source
 from chesslang.query.tags import MAX_TAG_NAMES, PLAYER_TAGS, TagReader, known_speed, known_value
+from chesslang.query.value_types import normalize
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
 from chesslang.rules.movegen import position_key
 from chesslang.visitors.visitor import Output, Visitor, VisitorContext
@@ -135,7 +135,7 @@ class SelectVisitor(Visitor):
                 values = [known_speed(tags)]
             case _:
                 values = [known_value(tags, name)]
-        return tuple(dict.fromkeys(text and unicodedata.normalize("NFC", text) for text in values))
+        return tuple(dict.fromkeys(text and normalize(text) for text in values))
 
     def _fingerprint(self, game: PlayedGame) -> bytes:
         """Hash the start and the main line, and for a short game the players, date and round."""

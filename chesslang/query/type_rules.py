@@ -19,6 +19,7 @@ from chesslang.query.comparisons import (
     Field,
     PairTest,
     PlayedField,
+    PrefixTest,
     SpeedField,
     SumTest,
     Test,
@@ -35,6 +36,7 @@ from chesslang.query.value_types import (
     fold,
     is_date_tag,
     is_rating_tag,
+    normalize,
     read_base_time,
     read_date,
     read_number,
@@ -48,6 +50,7 @@ from chesslang.rules.outcome import Status
 KEYWORDS = ("player", "plies", "status", "speed")
 
 _ORDERINGS = ("<", "<=", ">", ">=")
+_TEXT_SEARCHES = ("~", "^=")
 _ROUND_TAG = "round"
 
 
@@ -90,6 +93,8 @@ def _test(name: Token, sign: Token, value: Token) -> Test:
         raise problem_at(value, "`plies` is compared with a number, which has no quotes")
     if sign == "~":
         return ContainsTest(fold(text))
+    if sign == "^=":
+        return PrefixTest(normalize(text))
     read = _reader(name.lower(), sign, value, text)
     constant = read(text)
     if constant is None:
@@ -108,9 +113,10 @@ def _reader(name: str, sign: Token, value: Token, text: str) -> ValueReader:
         _check_choice(value, "speed", text.lower(), SPEEDS)
         return read_speed
     precision = date_precision(text)
-    if precision and (is_date_tag(name) or value.type == "DATE" or precision == 3 and is_ordering):
-        return partial(read_date, precision=precision)
-    if value.type == "DATE" or is_date_tag(name) and (is_ordering or text[:1].isdecimal()):
+    is_date = value.type == "DATE" or (precision == 3 and is_ordering)
+    if is_date or (is_date_tag(name) and (is_ordering or text[:1].isdecimal())):
+        if precision:
+            return partial(read_date, precision=precision)
         advice = 'write a year, a month or a day, such as 2019, "2019-10" or "2019-10-15"'
         raise problem_at(value, f"{quoted(text)} is not a date", advice)
     if value.type == "TEXT" and not is_ordering:
@@ -138,7 +144,7 @@ def _number_reader(name: str) -> ValueReader:
 def _pair_test(left: Token, sign: Token, right: Token) -> Test:
     """Make the test of one field against another."""
     names = [left.lower(), right.lower()]
-    if sign == "~" or not {"status", "speed", "player"}.isdisjoint(names):
+    if sign in _TEXT_SEARCHES or not {"status", "speed", "player"}.isdisjoint(names):
         # In `player = Carlsen`, the quotes were forgotten, or the shell has removed them.
         raise problem_at(right, "this must be a text in quotes", quoting_advice(right))
     read: ValueReader | None = None
@@ -157,8 +163,8 @@ def _sum_test(
     left: Sequence[Token], sign: Token, right: Sequence[Token]
 ) -> tuple[list[Field], Test]:
     """Make the test of two sums, and list the fields whose values it takes."""
-    if sign == "~":
-        raise problem_at(sign, "`~` compares texts, and a sum is a number")
+    if sign in _TEXT_SEARCHES:
+        raise problem_at(sign, f"{quoted(sign)} compares texts, and a sum is a number")
     fields: list[Field] = []
     test = SumTest(str(sign), [], 0)
     for side, operand in [(1, left), (-1, right)]:

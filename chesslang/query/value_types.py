@@ -49,7 +49,7 @@ def _exactly(value: object) -> Range:
 
 
 def read_text(text: str) -> Range:
-    return _exactly(unicodedata.normalize("NFC", text))
+    return _exactly(normalize(text))
 
 
 def read_number(text: str) -> Range | None:
@@ -108,10 +108,15 @@ def _known_part(digits: str | None) -> int:
     return int(digits) if digits and digits.isdecimal() else 0
 
 
+def normalize(text: str) -> str:
+    """Make texts that look the same equal: `ü` can be one character, or `u` and an accent."""
+    return unicodedata.normalize("NFC", text)
+
+
 def fold(text: str) -> str:
     """Remove the differences of letter case and accents, so that `Müller` becomes `muller`."""
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text).casefold()
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return unicodedata.normalize("NFC", bare).translate(_STROKED_LETTERS)
+    return normalize(bare).translate(_STROKED_LETTERS)

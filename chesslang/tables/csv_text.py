@@ -72,7 +72,9 @@ def move_rows(cursor: MoveRowCursor, fields: bytes, between: list[bytes]) -> byt
     return bytes(buffer)
 
 
-def _put_field(buffer: bytearray, at: int, cursor: MoveRowCursor, field: int, is_plain: bytes) -> int:
+def _put_field(
+    buffer: bytearray, at: int, cursor: MoveRowCursor, field: int, is_plain: bytes
+) -> int:
     if field == PLY:
         return put_int(buffer, at, cursor.ply)
     if field == FEN:

@@ -101,9 +101,7 @@ class CsvFormat(TextFormat):
         return move_rows(cursor, bytes(self.move_fields), between)
 
     def _cells(self, values: GameValues) -> list[bytes]:
-        cells = [
-            b"" if value is None else csv_cell(str(value)).encode() for value in values
-        ]
+        cells = [b"" if value is None else csv_cell(str(value)).encode() for value in values]
         if self._number_index is not None:
             cells[self._number_index] = self._PLACEHOLDER
         return cells

@@ -69,8 +69,9 @@ class IncrementalFenWriter:
     """Writes the FENs of a game's positions in order, and keeps the text of each rank."""
 
     def __init__(self) -> None:
-        self._writer: Final[Any] = fen_writer()
-        self._rank_writer: Final[LetterWriter] = self._writer.placement_writer
+        writer: Any = fen_writer()
+        self._writer: Final[Any] = writer
+        self._rank_writer: Final[LetterWriter] = writer.placement_writer
         self._ranks: Final[bytearray] = bytearray(8 * LONGEST_ROW)  # Each has a slot of one size.
         self._rank_sizes: Final[bytearray] = bytearray(8)
         # By en passant square, castling rights and turn: the texts that stand before, between and
@@ -339,7 +340,9 @@ class MoveRowCursor:
         found: MoveAnnotations = self.annotations
         values: CommentValues = self.values
         found.collect(self.ply)
-        self._commands.read_into(values, found.text, found.codes, found.start, found.end, self._side)
+        self._commands.read_into(
+            values, found.text, found.codes, found.start, found.end, self._side
+        )
         if self._wants_spent:
             timer: MoveTimer = self._timers[self._side]
             by_clock: float = timer.spent(values.clock)

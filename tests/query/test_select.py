@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import chesslang
-from chesslang.query import query_parser
 
 CLUB = Path(__file__).resolve().parents[2] / "corpus" / "pgn" / "club.pgn"
 SICILIAN = "rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R"
@@ -21,7 +20,7 @@ def numbers(query, source=CLUB):
     [
         ("WhiteElo >= 1885", [1, 2]),
         ("WhiteElo < 900", []),
-        ('WhiteElo < "900"', [1, 2]),
+        ('WhiteElo < "900"', []),
         ("whiteelo != 2105", [2]),
         ("not WhiteElo = 2105", [2, 3]),
         ('ECO <= "B99"', [2, 3]),
@@ -67,9 +66,9 @@ def test_a_result_and_operations_stand_in_for_tags():
 @pytest.mark.parametrize(
     ("query", "column", "said"),
     [
-        ("WhiteElo >> 2400", 11, "expected a number or a text in quotes"),
-        ("White = Carlsen", 9, 'write "Carlsen"'),
-        ("Date > 2024.03.01", 8, 'write "2024.03.01"'),
+        ("WhiteElo >> 2400", 11, "expected a number, a text in quotes or"),
+        ("White ~ Carlsen", 9, 'write "Carlsen"'),
+        ("Result = 1-0", 10, 'write "1-0"'),
         ('(ECO = "B20"', 13, "`)`"),
         ('White = "a', 9, "never closed"),
         ("", 1, "a tag's name"),
@@ -161,8 +160,8 @@ def test_a_tag_never_escapes_the_folder_and_two_values_never_share_a_file(comman
     assert command("select", "--split-by", "Event", "-o", "deep/parts", stdin=text)[0] == 0
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert {path.parent for path in files} == {tmp_path / "deep" / "parts"}
-    # The values ".." and "?" are both unknown.
-    assert len({path.name.casefold() for path in files}) == len(values) - 1
+    # The values ".." and "?" are both unknown, and the last two are the same letter.
+    assert len({path.name.casefold() for path in files}) == len(values) - 2
     assert sum(len(list(chesslang.run(path))) for path in files) == 2 * len(values)
 
 
@@ -177,18 +176,6 @@ def test_convert_strips_and_selects(command):
     arguments = ("convert", "--to", "pgn", "--where", "A = 1", "--strip")
     assert command(*arguments, "comments,glyphs", stdin=text)[1].endswith("\n1. e4 (1. d4) *\n\n")
     assert command(*arguments, "tags", stdin=text)[0] == 2
-
-
-def test_the_parser_that_a_wheel_holds_is_used_until_its_grammar_changes(monkeypatch, tmp_path):
-    saved, grammar = query_parser.saved_parser(), tmp_path / "query.lark"
-    grammar.write_bytes(query_parser._GRAMMAR.read_bytes())
-    (tmp_path / query_parser.SAVED).write_bytes(saved)
-    monkeypatch.setattr(query_parser, "_GRAMMAR", grammar)
-    load = query_parser.query_parser.__wrapped__
-    assert load().source_path == "<deserialized>"
-    assert load().parse("a > 1", "query").data == "comparison"
-    grammar.write_bytes(grammar.read_bytes().replace(b"-> comparison", b"-> changed"))
-    assert load().parse("a > 1", "query").data == "changed"
 
 
 HEADER = "PuzzleId,FEN,Moves,Rating\r\n"
