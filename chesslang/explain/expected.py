@@ -1,4 +1,8 @@
-"""How far a spelling follows a rule, and what could have come next, in the user's terms."""
+"""Finds where a text stops fitting a rule, and says in a player's words what could stand there.
+
+Every path through the rule is followed at once, as in a top-down parser that keeps all of its
+alternatives. The paths that fail furthest into the text give the place and what was expected.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -16,15 +20,19 @@ from chesslang.grammar.expression import (
     Repeat,
     cache_on_node,
     intern_node,
+    rule_names,
+    without_rule,
 )
 from chesslang.grammar.regex import RegexBuilder, width_range
 from chesslang.grammar.samples import pattern_sample
 
-_Path = tuple[str, ...]
+_Path = tuple[str, ...]  # The names of the rules that enclose a leaf, the outermost first.
 
-_CHARACTER_NAMES = {" ": "a space", '"': 'a quote (`"`)', "\n": "the end of the line"}
-# Rules whose name says more than the list of their spellings.
-_FIELDS = {
+_SPACE, _LINE_END = "a space", "the end of the line"
+_CHARACTER_NAMES = {" ": _SPACE, '"': 'a quote (`"`)', "\n": _LINE_END}
+_EMPTY_SQUARES = "a number of empty squares"
+# The rules whose name says more than a list of their characters.
+FIELD_NAMES = {
     "opcode": "the name of an operation",
     "side_to_move": "the side to move",
     "castling_rights": "the castling rights",
@@ -32,32 +40,72 @@ _FIELDS = {
     "halfmove_clock": "the halfmove clock, a whole number",
     "fullmove_number": "the move number, a whole number",
 }
-_EMPTY_SQUARES = "a number of empty squares"
-_MOST_LISTED = 16
+_MAX_LISTED = 16
 
 
 @dataclass(frozen=True)
 class Mismatch:
+    """The first place at which a text does not fit a rule."""
+
     offset: int
     expected: list[str]
-    """Phrases such as "a rank, 1 to 8"."""
+    """What could stand there, as phrases such as "a rank, 1 to 8"."""
     literals: list[str]
-    """The texts that could stand there."""
+    """The same, as the texts themselves."""
     could_end: bool
+    """Whether the text before the offset fits the whole rule."""
     after_space: bool = False
     """Whether a space is missing before what is expected."""
 
 
-class _Walk:
-    """Follows every way through a rule at once, noting where the furthest one fails."""
+def find_mismatch(rule: Expression, regexes: RegexBuilder, text: str) -> Mismatch:
+    """Return where a text stops fitting a rule.
 
-    def __init__(self, lexicon: RegexBuilder, text: str) -> None:
-        self._lexicon = lexicon
+    What only variants have, such as a drop, is left out unless the text shows a sign of it.
+    """
+    standard_rule = _without_variants(rule)
+    standard = _describe_gap(standard_rule, regexes, text)
+    if standard_rule is rule:
+        return standard
+    full = _describe_gap(rule, regexes, text)
+    gained = "".join(text[standard.offset : full.offset].split())
+    return full if gained and not gained.isalnum() else standard
+
+
+@cache_on_node
+def _without_variants(rule: Expression) -> Expression:
+    for name in rule_names(rule) & vocabulary.VARIANT_WORDS:
+        rule = without_rule(rule, name) or rule
+    return rule
+
+
+def _describe_gap(rule: Expression, regexes: RegexBuilder, text: str) -> Mismatch:
+    """Find the mismatch. If only a space could stand there, name the field beside it instead."""
+    found = _furthest_mismatch(rule, regexes, text)
+    offset = found.offset
+    if found.expected != [_SPACE] or (found.could_end and offset == len(text)):
+        return found
+    if 0 < offset < len(text) and text[offset - 1 : offset + 1].isdecimal():
+        number = _furthest_mismatch(rule, regexes, text[: offset - 1])
+        if number.offset == offset - 1 and all(map(str.isdecimal, number.literals or [""])):
+            return number
+    spaced = _furthest_mismatch(rule, regexes, text[:offset] + " ")
+    if spaced.offset <= offset or not spaced.expected or found.could_end:
+        return found
+    return replace(found, expected=spaced.expected, after_space=offset < len(text))
+
+
+class _RuleWalker:
+    """Follows every path through a rule, and records the leaves that fail furthest."""
+
+    def __init__(self, regexes: RegexBuilder, text: str) -> None:
+        self._regexes = regexes
         self._text = text
         self.furthest = 0
         self.failures: list[tuple[_Path, Literal | Pattern]] = []
 
     def ends(self, expression: Expression, starts: set[int], path: _Path) -> set[int]:
+        """Return the offsets at which an expression can end, if it starts at one of `starts`."""
         if not starts:
             return starts
         match expression:
@@ -65,7 +113,7 @@ class _Walk:
                 for word in filter(None, re.split("( )", text)):
                     starts = self.ends(intern_node(Literal, word, any_case), starts, path)
             case Literal() | Pattern():
-                return {end for at in starts if (end := self._leaf(expression, at, path)) >= 0}
+                return {self._leaf_end(expression, start, path) for start in starts} - {-1}
             case Concatenation(parts):
                 for part in parts:
                     starts = self.ends(part, starts, path)
@@ -73,132 +121,117 @@ class _Walk:
                 return {end for option in options for end in self.ends(option, starts, path)}
             case NamedRule(name, body):
                 return set() if name == "malformed" else self.ends(body, starts, (*path, name))
-            case Repeat(body, least, most):
-                for _ in range(least):
+            case Repeat(body, min_count, max_count):
+                for _ in range(min_count):
                     starts = self.ends(body, starts, path)
-                reached, times = set(starts), least
-                while starts and times != most:
-                    starts, times = self.ends(body, starts, path) - reached, times + 1
+                reached, count = set(starts), min_count
+                while starts and count != max_count:
+                    starts, count = self.ends(body, starts, path) - reached, count + 1
                     reached |= starts
                 return reached
         return starts
 
-    def _leaf(self, leaf: Literal | Pattern, start: int, path: _Path) -> int:
-        found = _compiled(leaf, self._lexicon).match(self._text, start)
+    def reach(self, offset: int) -> None:
+        """Record that some path has come this far."""
+        if offset > self.furthest:
+            self.furthest, self.failures = offset, []
+
+    def _leaf_end(self, leaf: Literal | Pattern, start: int, path: _Path) -> int:
+        found = _leaf_regex(leaf, self._regexes).match(self._text, start)
         assert found is not None
         if found[1] is not None:
             return found.end()
-        self.fail(found.end(), path, leaf)
-        return -1
-
-    def fail(self, offset: int, path: _Path, leaf: Literal | Pattern | None) -> None:
-        if offset > self.furthest:
-            self.furthest, self.failures = offset, []
-        if offset == self.furthest and leaf is not None:
+        self.reach(found.end())
+        if found.end() == self.furthest:
             self.failures.append((path, leaf))
+        return -1
 
 
 @cache_on_node
-def _compiled(leaf: Literal | Pattern, lexicon: RegexBuilder) -> re.Pattern[str]:
-    return re.compile(f"{lexicon.ignored}({lexicon.leaf(leaf)})|{lexicon.ignored}")
+def _leaf_regex(leaf: Literal | Pattern, regexes: RegexBuilder) -> re.Pattern[str]:
+    """Return a regex that passes any ignored text, and then has the leaf as its group if it can."""
+    return re.compile(f"{regexes.ignored}({regexes.leaf(leaf)})|{regexes.ignored}")
 
 
-def _walked(rule: Expression, lexicon: RegexBuilder, text: str) -> tuple[_Walk, set[int]]:
-    walk = _Walk(lexicon, text)
-    ends = walk.ends(rule, {0}, ())
-    walk.fail(max(ends, default=0), (), None)
-    return walk, ends
-
-
-def find_mismatch(rule: Expression, lexicon: RegexBuilder, text: str) -> Mismatch:
-    found = _mismatch(rule, lexicon, text)
-    at = found.offset
-    if found.expected != [_CHARACTER_NAMES[" "]] or (found.could_end and at == len(text)):
-        return found
-    # "A space" alone says little: the user wants to know of the number or field beside it.
-    if at and text[at - 1 : at + 1].isdecimal() and at < len(text):
-        number = _mismatch(rule, lexicon, text[: at - 1])
-        if number.offset == at - 1 and all(map(str.isdecimal, number.literals or [""])):
-            return number
-    spaced = _mismatch(rule, lexicon, text[:at] + " ")
-    if spaced.offset <= at or not spaced.expected or found.could_end:
-        return found
-    return replace(found, expected=spaced.expected, after_space=at < len(text))
-
-
-def _mismatch(rule: Expression, lexicon: RegexBuilder, text: str) -> Mismatch:
-    walk, ends = _walked(rule, lexicon, text)
-    failures = [failure for failure in walk.failures if not _is_misleading(failure[0])]
-    usual = [failure for failure in failures if "also" not in failure[0]]
-    could_end = walk.furthest in ends
-    kinds: dict[str, list[str]] = {}
-    for path, leaf in usual or ([] if could_end else failures):
-        spelt = leaf.text if isinstance(leaf, Literal) else pattern_sample(leaf) or ""
-        kind = _kind(path, leaf)
-        if kind or spelt:
-            kinds.setdefault(kind, []).extend(
-                [spelt] if isinstance(leaf, Literal) or not kind else []
-            )
-    if _EMPTY_SQUARES in kinds:  # The grammar lets a board end anywhere, but a player would not.
-        kinds.pop(_CHARACTER_NAMES["\n"], None)
+def _furthest_mismatch(rule: Expression, regexes: RegexBuilder, text: str) -> Mismatch:
+    walker = _RuleWalker(regexes, text)
+    ends = walker.ends(rule, {0}, ())
+    walker.reach(max(ends, default=0))
+    failures = [(path, leaf) for path, leaf in walker.failures if not _is_misleading(path)]
+    written = [(path, leaf) for path, leaf in failures if "also" not in path]
+    could_end = walker.furthest in ends
+    groups: dict[str, list[str]] = {}  # The texts of each noun. Those that have none are under "".
+    for path, leaf in written or ([] if could_end else failures):
+        sample = leaf.text if isinstance(leaf, Literal) else pattern_sample(leaf) or ""
+        noun = _noun(path, leaf)
+        if noun or sample:
+            texts = groups.setdefault(noun, [])
+            texts += [sample] if isinstance(leaf, Literal) or not noun else []
+    if _EMPTY_SQUARES in groups:  # The grammar lets a board end anywhere, but a player would not.
+        groups.pop(_LINE_END, None)
         could_end = False
-    plain = [text.strip(" ") or text for text in kinds.pop("", [])]
-    named = {text for texts in kinds.values() for text in texts}
-    phrases = [_phrase(kind, list(dict.fromkeys(texts))) for kind, texts in kinds.items()]
-    phrases += [
-        _CHARACTER_NAMES.get(text) or quoted(text)
-        for text in dict.fromkeys(plain)
-        if text not in named
-    ]
     literals = [leaf.text for _, leaf in failures if isinstance(leaf, Literal)]
-    return Mismatch(walk.furthest, phrases[:_MOST_LISTED], list(dict.fromkeys(literals)), could_end)
+    return Mismatch(walker.furthest, _phrases(groups), list(dict.fromkeys(literals)), could_end)
 
 
 def _is_misleading(path: _Path) -> bool:
-    """What a grammar reads, but no player should be told to write."""
+    """Return whether this is something that a grammar reads, but no player should be offered."""
     return "null_move" in path or ("promotion" in path and not {"king", "pawn"}.isdisjoint(path))
 
 
-def _kind(path: _Path, leaf: Literal | Pattern) -> str:
+def _noun(path: _Path, leaf: Literal | Pattern) -> str:
+    """Return what a player calls a leaf, such as "a rank", or "" if it has no name."""
     is_rank = not vocabulary.RANKS.keys().isdisjoint(path)
-    for word in path:
-        if word in _FIELDS:
-            return f"the rank of {_FIELDS[word]}" if is_rank else _FIELDS[word]
-    for word in reversed(path):
-        if word in vocabulary.ROLES:
+    for name in path:
+        if name in FIELD_NAMES:
+            return f"the rank of {FIELD_NAMES[name]}" if is_rank else FIELD_NAMES[name]
+    for name in reversed(path):
+        if name in vocabulary.ROLES:
             return "a piece to promote to" if "promotion" in path else "a piece"
-        if word in vocabulary.FILES or word in vocabulary.RANKS:
-            usual = "file" if word in vocabulary.FILES else "rank"
+        if name in vocabulary.FILES or name in vocabulary.RANKS:
+            usual = "file" if name in vocabulary.FILES else "rank"
             return f"a {next(filter(vocabulary.NOUNS.__contains__, path), usual)}"
-        if word in vocabulary.EMPTY_RUNS:
+        if name in vocabulary.EMPTY_RUNS:
             return _EMPTY_SQUARES
-        if word in vocabulary.CASTLES and isinstance(leaf, Literal) and leaf.text[1:].strip():
+        if name in vocabulary.CASTLES and isinstance(leaf, Literal) and leaf.text[1:].strip():
             return "" if leaf.text.isalpha() else "castling"
     if isinstance(leaf, Pattern) and width_range(leaf)[1] == 0:
         ends_line = re.match(leaf.regex, "\nx") and not re.match(leaf.regex, " x")
-        return _CHARACTER_NAMES["\n"] if ends_line else ""
+        return _LINE_END if ends_line else ""
     if isinstance(leaf, Pattern) and path and path[-1] in vocabulary.WORDS - vocabulary.MOVE_WORDS:
         noun = path[-1].replace("_", " ")
         return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
     return ""
 
 
-def _phrase(kind: str, texts: list[str]) -> str:
-    spellings = _with_ranges(texts)
-    if kind == _EMPTY_SQUARES and texts and not any(map(str.isdecimal, texts)):
-        kind = "an empty square"
-    return f"{kind}, {join_words(spellings)}" if 0 < len(spellings) <= _MOST_LISTED else kind
+def _phrases(groups: dict[str, list[str]]) -> list[str]:
+    nameless = [text.strip(" ") or text for text in groups.pop("", [])]
+    named = {text for texts in groups.values() for text in texts}
+    phrases = [_phrase(noun, list(dict.fromkeys(texts))) for noun, texts in groups.items()]
+    phrases += [
+        _CHARACTER_NAMES.get(text) or quoted(text)
+        for text in dict.fromkeys(nameless)
+        if text not in named
+    ]
+    return phrases[:_MAX_LISTED]
+
+
+def _phrase(noun: str, texts: list[str]) -> str:
+    choices = _with_ranges(texts)
+    if noun == _EMPTY_SQUARES and texts and not any(map(str.isdecimal, texts)):
+        noun = "an empty square"
+    return f"{noun}, {join_words(choices)}" if 0 < len(choices) <= _MAX_LISTED else noun
 
 
 def _with_ranges(texts: list[str]) -> list[str]:
-    """Four or more consecutive letters or digits become one range."""
+    """Replace four or more consecutive letters or digits by a range, such as "a to h"."""
 
-    def run_of(numbered: tuple[int, str]) -> object:
+    def run_key(numbered: tuple[int, str]) -> object:
         index, text = numbered
         return ord(text) - index if len(text) == 1 and text.isalnum() else text
 
-    spellings = []
-    for _, members in groupby(enumerate(texts), run_of):
+    choices = []
+    for _, members in groupby(enumerate(texts), run_key):
         run = [text for _, text in members]
-        spellings += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else run
-    return spellings
+        choices += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else run
+    return choices

@@ -136,7 +136,7 @@ def _joined(dialect: Dialect, place: SourceSpan, line: Line) -> str | None:
 def _excerpt(
     batch: TokenBuffer, start: int, column: int, line: Line | None, cause: Message
 ) -> Excerpt:
-    before = min(column - 1, _EXCERPT_MARGIN, start)
+    before = min(column - 1, _EXCERPT_MARGIN, start - batch.text.rfind("\n", 0, start) - 1)
     source = batch.text[start - before : start + _EXCERPT_MARGIN + 1].partition("\n")[0]
     cut_short = len(source) > before + _EXCERPT_MARGIN
     marked = tuple(square for square in cause.squares if 0 <= square < 64)

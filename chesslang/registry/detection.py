@@ -6,7 +6,7 @@ from itertools import chain
 
 from chesslang import ir
 from chesslang.diagnostics import Diagnostic, Excerpt, Severity, join_words
-from chesslang.grammar.loader import expanded_size
+from chesslang.grammar.expression import expanded_size
 from chesslang.interpreter.problems import PendingDiagnostic
 from chesslang.io.text_stream import normalize_text
 from chesslang.limits import MAX_COMMENT_CHARACTERS

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from chesslang import ir
 from chesslang.grammar.catalog import Catalog, built_in_grammar
@@ -97,8 +97,15 @@ class Dialect:
         return self.lowering.read(text)
 
     def interpreter(
-        self, *, rules: bool = True, notes: bool = True, steps: bool = False, partial: bool = False
+        self,
+        *,
+        rules: bool = True,
+        notes: bool = True,
+        steps: bool = False,
+        partial: bool = False,
+        variant: str = "",
     ) -> "Interpreter":
+        """Return a new interpreter for this dialect's games. The options are its own."""
         from chesslang.interpreter.interpreter import Interpreter
 
         return Interpreter(
@@ -108,22 +115,22 @@ class Dialect:
             notes=notes,
             steps=steps,
             partial=partial,
+            variant=variant,
         )
 
-    def play_games(self, chunks: Iterable[str], **options: bool) -> Iterator[PlayedGame]:
+    def play_games(self, chunks: Iterable[str], **options: Any) -> Iterator[PlayedGame]:
         """Play each raw game, stray text included. The options are those of `interpreter`."""
         play = self.interpreter(**options).play
         return (play(game) for games in self.reader.read_games(chunks) for game in games)
 
-    def set_up(self, text: str, *, rules: bool = True, chess960: bool = False) -> PlayedGame:
-        """A text that is one position."""
-        batch = TokenBuffer(text)
-        if chess960:
-            variant = ir.Tag("", "", 0, 0)
-            variant.meaning = ir.VariantName("chess960")
-            batch.add(variant, 0, 0)
-        batch.add(self.lowering.positions.read(text), 0, len(text))
-        return self.interpreter(rules=rules).play(GameSplitter(batch, False).split(len(text))[0])
+    def set_up(
+        self, text: str, *, rules: bool = True, variant: str = "", chess960: bool = False
+    ) -> PlayedGame:
+        """Play a text that is one position and nothing else."""
+        buffer = TokenBuffer(text)
+        buffer.add(self.lowering.positions.read(text), 0, len(text))
+        [game] = GameSplitter(buffer, False).split(len(text))
+        return self.interpreter(rules=rules, variant="chess960" if chess960 else variant).play(game)
 
     @property
     def description(self) -> str:

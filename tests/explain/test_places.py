@@ -56,7 +56,7 @@ SYNTAX = [
     ("pgn", "1. «P»e4", "bad-move", "a piece", "e4"),
     ("pgn", "1. «P»-K4", "bad-move", "--dialect descriptive", "e4"),
     ("pgn", "1. N«» f3", "bad-move", "write `Nf3`, with no space", ""),
-    ("pgn", "1. e4 e5 2. «bb5»", "bad-move", "must change file", "Bb5"),
+    ("pgn", "1. e4 e5 2. «bb5»", "bad-move", "stays on its file", "Bb5"),
     ("pgn", ITALIAN + " «O»O", "bad-move", "castling (O-O or O-O-O)", "O-O"),
     ("pgn", PROMOTING + " e8=«D»", "bad-move", "promote to, Q, R, B or N", "e8=Q"),
     ("pgn", "1. e4 «o»ops", "bad-move", "make it a comment: `{…}`", ""),
