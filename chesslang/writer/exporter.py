@@ -1,16 +1,15 @@
-"""Writes whole games, by a layout's `export` rule."""
+"""Writes whole games, by filling in the template of a layout's rule `export`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 
 from chesslang import ir
 from chesslang.diagnostics import InexpressibleError, quoted
-from chesslang.grammar.catalog import default_layout
 from chesslang.grammar.expression import find_rule, rule_names, without_rule
 from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.named_fields import field_kind, field_name, fields_in, holds_moves
 from chesslang.grammar.samples import sample_text
-from chesslang.grammar.tags import KnownTags
+from chesslang.grammar.tags import default_tags
 from chesslang.interpreter.tree import GameTree, Line
 from chesslang.rules.board import is_initial_position
 from chesslang.writer.layout_templates import LayoutTemplates
@@ -23,253 +22,282 @@ from chesslang.writer.template import Template, build_template
 
 ANNOTATION_NAMES = {ir.Comment: "comments", ir.Nag: "glyphs", Line: "variations"}
 
-_ESSENTIAL = {"MOVE", "COMMAND", "movetext", "position", "final_position"}
+# If the template has no place for one of these, what is written would be another game.
+_ESSENTIAL_HOLES = {"MOVE", "COMMAND", "movetext", "position", "final_position"}
 _Values = dict[str, str | Sequence[str]]
 
 
 class Exporter:
-    """`read` lowers the spelling of an item, so that what is written is known to read back."""
+    """Writes games in one dialect.
+
+    `read` lowers the text of a token, so that what is written is known to read back. Wherever a
+    method takes `left_out`, that set gains the names of the things that the dialect cannot hold.
+    What a game cannot do without raises InexpressibleError instead.
+    """
 
     def __init__(
         self,
         grammar: Grammar,
-        speller: MoveFormatter,
-        positions: Callable[[], PositionWriter],
+        formatter: MoveFormatter,
+        position_writer: Callable[[], PositionWriter],
         read: Callable[[str], ir.Instruction],
     ) -> None:
         self._grammar = grammar
-        self._speller = speller
-        self._positions = positions
+        self._formatter = formatter
+        self._position_writer = position_writer
         self._read = read
-        self._holds = rule_names(grammar.rule("export"))
+        self._holes = rule_names(grammar.rule("export"))
+        self._template = cache(self._build_template)
         self.templates = LayoutTemplates(grammar, read)
+
         written = without_rule(grammar.rule("export"), "also") if grammar.has_named_fields else None
         fields = fields_in(written) if written else []
         self.fields = {field.name: FieldWriter(field, grammar) for field in fields}
-        self._roles = {grammar.tags.role(field_name(word)) for word in self.fields}
-        self.holds_moves = any(map(holds_moves, fields)) or not self._holds.isdisjoint(
-            {"MOVE", "movetext"}
-        )
+        """The writer of each named field, for a layout of rows."""
+        self._field_roles = {grammar.tags.role(field_name(name)) for name in self.fields}
         self._has_move_field = any(map(holds_moves, fields))
-        self._template = lru_cache(None)(self._find_template)
+        self.holds_moves = self._has_move_field or not self._holes.isdisjoint({"MOVE", "movetext"})
+        # The roles, such as `position_tag`, that are written as a tag or as a field.
+        self._roles = grammar.tags.names.keys() if "tag" in self._holes else self._field_roles
 
     @cached_property
     def file_header(self) -> str:
-        """What a file starts with, before its first game."""
-        header = find_rule(self._grammar.layout, "file_header")
-        form = header and build_template(header, (), list(filter(field_kind, rule_names(header))))
-        return form.fill({}).removesuffix("\n") + "\n" if form else ""
+        """The text that comes once, before a file's first game."""
+        rule = find_rule(self._grammar.layout, "file_header")
+        template = rule and build_template(rule, (), list(filter(field_kind, rule_names(rule))))
+        return template.fill({}).removesuffix("\n") + "\n" if template else ""
 
     def with_header(self, texts: Iterable[str]) -> Iterator[str]:
-        """The opening comes once, before the first game."""
-        opening = self.file_header
+        """Yield the texts that are not empty, with the file's header before the first."""
+        header = self.file_header
         for text in filter(None, texts):
-            yield opening + text
-            opening = ""
+            yield header + text
+            header = ""
 
     @cached_property
     def tags(self) -> TagWriter:
-        return TagWriter(
-            self._grammar, self._template("tag", ("tag_name", "tag_value")), self._read
-        )
+        template = self._template("tag", ("tag_name", "tag_value"))
+        return TagWriter(self._grammar, template, self._read)
 
     def format_game(
         self, game: GameTree, left_out: set[str], always_en_passant: bool = False
     ) -> str:
-        """`left_out` gains the names of what the dialect cannot hold."""
-        holds, values = self._holds, _Values()
+        """Return the text of a game."""
+        holes, values = self._holes, _Values()
         facts: tuple[str, ...] = ()
-        if "COMMAND" in holds:
+        if game.has_unknown_variant and "variant_tag" not in self._roles:
+            raise self._cannot_express("a game of an unsupported variant")
+        if "COMMAND" in holes:
             values["COMMAND"] = self._commands(game)
         elif game.symbols:
-            raise self._cannot("a board that holds symbols other than chess pieces")
-        elif "final_position" in holds:
-            values["final_position"] = self._positions().write_final(game, always_en_passant, True)
+            raise self._cannot_express("a board that holds symbols other than chess pieces")
+        elif "final_position" in holes:
+            writer = self._position_writer()
+            values["final_position"] = writer.write_final(game, always_en_passant, True)
         else:
-            facts = self._start(game, values)
-        if "movetext" in holds:
-            movetext = MovetextWriter(self.templates, self._speller, left_out)
-            values["movetext"] = movetext.format(game, self._result(game))
-        elif "MOVE" in holds and game.main_line.moves:
-            values["MOVE"] = [self._speller.format(*ply) for ply in game.main_line.plies()]
-        if "count" in holds:
-            count = self.templates.digits(len(values.get("COMMAND", game.main_line.moves)))
-            if count is None:
-                raise self._cannot("its count: `number` must be in decimal digits")
-            values["count"] = count
-        if "tag" in holds:
-            values["tag"] = self._header(game, left_out)
+            facts = self._add_start(game, values)
+        result = self.templates.fixed_text("result", game.final_result() or ir.UNFINISHED) or ""
+        if "movetext" in holes:
+            values["movetext"] = self._movetext(game, result, left_out)
+        elif "MOVE" in holes and game.main_line.moves:
+            values["MOVE"] = [self._formatter.format(*ply) for ply in game.main_line.plies()]
+        if "count" in holes:
+            values["count"] = self._count(len(values.get("COMMAND", game.main_line.moves)))
+        if "tag" in holes:
+            values["tag"] = self._tag_lines(game, result, left_out)
         if self.fields:
-            values |= self._row(game, left_out)
-        if "operation" in holds:
+            values |= self._row(game, result, left_out)
+        if "operation" in holes:
             values["operation"] = self._operations(game)
-        self._note_unheld(game, left_out)
+        self._note_left_out(game, result, left_out)
         return self._template("export", tuple(values), facts).fill(values)
 
-    def _cannot(self, what: str) -> InexpressibleError:
+    def _cannot_express(self, what: str) -> InexpressibleError:
         return InexpressibleError(f"{self._grammar.name} cannot express {what}")
 
-    def _find_template(
+    def _build_template(
         self, rule: str, holes: tuple[str, ...], facts: tuple[str, ...] = ()
     ) -> Template:
-        found = build_template(self._grammar.rule(rule), holes, facts)
-        if found is None or not found.used >= _ESSENTIAL.intersection(holes):
-            raise self._cannot(f"this: its rule `{rule}` has no form for it")
-        return found
+        template = build_template(self._grammar.rule(rule), holes, facts)
+        if template is None or not template.used >= _ESSENTIAL_HOLES.intersection(holes):
+            raise self._cannot_express(f"this: its rule `{rule}` has no form for it")
+        return template
 
-    def _note_unheld(self, game: GameTree, left_out: set[str]) -> None:
-        holds = self._holds
-        if game.tags and "tag" not in holds and not self.fields:
+    def _note_left_out(self, game: GameTree, result: str, left_out: set[str]) -> None:
+        """Name the parts of a game for which the layout has no place at all."""
+        holes, line = self._holes, game.main_line
+        if "tag" not in holes and not self.fields and game.tags:
             left_out.add("tags")
-        if game.operations and "operation" not in holds:
+        if line.start.is_variant and "variant_tag" not in self._roles:
+            left_out.add("the variant")
+        if game.operations and "operation" not in holes:
             left_out.add("operations")
         if game.escape_lines:
             left_out.add("escape lines")
-        if "implied_state" in holds and (
-            game.main_line.position.halfmove_clock or game.main_line.position.fullmove_number > 1
-        ):
+        end = line.position
+        if "implied_state" in holes and (end.halfmove_clock or end.fullmove_number > 1):
             left_out.add("move counters")
-        if "movetext" not in holds and not self._has_move_field:
-            left_out.update(ANNOTATION_NAMES[type(note)] for _, note in game.main_line.annotations)
-            if game.main_line.moves and "MOVE" not in holds:
+        if "movetext" in holes:
+            return
+        if not self._has_move_field:
+            left_out.update(ANNOTATION_NAMES[type(item)] for _, item in line.annotations)
+            if line.moves and "MOVE" not in holes:
                 left_out.add("moves")
-        if game.result not in ("", ir.UNFINISHED) and "movetext" not in holds:
-            has_place = self._has_move_field or "result_tag" in self._roles
-            left_out.update([] if has_place and self._result(game) else ["results"])
+        holds_result = result and (self._has_move_field or "result_tag" in self._field_roles)
+        if game.result not in (ir.NO_RESULT, ir.UNFINISHED) and not holds_result:
+            left_out.add("results")
 
-    def _start(self, game: GameTree, values: _Values) -> tuple[str, ...]:
-        start = game.main_line.start
-        if "position" in self._holds and (
-            game.placement_only or not is_initial_position(start) or self._needs_position
+    def _movetext(self, game: GameTree, result: str, left_out: set[str]) -> str:
+        return MovetextWriter(self.templates, self._formatter, left_out).format(game, result)
+
+    def _count(self, number: int) -> str:
+        digits = self.templates.digits(number)
+        if digits is None:
+            raise self._cannot_express("its count: `number` must be in decimal digits")
+        return digits
+
+    # The start position.
+
+    def _add_start(self, game: GameTree, values: _Values) -> tuple[str, ...]:
+        """Add the start position to `values` if it is written there. Return the facts to say."""
+        is_initial = is_initial_position(game.main_line.start)
+        if "position" in self._holes and (
+            game.placement_only or not is_initial or self._always_has_position
         ):
-            values["position"] = self._first_position(game, True)
-        elif is_initial_position(start):
+            values["position"] = self._start_text(game, True)
+        elif is_initial:
             return ("start_position",)
-        elif "position_tag" not in (
-            self._grammar.tags.names if "tag" in self._holds else self._roles
-        ):
-            raise self._cannot("a game that starts from a set-up position")
+        elif "position_tag" not in self._roles:
+            raise self._cannot_express("a game that starts from a set-up position")
         return ()
 
     @cached_property
-    def _needs_position(self) -> bool:
-        """Whether even a game from the standard start is written with its position."""
+    def _always_has_position(self) -> bool:
+        """Whether even a game from the initial position is written with that position."""
         return without_rule(self._grammar.rule("export"), "position") is None
 
-    def _row(self, game: GameTree, left_out: set[str]) -> dict[str, str]:
-        known, texts = self._grammar.tags, {}
-        unwritten = {name.lower(): value for name, value in game.tags.items()}
-        for word, field in self.fields.items():
-            name = field_name(word)
-            given = unwritten.pop(name.lower(), "") if field_kind(word) == "named_tag" else ""
-            values = self._field_values(word, given or known.required.get(name, ""), game, left_out)
-            text = next((text for text in map(field.format, values) if text is not None), None)
-            if text is None:
-                raise self._cannot(
-                    f"this: the field {quoted(name)} cannot hold {quoted(values[0])}"
-                )
-            texts[word] = text
-        usual = self._usual_tags
-        is_lost = (not usual.role(name) and usual.value_of(game.tags, name) for name in unwritten)
-        if "tag" not in self._holds and any(is_lost):
-            left_out.add("tags that have no field")
-        return texts
-
-    @cached_property
-    def _usual_tags(self) -> KnownTags:
-        return KnownTags(default_layout())
-
-    def _field_values(self, word: str, given: str, game: GameTree, left_out: set[str]) -> list[str]:
-        """What a field could hold, best first."""
-        start = game.main_line.start
-        if field_kind(word) == "move_field":
-            result = "" if "result_tag" in self._roles else self._result(game)
-            return [MovetextWriter(self.templates, self._speller, left_out).format(game, result)]
-        match self._grammar.tags.role(field_name(word)):
-            case "result_tag":
-                return [self._result(game) or given]
-            case "position_tag" if not self.holds_moves:
-                return [self._positions().write_final(game, to_read_back=True)]
-            case "position_tag":
-                position = self._first_position(game, "variant_tag" not in self._roles)
-                return ["", position] if is_initial_position(start) and not given else [position]
-            case "variant_tag" if start.chess960:
-                return [self._grammar.tags.variant_name("chess960_rules", given)]
-        return [given]
-
-    def _first_position(self, game: GameTree, stands_alone: bool) -> str:
-        writer, start = self._positions(), game.main_line.start
-        # With all its fields, a position that no game could reach would be refused.
+    def _start_text(self, game: GameTree, stands_alone: bool) -> str:
+        """Write the start position. One that `stands_alone` must show Chess960 by its rights."""
+        writer, start = self._position_writer(), game.main_line.start
+        # With all its fields, a position that no game could reach would be refused when read.
         if start.is_invalid and game.placement_only:
             return writer.write_bare(start)
         return writer.write(start, True, writer.unmistakable_rights(start) if stands_alone else "")
 
-    def _result(self, game: GameTree) -> str:
-        return self.templates.fixed_text("result", game.final_result() or ir.UNFINISHED) or ""
+    # Tags.
 
-    def _header(self, game: GameTree, left_out: set[str]) -> list[str]:
-        """The tags that have a meaning say what the game is, however its source put it."""
-        known, start = self._grammar.tags, game.main_line.start
-        meanings = {"result_tag": self._result(game)}
-        given = self.tags.by_role(game.tags)
+    def _tag_lines(self, game: GameTree, result: str, left_out: set[str]) -> list[str]:
+        """Write the tags. Those with a role say what the game is, whatever its source said."""
+        known, start, tags = self._grammar.tags, game.main_line.start, game.tags
+        given = self.tags.by_role(tags)
+        if game.has_unknown_variant:
+            return self.tags.format_tags(tags, given | {"result_tag": result}, left_out)
+        values, position = {"result_tag": result}, ""
         if given.get("position_tag", "").strip() or not is_initial_position(start):
-            meanings["position_tag"] = self._position_tag(game, given.get("position_tag", ""))
-            meanings["set_up_tag"] = "".join(known.texts("set_up_tag")[-1:])
-        elif given.get("set_up_tag") not in known.texts("set_up_tag")[1:] and "set_up_tag" in given:
-            meanings["set_up_tag"] = given["set_up_tag"]
-        if start.chess960 or "variant_tag" in given:
-            rules = "chess960_rules" if start.chess960 else "standard_rules"
-            meanings["variant_tag"] = known.variant_name(rules, given.get("variant_tag", ""))
-        lines = self.tags.format_tags(game.tags, meanings, left_out)
-        position = meanings.get("position_tag") if "position_tag" in known.names else None
-        if (
-            position
-            and "position" not in self._holds
-            and not any(known.escape_value(position) in line for line in lines)
-        ):
-            raise self._cannot("a set-up position: its rule `tag` does not read back that tag")
+            position = values["position_tag"] = self._position_tag(game, given)
+            values["set_up_tag"] = "".join(known.texts("set_up_tag")[-1:])
+        elif "set_up_tag" in given and given["set_up_tag"] not in known.texts("set_up_tag")[1:]:
+            values["set_up_tag"] = given["set_up_tag"]
+        if start.chess960 or start.is_variant or "variant_tag" in given:
+            name = known.variant_tag_value(start.variant_name(), given.get("variant_tag", ""))
+            values["variant_tag"] = name
+        lines = self.tags.format_tags(tags, values, left_out)
+        is_only_in_tag = (
+            position and "position_tag" in known.names and "position" not in self._holes
+        )
+        if is_only_in_tag and known.escape_value(position) not in "".join(lines):
+            raise self._cannot_express(
+                "a set-up position: its rule `tag` does not read back that tag"
+            )
         return lines
 
-    def _position_tag(self, game: GameTree, given: str) -> str:
-        """Chess960 rights may be named by wing or by file, so the source's choice is kept."""
-        writer, start = self._positions(), game.main_line.start
-        if start.chess960 and given == writer.write(start, True, writer.rook_files(start)):
-            return given
-        return self._first_position(game, "variant_tag" not in self._grammar.tags.names)
+    def _position_tag(self, game: GameTree, given: dict[str, str]) -> str:
+        writer, start = self._position_writer(), game.main_line.start
+        # Chess960 rights may be named by wing or by file, and the source's choice is kept.
+        if start.chess960:
+            by_file = writer.write(start, True, writer.rook_files(start))
+            if given.get("position_tag") == by_file:
+                return by_file
+        return self._start_text(game, "variant_tag" not in self._grammar.tags.names)
+
+    # Rows of named fields.
+
+    def _row(self, game: GameTree, result: str, left_out: set[str]) -> dict[str, str]:
+        """Return the text of each field, by the name of its rule."""
+        required, texts = self._grammar.tags.required, {}
+        unwritten = {name.lower(): value for name, value in game.tags.items()}
+        for rule_name, field in self.fields.items():
+            name, kind = field_name(rule_name), field_kind(rule_name)
+            given = unwritten.pop(name.lower(), "") if kind == "named_tag" else ""
+            if kind == "move_field":
+                ending = "" if "result_tag" in self._field_roles else result
+                choices = [self._movetext(game, ending, left_out)]
+            else:
+                choices = self._field_choices(name, given or required.get(name, ""), game, result)
+            text = next((text for text in map(field.format, choices) if text is not None), None)
+            if text is None:
+                what = f"this: the field {quoted(name)} cannot hold {quoted(choices[0])}"
+                raise self._cannot_express(what)
+            texts[rule_name] = text
+        usual = default_tags()
+        is_lost = (not usual.role(name) and usual.value_of(game.tags, name) for name in unwritten)
+        if "tag" not in self._holes and any(is_lost):
+            left_out.add("tags that have no field")
+        return texts
+
+    def _field_choices(self, name: str, given: str, game: GameTree, result: str) -> list[str]:
+        """Return the values that a field could hold, the best first. `given` is its tag's."""
+        known, start = self._grammar.tags, game.main_line.start
+        match known.role(name):
+            case "result_tag":
+                return [result or given]
+            case _ if game.has_unknown_variant:
+                return [given]
+            case "position_tag" if not self.holds_moves:
+                return [self._position_writer().write_final(game, to_read_back=True)]
+            case "position_tag":
+                position = self._start_text(game, "variant_tag" not in self._field_roles)
+                return ["", position] if is_initial_position(start) and not given else [position]
+            case "variant_tag" if start.chess960 or start.is_variant:
+                return [known.variant_tag_value(start.variant_name(), given)]
+        return [given]
+
+    # EPD operations and board commands.
 
     def _operations(self, game: GameTree) -> list[str]:
-        """In the order of their names, with the counters that the position's rule leaves out."""
+        """Write the operations in order of their names, with the counters that EPD keeps there."""
         position, operations = game.main_line.position, dict(game.operations)
-        for word, value, usual in (
+        for rule_name, value, usual in (
             ("sets_halfmove_clock", position.halfmove_clock, 0),
             ("sets_fullmove_number", position.fullmove_number, 1),
         ):
-            rule = find_rule(self._grammar.layout, word)
+            rule = find_rule(self._grammar.layout, rule_name)
             if rule and (value != usual or sample_text(rule) in operations):
                 operations[sample_text(rule)] = str(value)
-        for name, (moves, sequential) in game.operands.items():
-            line = Line(game.main_line.start)
-            texts = []
+        for name, (moves, is_sequence) in game.operands.items():
+            line, texts = Line(game.main_line.start), []
             for move in moves:
-                texts.append(self._speller.format(line, move))
-                if sequential:
+                texts.append(self._formatter.format(line, move))
+                if is_sequence:
                     line.play(move)
-            operations[name] = " ".join(texts if sequential else sorted(texts))
-        return [self._operation(*pair) for pair in sorted(operations.items())]
+            operations[name] = " ".join(texts if is_sequence else sorted(texts))
+        return [self._operation(name, operands) for name, operands in sorted(operations.items())]
 
-    def _operation(self, name: str, value: str) -> str:
-        values = {"opcode": name} | ({"operands": value} if value else {})
+    def _operation(self, name: str, operands: str) -> str:
+        values = {"opcode": name} | ({"operands": operands} if operands else {})
         return self._template("operation", tuple(values)).fill(values)
 
     def _commands(self, game: GameTree) -> list[str]:
-        cells = enumerate(game.final_cells())
+        """Write the commands that place the final board's pieces and then display it."""
         commands = [
-            ir.Command("place", target=at, symbol=cell) for at, cell in cells if cell != "."
+            ir.Command("place", target=square, symbol=cell)
+            for square, cell in enumerate(game.final_cells())
+            if cell != "."
         ]
         texts = []
         for command in [*commands, ir.Command("display")]:
-            text = self._speller.generator.command_text(command, self._read)
+            text = self._formatter.generator.command_text(command, self._read)
             if text is None:
-                raise self._cannot(f"the command `{command.action}`")
+                raise self._cannot_express(f"the command `{command.action}`")
             texts.append(text)
         return texts

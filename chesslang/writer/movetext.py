@@ -74,7 +74,7 @@ class LineFiller:
 
     def break_line(self) -> None:
         self._end = put_byte(self._buffer, self._end, _NEWLINE)
-        self.column = 0
+        self.column, self.word_length, self._space = 0, 0, _NO_SPACE
 
     def text(self) -> str:
         """Return the lines, with no line break after the last."""
@@ -205,9 +205,9 @@ class MovetextWriter:
         while end >= 0:
             self._wrap_comment(text, start, end)
             start = end + 1
-            if self._comments.may_start_line(text, start):
-                self._filler.break_line()
-            self._filler.start_word()
+            self._filler.break_line()
+            if not self._comments.may_start_line(text, start):
+                self._filler.extend(" ")
             end = text.find("\n", start)
         self._wrap_comment(text, start, len(text))
 

@@ -86,14 +86,20 @@ class TagWriter:
         )
 
     def _find_roles(self, names: tuple[str, ...]) -> list[tuple[str, str]]:
-        return [(role, name) for name in names if (role := self._known.role(name))]
+        return [(role, name) for name in names if (role := self._role_among(name, names))]
+
+    def _role_among(self, name: str, names: tuple[str, ...]) -> str:
+        """Return a tag's role. Beside `Result`, a `result` is ordinary, and may say "loss"."""
+        role = self._known.role(name)
+        exact_name = self._known.names.get(role)
+        return "" if role == "result_tag" and name != exact_name and exact_name in names else role
 
     def _make_plan(self, names: tuple[str, ...], roles: tuple[str, ...]) -> _HeaderPlan:
         known = self._known
         role_names = [known.names[role] for role in roles if role in known.names]
         sources = {name: name for name in (*known.required, *role_names)}
         for name in sorted(names):
-            if not known.role(name):
+            if not self._role_among(name, names):
                 # `white` is written as `White`, unless the game has that tag as well.
                 usual = self._required_names.get(name.lower(), name)
                 sources[name if usual in names else usual] = name
