@@ -1,33 +1,32 @@
-"""Dialects, perft and pictures."""
+"""The library's functions for dialects, perft and pictures."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Literal
 
-from chesslang.api.sources import Folders, registry_of
+from chesslang.api.reading import Folders, make_registry
 from chesslang.diagnostics import ChesslangError
 from chesslang.limits import MAX_PERFT_DEPTH
-from chesslang.model.parsing import parse_fen
 from chesslang.model.values import DialectInfo, DialectName, Position, dialect_info, resolve_dialect
 from chesslang.rules import movegen
 
 
 def dialect(name_or_path: DialectName, *, grammar_dirs: Folders = ()) -> DialectInfo:
-    """One dialect, loaded now. Raises GrammarError if its file is faulty."""
-    return dialect_info(resolve_dialect(name_or_path, registry_of(grammar_dirs)))
+    """Load one dialect now. Raise GrammarError if its grammar file has errors."""
+    return dialect_info(resolve_dialect(name_or_path, make_registry(grammar_dirs)))
 
 
 def dialects(*, grammar_dirs: Folders = ()) -> list[DialectInfo]:
-    """The dialects whose grammars load, by name."""
-    return sorted(
-        map(dialect_info, registry_of(grammar_dirs).all_dialects()), key=lambda one: one.name
-    )
+    """Return every dialect whose grammar loads, in order of their names."""
+    found = map(dialect_info, make_registry(grammar_dirs).all_dialects())
+    return sorted(found, key=attrgetter("name"))
 
 
-def perft(fen: str, depth: int) -> int:
-    """The number of legal move sequences of a given length from a position."""
+def perft(fen: str, depth: int, variant: str | None = None) -> int:
+    """Count the sequences of `depth` legal moves from a position."""
     if not 0 <= depth <= MAX_PERFT_DEPTH:
         raise ChesslangError(f"the depth must be from 0 to {MAX_PERFT_DEPTH}")
-    return movegen.perft(parse_fen(fen), depth)
+    return movegen.perft(Position.from_fen(fen, variant)._state, depth)
 
 
 def draw(
@@ -37,11 +36,11 @@ def draw(
     caption: str = "",
     flip: bool = False,
 ) -> bytes:
-    """A picture file. A GIF shows each position in turn; the other formats, the last one."""
+    """Return a picture file. A GIF shows each position in turn, and an SVG or a PNG the last."""
     from chesslang.pictures import raster, svg
 
     shown = [positions] if isinstance(positions, Position) else positions
-    scenes = [svg.Scene(p._cells, p._last_move, p._check, caption, flip) for p in shown]
+    scenes = [position._scene(caption, flip) for position in shown]
     if not scenes or format not in ("svg", "png", "gif"):
         raise ChesslangError("a picture needs a position, and is an svg, a png or a gif")
     if format == "svg":

@@ -1,40 +1,67 @@
-"""Games, moves and positions. One that was read works out each field when it is asked for."""
+"""The public values: games, moves, variations and positions.
+
+They are frozen dataclasses with lazy fields (see `lazy`). `dataclasses.replace` works on them, and
+`changes` keeps their fields consistent when it is used. Pickles give the fields in order, so a
+new field goes at the end and has a default.
+"""
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import InitVar, dataclass, field, fields
 from functools import cached_property
-from typing import Any, Literal, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, cast
 
 from chesslang.diagnostics import ChesslangError, quoted
-from chesslang.interpreter.tree import GameTree, Line
-from chesslang.model.facts import MoveFacts, OwnText
-from chesslang.model.lazy import Lazy, lazy_values
-from chesslang.model.parsing import parse_fen, parse_move
-from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
+from chesslang.grammar.tags import default_tags
+from chesslang.grammar.variant_names import canonical_variant
+from chesslang.interpreter.tree import Line
+from chesslang.model.lazy import Lazy, computed_by
+from chesslang.model.parsing import find_uci_move, parse_fen, parse_move
+from chesslang.model.views import GameView, MovesView, PositionView, final_position, make_position
+from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
 from chesslang.registry.lookup import Registry, find_dialect
-from chesslang.rules.board import (
-    NO_MOVE,
-    NULL_MOVE,
-    Board,
-    checked_square,
-    moved_squares,
-)
+from chesslang.rules.board import Board
 from chesslang.rules.movegen import legal_moves
 from chesslang.rules.outcome import Status, game_status
 from chesslang.rules.pieces import SQUARE_NAMES, WHITE
 
-_Value = TypeVar("_Value", bound="type[_Record]")
+if TYPE_CHECKING:
+    from chesslang.model.nodes import GameNode
+    from chesslang.pictures.svg import Scene
+
+__all__ = [
+    "DialectInfo",
+    "DialectName",
+    "Game",
+    "Move",
+    "Position",
+    "Variation",
+    "dialect_info",
+    "final_position",
+    "make_position",
+    "resolve_dialect",
+]
+
+# `str | RarelyNone` is None only in cases that ordinary programs never meet. Type checkers accept
+# it both where a `str` is needed and in a test for None, as they do typeshed's `MaybeNone`.
+RarelyNone = Any
+
+_Class = TypeVar("_Class", bound="type[_Value]")
 
 
 @dataclass(frozen=True)
 class DialectInfo:
-    """A dialect. It is accepted wherever one is named."""
+    """A dialect with its loaded grammar. It is accepted wherever a dialect is named."""
 
     name: str
     description: str
     sample: str
     path: str
+
+    def __reduce__(self) -> tuple[object, ...]:
+        from chesslang.model.pickling import reduce_dialect_info
+
+        return reduce_dialect_info(self)
 
 
 DialectName = str | os.PathLike[str] | DialectInfo
@@ -42,66 +69,71 @@ DialectName = str | os.PathLike[str] | DialectInfo
 
 def dialect_info(dialect: Dialect) -> DialectInfo:
     info = DialectInfo(dialect.name, dialect.description, dialect.sample_move, dialect.path)
-    vars(info)["_dialect"] = dialect  # Not a field, so that the fields stay plain text.
+    vars(info)["_dialect"] = dialect  # It is not a field, so that the fields stay plain text.
     return info
 
 
 def resolve_dialect(name: DialectName, registry: Registry | None = None) -> Dialect:
+    """Return the dialect that a name, the path of a grammar file or a DialectInfo stands for."""
     if isinstance(name, DialectInfo):
         return vars(name).get("_dialect") or resolve_dialect(name.path, registry)
     return registry.dialect(os.fspath(name)) if registry else find_dialect(os.fspath(name))
 
 
-class _Field:
-    """Stands in for a field that a value lacks. The value's source has a method of its name."""
+class _Value(Lazy):
+    """What Position, Move and Game have in common."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
-
-    def __get__(self, value: Lazy | None, _: object = None) -> object:
-        if value is None:
-            return self
-        found = vars(value)[self._name] = getattr(value._source, self._name)(value._index)
-        return found
-
-
-class _Record(Lazy):
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), tuple(getattr(self, one.name) for one in fields(cast(Any, self)))
+        return type(self), tuple(getattr(self, field.name) for field in fields(cast(Any, self)))
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """Load a pickle of the first release, which stored the fields by name."""
+        type(self).__init__(self, **state)
 
 
-def _on_demand(kind: _Value) -> _Value:
-    for one in fields(cast(Any, kind)):
-        setattr(kind, one.name, _Field(one.name))
-    refuse: Any = kind.__setattr__
+def _knows_original(value_class: _Class) -> _Class:
+    """Make `dataclasses.replace` pass the old value to `__post_init__`.
 
-    def set_attribute(value: object, name: str, new: object) -> None:
-        (Lazy.__setattr__ if name in ("_source", "_index") else refuse)(value, name, new)
-
-    cast(Any, kind).__setattr__ = set_attribute
-    return kind
+    `replace` reads each InitVar from the old value, so `_original` only has to be that value.
+    """
+    cast(Any, value_class)._original = property(lambda value: value)
+    return value_class
 
 
-@_on_demand
+@_knows_original
+@computed_by(PositionView)
 @dataclass(frozen=True)
-class Position(_Record):
-    """A board and, unless a script put other symbols on it, its FEN."""
+class Position(_Value):
+    """A board with the side to move and the rest of what a FEN says."""
 
-    fen: str | None
+    fen: str | RarelyNone
+    """None if a script put symbols on the board that are not chess pieces."""
     _cells: str = field(repr=False)
     _last_move: tuple[int, int] | None = field(default=None, repr=False, compare=False)
     _check: int | None = field(default=None, repr=False, compare=False)
     _chess960: bool | None = field(default=None, repr=False, compare=False)
+    _variant: str = field(default="", repr=False)  # Empty for standard chess and Chess960.
+    _original: InitVar["Position | None"] = None
+
+    def __post_init__(self, original: "Position | None") -> None:
+        if original is not None and self.fen != original.fen:
+            position = Position.from_fen(self.fen, original._stated_variant)
+            vars(self).update({f.name: getattr(position, f.name) for f in fields(self)})
 
     @classmethod
-    def from_fen(cls, fen: str) -> Self:
-        """Raises NotationError for a text that is no FEN, or a position that cannot be."""
-        return cast(Self, make_position(parse_fen(fen)))
+    def from_fen(cls, fen: str, variant: str | None = None) -> Self:
+        """Read a FEN. Raise NotationError if it is malformed or the position is impossible."""
+        return cast(Self, make_position(parse_fen(fen, canonical_variant(variant))))
 
     @property
     def board(self) -> str:
         """Eight lines from rank 8 to rank 1, with "." for an empty square."""
         return "\n".join(self._cells[start : start + 8] for start in range(0, 64, 8))
+
+    @property
+    def variant(self) -> str:
+        """The name of the rules, such as "standard", "chess960" or "crazyhouse"."""
+        return self._stated_variant or "standard"
 
     @property
     def turn(self) -> Literal["white", "black"]:
@@ -113,155 +145,203 @@ class Position(_Record):
 
     @property
     def status(self) -> Status:
-        """A position knows nothing of its past, so only a game's status tells of repetitions."""
+        """Whether play is over here. Only the status of a Game can tell of repetitions."""
         return cast(Status, game_status(self._state, self._state, []))
 
     def piece_at(self, square: str) -> str | None:
-        """The FEN letter on a square such as "e4"."""
+        """Return the FEN letter of the piece on a square such as "e4", or None if it is empty."""
         if square.lower() not in SQUARE_NAMES:
             raise ChesslangError(f"{quoted(square)} is not a square: they run from a1 to h8")
         cell = self._cells[SQUARE_NAMES.index(square.lower())]
         return None if cell == "." else cell
 
     def legal_moves(self) -> "tuple[Move, ...]":
-        return tuple(_lone_move(self._state, move, None) for move in legal_moves(self._state))
-
-    def play(self, text: str, dialect: DialectName = DEFAULT_DIALECT) -> "Move":
-        """The one legal move that a text spells. For any other text, raises NotationError."""
         state = self._state
-        return _lone_move(state, *parse_move(state, text, resolve_dialect(dialect)))
+        return MovesView(Line(state), legal_moves(state)).make_moves_with_uci()
+
+    def play(self, text: "str | Move", dialect: DialectName = DEFAULT_DIALECT) -> "Move":
+        """Return the legal move that a text spells, or the one with the squares of a given Move.
+
+        Raise NotationError, which explains why, if there is not exactly one.
+        """
+        return self._play(text, dialect)[0]
+
+    def _play(self, given: "str | Move", dialect: DialectName) -> "tuple[Move, Line]":
+        """Play a move. The line holds it, with the annotations that stood around its text."""
+        if isinstance(given, Move):
+            line, text = parse_move(self._state, given.uci, built_in_dialect("uci"))[0], None
+        elif isinstance(given, str):
+            line, text = parse_move(self._state, given, resolve_dialect(dialect))
+        else:
+            raise ChesslangError(f"a move is a str or a Move, not {type(given).__name__}")
+        (move,) = MovesView(Line(self._state), line.moves).make_moves()
+        vars(move).update(text=text, position=make_position(line.position, line.moves[0]))
+        return move, line
+
+    @property
+    def _stated_variant(self) -> str:
+        return self._variant or ("chess960" if self._chess960 else "")
 
     @cached_property
     def _state(self) -> Board:
+        """The board behind this position. It must not be changed."""
         if self.fen is None:
             raise ChesslangError("this board holds symbols other than chess pieces")
-        return parse_fen(self.fen, may_be_odd=True, chess960=bool(self._chess960))
+        return parse_fen(self.fen, self._stated_variant, allow_impossible=True)
+
+    def _scene(self, caption: str = "", flip: bool = False) -> "Scene":
+        """Return what a picture of this position shows."""
+        from chesslang.pictures.svg import Scene
+
+        has_pockets = self._variant and self._state.variant.has_pockets
+        pockets = self._state.pockets.decode() if has_pockets else None
+        return Scene(self._cells, self._last_move, self._check, caption, flip, pockets)
 
     def _repr_svg_(self) -> str:
-        from chesslang.pictures.svg import Scene, render_svg
+        from chesslang.pictures.svg import render_svg
 
-        return render_svg(Scene(self._cells, self._last_move, self._check))
+        return render_svg(self._scene())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Variation:
     """Moves that could be played instead of the move that holds them.
 
-    It compares and pickles as a flat list, since Python's stack is too small for deep nesting.
+    It compares and pickles as a flat list, because deep nesting would overflow Python's stack.
     """
 
     moves: tuple["Move", ...]
     comments: tuple[str, ...] = ()
-    """Those before its first move."""
+    """The comments before its first move."""
     glyphs: tuple[int, ...] = ()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Variation) and self._compared() == other._compared()
+        return isinstance(other, Variation) and self._key() == other._key()
 
     def __hash__(self) -> int:
-        return hash(self._compared())
+        return hash(self._key())
 
     def __repr__(self) -> str:
         moves = " ".join(move.san or move.uci for move in self.moves)
         return f"Variation(moves=<{moves}>, comments={self.comments!r}, glyphs={self.glyphs!r})"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _nested, (self._flat([one.name for one in fields(Move)]),)
+        return _nested, (self._flatten([field.name for field in fields(Move)]),)
 
-    def _compared(self) -> tuple[object, ...]:
-        return self._flat([one.name for one in fields(Move) if one.compare])
+    def _key(self) -> tuple[object, ...]:
+        return self._flatten([field.name for field in fields(Move) if field.compare])
 
-    def _flat(self, names: list[str]) -> tuple[object, ...]:
-        """This and all variations within it, level by level. A move has just a count of its own."""
+    def _flatten(self, names: list[str]) -> tuple[object, ...]:
+        """List the lines of `all_lines`. A move is a row of fields that counts its variations."""
 
         def row(move: Move) -> Iterator[object]:
             for name in names:
                 yield len(move.variations) if name == "variations" else getattr(move, name)
 
-        lines = [self]
-        for line in lines:
-            lines += [inner for move in line.moves for inner in move.variations]
-        return tuple((tuple(tuple(row(m)) for m in x.moves), x.comments, x.glyphs) for x in lines)
+        return tuple(
+            (tuple(tuple(row(move)) for move in line.moves), line.comments, line.glyphs)
+            for line in all_lines(self)
+        )
 
 
-def _nested(flat: tuple[Any, ...]) -> Variation:
-    at = [one.name for one in fields(Move)].index("variations")
+def all_lines(first: "Game | Variation") -> "list[Game | Variation]":
+    """Return a line and all the variations inside it, in breadth-first order."""
+    lines = [first]
+    for line in lines:
+        lines += [variation for move in line.moves for variation in move.variations]
+    return lines
+
+
+def _nested(lines: tuple[Any, ...]) -> Variation:
+    """Undo `Variation._flatten`, from the last line to the first. Pickles name this function."""
+    column = [field.name for field in fields(Move)].index("variations")
     built: list[Variation] = []
     taken = 0
-    for rows, comments, glyphs in reversed(flat):
+    for rows, comments, glyphs in reversed(lines):
         moves = []
         for row in reversed(rows):
-            inner, taken = built[taken : taken + row[at]], taken + row[at]
-            values: list[Any] = [*row[:at], tuple(reversed(inner)), *row[at + 1 :]]
-            moves.append(Move(*values))
+            inner, taken = built[taken : taken + row[column]], taken + row[column]
+            arguments: list[Any] = [*row[:column], tuple(reversed(inner)), *row[column + 1 :]]
+            moves.append(Move(*arguments))
         built.append(Variation(tuple(reversed(moves)), comments, glyphs))
     return built[-1]
 
 
-@_on_demand
+@_knows_original
+@computed_by(MovesView)
 @dataclass(frozen=True)
-class Move(_Record):
+class Move(_Value):
     """A played move, with the annotations that follow it."""
 
-    san: str | None
-    """None for a move that only running without the rules allows."""
+    san: str | RarelyNone
+    """None for a move that is possible only with `rules=False`."""
     uci: str
     position: Position = field(repr=False)
-    """The position after it."""
+    """The position after the move."""
     comments: tuple[str, ...] = ()
     glyphs: tuple[int, ...] = ()
+    """The numbers of its NAGs: 1 for "!", 2 for "?", and so on."""
     variations: tuple[Variation, ...] = ()
-    origin: str | None = field(default=None, repr=False, compare=False)
-    """None for a null move, as are the target and the piece."""
-    target: str | None = field(default=None, repr=False, compare=False)
-    """Where the piece lands. In castling, that is the king."""
-    piece: str | None = field(default=None, repr=False, compare=False)
+    origin: str | RarelyNone = field(default=None, repr=False, compare=False)
+    """None for a drop and for a null move."""
+    target: str | RarelyNone = field(default=None, repr=False, compare=False)
+    """Where the piece lands, which in castling is the king. None for a null move."""
+    piece: str | RarelyNone = field(default=None, repr=False, compare=False)
+    """None for a null move."""
     captured: str | None = field(default=None, repr=False, compare=False)
     promotion: str | None = field(default=None, repr=False, compare=False)
-    text: str | None = field(default=None, repr=False, compare=False)
-    """As the source has it."""
-    line: int | None = field(default=None, repr=False, compare=False)
-    column: int | None = field(default=None, repr=False, compare=False)
+    text: str | RarelyNone = field(default=None, repr=False, compare=False)
+    """The move as its source spells it. This and the next two are None without a source."""
+    line: int | RarelyNone = field(default=None, repr=False, compare=False)
+    column: int | RarelyNone = field(default=None, repr=False, compare=False)
     clock: float | None = field(default=None, repr=False, compare=False)
-    """Seconds left."""
+    """The seconds left after the move. This and the next two are read from the comments."""
     evaluation: float | None = field(default=None, repr=False, compare=False)
-    """In pawns, for White."""
+    """In pawns, from White's point of view."""
     mate: int | None = field(default=None, repr=False, compare=False)
-    """Moves to mate, below 0 if Black gives it."""
+    """The number of moves to mate, which is negative if Black gives it."""
     _before: Position | None = field(default=None, repr=False, compare=False)
+    _original: InitVar["Move | None"] = None
+
+    def __post_init__(self, original: "Move | None") -> None:
+        # A move with no `_before` was made by a program, and not by loading a pickle.
+        if original is not None or self._before is None:
+            from chesslang.model.changes import apply_move_changes
+
+            apply_move_changes(self, original)
 
     def spell(self, dialect: DialectName) -> str:
-        """The move as a dialect writes it."""
-        if isinstance(source := getattr(self, "_source", None), LineSource):
-            line, move = source.before(self._index), source.played.moves[self._index]
+        """Return the move as a dialect writes it."""
+        view = getattr(self, "_view", None)
+        if view is not None:
+            line, move = view.line_before(self._index), view.moves[self._index]
         elif self._before is not None:
             line = Line(self._before._state)
-            move = (
-                NULL_MOVE
-                if self.origin is None
-                else parse_move(line.start, self.uci, built_in_dialect("uci"))[0]
-            )
+            move = find_uci_move(line, self.uci)
         else:
             raise ChesslangError("this move does not know the position that it was played in")
         return resolve_dialect(dialect).formatter.format(line, move)
 
 
-@_on_demand
+@_knows_original
+@computed_by(GameView)
 @dataclass(frozen=True)
-class Game(_Record):
+class Game(_Value):
     """A game, a position or a script that ran without an error."""
 
     file: str
     number: int
-    """Its place among the games of its file, from 1."""
+    """Its place among the games of its file, counted from 1."""
     line: int
     dialect: str
     tags: Mapping[str, str]
     operations: Mapping[str, str]
+    """The operations of an EPD record."""
     comments: tuple[str, ...]
-    """Those before its first move."""
+    """The comments before its first move."""
     glyphs: tuple[int, ...]
     moves: tuple[Move, ...] = field(repr=False)
+    """The main line."""
     result: str | None
     start: Position = field(repr=False)
     position: Position
@@ -270,75 +350,42 @@ class Game(_Record):
     """None where no chess rules apply."""
     answers: tuple[str, ...] = ()
     """What a script printed."""
+    _original: InitVar["Game | None"] = None
+
+    # Each game has its own values for these two, but they are not fields.
+    # A copy of the tags, which shows whether a program has changed them in place.
+    _checked_tags: ClassVar[Mapping[str, str]] = {}
+    _comment_columns: ClassVar[Mapping[str, int]] = {}  # See `GameTree.comment_columns`.
+
+    def __post_init__(self, original: "Game | None") -> None:
+        if original is not None:
+            from chesslang.model.changes import apply_game_changes
+
+            apply_game_changes(self, original)
+        vars(self)["_checked_tags"] = dict(self.tags)
+
+    @property
+    def variant(self) -> str:
+        """The name of the rules, as in `Position`. An unsupported variant has its tag's value."""
+        return self._unknown_variant or self.start.variant
+
+    def edit(self) -> "GameNode":
+        """Return the root of a tree of nodes that is an editable copy of this game."""
+        from chesslang.model.nodes import root_of
+
+        return root_of(self)
+
+    @property
+    def _unknown_variant(self) -> str:
+        known = default_tags()
+        given = [value for name, value in self.tags.items() if known.role(name) == "variant_tag"]
+        is_unknown = given and not known.variant_of(str(given[-1])) and self.status is None
+        return given[-1] if is_unknown else ""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        from chesslang.model.pickling import reduce_game
+
+        return reduce_game(self) or super().__reduce__()
 
     def _repr_svg_(self) -> str:
         return self.position._repr_svg_()
-
-
-# The sources that the fields come from. Each method takes the value's index in its source.
-
-
-@dataclass(slots=True)
-class _Placed:
-    state: Board
-    move: int
-    always_en_passant: bool
-
-    def fen(self, _: int) -> str:
-        return fen_writer().write(self.state, self.always_en_passant)
-
-    def _cells(self, _: int) -> str:
-        return self.state.cells.decode()
-
-    def _last_move(self, _: int) -> tuple[int, int] | None:
-        return moved_squares(self.move)
-
-    def _check(self, _: int) -> int | None:
-        return checked_square(self.state)
-
-    def _chess960(self, _: int) -> bool:
-        return self.state.chess960
-
-
-def make_position(state: Board, move: int = NO_MOVE, always_en_passant: bool = False) -> Position:
-    """`state`, which `move` led to, must not change afterwards."""
-    position: Position = lazy_values(Position, _Placed(state, move, always_en_passant), 0, 1)[0]
-    vars(position)["_state"] = state
-    return position
-
-
-def final_position(game: GameTree) -> Position:
-    if game.symbols:
-        return Position(None, game.symbols)
-    line = game.main_line
-    return make_position(line.position, line.moves[-1] if line.moves else NO_MOVE)
-
-
-class LineSource(MoveFacts):
-    __slots__ = ()
-
-    def position(self, index: int) -> Position:
-        is_last = index + 1 == len(self.played.moves)
-        state = self.played.position if is_last else self.before(index + 1).start
-        always = isinstance(self.source, OwnText) and self.source.always_en_passant
-        return make_position(state, self.played.moves[index], always)
-
-    def _before(self, index: int) -> Position:
-        return make_position(self.before(index).start)
-
-    def variations(self, index: int) -> tuple[Variation, ...]:
-        lines = [
-            LineSource(note, self.source) for note in self.notes(index) if isinstance(note, Line)
-        ]
-        return tuple([Variation(one.all(), one.comments(-1), one.glyphs(-1)) for one in lines])
-
-    def all(self) -> tuple[Move, ...]:
-        return tuple(lazy_values(Move, self, 0, len(self.played.moves)))
-
-
-def _lone_move(state: Board, move: int, text: str | None) -> Move:
-    line = Line(state)
-    line.play(move)
-    played: Move = lazy_values(Move, LineSource(line, text), 0, 1)[0]
-    vars(played)["position"] = make_position(line.position, move)
-    return played

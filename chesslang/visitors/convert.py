@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from chesslang import ir
-from chesslang.diagnostics import InexpressibleError
+from chesslang.diagnostics import ChesslangError, InexpressibleError, join_words, quoted
 from chesslang.interpreter.tree import GameTree, Line, PlayedGame
 from chesslang.registry.dialect import Dialect
 from chesslang.visitors.visitor import Output, Visitor, VisitorContext
@@ -40,6 +40,15 @@ class ConvertVisitor(Visitor):
             texts.append(self._exporter.format_game(tree, left_out, always_en_passant))
         game.main_line.clear_annotations()
         return texts
+
+
+def annotation_kinds(option: str) -> set[str]:
+    """Return the kinds of annotation that the option --strip lists."""
+    kinds = {kind.strip().lower() for kind in option.split(",")} - {""}
+    if unknown := kinds - set(ANNOTATION_NAMES.values()):
+        choices = join_words(sorted(ANNOTATION_NAMES.values()), "and")
+        raise ChesslangError(f"--strip takes {choices}, not {quoted(min(unknown))}")
+    return kinds
 
 
 def strip_annotations(line: Line, kinds: Collection[str]) -> None:

@@ -27,15 +27,19 @@ def public_fields(cls):
 def test_the_public_surface():
     """Names may be added here, but never changed or removed."""
     common = "encoding grammar_dirs executor"
-    assert parameters(chesslang.run) == f"source dialect where rules partial {common} on_diagnostic"
-    assert parameters(chesslang.check) == f"source dialect strict rules max_errors {common}"
-    assert (
-        parameters(chesslang.convert)
-        == f"source dialect to where rules partial {common} on_diagnostic"
-    )
-    assert parameters(chesslang.dialects) == "grammar_dirs"
-    assert parameters(chesslang.perft) == "fen depth"
-    assert parameters(chesslang.draw) == "positions format caption flip"
+    for function, positional, keywords in [
+        (chesslang.run, "source dialect", f"where rules partial {common} on_diagnostic"),
+        (chesslang.check, "source dialect", f"strict rules max_errors {common}"),
+        (chesslang.convert, "source dialect", f"to where rules partial {common} on_diagnostic"),
+        (chesslang.write, "games file to", "grammar_dirs on_diagnostic"),
+        (chesslang.merge, "games", "max_plies min_games stats by_start"),
+        (chesslang.dialects, "", "grammar_dirs"),
+        (chesslang.perft, "fen depth", "variant"),
+        (chesslang.draw, "positions format", "caption flip"),
+        (chesslang.GameNode, "tags", "start variant"),
+    ]:
+        assert parameters(function).startswith(positional)
+        assert set(keywords.split()) <= set(parameters(function).split())
     assert public_fields(chesslang.Game) == (
         "file number line dialect tags operations comments glyphs moves result start position "
         "status answers"

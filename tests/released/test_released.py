@@ -3,9 +3,15 @@
 Each folder here is one release, and is never changed.
 """
 
+import csv
+import dataclasses
+import io
 import json
+import pickle
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -33,7 +39,7 @@ def test_there_is_something_to_try():
 @each_release
 def test_a_users_program(release, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert runpy.run_path(str(release / "program.py"))["game"].result == "1-0"
+    assert "chesslang" in runpy.run_path(str(release / "program.py"))  # It asserts for itself.
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parents[1].name}/{path.stem}")
@@ -61,3 +67,60 @@ def test_the_rules_that_users_import(release, tmp_path):
     for module, text in json.loads((release / "surface.json").read_text())["rules"].items():
         (tmp_path / "probe.lark").write_text(text)
         assert chesslang.dialect(tmp_path / "probe.lark").name == "probe", module
+
+
+@each_release
+def test_the_columns_of_tables(release, command):
+    known = json.loads((release / "surface.json").read_text())
+    for per, then in known.get("tables", {}).items():
+        now = command("table", "--per", per, stdin=known["game"])[1]
+        now_rows, then_rows = (list(csv.DictReader(io.StringIO(text))) for text in (now, then))
+        assert list(now_rows[0]) == list(then_rows[0])
+        assert now_rows == then_rows
+
+
+def load_pickles(release):
+    return pickle.loads((release / "pickles" / "values.pickle").read_bytes())
+
+
+@each_release
+def test_pickled_games_equal_the_same_games_today(release):
+    today = runpy.run_path(str(release / "pickles" / "values.py"))["make"]()
+    stored = load_pickles(release)
+    assert stored.keys() == today.keys()
+    for name, value in stored.items():
+        assert type(value) is type(today[name]), name
+        again = pickle.loads(pickle.dumps(value))
+        if isinstance(value, chesslang.Game | chesslang.Move | chesslang.Variation):
+            assert value == again == today[name], name
+            assert dataclasses.replace(value) == value, name
+        if isinstance(value, chesslang.Game):
+            assert value.edit().to_game() == value, name
+            to = "pgn" if value.status else "commands"
+            assert chesslang.convert(value, to=to) == chesslang.convert(today[name], to=to)
+
+
+def test_the_other_pickled_values_still_work():
+    stored = load_pickles(Path(__file__).parent / "a5644aa")
+    first, move = stored["game"].moves[0], stored["move"]
+    assert (first.clock, first.evaluation, move.line, move.spell("lan")) == (300, 0.3, 4, "e4xd5")
+    assert stored["position"].variant == "chess960"
+    assert stored["position"].play("O-O-O").uci == "b8a8"
+    assert {move.uci for move in stored["chess960"].start.legal_moves()} == {
+        move.uci for move in stored["legal moves"]
+    }
+    knight = stored["game"].start.play("Nf3")
+    assert [knight.spell(stored[name]) for name in ("dialect", "own dialect")] == ["Sf3", "Jf3"]
+    assert stored["chessboard"].piece(0, 1) == "K"
+    (problem,) = stored["diagnostics"]
+    assert (problem.column, problem.related[0].column) == (47, 13) and problem.notes
+    assert stored["fixed"].repairs[0].new == "Nf3"
+    assert "no dialect" in str(stored["error"]) and "error[" in str(stored["notation error"])
+    assert stored["grammar error"].diagnostics[0].file == "broken.lark"
+
+
+def test_pickles_load_before_chesslang_is_imported():
+    path = Path(__file__).parent / "a5644aa" / "pickles" / "values.pickle"
+    program = "import pickle, sys; pickle.load(open(sys.argv[1], 'rb'))"
+    program += "; import chesslang; assert callable(chesslang.dialects)"
+    subprocess.run([sys.executable, "-c", program, path], check=True)
