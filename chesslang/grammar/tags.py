@@ -69,9 +69,6 @@ class KnownTags:
         same = [text for text in texts if text.lower() == given.strip().lower()]
         return (same or texts or [given])[0]
 
-    def variant_name(self, rules: str, given: str) -> str:
-        return self.variant_tag_value(rules.removesuffix("_rules"), given)
-
     def _variant_rule(self, name: str) -> NamedRule | None:
         """Find the spellings of a variant's name. A layout that has none takes those of PGN."""
         word = VARIANT_RULES[name]

@@ -1,6 +1,6 @@
 import pytest
 
-from chesslang.rules.chessboard import Chessboard
+from chesslang.chessboard import Chessboard
 
 
 def test_a_new_board_is_empty() -> None:
