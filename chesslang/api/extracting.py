@@ -1,30 +1,18 @@
-"""Finding the games in running text."""
+"""The library function that finds the games in a document."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal
 
-from chesslang.api.sources import (
-    Folders,
-    Listener,
-    Source,
-    job_of,
-    registry_of,
-    source_chunks,
-    source_name,
-    tell,
-    with_hint,
-)
-from chesslang.diagnostics import ChesslangError, Diagnostic
+from chesslang.api.reading import Folders, Listener, Sources, outputs_of_type, read, read_options
+from chesslang.diagnostics import ChesslangError
 from chesslang.model.values import DialectName, Game
-from chesslang.pipeline.job import Stats
 from chesslang.visitors.values import GameVisitor
 
 Markup = Literal["text", "markdown", "html", "latex"]
 
 
 def extract(
-    source: Source,
+    source: Sources,
     dialect: DialectName | None = None,
     *,
     markup: Markup | None = None,
@@ -35,23 +23,22 @@ def extract(
     grammar_dirs: Folders = (),
     on_diagnostic: Listener | None = None,
 ) -> Iterator[Game]:
-    """Each game of a book or a page, with its prose as comments and variations.
+    """Yield each game of a book or an article, with its prose as comments and variations.
 
-    A game with a misprint that cannot be mended is kept up to there. Nothing is raised for that:
+    The source may be text, Markdown, HTML, LaTeX, PDF, DOCX or EPUB. A game that was repaired, cut
+    short or chosen with doubt has the tag `ExtractedAs`, and nothing is raised for it.
     `on_diagnostic` receives every repair, error and warning, before the game that it concerns.
+    A file that cannot be read at all raises `ChesslangError`.
     """
-    from chesslang.extraction.document_pass import ExtractingPass
-    from chesslang.extraction.extraction import Wishes
+    from chesslang.extraction.extractor import ExtractOptions
+    from chesslang.extraction.finder import DocumentFinder
 
     if min_plies is not None and min_plies < 1:
         raise ChesslangError(f"min_plies is at least 1, not {min_plies}")
-    job = job_of(registry_of(grammar_dirs), GameVisitor, dialect, True)
-    job = replace(job, max_errors=int(on_diagnostic is None))  # Explaining is slow.
-    extracting = ExtractingPass(job, Wishes(markup, notes, guess, min_plies), Stats())
-    with source_chunks(source, encoding) as chunks:
-        for outputs in extracting.outputs(source_name(source), chunks):
-            for output in outputs:
-                if isinstance(output, Game):
-                    yield output
-                elif isinstance(output, Diagnostic):
-                    tell(with_hint(output, source), on_diagnostic, raises=False)
+    max_errors = int(on_diagnostic is None)  # Explaining is slow, and nobody would see it.
+    options = read_options(
+        dialect, grammar_dirs=grammar_dirs, encoding=encoding, max_errors=max_errors
+    )
+    finder = DocumentFinder(ExtractOptions(markup, notes, guess, min_plies))
+    outputs = read(source, options, GameVisitor, finder=finder)
+    yield from outputs_of_type(Game, outputs, on_diagnostic, partial=True)

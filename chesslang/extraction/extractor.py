@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from chesslang import ir
-from chesslang.diagnostics import join_words
-from chesslang.extraction.documents.document import Document
+from chesslang.diagnostics import count_of, join_words
+from chesslang.extraction.documents.document import OCR_ADVICE, Document
 from chesslang.extraction.documents.figurines import UNKNOWN_PIECE, with_knights
 from chesslang.extraction.games.annotations import Annotator
 from chesslang.extraction.games.context import GameContext
 from chesslang.extraction.games.main_line import MainLine
 from chesslang.extraction.games.mapped_tokens import play_embedded_game
-from chesslang.extraction.games.unused_moves import UnusedMoves, find_unused_moves
+from chesslang.extraction.games.unused_moves import find_unused_moves
 from chesslang.extraction.moves.diagrams import find_diagrams
 from chesslang.extraction.moves.dialects import shortlist_dialects
 from chesslang.extraction.moves.sections import SectionBreaks
@@ -85,8 +85,8 @@ class Extractor:
         self._repairs_left = _FAILED_REPAIRS + len(document.text) // _CHARACTERS_PER_FAILED_REPAIR
         self._scopes: list[Scope] = []
         self._used: list[ir.Span] = []
-        self.inferred_figurines: dict[int, str] = {}
-        """Each figurine that was inferred from the moves, by the offset of its first use."""
+        self._inferred_figurines: dict[int, str] = {}  # By the offset of each one's first use.
+        self.unused_move_count = 0
 
     def games(self, registry: Registry, dialect: Dialect | None) -> Iterator[ExtractedGame]:
         """Yield the games in the order of the text. Without a dialect, each game's is detected."""
@@ -100,7 +100,9 @@ class Extractor:
                 following += 1
             room = (min(reached, path.start), starts[following])
             context = GameContext(text, self._breaks, candidate, room)
-            if extracted := self._embedded(candidate, context) or self._from_prose(candidate, context):
+            if extracted := self._embedded(candidate, context) or self._from_prose(
+                candidate, context
+            ):
                 self._mark_as_used(candidate, context)
                 self._report_rival_dialects(candidate, extracted)
                 extracted.game.diagnostics.sort(key=PendingDiagnostic.offset)
@@ -108,15 +110,33 @@ class Extractor:
             reached = max(reached, path.last_fragment.sequence.end)
             self._report_progress(0.5 + 0.5 * reached / len(text))
 
-    def unused_moves(self) -> list[UnusedMoves]:
-        """Return the passages of moves that `games` has left over."""
-        return find_unused_moves(len(self._document.text), self._scopes, self._used, self._breaks)
+    def document_warnings(self) -> Iterator[tuple[ir.Span, Message]]:
+        """Yield the warnings that concern no single game, with their spans in the source.
+
+        Call this after `games`, since it reports the moves that those have left over.
+        """
+        document = self._document
+        if pages := [part.suffix.partition("=")[2] for part in document.scanned_parts]:
+            listed = join_words(pages[:8] + ["more"] * (len(pages) > 8), "and")
+            message = f"{count_of(len(pages), 'page')} without text could not be read: {listed}"
+            yield (0, 0), Message("scanned-pages", message, advice=OCR_ADVICE)
+        for offset, figurine in sorted(self._inferred_figurines.items()):
+            message = f"this unknown piece is read as {figurine} throughout the document"
+            warning = Message("unknown-piece", message, "the legal moves show that")
+            yield document.source_span(offset, offset + 2), warning
+        for passage in find_unused_moves(
+            len(document.text), self._scopes, self._used, self._breaks
+        ):
+            self.unused_move_count += passage.count
+            yield document.source_span(*passage.first), passage.describe()
 
     def _find_candidates(self, registry: Registry, dialect: Dialect | None) -> list[CandidateGame]:
         document = self._document
 
         def shortlist() -> list[Dialect]:
-            return [dialect] if dialect else shortlist_dialects(registry, with_knights(document.text))
+            return (
+                [dialect] if dialect else shortlist_dialects(registry, with_knights(document.text))
+            )
 
         dialects = shortlist()
         if (marked := mark_unknown_symbols(document.text, dialects)) != document.text:
@@ -140,7 +160,7 @@ class Extractor:
         if not UNKNOWN_PIECE.search(text):
             return False
         figurines = infer_figurines(text, (candidate.path for candidate in candidates))
-        self.inferred_figurines |= {text.index(key): value for key, value in figurines.items()}
+        self._inferred_figurines |= {text.index(key): value for key, value in figurines.items()}
         self._document.text = text.translate(str.maketrans(figurines))
         return bool(figurines)
 
@@ -180,7 +200,9 @@ class Extractor:
 
     def _mark_as_used(self, candidate: CandidateGame, context: GameContext) -> None:
         start = min(context.introduction_start(), candidate.path.start)
-        self._used.append((start, max(context.tail()[1], candidate.path.last_fragment.sequence.end)))
+        self._used.append(
+            (start, max(context.tail()[1], candidate.path.last_fragment.sequence.end))
+        )
         self._used += [(note.start, note.end) for note in context.footnotes().values()]
 
     def _report_rival_dialects(self, candidate: CandidateGame, extracted: ExtractedGame) -> None:

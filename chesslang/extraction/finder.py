@@ -1,95 +1,157 @@
-"""One pass over one document: find its games, and feed the product."""
+"""Connects `extract` to the pipeline: loads each source, and hands over its games and problems."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from chesslang.diagnostics import ChesslangError, Diagnostic
-from chesslang.explain.reporting import diagnose
-from chesslang.extraction.extraction import Extraction, Find, State, Wishes
-from chesslang.extraction.markup import page_of
+from chesslang.diagnostics import ChesslangError, Diagnostic, count_of
+from chesslang.extraction.documents import loading
+from chesslang.extraction.documents.document import Document, UnreadableDocument, check_length
+from chesslang.extraction.extractor import ExtractedGame, ExtractOptions, Extractor, Verdict
+from chesslang.extraction.places import DocumentPlaces
 from chesslang.io.text_stream import normalize_text
 from chesslang.parser.error_tokens import ENCODING_ADVICE, UNDECODED, unreadable_token
 from chesslang.parser.tokens import TokenBuffer
-from chesslang.pipeline.job import Job, Stats, made_by
-from chesslang.visitors.visitor import Output, VisitorContext
+from chesslang.pipeline.pipeline import Pipeline
+from chesslang.sources.file_kinds import refuse_unsupported
+from chesslang.sources.source import Source
+from chesslang.visitors.visitor import Output
 
-MAX_DOCUMENT_CHARACTERS = 20_000_000
+SOURCE_TAG = "ExtractedFrom"
+VERDICT_TAG = "ExtractedAs"
+
+_PROGRESS_STEPS = 1_000
+_LOADING_SHARE = 0.3  # Roughly this share of the time goes into loading a PDF.
+_FATES = {Verdict.CUT_SHORT: "the game is kept up to here", Verdict.LOST: "the game is left out"}
 
 
-class ExtractingPass:
-    """`states` counts what has become of the games."""
+class DocumentFinder:
+    """The pipeline's `GameFinder` for documents. It keeps the counts for the summary."""
 
-    def __init__(self, job: Job, wishes: Wishes, tally: Stats) -> None:
-        self._job = job
-        self._wishes = wishes
-        self._tally = tally
-        self.states: Counter[State] = Counter()
-        if job.dialect is not None and job.dialect.grammar.is_script:
-            raise ChesslangError(f"{job.dialect.name} has board commands, and no games to extract")
+    suffixes = loading.SUFFIXES
 
-    def outputs(self, file: str, chunks: Iterable[str]) -> Iterator[list[Output]]:
-        """A list for each game."""
-        source, games = _whole(file, chunks), self._tally.games
-        if problem := _encoding_problem(file, source):
-            yield self._shown(problem)
-            if problem.severity == "error":
-                return
-        extraction = Extraction(page_of(source, file, self._wishes.markup), file, self._wishes)
-        for find in extraction.finds(self._job.registry, self._job.dialect):
-            yield self._made(file, find)
-        if games == self._tally.games:
+    def __init__(self, options: ExtractOptions) -> None:
+        self._options = options
+        self._verdicts = Counter[Verdict]()
+        self._unused_moves = 0
+
+    def read(self, pipeline: Pipeline, source: Source) -> Iterator[list[Output]]:
+        dialect = pipeline.options.dialect
+        if dialect is not None and dialect.grammar.is_script:
+            raise ChesslangError(f"{dialect.name} has board commands, and no games to extract")
+        try:
+            document, problem = self._load(pipeline, source)
+        except UnreadableDocument as error:
+            raise ChesslangError(f"cannot read {source.name}: {error}") from None
+        if problem is not None:
+            yield pipeline.report(problem)
+        if document is not None:
+            yield from self._extract(pipeline, document, source)
+
+    def summary(self) -> str:
+        """Return one line on what has been found, or "" if there were no moves at all."""
+        counts, lost = self._verdicts, self._verdicts[Verdict.LOST]
+        verdicts = [Verdict.WHOLE, Verdict.REPAIRED, Verdict.CUT_SHORT]
+        verdicts += [Verdict.DOUBTFUL] * bool(counts[Verdict.DOUBTFUL])
+        parts = [f"found {count_of(counts.total() - lost, 'game')}"]
+        if counts.total() > lost:
+            parts[0] += ": " + ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in verdicts)
+        if lost:
+            parts.append(f"{lost:,} more could not be read")
+        if self._unused_moves:
+            parts.append(f"{self._unused_moves:,} moves are in no game")
+        return "; ".join(parts) if counts or self._unused_moves else ""
+
+    def _load(
+        self, pipeline: Pipeline, source: Source
+    ) -> tuple[Document | None, Diagnostic | None]:
+        """Return the document, unless its encoding is all wrong, and any problem with that."""
+        name, encoding = source.name, pipeline.options.encoding
+        data = None if source.stream is None else source.read_bytes(loading.MAX_FILE_BYTES)
+        if data is None:
+            text = _whole_text(source)
+        elif binary_format := loading.binary_format(data, name):
+            progress = _progress_reporter(pipeline, 0, _LOADING_SHARE)
+            return loading.read_binary(data, binary_format, progress), None
+        else:
+            refuse_unsupported(name, source.head, encoding)
+            text = loading.decode(data, name, self._options.markup, encoding)
+        problem = _encoding_problem(name, text)
+        if problem is not None and problem.severity == "error":
+            return None, problem
+        return loading.read_markup(
+            text, self._options.markup or loading.markup_of(text, name)
+        ), problem
+
+    def _extract(
+        self, pipeline: Pipeline, document: Document, source: Source
+    ) -> Iterator[list[Output]]:
+        places, count = DocumentPlaces(document, source.name), 0
+        progress = _progress_reporter(pipeline, _LOADING_SHARE, 1)
+        extractor = Extractor(document, self._options, progress)
+        for extracted in extractor.games(pipeline.options.registry, pipeline.options.dialect):
+            is_kept = extracted.verdict is not Verdict.LOST
+            count += is_kept
+            extracted.game.raw.number = count * is_kept
+            yield self._visit(pipeline, extracted, places)
+        for span, message in extractor.document_warnings():
+            yield pipeline.report(places.warning(span, message))
+        self._unused_moves += extractor.unused_move_count
+        if not count and source.is_named:
             message = "no game was found here"
             advice = "--min-plies admits shorter ones, and --dialect names the notation"
-            yield self._shown(
-                Diagnostic(file, 1, 1, 1, 1, "warning", "empty-input", message, advice)
-            )
+            warning = Diagnostic(source.name, 1, 1, 1, 1, "warning", "empty-input", message, advice)
+            yield pipeline.report(warning)
 
-    def _shown(self, diagnostic: Diagnostic) -> list[Output]:
-        is_shown = self._tally.count(diagnostic.severity == "error", self._job.max_errors)
-        return [diagnostic] if is_shown else []
+    def _visit(
+        self, pipeline: Pipeline, extracted: ExtractedGame, places: DocumentPlaces
+    ) -> list[Output]:
+        game, verdict = extracted.game, extracted.verdict
+        self._verdicts[verdict] += 1
+        file, lines_above = places.part_of(game.line_number())
+        game.raw.buffer.line -= lines_above  # So the game counts its lines from its own page.
+        game.tags[SOURCE_TAG] = f"{file}:{game.line_number()}"
+        if verdict is not Verdict.WHOLE:
+            game.tags[VERDICT_TAG] = verdict.value
+        outputs = pipeline.visit(game, extracted.dialect, file)
+        return [
+            _with_fate(places.relocate(output, lines_above), verdict)
+            if isinstance(output, Diagnostic)
+            else output
+            for output in outputs
+        ]
 
-    def _made(self, file: str, find: Find) -> list[Output]:
-        job, tally, game = self._job, self._tally, find.game
-        made: list[Output] = []
-        self.states[find.state] += 1
-        if find.state != "lost":
-            tally.games += 1
-            tally.moves += len(game.main_line.moves)
-            context = VisitorContext(job.registry, find.dialect, file, left_out=tally.left_out)
-            made = made_by(job.product(context), game)
-        shown = [one for one in game.diagnostics if tally.count(one.is_error, job.max_errors)]
-        said = [diagnose(job.registry, find.dialect, file, one, game) for one in shown]
-        return [*(_with_fate(one, find) for one in said), *made]
+
+def _progress_reporter(pipeline: Pipeline, low: float, high: float) -> Callable[[float], None]:
+    """Return a function that shows the progress of one stage, between two shares of the whole."""
+
+    def report(share: float) -> None:
+        pipeline.on_progress(int((low + (high - low) * share) * _PROGRESS_STEPS), _PROGRESS_STEPS)
+
+    return report
 
 
-def _with_fate(diagnostic: Diagnostic, find: Find) -> Diagnostic:
-    if diagnostic.severity != "error" or find.state not in ("cut short", "lost"):
+def _with_fate(diagnostic: Diagnostic, verdict: Verdict) -> Diagnostic:
+    if diagnostic.severity != "error" or verdict not in _FATES:
         return diagnostic
-    fate = "the game is kept up to here" if find.state == "cut short" else "the game is left out"
-    return replace(diagnostic, _remarks=(*diagnostic._remarks, fate))
+    return replace(diagnostic, _remarks=(*diagnostic._remarks, _FATES[verdict]))
 
 
-def _whole(file: str, chunks: Iterable[str]) -> str:
-    pieces, size = [], 0
-    for chunk in chunks:
-        pieces.append(chunk)
-        size += len(chunk)
-        if size > MAX_DOCUMENT_CHARACTERS:
-            raise ChesslangError(
-                f"{file} is longer than {MAX_DOCUMENT_CHARACTERS:,} characters; "
-                "divide it or, if it is a file of games, use `convert`"
-            )
-    return normalize_text("".join(pieces))
+def _whole_text(source: Source) -> str:
+    chunks, length = [], 0
+    for chunk in source.chunks("utf-8"):
+        chunks.append(chunk)
+        check_length(length := length + len(chunk))
+    return normalize_text("".join(chunks))
 
 
-def _encoding_problem(file: str, source: str) -> Diagnostic | None:
-    fault, found = unreadable_token(source), UNDECODED.search(source)
-    span = fault.span or (found.span() if found else None)
+def _encoding_problem(file: str, text: str) -> Diagnostic | None:
+    error, found = unreadable_token(text), UNDECODED.search(text)
+    span = error.span or (found.span() if found else None)
     if span is None:
         return None
-    first, last = map(TokenBuffer(source).line_and_column, span)
-    if fault.fatal:
-        return Diagnostic(file, *first, *last, "error", fault.code, fault.message, fault.advice)
+    first, last = map(TokenBuffer(text).line_and_column, span)
+    if error.fatal:
+        return Diagnostic(file, *first, *last, "error", error.code, error.message, error.advice)
     message = "these bytes are not valid in the file's encoding"
     return Diagnostic(file, *first, *last, "warning", "foreign-bytes", message, ENCODING_ADVICE)

@@ -103,10 +103,11 @@ def read_header(text: str) -> Tags:
         or _stated_players(text)
         or _bare_column_heads(text)
     )
-    if tags:
-        tags |= {"Date": date for date in _PGN_DATE.findall(text) if "Date" not in tags}
+    if tags and (date := _PGN_DATE.search(text)):
+        tags.setdefault("Date", date[0])
     for name, pattern in _LABELLED_VALUES.items():
-        tags |= {name: value for value in pattern.findall(text)}
+        if values := pattern.findall(text):
+            tags[name] = values[-1]
     checked = {name: _checked_value(name, value) for name, value in tags.items()}
     return {name: value for name, value in checked.items() if value}
 
@@ -122,7 +123,8 @@ def read_pairing(line: str) -> Tags:
     if min(len(white), len(black)) < 3:
         return {}
     tags = {"White": white, "Black": black} | _ratings(found["WhiteElo"], found["BlackElo"])
-    return tags | {"ECO": code for code in re.findall(r"\[([A-E][0-9]{2})\]", found["rest"])}
+    code = re.search(r"\[([A-E][0-9]{2})\]", found["rest"])
+    return tags | {"ECO": code[1]} if code else tags
 
 
 def _ratings(white: str | None, black: str | None) -> Tags:
@@ -138,7 +140,9 @@ def _last_pairing(lines: list[str]) -> Tags:
     for index in reversed(range(len(lines))):
         if tags := read_pairing(lines[index]):
             below = _DATABASE_LINE.fullmatch("".join(lines[index + 1 : index + 2]))
-            facts = {name: value for name, value in below.groupdict().items() if value} if below else {}
+            facts = (
+                {name: value for name, value in below.groupdict().items() if value} if below else {}
+            )
             # Without a sign of a database, "Hastings, 1895" could be a site as well as an event.
             if not ("Round" in facts or tags.keys() & {"ECO", "WhiteElo"}):
                 facts.pop("Event", None)

@@ -42,13 +42,13 @@ def test_no_file_is_written_without_games(extract, tmp_path):
 
 
 def test_a_wrong_encoding_is_named(extract):
-    status, out, err = extract(WHOLE.encode("utf-16"))
+    status, out, err = extract(WHOLE.encode("utf-16-le"))
     assert (status, out) == (1, "") and "--encoding" in err
     status, _, err = extract(f"{WHOLE}# A\n\nRéti".encode("latin-1"), "--no-notes")
     assert status == 0 and "foreign-bytes" in err and "in.txt:5:2" in err
 
 
 def test_a_document_past_the_limit_is_refused(extract, monkeypatch):
-    monkeypatch.setattr("chesslang.extraction.document_pass.MAX_DOCUMENT_CHARACTERS", 10)
+    monkeypatch.setattr("chesslang.extraction.documents.document.MAX_DOCUMENT_CHARACTERS", 10)
     status, out, err = extract(WHOLE)
     assert (status, out) == (2, "") and "longer than 10 characters" in err

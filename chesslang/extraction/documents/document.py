@@ -19,6 +19,7 @@ HIDDEN: Final = 16  # A reader does not see it: it is in a script, an attribute 
 GAME_START: Final = 32  # The markup says that a new game starts here.
 
 MAX_DOCUMENT_CHARACTERS = 20_000_000
+OCR_ADVICE = "add the text with an OCR tool, as in `ocrmypdf --skip-text in.pdf out.pdf`"
 
 _NARROWEST_WRAP, _WIDEST_WRAP = 50, 105  # The widths at which plain text is usually wrapped.
 _LONG_WORD = 20
@@ -64,6 +65,8 @@ class Document:
         self.text = text
         self.styles = styles
         self.parts: list[Part] = []
+        self.scanned_parts: list[Part] = []
+        """The pages that are only a picture."""
         self.may_be_wrapped = True
         """False if every line break in the text is known to be deliberate."""
         self._segments = segments
@@ -82,11 +85,14 @@ class Document:
                 start, end = content
                 cuts = [start, *self._segment_starts[self._segment_slice(start, end)][1:], end]
                 for low, high in pairwise(cuts):
-                    segments.append(Segment(len(styles) + low - start, *self.source_span(low, high)))
+                    segments.append(
+                        Segment(len(styles) + low - start, *self.source_span(low, high))
+                    )
                 texts.append(self.text[start:end])
                 styles += self.styles[start:end]
         result = Document(self.source, "".join(texts), bytes(styles), segments)
-        result.parts, result.may_be_wrapped = self.parts, self.may_be_wrapped
+        result.parts, result.scanned_parts = self.parts, self.scanned_parts
+        result.may_be_wrapped = self.may_be_wrapped
         return result
 
     def starts_line(self, offset: int) -> bool:

@@ -29,7 +29,7 @@ _MOVE_NUMBER = re.compile(r"[0-9]{1,3}[.…]*")
 
 
 def decode_html(data: bytes) -> str:
-    """Decode a page as a browser does: by its byte order mark, its `<meta charset>` or its bytes."""
+    """Decode a page as a browser does: by a byte order mark, `<meta charset>` or its bytes."""
     return normalize_text(data.decode(detect(data).codec or "utf-8"))
 
 

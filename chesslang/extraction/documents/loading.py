@@ -11,16 +11,19 @@ from chesslang.diagnostics import ChesslangError, join_words, quoted
 from chesslang.extraction.documents.columns import unfold_columns
 from chesslang.extraction.documents.document import Document, UnreadableDocument, check_length
 from chesslang.extraction.documents.typesetting import close_gaps
+from chesslang.io.text_stream import decode_chunks, normalize_text
 
 MAX_FILE_BYTES = 1_000_000_000
 
-MARKUP_SUFFIXES = {
+_MARKUP_SUFFIXES = {
     "text": (".pgn", ".eml", ".mbox"),
     "markdown": (".md", ".markdown", ".mdx", ".qmd", ".rmd"),
     "html": (".html", ".htm", ".xhtml"),
     "latex": (".tex", ".ltx"),
 }
-BINARY_SUFFIXES = {"pdf": (".pdf",), "docx": (".docx", ".docm"), "epub": (".epub",)}
+_BINARY_SUFFIXES = {"pdf": (".pdf",), "docx": (".docx", ".docm"), "epub": (".epub",)}
+# The files of a folder that are read.
+SUFFIXES = frozenset([".txt"]).union(*_MARKUP_SUFFIXES.values(), *_BINARY_SUFFIXES.values())
 
 # These tell the markup of a document whose name does not. The first that is found counts.
 _MARKUP_SIGNS = {
@@ -32,7 +35,6 @@ _PDF_START = re.compile(rb"\s{0,1000}%PDF-")
 _ZIP_START = b"PK\x03\x04"
 _OLD_OFFICE_START = b"\xd0\xcf\x11\xe0"  # A .doc file, and also a .docx file with a password.
 _ZIP_MEMBERS = {"docx": "word/document.xml", "epub": "META-INF/container.xml"}
-_RTF_START = b"{\\rtf"
 _EXTRA_MODULES = ("pypdfium2", "mammoth")
 
 
@@ -45,14 +47,12 @@ def binary_format(data: bytes, file: str) -> str | None:
             "this Word file is encrypted or in the old .doc format; "
             "save it as .docx, without a password"
         )
-    if data.startswith(_RTF_START):
-        raise UnreadableDocument("this is an RTF file; save it as .docx")
     if data.startswith(_ZIP_START):
         with suppress(zipfile.BadZipFile, ValueError, NotImplementedError):
             names = zipfile.ZipFile(io.BytesIO(data)).namelist()
             for name in (name for name, member in _ZIP_MEMBERS.items() if member in names):
                 return name
-    return _format_by_suffix(file, BINARY_SUFFIXES)
+    return _format_by_suffix(file, _BINARY_SUFFIXES)
 
 
 def read_binary(data: bytes, name: str, report_progress: Callable[[float], None]) -> Document:
@@ -76,9 +76,20 @@ def read_binary(data: bytes, name: str, report_progress: Callable[[float], None]
     return _tidy(read_epub(data, report_progress))
 
 
+def decode(data: bytes, file: str, markup: str | None, encoding: str) -> str:
+    """Return the text of a file. An HTML page says its own encoding, unless one is given."""
+    check_length(len(data) // 4)  # No character takes more than four bytes.
+    text = normalize_text("".join(decode_chunks(file, io.BytesIO(data), encoding)))
+    if encoding == "utf-8" and (markup or markup_of(text, file)) == "html":
+        from chesslang.extraction.documents.html import decode_html
+
+        return decode_html(data)
+    return text
+
+
 def markup_of(source: str, file: str) -> str:
     seen = (name for name, sign in _MARKUP_SIGNS.items() if re.search(sign, source))
-    return _format_by_suffix(file, MARKUP_SUFFIXES) or next(seen, "text")
+    return _format_by_suffix(file, _MARKUP_SUFFIXES) or next(seen, "text")
 
 
 def read_markup(source: str, markup: str) -> Document:
@@ -94,7 +105,7 @@ def read_markup(source: str, markup: str) -> Document:
         case "latex":
             from chesslang.extraction.documents.latex import read_latex as read
         case _:
-            names = join_words(list(MARKUP_SUFFIXES))
+            names = join_words(list(_MARKUP_SUFFIXES))
             raise ChesslangError(f"there is no markup named {quoted(markup)}; choose {names}")
     return _tidy(read(source))
 

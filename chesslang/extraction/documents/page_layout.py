@@ -229,7 +229,7 @@ def _column_lines(column: list[TextBox], spacing: float, body_size: float) -> It
             is_hyphenated = re.search(r"\S[-–]\Z", row.text) and not row.text.endswith("+-")
             line.ending = "" if is_hyphenated else " "
             line.has_soft_hyphen = bool(re.search(r"[^\W\d]{2}(?<!Kt)-\Z", row.text)) and (
-                below is None or below.text[:2].isalpha() and below.text[0].islower()
+                below is None or (below.text[:2].isalpha() and below.text[0].islower())
             )
         starts_line = "\n" in line.ending
         yield line

@@ -16,6 +16,7 @@ import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 from chesslang.extraction.documents.document import (
     BOLD,
     ITALIC,
+    OCR_ADVICE,
     Document,
     UnreadableDocument,
     check_length,
@@ -35,11 +36,10 @@ _LINE_END_HYPHEN = 2  # PDFium's code for a hyphen at the end of a line.
 _BOX_GAP = 0.7  # A gap of this many ems starts a new box. The gutter between columns is wider.
 _SMALLEST_PICTURE, _LARGEST_PICTURE = 4, 20  # The sides of a figurine, in points.
 _FEWEST_CHARACTERS = 20  # A scanned page may bear a stamp or a number, but no more text than this.
-_OCR_ADVICE = "add one with an OCR tool, for example `ocrmypdf scan.pdf text.pdf`"
 
 
 def read_pdf(data: bytes, report_progress: Callable[[float], None]) -> Document:
-    pages, length, scanned = list[list[TextBox]](), 0, 0
+    pages, length, scanned = list[list[TextBox]](), 0, list[int]()
     try:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             if len(pdf) > MAX_PAGES:
@@ -48,7 +48,8 @@ def read_pdf(data: bytes, report_progress: Callable[[float], None]) -> Document:
                 with closing(pdf[index]) as page:
                     boxes, images = _read_text(page), _images(page)
                     page_length = sum(len(box.text) for box in boxes)
-                    scanned += bool(images) and page_length < _FEWEST_CHARACTERS
+                    if images and page_length < _FEWEST_CHARACTERS:
+                        scanned.append(index)
                     pages.append(boxes + _figurine_pictures(images))
                 check_length(length := length + page_length)
                 report_progress((index + 1) / len(pdf))
@@ -57,9 +58,12 @@ def read_pdf(data: bytes, report_progress: Callable[[float], None]) -> Document:
             message = "this PDF is encrypted; save a copy without its password"
             raise UnreadableDocument(message) from None
         raise UnreadableDocument("this PDF is damaged or incomplete") from None
-    if not length or scanned == len(pages):
-        raise UnreadableDocument(f"this PDF has no text layer, so it may be a scan; {_OCR_ADVICE}")
-    return build_document(*lay_out_pages(pages))
+    if not length or len(scanned) == len(pages):
+        raise UnreadableDocument(f"this PDF has no text layer, so it may be a scan; {OCR_ADVICE}")
+    document = build_document(*lay_out_pages(pages))
+    covers = (0, len(pages) - 1)
+    document.scanned_parts = [document.parts[index] for index in scanned if index not in covers]
+    return document
 
 
 @dataclass(slots=True)

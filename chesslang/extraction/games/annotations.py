@@ -59,12 +59,13 @@ class Annotator:
     def annotate(self) -> None:
         line, tail = self._main.game.main_line, self._context.tail()
         at = self._context.introduction_start()
-        for self._played, ply in enumerate(self._main.played_plies):
+        for played, ply in enumerate(self._main.played_plies):
+            self._played = played
             start = ply.printed.start if ply.printed else ply.token.start
             self._add_note(tokens_between(self._tokens, at, start), at, start)
             at = max(at, ply.printed.end if ply.printed else start)
             nags = ply.printed.nags if ply.printed else []
-            line.annotations.extend((self._played + 1, nag) for nag in nags)
+            line.annotations.extend((played + 1, nag) for nag in nags)
         self._played = len(line.moves)
         if self._main.is_cut_short:
             self._add_comment((line, self._played), at, tail[1])

@@ -117,7 +117,11 @@ class GameContext:
         They are the rest of that move's paragraph, and the next one unless it leads to a game.
         """
         text, start, result = self._text, self._path.end, self._path.last_fragment.result
-        if result and not result.has_letters(text) and not text[start : result.start].strip(" \n,."):
+        if (
+            result
+            and not result.has_letters(text)
+            and not text[start : result.start].strip(" \n,.")
+        ):
             start = result.end
         high = min(self._high, start + _LONGEST_TAIL)
         heading = self._breaks.headings.first_between(start, high)
@@ -138,7 +142,7 @@ class GameContext:
         return start, max(start, end)
 
     def footnotes(self) -> dict[str, Footnote]:
-        """Return the footnotes below the game, by label. Of two with one label, the first counts."""
+        """Return the footnotes below the game, by label. A repeated label is ignored."""
         found: dict[str, Footnote] = {}
         for head in FOOTNOTE.finditer(self._text, self._path.end, self._high):
             start = head.end()

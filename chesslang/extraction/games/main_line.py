@@ -81,7 +81,9 @@ class MainLine:
             text = _ILLEGIBLE if state.missing_plies == 1 else _BEYOND_REPAIR
             yield MainLinePly(ProseToken(error, first.start, first.end), text)
         is_in_sentence = not fragment.is_prominent and len(fragment.sequence.moves) < _SHORTEST_LINE
-        gap_start = state.parent.fragment.end if state.parent and not state.is_first else first.start
+        gap_start = (
+            state.parent.fragment.end if state.parent and not state.is_first else first.start
+        )
         is_distant = first.start - gap_start > _FARTHEST_EVIDENCE
         is_distant = is_distant or self._breaks.headings.any_between(gap_start, first.start)
         has_numbers = self._has_true_numbers()
@@ -157,7 +159,10 @@ class MainLine:
         start = self.game.main_line.start
         has_numbers = not self.game.placement_only
         written = [
-            (ply.text, ply.printed.number if has_numbers and ply.printed and ply.number_token else None)
+            (
+                ply.text,
+                ply.printed.number if has_numbers and ply.printed and ply.number_token else None,
+            )
             for ply in plies
         ]
         mended = mend(self._dialect, Line(start), written)

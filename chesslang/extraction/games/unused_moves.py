@@ -7,6 +7,7 @@ from chesslang import ir
 from chesslang.extraction.moves.sections import SectionBreaks
 from chesslang.extraction.moves.sequences import MoveSequence
 from chesslang.extraction.search.candidates import Scope
+from chesslang.interpreter.problems import Message
 
 _LONGEST_GAP = 2_000  # Moves that are closer than this, under one heading, are reported together.
 _FEWEST_MOVES = 2  # A single move is only a mention.
@@ -14,12 +15,20 @@ _FEWEST_MOVES = 2  # A single move is only a mention.
 
 @dataclass
 class UnusedMoves:
-    """A passage of unused moves. `first` is the span of its first sequence."""
+    """A passage of unused moves. `first` is the span of its first move."""
 
     first: ir.Span
     end: int
     count: int
     starts_at_move_one: bool
+
+    def describe(self) -> Message:
+        label, advice = "the position before them is not known", ""
+        if self.starts_at_move_one:
+            label = "they are too few for a game, or start from a position that is not known"
+            advice = "--min-plies admits shorter games"
+        message = f"{self.count:,} moves from here on are in no game"
+        return Message("unused-moves", message, label, advice=advice)
 
 
 def find_unused_moves(
@@ -34,7 +43,7 @@ def find_unused_moves(
         last, start = passages[-1] if passages else None, offsets[0]
         is_near = last is not None and start - last.end < _LONGEST_GAP
         if not (last and is_near) or _is_divided(last.end, start, is_used, breaks):
-            span = (start, sequence.moves[-1].end)
+            span = (start, min(move.end for move in sequence.moves if move.start >= start))
             passages.append(last := UnusedMoves(span, start, 0, sequence.moves[0].ply == 0))
         last.end, last.count = max(last.end, sequence.end), last.count + len(offsets)
     return [passage for passage in passages if passage.count >= _FEWEST_MOVES]

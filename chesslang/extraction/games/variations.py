@@ -105,7 +105,9 @@ class VariationBuilder:
                 inner_host = last.branch if last and is_nested else host
                 inner = self._read_tokens(content.inner, inner_host, content.start)
                 is_plain = all(isinstance(part, ProseToken) for part in inner)
-                parts.append(content if is_plain else PlacedGroup(content.start, content.end, inner))
+                parts.append(
+                    content if is_plain else PlacedGroup(content.start, content.end, inner)
+                )
         return parts
 
     def _without_footnote_brackets(self, tokens: list[ProseToken]) -> Iterator[ProseToken]:

@@ -8,7 +8,9 @@ from chesslang.extraction.moves.tokenizer import ProseToken
 from chesslang.registry.dialect import Dialect
 
 # A diagram needs eight neighbouring lines that are short and do not look like prose.
-_SHORT_LINES = re.compile(r"(?m)(?:^(?![^\n]{0,80}[aeiou][a-z]{2} [a-z]{3})[^\n]{8,80}(?:\n|\Z)){8,}")
+_SHORT_LINES = re.compile(
+    r"(?m)(?:^(?![^\n]{0,80}[aeiou][a-z]{2} [a-z]{3})[^\n]{8,80}(?:\n|\Z)){8,}"
+)
 _LINE_START = re.compile(r"(?m)^[ \t]*+(?=\S)")
 _CAPTION_REACH = 80
 _LONGEST_DIAGRAM = 2_000

@@ -8,7 +8,7 @@ import re
 
 from chesslang import ir
 from chesslang.extraction.cues import LETTER
-from chesslang.grammar.loader import expanded_size
+from chesslang.grammar.expression import expanded_size
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.registry.lookup import Registry
 from chesslang.rules.pieces import NO_ROLE

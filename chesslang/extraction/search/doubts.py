@@ -21,7 +21,7 @@ Doubt = tuple[Fragment, Message]
 def find_doubts(
     text: str, candidate: CandidateGame, breaks: SectionBreaks, limit: int
 ) -> Iterator[Doubt]:
-    """Yield the doubtful fragments of a game. The text up to the offset `limit` may belong to it."""
+    """Yield the doubtful fragments of a game. The text up to `limit` may belong to it."""
     path, fragments = candidate.path, candidate.scope.fragments
     limit = breaks.headings.first_between(path.end, limit) or limit
     yield from _rival_moves(text, path, fragments)
