@@ -58,6 +58,7 @@ def explain(
 def perft(
     fen: Annotated[str, typer.Argument(help="The position, in quotes.")],
     depth: Annotated[int, typer.Argument(help="The number of moves in each sequence.")],
+    variant: options.VariantName = None,
 ) -> None:
     """Count the legal move sequences of a given length.
 
@@ -68,7 +69,7 @@ def perft(
       chesslang perft "4k3/8/8/8/8/8/8/4K2R w K - 0 1" 3
     """
     try:
-        print(reference.perft(fen, depth))
+        print(reference.perft(fen, depth, variant=variant))
     except NotationError as error:
         terminal.print_failure(error)
         raise typer.Exit(terminal.HAS_ERRORS) from None

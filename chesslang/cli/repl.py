@@ -21,6 +21,7 @@ from chesslang.pictures.text_board import FILES, RANKS, unicode_board
 from chesslang.pipeline.options import ReadOptions
 from chesslang.pipeline.writer import GameWriter
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
+from chesslang.rules.movegen import has_legal_move
 from chesslang.rules.outcome import game_status
 from chesslang.rules.pieces import BLACK
 from chesslang.sources.inputs import STDIN_NAME, Inputs
@@ -144,12 +145,13 @@ class Repl:
         line, games = self._session.line, self._session.games
         if line is None:
             return ""
-        position = final_position(games[-1]) if games else make_position(line.position)
+        scene = (final_position(games[-1]) if games else make_position(line.position))._scene()
         board = unicode_board(
-            position._cells,
+            scene.cells,
             colour=terminal.has_colour(sys.stdout),
-            last_move=position._last_move,
-            check=position._check,
+            last_move=scene.last_move,
+            check=scene.check,
+            pockets=scene.pockets,
             flip=self._flipped,
             files=self._files,
             ranks=self._ranks,
@@ -168,7 +170,7 @@ class Repl:
 
     def _is_over(self, line: Line) -> bool:
         games = self._session.games
-        return bool(games and games[-1].result) or self._status(line) in ("checkmate", "stalemate")
+        return bool(games and games[-1].result) or not has_legal_move(line.position)
 
     def _undo(self) -> None:
         print(f"took back {quoted(self._session.undo())}")

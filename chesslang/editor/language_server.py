@@ -186,11 +186,15 @@ def _hover(ls: _Server, params: types.HoverParams) -> types.Hover | None:
     hover = buffer.document.hover_at(buffer.point(params.position)) if buffer else None
     if buffer is None or hover is None:
         return None
-    position = hover.position
+    scene = hover.position._scene()
     board = unicode_board(
-        position._cells, colour=False, last_move=position._last_move, check=position._check
+        scene.cells,
+        colour=False,
+        last_move=scene.last_move,
+        check=scene.check,
+        pockets=scene.pockets,
     )
-    text = "\n\n".join(filter(None, [hover.heading, board, position.fen]))
+    text = "\n\n".join(filter(None, [hover.heading, board, hover.position.fen]))
     abilities = ls.client_capabilities.text_document
     kinds = abilities.hover.content_format if abilities and abilities.hover else None
     if types.MarkupKind.Markdown in (kinds or ()):

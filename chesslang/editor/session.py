@@ -14,8 +14,9 @@ from chesslang.limits import MAX_TOKEN_CHARACTERS
 from chesslang.parser.tokens import TokenBuffer
 from chesslang.pipeline.options import ReadOptions
 from chesslang.registry.dialect import Dialect
-from chesslang.rules.board import STANDARD_START, Board
+from chesslang.rules.board import Board
 from chesslang.rules.movegen import legal_moves
+from chesslang.rules.variants import start_position
 from chesslang.snippet import Snippet, play_tokens
 
 # Each new line runs all the lines again, since some problems show only at the end of a game.
@@ -128,7 +129,7 @@ class Session:
         grammar = self._dialect.grammar
         if grammar.is_script:
             return Line(Board())
-        return None if grammar.needs_position else Line(STANDARD_START)
+        return None if grammar.needs_position else Line(start_position(self._options.variant))
 
     def _tokenize(self, text: str) -> TokenBuffer:
         tokens = self._dialect.reader.tokenize(normalize_text(text) + "\n")

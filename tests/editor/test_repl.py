@@ -233,3 +233,10 @@ def test_the_board_of_commands_is_labelled_as_they_name_its_squares(command):
     lines = command("repl", "-d", "commands", stdin="place 0 7 K\n")[1].split("\n")
     assert lines[0].split() == ["0", *"·······", "♔"]
     assert lines[8].split() == list("01234567")
+
+
+def test_a_variant_is_played_by_its_rules_and_shows_its_pockets(command):
+    typed = "1. e4 d5 2. exd5\nQxd5 3. @e4\nsave - fen\n"
+    status, printed, _ = command("repl", "--variant", "crazyhouse", stdin=typed)
+    assert (status, "White's pocket: ♙\nBlack's pocket: empty" in printed) == (0, True)
+    assert "P@e4" in printed
