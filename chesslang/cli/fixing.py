@@ -1,36 +1,38 @@
-"""The command that repairs damaged games."""
+"""The `fix` command, which repairs damaged games."""
 
 import codecs
 import functools
+import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
 from chesslang.cli import options, terminal
-from chesslang.cli.input_file import input_chunks, input_name, open_input
-from chesslang.cli.old_driver import Driver
-from chesslang.diagnostics import ChesslangError, count_of, printable
-from chesslang.io.compression import opener, read_errors
-from chesslang.io.text_stream import BYTE_ORDER_MARK, check_encoding
-from chesslang.pipeline.job import Job
+from chesslang.cli.driver import Driver, with_driver
+from chesslang.diagnostics import ChesslangError, count_of
+from chesslang.io.text_stream import BYTE_ORDER_MARK
+from chesslang.pipeline.writer import GameWriter
+from chesslang.sources.inputs import Argument, Inputs, input_name
 
 if TYPE_CHECKING:
-    from chesslang.fixing.fix_visitor import Piece
+    from chesslang.fixing.fix_visitor import FixedSegment
 
-# The encodings that hide a byte order mark, and for each those that would keep it.
-_WITH_MARK = {
+# The encodings that hide a byte order mark, each with those that would keep it.
+_MARK_KEEPING = {
     "utf-8-sig": ["utf-8"],
     "utf-16": ["utf-16-le", "utf-16-be"],
     "utf-32": ["utf-32-le", "utf-32-be"],
 }
 
 
+@with_driver("files", "dialect", "variant", "grammar_dirs", "jobs")
 def fix(
-    files: options.Files = None,
-    dialect: options.DialectName = None,
+    driver: Driver,
     output: Annotated[
         str | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write here, if no error remains."),
@@ -52,101 +54,99 @@ def fix(
     encoding: Annotated[
         str, typer.Option(metavar="NAME", help="The text encoding of the input and the output.")
     ] = "utf-8",
-    grammar_dirs: options.GrammarDirs = None,
     max_errors: options.MaxErrors = 0,
-    jobs: options.Jobs = None,
 ) -> None:
-    """Repair damaged games, and print them with every other byte unchanged."""
-    from chesslang.fixing.fix import Policy
-    from chesslang.fixing.fix_visitor import Fixing, OtherSheets
-    from chesslang.io.output_file import atomic_write
+    """Repair damaged games, and change nothing else.
 
-    paths = files or ["-"]
-    check_encoding(encoding)
-    if [*paths, other].count("-") + interactive > 1 and (interactive or other == "-"):
+    \b
+    Examples:
+      chesslang fix --diff round1.pgn
+      chesslang fix --interactive round1.pgn -o clean.pgn
+    """
+    from chesslang.fixing.fix_visitor import FixVisitor, OtherSheets
+    from chesslang.fixing.questions import Dialog
+
+    if [*driver.paths, other].count("-") + interactive > 1 and (interactive or other == "-"):
         use = "the answers to --interactive" if interactive else "--with"
         raise ChesslangError(f"stdin is needed for {use}, so name the games' file")
+    if interactive or other is not None:
+        driver.jobs = 1
+    driver.show_progress = not interactive
     with ExitStack() as cleanup:
-        others = None
+        other_sheets = None
         if other is not None:
-            cleanup.enter_context(open_input(other))  # So that a wrong name is told at once.
-            others = OtherSheets(cleanup.enter_context(closing(input_chunks(other, encoding))))
-        policy = Policy(guess, _ask if interactive else None)
-        product = functools.partial(Fixing, policy=policy, others=others)
-        job = Job(options.registry(grammar_dirs), product, max_errors=max_errors)
-        driver = Driver(job, dialect, files, encoding, 1 if others or interactive else jobs)
-        driver.format = format
-        to_file = output not in (None, "-")
-        file = cleanup.enter_context(atomic_write(output)) if output and to_file else None
-        shows_bar = not interactive and (to_file or not sys.stdout.isatty())
-        try:
-            for path in paths:
-                driver.files, driver.encoding = [path], _exact_encoding(path, encoding)
-                write = _writer(file, driver.encoding)
-                for text in _texts(driver, diff, shows_bar):
-                    write(text)
-        except BrokenPipeError:
-            terminal.end_on_closed_pipe()
-        driver.files = files
-        if others is not None and others.next() is not None:
-            rest = f"more games than the {count_of(driver.tally.games, 'game')} to repair"
-            terminal.print_message("note", f"{input_name(other or '-')} has {rest}")
-        if output and to_file:
-            driver.refuse_if_unfit(output)
-    raise typer.Exit(driver.status)
+            other_sheets = OtherSheets(Inputs.from_arguments([other]), driver.options.encoding)
+            cleanup.callback(other_sheets.close)
+        dialog = Dialog(_prompt) if interactive else None
+        visitor = functools.partial(
+            FixVisitor, guess=guess, dialog=dialog, other_sheets=other_sheets
+        )
+        # Answers take time to give, so they are saved even if errors remain.
+        writer = cleanup.enter_context(
+            driver.open_output(output, holds_games=not diff, keep_errors=interactive)
+        )
+        for paths, exact_encoding in _group_by_encoding(driver, encoding):
+            driver.options = replace(driver.options, encoding=exact_encoding)
+            batches = driver.read(visitor, paths=paths)
+            if diff:
+                _write_diff(writer, chain.from_iterable(batches), exact_encoding)
+                continue
+            writer.set_encoding(exact_encoding)
+            for segments in batches:
+                writer.write("".join([segment.text for segment in segments]))
+        if other is not None and other_sheets is not None and other_sheets.has_more():
+            rest = f"more games than the {count_of(driver.stats.games, 'game')} to repair"
+            terminal.print_message("note", f"{input_name(Argument(other))} has {rest}")
 
 
-def _texts(driver: Driver, diff: bool, shows_bar: bool) -> Iterator[str]:
+def _write_diff(writer: GameWriter, segments: Iterator["FixedSegment"], encoding: str) -> None:
     from chesslang.fixing.diff import unified_diff
 
-    with closing(driver.outputs(shows_bar)) as outputs:
-        runs = cast(Iterator[list["Piece"]], outputs)
-        if diff:
-            name = printable(input_name((driver.files or ["-"])[0]))
-            yield from unified_diff(name, (piece for run in runs for piece in run))
-        else:
-            yield from ("".join([piece.text for piece in run]) for run in runs)
+    for file, own_segments in groupby(segments, key=lambda segment: segment.file):
+        texts = ((segment.source, segment.text) for segment in own_segments)
+        try:
+            for hunk in unified_diff(file, texts, encoding):
+                writer.write(hunk.decode("utf-8", "surrogateescape"))  # It writes the same bytes.
+        except UnicodeEncodeError as error:
+            character = ascii(error.object[error.start])
+            raise ChesslangError(f"cannot write {character} in {encoding}") from None
 
 
-def _writer(file: Any, encoding: str) -> Callable[[str], None]:
-    """To a file or a pipe in the input's encoding, and to a terminal as harmless text."""
-    encode = codecs.getincrementalencoder(encoding)("surrogateescape").encode
-    stream = file or (None if sys.stdout.isatty() else getattr(sys.stdout, "buffer", None))
+def _group_by_encoding(driver: Driver, encoding: str) -> Iterator[tuple[list[str] | None, str]]:
+    """Yield the inputs with an encoding that gives back their bytes, byte order mark included.
 
-    def write(text: str) -> None:
-        if stream is None:
-            sys.stdout.write(
-                terminal.escape_controls(text.replace("\r\n", "\n").lstrip(BYTE_ORDER_MARK))
+    None stands for all of the inputs.
+    """
+    choices = _MARK_KEEPING.get(codecs.lookup(encoding).name, [encoding])
+    if len(choices) == 1:
+        yield None, choices[0]
+        return
+    for file in driver.inputs.files:
+        if isinstance(file, ChesslangError):
+            driver.print_failure(file)
+        elif isinstance(file, os.PathLike):
+            head = _first_bytes(os.fspath(file))
+            marked = (
+                choice for choice in choices if head.startswith(BYTE_ORDER_MARK.encode(choice))
             )
-        else:
-            try:
-                stream.write(encode(text))
-            except UnicodeEncodeError as error:
-                raise ChesslangError(f"a repair cannot be written in {encoding}: {error}") from None
-        sys.stdout.flush()
-
-    return write
+            yield [os.fspath(file)], next(marked, encoding)
 
 
-def _exact_encoding(path: str, encoding: str) -> str:
-    """One that gives back the same bytes, with the same byte order mark or none."""
-    choices = _WITH_MARK.get(codecs.lookup(encoding).name, [])
-    if len(choices) < 2:
-        return choices[0] if choices else encoding
-    failures: tuple[type[Exception], ...] = (ChesslangError, *read_errors(path))
-    try:
-        if path == "-":
-            head = cast(Any, sys.stdin.buffer).peek(4)
-        else:
-            with open_input(path) as stream, opener(path)(stream, "rb") as file:
-                head = file.read(4)
-    except failures:
-        return encoding  # The pass will tell of it.
-    return next((one for one in choices if head.startswith(BYTE_ORDER_MARK.encode(one))), encoding)
+def _first_bytes(path: str) -> bytes:
+    """Look at the start of an input. One that cannot be read is reported later, by the pipeline."""
+    if path == "-":
+        return bytes(cast(Any, sys.stdin.buffer).peek(4)) if sys.stdin else b""
+    for source in Inputs.from_arguments([path]):
+        return b"" if isinstance(source, ChesslangError) else source.head
+    return b""
 
 
-def _ask(question: str) -> str:
-    print(question, end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.readline() if sys.stdin else ""
-    print("" if sys.stdin and sys.stdin.isatty() else "\n", file=sys.stderr)
-    return answer
+def _prompt(question: str) -> str | None:
+    """Ask on stderr and read a line from stdin. Ctrl-C and the end of the input give None."""
+    answer = ""
+    with suppress(KeyboardInterrupt):
+        print(question, end="", file=sys.stderr, flush=True)
+        answer = sys.stdin.readline() if sys.stdin else ""
+    is_echoed = bool(answer) and sys.stdin.isatty()
+    print("" if is_echoed else "\n", file=sys.stderr)
+    return answer or None

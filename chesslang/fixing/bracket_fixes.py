@@ -1,213 +1,256 @@
-"""Comments and variations that are not closed, not opened, or nested.
+"""Fixes for comments and variations that are not closed, not opened, or nested.
 
-The missing bracket is tried in each place, and the game is read again. The place that lets the
-most moves be played wins.
+The missing bracket is tried in each possible place, and the game is parsed again for each. The
+place that leaves the fewest errors and lets the most moves be played wins.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from chesslang import ir
-from chesslang.fixing.fix import Candidate, Doubt
-from chesslang.fixing.number_fixes import miscounts
+from chesslang.fixing.fix import HIT_LIMIT, Fix
+from chesslang.fixing.number_fixes import count_wrong_numbers
 from chesslang.interpreter.problems import PendingDiagnostic
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.limits import REPAIR_CHARACTERS_PER_GAME
 from chesslang.registry.dialect import Dialect
-from chesslang.repair.text_changes import Splice, TextChange, removal
+from chesslang.repair.text_changes import TextChange, TextEdit, remove_span
 
 _WORD = re.compile(r"\S+")
-_FEWEST_TRIED = 8
-_MOST_LISTED = 4
-_CONTEXT = 12
+_MIN_ATTEMPTS = 8  # If the budget does not allow so many, the search is not worth starting.
+_MAX_LISTED = 4
+_CONTEXT_CHARACTERS = 12
 
-Rank = tuple[int, int, int]
+Attempt = list[TextEdit]
 
 
-class BracketRepairs:
-    """For one game, of which only so much is read again."""
+class _Attempts(NamedTuple):
+    """What is wrong, and the ways that might repair it."""
+
+    reason: str
+    attempts: Iterable[Attempt]
+    is_ordered: bool
+    """Of those that read equally well, the first is the right one."""
+
+
+class _Score(NamedTuple):
+    """How well a text reads. Lower is better."""
+
+    syntax_errors: int
+    """Wrong move numbers count too, since they still tell after an illegal move stops the play."""
+    negated_moves_played: int
+    illegal_moves: int
+
+
+class BracketFixes:
+    """Finds the fixes for one game, within a budget of characters that are parsed again."""
 
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
         self._characters_left = REPAIR_CHARACTERS_PER_GAME
 
-    def doubt(self, text: str, game: PlayedGame) -> Doubt | None:
-        """For the first such fault that some change would mend."""
-        tries = _Tries(self._dialect, text, game)
-        for finding in game.diagnostics:
-            reason, options, in_order = tries.of(finding)
-            most = self._characters_left // len(text) - 1
-            if most < _FEWEST_TRIED:
+    def first_fix(self, text: str, game: PlayedGame) -> Fix | None:
+        """Return a fix for the first wrong bracket, if some change makes the game read better."""
+        generator = _AttemptGenerator(self._dialect, text, game)
+        for problem in game.diagnostics:
+            found = generator.attempts_for(problem)
+            limit = self._characters_left // len(text) - 1
+            if limit < _MIN_ATTEMPTS:
                 return None
-            if tried := list(islice(options, most)):
-                self._characters_left -= (len(tried) + 1) * len(text)
-                doubt = _judged(self._dialect, text, tried, in_order, reason, len(tried) == most)
-                if doubt is not None or finding.is_error:
-                    return doubt
+            if found is None or not (attempts := list(islice(found.attempts, limit))):
+                continue
+            self._characters_left -= (len(attempts) + 1) * len(text)
+            changes = self._best_changes(text, attempts, found.is_ordered)
+            hit_limit = len(attempts) == limit
+            if changes:
+                return Fix(
+                    changes[0].span,
+                    changes,
+                    is_sure=len(changes) == 1 and not hit_limit,
+                    reason=found.reason,
+                    notes=(HIT_LIMIT,) if hit_limit else (),
+                    error_span=problem.span.offsets(),
+                )
+            if problem.is_error:
+                return None
         return None
 
+    def _best_changes(
+        self, text: str, attempts: list[Attempt], is_ordered: bool
+    ) -> list[TextChange]:
+        scores = [self._score(_apply(text, attempt)) for attempt in attempts]
+        best, before = min(scores), self._score(text)
+        if (
+            best.syntax_errors >= before.syntax_errors
+            and best.negated_moves_played >= before.negated_moves_played
+        ):
+            return []
+        tied = [attempt for attempt, score in zip(attempts, scores, strict=True) if score == best]
+        tied = tied[: 1 if is_ordered else _MAX_LISTED]
+        place = "the only place" if len(tied) == 1 else "a place"
+        evidence = (
+            f"{place} where {'most' if best.syntax_errors else 'all'} of the game can be read"
+        )
+        return [_change_in_context(text, attempt, evidence) for attempt in tied]
 
-def _judged(
-    dialect: Dialect,
-    text: str,
-    options: Iterable[list[Splice]],
-    in_order: bool,
-    reason: str,
-    gave_up: bool,
-) -> Doubt | None:
-    """If the options are `in_order`, the first of those that fare alike is the right one."""
-    ranks = [(_rank(dialect, _spliced(text, splices)), splices) for splices in options]
-    best, before = min(rank for rank, _ in ranks), _rank(dialect, text)
-    if best[0] >= before[0] and best[1] >= before[1]:
-        return None
-    level = [splices for rank, splices in ranks if rank == best][: 1 if in_order else _MOST_LISTED]
-    place = "the only place" if len(level) == 1 else "a place"
-    evidence = f"{place} where {'all' if not best[0] else 'most'} of the game can be read"
-    candidates = [Candidate(_in_context(text, splices), evidence) for splices in level]
-    return Doubt(candidates, len(level) == 1 and not gave_up, reason, gave_up)
+    def _score(self, text: str) -> _Score:
+        dialect = self._dialect
+        play = dialect.interpreter(partial=True).play
+        games = [play(raw) for raw in dialect.reader.read_text(text)]
+        errors = [problem for game in games for problem in game.diagnostics if problem.is_error]
+        illegal = sum(error.depends_on_position() for error in errors)
+        return _Score(
+            len(errors) - illegal + sum(count_wrong_numbers(dialect, game) for game in games),
+            -sum(_count_moves(game.main_line) for game in games),
+            illegal,
+        )
 
 
-def _spliced(text: str, splices: list[Splice]) -> str:
-    for start, end, new in sorted(splices, reverse=True):
+def _apply(text: str, edits: Attempt) -> str:
+    for start, end, new in sorted(edits, reverse=True):
         text = text[:start] + new + text[end:]
     return text
 
 
-def _in_context(text: str, splices: list[Splice]) -> TextChange:
-    """A bracket alone would not show where it goes, so the words that it touches are quoted."""
-    start, end = min(splices)[0], max(splices)[1]
+def _change_in_context(text: str, edits: Attempt, evidence: str) -> TextChange:
+    """Quote the words that a bracket touches, since it would not show on its own where it goes."""
+    start, end = min(edits).start, max(edits).end
     first, last = start, end
-    while first > max(start - _CONTEXT, 0) and not text[first - 1].isspace():
+    while first > max(start - _CONTEXT_CHARACTERS, 0) and not text[first - 1].isspace():
         first -= 1
-    while last < min(end + _CONTEXT, len(text)) and not text[last].isspace():
+    while last < min(end + _CONTEXT_CHARACTERS, len(text)) and not text[last].isspace():
         last += 1
-    new = _spliced(text[:last], splices)[first:]
-    return TextChange((first, last), text[first:last], new.strip(), tuple(splices))
+    new = _apply(text[:last], edits)[first:].strip()
+    return TextChange((first, last), text[first:last], new, tuple(edits), evidence)
 
 
-def _rank(dialect: Dialect, text: str) -> Rank:
-    """Lower is better. The numbers still tell when an illegal move stops the play early."""
-    play = dialect.interpreter(partial=True).play
-    games = [play(score) for score in dialect.reader.read_text(text)]
-    findings = [finding for game in games for finding in game.diagnostics]
-    unread = sum(one.is_error and not one.depends_on_position() for one in findings)
-    illegal = sum(one.is_error for one in findings) - unread
-    return (
-        unread + sum(miscounts(dialect, game) for game in games),
-        -sum(_played(g.main_line) for g in games),
-        illegal,
-    )
+def _count_moves(line: Line) -> int:
+    variations = (annotation for _, annotation in line.annotations if isinstance(annotation, Line))
+    return len(line.moves) + sum(map(_count_moves, variations))
 
 
-def _played(line: Line) -> int:
-    return len(line.moves) + sum(
-        _played(note) for _, note in line.annotations if isinstance(note, Line)
-    )
+class _AttemptGenerator:
+    """Lists the places where a bracket could be added or taken away."""
 
-
-class _Tries:
     def __init__(self, dialect: Dialect, text: str, game: PlayedGame) -> None:
-        self._items, self._text, self._score = dialect.reader.token_rules, text, game.raw
-        self._batch, forms = game.raw.buffer, dialect.exporter.templates
-        self._quotes = next(iter(forms.quotes.values()), ("", ""))
-        self._brackets = forms.brackets or ("", "")
+        self._rules = dialect.reader.token_rules
+        self._text = text
+        self._raw = game.raw
+        self._buffer = game.raw.buffer
+        templates = dialect.exporter.templates
+        self._comment_opener, self._comment_closer = next(iter(templates.quotes.values()), ("", ""))
+        self._variation_opener, self._variation_closer = templates.brackets or ("", "")
 
-    def of(self, finding: PendingDiagnostic) -> tuple[str, Iterable[list[Splice]], bool]:
-        """What is wrong, the changes to try, and whether they are in order of preference."""
-        index, (start, end) = finding.span.index, finding.span.offsets()
-        fault = finding.instruction if isinstance(finding.instruction, ir.ErrorToken) else None
-        said = finding.cause or fault
-        if said is None:
-            return "", [], False
-        opener, closer = self._quotes
-        if said.code == "unclosed-comment" and closer:
-            return said.message, self._comment_ends(start, end), True
-        if said.code == "swallowed-moves" and opener and self._text.startswith(opener, start):
-            whole = self._batch.starts[index], self._batch.ends[index]
-            inner = [(start, end, ""), (whole[1] - len(closer), whole[1], "")]
-            return said.message, [*self._comment_ends(whole[0], start), inner], True
-        if said.code == "unclosed-variation":
-            return said.message, self._variation_ends(index), False
-        if said.code == "misplaced-variation":
-            return said.message, self._variation_starts(index), False
-        if fault is None or fault.expected_kind != "statement" or not closer.strip():
-            return "", [], False
+    def attempts_for(self, problem: PendingDiagnostic) -> _Attempts | None:
+        index, (start, end) = problem.span.index, problem.span.offsets()
+        token = problem.instruction if isinstance(problem.instruction, ir.ErrorToken) else None
+        cause = problem.cause or token
+        opener, closer = self._comment_opener, self._comment_closer
+        if cause is None:
+            return None
+        if cause.code == "unclosed-comment" and closer:
+            return _Attempts(cause.message, self._comment_ends(start, end), True)
+        if cause.code == "swallowed-moves" and opener and self._text.startswith(opener, start):
+            # One comment opens inside another: either the outer was not closed, or they are nested.
+            outer_start, outer_end = self._span(index)
+            unnest = [TextEdit(start, end, ""), TextEdit(outer_end - len(closer), outer_end, "")]
+            return _Attempts(cause.message, [*self._comment_ends(outer_start, start), unnest], True)
+        if cause.code == "unclosed-variation":
+            return _Attempts(cause.message, self._variation_ends(index), False)
+        if cause.code == "misplaced-variation" and self._kind(index) == ir.VARIATION_START:
+            return _Attempts(cause.message, [self._unwrap_variation(index)], False)
+        if cause.code == "misplaced-variation":
+            return _Attempts(cause.message, self._variation_starts(index), False)
+        if token is None or token.expected_kind != "statement" or not closer.strip():
+            return None
         if self._text.endswith(closer, start, end):
-            return "this comment is never opened", self._comment_starts(index), True
-        kinds = [one.kind for one in self._batch.instructions[max(index - 1, 0) : index + 2]]
-        is_prose = " " in self._text[start:end] and not any(map(str.isdigit, self._text[start:end]))
-        if is_prose and kinds == [ir.VARIATION_START, ir.ERROR, ir.VARIATION_END]:
-            starts, ends = self._batch.starts, self._batch.ends
-            splices = [
-                (starts[at], ends[at], new)
-                for at, new in ((index - 1, opener), (index + 1, closer))
+            return _Attempts("this comment is never opened", self._comment_starts(index), True)
+        if self._is_remark_in_brackets(index):
+            edits = [
+                TextEdit(*self._span(index - 1), opener),
+                TextEdit(*self._span(index + 1), closer),
             ]
-            return "this is a remark, not a variation", [splices], True
-        return "", [], False
+            return _Attempts("this is a remark, not a variation", [edits], True)
+        return None
 
-    def _comment_ends(self, start: int, end: int) -> Iterator[list[Splice]]:
-        text, closer = self._text, self._quotes[1]
+    def _span(self, index: int) -> ir.Span:
+        return self._buffer.starts[index], self._buffer.ends[index]
+
+    def _kind(self, index: int) -> int:
+        """Return a token's kind. The end of the game counts as a result."""
+        return self._buffer.instructions[index].kind if index < self._raw.last else ir.RESULT
+
+    def _removal(self, index: int) -> TextEdit:
+        return remove_span(self._text, self._span(index))
+
+    def _is_remark_in_brackets(self, index: int) -> bool:
+        words = self._buffer.token_text(index)
+        is_prose = " " in words and not any(map(str.isdigit, words))
+        neighbours = (self._kind(index - 1), self._kind(index + 1)) if index else ()
+        return is_prose and neighbours == (ir.VARIATION_START, ir.VARIATION_END)
+
+    def _starts_move(self, index: int, previous: int) -> bool:
+        """Say whether a token is a number, or a move without one, after the move at `previous`."""
+        return self._kind(previous) == ir.MOVE and self._kind(index) in (ir.MOVE_NUMBER, ir.MOVE)
+
+    def _comment_ends(self, start: int, end: int) -> Iterator[Attempt]:
+        """Close a comment after each word that is followed by something readable."""
+        text = self._text
         for word in _WORD.finditer(text, start, end):
-            following = self._items.skip_gaps(text, word.end(), len(text))
-            if following >= end or self._items.token_at(text, following, len(text))[0] is not None:
-                yield [(word.end(), word.end(), closer)]
+            following = self._rules.skip_gaps(text, word.end(), len(text))
+            if following >= end or self._rules.token_at(text, following, len(text))[0] is not None:
+                yield [TextEdit(word.end(), word.end(), self._comment_closer)]
 
-    def _comment_starts(self, index: int) -> Iterator[list[Splice]]:
-        batch, (opener, closer) = self._batch, self._quotes
-        if batch.token_text(index) == closer:
-            yield [removal(self._text, (batch.starts[index], batch.ends[index]))]
-        for at in reversed(range(self._score.first, index + 1)):
-            item = batch.instructions[at]
-            if item.kind in (ir.COMMENT, ir.TAG) or (
-                isinstance(item, ir.ErrorToken) and item.expected_kind == "tag"
-            ):
+    def _comment_starts(self, closer_index: int) -> Iterator[Attempt]:
+        """Drop a stray closer, or open its comment before each unreadable word, nearest first."""
+        if self._buffer.token_text(closer_index) == self._comment_closer:
+            yield [self._removal(closer_index)]
+        for index in reversed(range(self._raw.first, closer_index + 1)):
+            token = self._buffer.instructions[index]
+            is_broken_tag = isinstance(token, ir.ErrorToken) and token.expected_kind == "tag"
+            if token.kind in (ir.COMMENT, ir.TAG) or is_broken_tag:
                 return
-            if item.kind == ir.ERROR:
-                yield [(batch.starts[at], batch.starts[at], opener)]
+            if token.kind == ir.ERROR:
+                start = self._buffer.starts[index]
+                yield [TextEdit(start, start, self._comment_opener)]
 
-    def _variation_ends(self, opener: int) -> Iterator[list[Splice]]:
-        batch, closer = self._batch, self._brackets[1]
-        if batch.instructions[opener + 1 : opener + 2] == [batch.instructions[opener]]:
-            yield [(batch.starts[opener], batch.ends[opener], "")]
+    def _variation_ends(self, opener_index: int) -> Iterator[Attempt]:
+        """Drop a stray opener, or close its variation before each later move."""
+        if self._kind(opener_index + 1) == ir.VARIATION_START:
+            yield [TextEdit(*self._span(opener_index), "")]
             return
-        yield [removal(self._text, (batch.starts[opener], batch.ends[opener]))]
-        last = opener
-        for at in range(opener + 1, self._score.last + 1):
-            kind = batch.instructions[at].kind if at < self._score.last else ir.RESULT
-            if kind == ir.ERROR and not batch.token_text(at)[-1].isalnum():  # Another bracket.
-                yield [(batch.ends[at] - 1, batch.ends[at], closer)]
-            elif self._starts_move(at, last) or kind == ir.RESULT:
-                yield [(batch.ends[at - 1], batch.ends[at - 1], closer)]
+        yield [self._removal(opener_index)]
+        previous, ends = opener_index, self._buffer.ends
+        for index in range(opener_index + 1, self._raw.last + 1):
+            kind = self._kind(index)
+            if kind == ir.ERROR and not self._buffer.token_text(index)[-1].isalnum():
+                # It may end in a bracket of the wrong kind.
+                yield [TextEdit(ends[index] - 1, ends[index], self._variation_closer)]
+            elif self._starts_move(index, previous) or kind == ir.RESULT:
+                yield [TextEdit(ends[index - 1], ends[index - 1], self._variation_closer)]
             if kind == ir.RESULT:
                 return
-            last = at if kind in (ir.MOVE, ir.MOVE_NUMBER, ir.VARIATION_START) else last
+            if kind in (ir.MOVE, ir.MOVE_NUMBER, ir.VARIATION_START):
+                previous = index
 
-    def _starts_move(self, at: int, last: int) -> bool:
-        """Whether an item is a number, or a move without one, after the move at `last`."""
-        kinds = [
-            self._batch.instructions[index].kind for index in (last, at) if index < self._score.last
-        ]
-        return kinds in ([ir.MOVE, ir.MOVE_NUMBER], [ir.MOVE, ir.MOVE])
+    def _unwrap_variation(self, opener_index: int) -> Attempt:
+        """Drop an opener that follows no move, with the closer that matches it."""
+        depth = 0
+        for index in range(opener_index, self._raw.last):
+            kind = self._kind(index)
+            depth += (kind == ir.VARIATION_START) - (kind == ir.VARIATION_END)
+            if depth == 0:
+                return [self._removal(opener_index), TextEdit(*self._span(index), "")]
+        return [self._removal(opener_index)]
 
-    def _variation_starts(self, index: int) -> Iterator[list[Splice]]:
-        batch = self._batch
-        own = removal(self._text, (batch.starts[index], batch.ends[index]))
-        if batch.instructions[index].kind == ir.VARIATION_START:
-            depth = 0
-            for at in range(index, self._score.last):
-                kind = batch.instructions[at].kind
-                depth += (kind == ir.VARIATION_START) - (kind == ir.VARIATION_END)
-                if not depth:
-                    yield [own, (batch.starts[at], batch.ends[at], "")]
-                    return
-            yield [own]
-            return
-        yield [own]
+    def _variation_starts(self, closer_index: int) -> Iterator[Attempt]:
+        """Drop a stray closer, or open its variation before each earlier move, nearest first."""
+        yield [self._removal(closer_index)]
         kinds = (ir.MOVE, ir.MOVE_NUMBER, ir.VARIATION_START)
-        items = [
-            at for at in range(self._score.first, index) if batch.instructions[at].kind in kinds
-        ]
-        for last, at in reversed(list(pairwise(items))):
-            if self._starts_move(at, last):
-                yield [(batch.starts[at], batch.starts[at], self._brackets[0])]
+        indexes = [at for at in range(self._raw.first, closer_index) if self._kind(at) in kinds]
+        for previous, index in reversed(list(pairwise(indexes))):
+            if self._starts_move(index, previous):
+                start = self._buffer.starts[index]
+                yield [TextEdit(start, start, self._variation_opener)]

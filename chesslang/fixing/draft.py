@@ -2,46 +2,75 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from chesslang import ir
 from chesslang.io.text_stream import BYTE_ORDER_MARK
-from chesslang.repair.text_changes import Splice
+from chesslang.repair.text_changes import TextEdit
 
 _CHARACTER = re.compile(r"\r\n|.", re.DOTALL)
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
+@dataclass(frozen=True)
 class Draft:
-    """`text` has plain line ends, as a reader wants. Each character remembers how it was saved."""
+    """An immutable text that remembers where each character came from, and how it was saved."""
 
-    def __init__(self, source: str, text: str) -> None:
-        has_mark = source.startswith(BYTE_ORDER_MARK) and len(_LINE_END.sub("\n", source)) > len(
-            text
-        )
+    text: str
+    """It has plain line ends and no byte order mark, as the parser wants."""
+    _saved: list[str]
+    _original_spans: list[ir.Span]
+    _confirmed: list[bool]
+    _input: "_Input"
+
+    @classmethod
+    def from_source(cls, source: str, text: str) -> "Draft":
+        """Start from a game's `source` as it was saved, and the same `text` as it was parsed."""
+        is_longer = len(_LINE_END.sub("\n", source)) > len(text)
+        mark = BYTE_ORDER_MARK if source.startswith(BYTE_ORDER_MARK) and is_longer else ""
         line_end = _LINE_END.search(source)
-        self.text = text
-        self._mark = BYTE_ORDER_MARK * has_mark
-        self._line_end = line_end[0] if line_end else "\n"
-        self._saved: list[str] = _CHARACTER.findall(source, has_mark)
-        self._spans = [(at, at + 1) for at in range(len(text))]
-        self._length = len(text)
+        return cls(
+            text,
+            _CHARACTER.findall(source, len(mark)),
+            list(zip(range(len(text)), range(1, len(text) + 1), strict=True)),
+            [False] * len(text),
+            _Input(mark, line_end[0] if line_end else "\n", len(text)),
+        )
 
-    def apply(self, splices: Iterable[Splice]) -> None:
-        """Those that insert at one place do so in the order given."""
-        parts, saved, spans, done = [], [], [], 0
-        for start, end, new in [*sorted(splices, key=lambda one: one[:2]), (len(self.text), 0, "")]:
-            start = max(start, done)  # Two removals may claim the gap between them.
+    def edit(self, edits: Iterable[TextEdit], is_confirmed: bool = False) -> "Draft":
+        """Return the draft with some edits made. Insertions at one place keep their order.
+
+        The new text `is_confirmed` if the user has chosen it.
+        """
+        parts, saved, spans, confirmed, done = [], [], [], [], 0
+        ordered = sorted(edits, key=lambda edit: (edit.start, edit.end))
+        for start, end, new in [*ordered, TextEdit(len(self.text), len(self.text), "")]:
+            start = max(start, done)  # Two removals may both take the space between them.
             end = max(start, end)
             parts += [self.text[done:start], new]
-            saved += self._saved[done:start] + [one.replace("\n", self._line_end) for one in new]
-            spans += self._spans[done:start] + [self.original((start, end))] * len(new)
+            saved += self._saved[done:start]
+            saved += [character.replace("\n", self._input.line_end) for character in new]
+            spans += self._original_spans[done:start] + [self.original((start, end))] * len(new)
+            confirmed += self._confirmed[done:start] + [is_confirmed] * len(new)
             done = end
-        self.text, self._saved, self._spans = "".join(parts), saved, spans
+        return Draft("".join(parts), saved, spans, confirmed, self._input)
 
     def original(self, span: ir.Span) -> ir.Span:
-        """Where a span of the text was before any change."""
-        start = self._spans[span[0]][0] if span[0] < len(self._spans) else self._length
-        return start, self._spans[span[1] - 1][1] if span[1] > span[0] else start
+        """Return where a span of the text was before any edit."""
+        spans = self._original_spans
+        start = spans[span[0]][0] if span[0] < len(spans) else self._input.length
+        return start, spans[span[1] - 1][1] if span[1] > span[0] else start
+
+    def is_confirmed(self, span: ir.Span) -> bool:
+        return span[1] > span[0] and all(self._confirmed[span[0] : span[1]])
 
     def source(self) -> str:
-        return self._mark + "".join(self._saved)
+        """Return the text with the input's own line ends and byte order mark."""
+        return self._input.byte_order_mark + "".join(self._saved)
+
+
+class _Input(NamedTuple):
+    byte_order_mark: str
+    line_end: str
+    length: int

@@ -1,65 +1,56 @@
-"""What each kind of repair proposes, and who decides whether it is made."""
+"""A fault in a game's text, with the changes that could repair it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from chesslang.diagnostics import printable
+from chesslang import ir
 from chesslang.interpreter.problems import turn_name
 from chesslang.interpreter.tree import Line
-from chesslang.pictures.text_board import marked_board
 from chesslang.repair.text_changes import TextChange
 from chesslang.rules.board import moved_squares
 
-MOST_LISTED = 5
+HIT_LIMIT = "the search gave up at its limit, so a better repair may have been missed"
 
 
 @dataclass(frozen=True)
-class Candidate:
-    change: TextChange
-    evidence: str
-    chance: float | None = None
-    line: Line | None = None
-    """It ends where the change is made."""
-    move: int = -1
+class Fix:
+    """One fault, and the ways to repair it."""
 
-    def __str__(self) -> str:
-        turn = "" if self.line is None else f" for {turn_name(self.line.position)}"
-        odds = "" if self.chance is None else f" ({min(max(self.chance, 0.01), 0.99):.0%})"
-        return f"{self.change}{turn}{odds}"
-
-    def squares(self) -> list[int]:
-        return list(moved_squares(self.move) or ())
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """One fault, and the ways to repair it, likeliest first."""
-
-    candidates: list[Candidate]
-    is_sure: bool
+    span: ir.Span
+    """Where it is reported."""
+    changes: list[TextChange] = field(default_factory=list)
+    """The likeliest comes first. There may be none."""
+    is_sure: bool = False
     reason: str = ""
-    """What is wrong."""
-    gave_up: bool = False
+    """What is wrong. A sure fix needs none, since its change has evidence."""
+    notes: tuple[str, ...] = ()
+    error_span: ir.Span | None = None
+    """Where the interpreter reports the same fault, if that is elsewhere."""
+    line: Line | None = None
+    """For a fault in the moves, the line that leads up to it."""
+    read_answer: Callable[[str], TextChange | None] | None = None
+    """Turns moves that the user has typed into a change, or gives None if they are not legal."""
+    can_guess: bool = True
+    """False if even the likeliest change is less likely than damage of an unknown kind."""
 
+    @classmethod
+    def sure(cls, change: TextChange) -> "Fix":
+        return cls(change.span, [change], is_sure=True)
 
-def sure(change: TextChange, evidence: str) -> Doubt:
-    return Doubt([Candidate(change, evidence)], True)
+    def numbered_changes(self) -> list[str]:
+        """List the changes for the user, each with its move number and its chance if known."""
+        lines = []
+        for number, change in enumerate(self.changes, 1):
+            text = f"{number}. {change}"
+            if change.line is not None:
+                text += f" for {turn_name(change.line.position)}"
+            if change.chance is not None:
+                text += f" ({min(max(change.chance, 0.01), 0.99):.0%})"
+            lines.append(text)
+        return lines
 
-
-@dataclass(frozen=True)
-class Policy:
-    """What becomes of a repair that is not sure."""
-
-    guesses: bool = False
-    ask: Callable[[str], str] | None = None
-    """It shows a text that ends in a prompt, and returns what the user typed."""
-
-
-def question(doubt: Doubt, place: str, takes_move: bool) -> str:
-    first = doubt.candidates[0]
-    lines = [printable(f"{place}: {doubt.reason or 'no repair is sure'}")]
-    if first.line is not None:
-        lines += marked_board(first.line.position.cells.decode(), first.squares())
-    for number, candidate in enumerate(doubt.candidates, 1):
-        lines.append(printable(f"  {number}. {candidate}"))
-    return "\n".join(lines) + f"\nA number, {'a move, ' * takes_move}or Enter to leave it: "
+    def marked_squares(self) -> list[int]:
+        """List the squares of the likeliest new move, if it is played on this fix's board."""
+        if not self.changes or self.changes[0].line is not self.line:
+            return []
+        return list(moved_squares(self.changes[0].move) or ())

@@ -1,95 +1,132 @@
-"""The product of `fix`: each score's text, repaired."""
+"""The visitor of `fix`, which copies sound games and hands damaged ones to a `Fixer`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from chesslang import ir
-from chesslang.diagnostics import Repair
-from chesslang.fixing.fix import Policy
-from chesslang.fixing.fixer import Mending
+from chesslang.diagnostics import ChesslangError, Repair
+from chesslang.explain.prose import prose_warning
+from chesslang.fixing.draft import Draft
+from chesslang.fixing.fixer import Fixer, is_damaged
+from chesslang.fixing.questions import Dialog
 from chesslang.interpreter.problems import Message, PendingDiagnostic
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.parser.reader import FOREIGN_BYTES
 from chesslang.parser.splitter import MISSING_RESULT, RawGame
 from chesslang.registry.dialect import Dialect
+from chesslang.sources.inputs import Inputs
 from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 
-# The warnings that show a slip. A game with no error and none of these is left alone.
-_TRACES = ("false-mark", "wrong-move-number", "swallowed-moves", "unescaped-quote")
-# These depend on what came before a game, so reading it again on its own does not tell.
-_OF_CONTEXT = (FOREIGN_BYTES, MISSING_RESULT.code)
+# These problems depend on the text around a game, so parsing it again alone does not show them.
+_CONTEXT_CODES = (FOREIGN_BYTES, MISSING_RESULT.code)
+# With these, a part of the game is not known at all, and any repair could be wrong.
+_UNREADABLE_CODES = ("wrong-encoding", "limit-exceeded")
 
 
-class Piece(NamedTuple):
-    """The pieces tile the input."""
+class FixedSegment(NamedTuple):
+    """A stretch of a file before and after its repair. Together, the segments cover the file."""
 
+    file: str
     source: str
     text: str
     repairs: Sequence[Repair] = ()
 
 
 class OtherSheets:
-    """The opponent's games, read as they are needed."""
+    """The opponent's games, which are read as they are needed."""
 
-    def __init__(self, chunks: Iterator[str]) -> None:
-        self._chunks = chunks
-        self._scores: Iterator[RawGame] | None = None
+    def __init__(self, inputs: Inputs, encoding: str) -> None:
+        self._texts = _open_each(inputs, encoding)
+        # The first file is opened now, so that a wrong name is reported before any work is done.
+        self._first_text = next(self._texts, iter(()))
+        self._games: Iterator[RawGame] | None = None
 
-    def next(self, dialect: Dialect | None = None) -> RawGame | None:
-        if self._scores is None and dialect is not None:
-            stretches = dialect.reader.read_games(self._chunks)
-            self._scores = (score for scores in stretches for score in scores if score.number)
-        return next(self._scores or iter(()), None)
+    def next_game(self, dialect: Dialect) -> RawGame | None:
+        if self._games is None:
+            texts = chain([self._first_text], self._texts)
+            batches = chain.from_iterable(map(dialect.reader.read_games, texts))
+            self._games = (raw for batch in batches for raw in batch if raw.number)
+        return next(self._games, None)
+
+    def has_more(self) -> bool:
+        return self._games is not None and next(self._games, None) is not None
+
+    def close(self) -> None:
+        self._texts.close()
 
 
-class Fixing(Visitor):
+def _open_each(inputs: Inputs, encoding: str) -> Generator[Iterator[str], None, None]:
+    for source in inputs:
+        if isinstance(source, ChesslangError):
+            raise source
+        yield source.chunks(encoding)
+
+
+class FixVisitor(Visitor):
+    """Outputs a `FixedSegment` for each game, and replaces its diagnostics with the fixer's."""
+
     needs_source = True
+    needs_plain_text = True
 
     def __init__(
-        self, context: VisitorContext, policy: Policy, others: OtherSheets | None = None
+        self,
+        context: VisitorContext,
+        guess: bool = False,
+        dialog: Dialog | None = None,
+        other_sheets: OtherSheets | None = None,
     ) -> None:
         super().__init__(context)
-        self._policy, self._others = policy, others
-        # A script comes line by line, but its count can be repaired only when all of it is there.
-        self._held: list[RawGame] = []
-        self._is_damaged = False
+        self._guess = guess
+        self._dialog = dialog
+        self._other_sheets = other_sheets
+        # A script arrives line by line, but its count can be repaired only when all of it is there.
+        self._parts: list[RawGame] = []
 
     def visit(self, game: PlayedGame) -> list[Output]:
-        score, other = game.raw, None
-        if self._others is not None and score.number and not game.is_script:
-            other = self._others.next(self.context.dialect)
-            if other is None:
-                cause = Message("different-sheets", "the other file has no sheet for this game")
-                game.diagnostics.append(PendingDiagnostic(False, game.span, cause))
-        if not (game.diagnostics or other or self._held or score.is_open) or score.is_truncated:
-            source = score.source()
-            return [Piece(source, source)]
-        self._held.append(score)
-        self._is_damaged |= any(one.is_error or _code(one) in _TRACES for one in game.diagnostics)
-        if score.is_open:
+        self._parts.append(game.raw)
+        if game.raw.is_open and not game.raw.is_truncated:
             game.diagnostics = []
             return []
-        scores, self._held, is_damaged, self._is_damaged = self._held, [], self._is_damaged, False
-        source = "".join(one.source() for one in scores)
-        if not (is_damaged or other or len(scores) > 1) or _is_fatal(game):
-            return [Piece(source, source)]
-        text = "".join(one.buffer.text[one.begin : one.end] for one in scores)
-        start = scores[0].buffer.line_and_column(scores[0].begin)
-        mending = Mending(
-            self.context.dialect, self._policy, self.context.file, source, text, start
+        parts, self._parts = self._parts, []
+        source = "".join([part.source() for part in parts])
+        warnings: list[PendingDiagnostic] = []
+        other_sheet = self._next_other_sheet(game, warnings)
+        needs_repair = is_damaged(game) or other_sheet is not None or len(parts) > 1
+        if not needs_repair or self._is_beyond_repair(game):
+            game.diagnostics += warnings
+            return [FixedSegment(self.context.file, source, source)]
+
+        text = "".join(part.buffer.text[part.begin : part.end] for part in parts)
+        start = parts[0].buffer.line_and_column(parts[0].begin)
+        fixer = Fixer(self.context, Draft.from_source(source, text), start, other_sheet)
+        fixer.run(self._guess, self._dialog)
+        game.diagnostics = [
+            *(problem for problem in game.diagnostics if _code(problem) in _CONTEXT_CODES),
+            *warnings,
+            *(problem for problem in fixer.diagnostics() if _code(problem) not in _CONTEXT_CODES),
+        ]
+        return [FixedSegment(self.context.file, source, fixer.draft.source(), fixer.repairs())]
+
+    def _next_other_sheet(
+        self, game: PlayedGame, warnings: list[PendingDiagnostic]
+    ) -> RawGame | None:
+        if self._other_sheets is None or not game.raw.number or game.is_script:
+            return None
+        sheet = self._other_sheets.next_game(self.context.dialect)
+        if sheet is None:
+            message = Message("different-sheets", "the other file has no sheet for this game")
+            warnings.append(PendingDiagnostic(False, game.span, message))
+        return sheet
+
+    def _is_beyond_repair(self, game: PlayedGame) -> bool:
+        if game.raw.is_truncated or prose_warning(self.context.file, [game.raw]):
+            return True
+        tokens = (problem.instruction for problem in game.diagnostics)
+        return any(
+            isinstance(token, ir.ErrorToken) and token.code in _UNREADABLE_CODES for token in tokens
         )
-        mending.run(other)
-        kept = [one for one in game.diagnostics if _code(one) in (*_OF_CONTEXT, "different-sheets")]
-        game.diagnostics = kept + [one for one in mending.findings if _code(one) not in _OF_CONTEXT]
-        return [Piece(source, mending.draft.source(), mending.repairs)]
 
 
-def _code(finding: PendingDiagnostic) -> str:
-    return finding.cause.code if finding.cause else ""
-
-
-def _is_fatal(game: PlayedGame) -> bool:
-    return any(
-        isinstance(one.instruction, ir.ErrorToken) and one.instruction.fatal
-        for one in game.diagnostics
-    )
+def _code(problem: PendingDiagnostic) -> str:
+    return problem.cause.code if problem.cause else ""

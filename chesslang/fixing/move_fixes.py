@@ -1,191 +1,190 @@
-"""Repairs of the moves of a game, line by line, each variation from its repaired parent."""
+"""Fixes for the moves of a game. Each variation is repaired from its repaired parent."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 
-from chesslang.diagnostics import quoted
+from chesslang import ir
+from chesslang.diagnostics import count_of, quoted
 from chesslang.explain.illegal_moves import explain_move
-from chesslang.fixing.fix import MOST_LISTED, Candidate, Doubt
+from chesslang.fixing.fix import HIT_LIMIT, Fix
 from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.limits import REPAIR_STEPS_PER_GAME, REPAIR_STEPS_PER_LINE
 from chesslang.registry.dialect import Dialect
-from chesslang.repair.hypothesis import Edit, Hypothesis
-from chesslang.repair.problem import WrittenLine, line_start
-from chesslang.repair.ranking import Alternative, RepairSearch, Verdict
-from chesslang.repair.text_changes import proposal, replacing, then_legal
-from chesslang.repair.written_line import UNREADABLE_SIGN, EntryLine, LineEntry
+from chesslang.repair.habits import Habit, detect_habit
+from chesslang.repair.line_repair import LineRepair, MoveChange, repair_line
+from chesslang.repair.text_changes import TextChange, TextEdit, text_change
+from chesslang.repair.written_line import ILLEGIBLE, WrittenLine, WrittenToken, line_start
 
-# It puts a doubt to the user, and returns a candidate's index, some other text, or None.
-Consultation = Callable[[Doubt], int | str | None]
+_MAX_LISTED = 5
+_MIN_STEPS_PER_TOKEN = 4  # Even when a game's budget is spent, a line can be played as written.
+_UNKNOWN_DAMAGE = "no small slip explains this: moves before it may be missing or out of order"
+_REST_IS_LEFT = "the moves from here on are left as they are"
 
 
-class LineRepairs:
-    def __init__(self, dialect: Dialect, game: PlayedGame, consult: Consultation | None) -> None:
-        self._dialect, self._game, self._consult = dialect, game, consult
-        self._steps = REPAIR_STEPS_PER_GAME
-        self.doubts: list[Doubt] = []
-        self.are_numbers_sure = True
+class MoveFixes:
+    """Finds the fixes for one game, within one budget of steps."""
 
-    def mend(self, line: EntryLine, start: Line, is_sure: bool = True) -> None:
-        """`is_sure` says whether the position at the start is."""
-        if not line.is_balanced or not line.entries:
+    def __init__(self, dialect: Dialect, game: PlayedGame, guess: bool) -> None:
+        self._dialect = dialect
+        self._game = game
+        self._guess = guess
+        self._steps_left = REPAIR_STEPS_PER_GAME
+        self._habit = Habit(dialect)
+        self._fixes: list[Fix] = []
+        # The new text of each move that only follows the writer's habit, by its span.
+        self._respellings: dict[ir.Span, str] = {}
+        self.can_count = True
+        """Whether the moves will be certain enough to correct their numbers by."""
+
+    def find(self, main_line: WrittenLine) -> list[Fix]:
+        moves = [token for line in main_line.walk() for token in line.tokens if not token.is_number]
+        start = Line(self._game.main_line.start)
+        self._habit = detect_habit(self._dialect, start, [token.text for token in moves])
+        # These need no position, so they are made even in lines that cannot be repaired.
+        for token in moves:
+            if not token.is_confirmed and (respelling := self._habit.respelling(token.text)):
+                self._respellings[token.span] = respelling
+        self._repair(main_line, self._game.main_line, is_start_sure=True)
+        self._repair_operands()
+        return self._habit_fixes() + self._fixes
+
+    def _repair(self, line: WrittenLine, played: Line, is_start_sure: bool) -> None:
+        """Repair a line that starts where `played` does, and then its variations."""
+        if not line.is_balanced or not line.tokens:
             return
-        start = line_start(self._game, line.entries, start)
-        steps = max(min(self._steps, REPAIR_STEPS_PER_LINE), 4 * len(line.entries))
-        written = WrittenLine(self._dialect, start, line.entries, steps)
-        weighing, chosen = self._weighed(written)
-        best, first_unsure = weighing.best, len(line.entries)
-        for verdict in weighing.verdicts():
-            edit, is_chosen = verdict.edit, verdict.edit.key() in chosen
-            if self._is_number(written, edit):
-                self.are_numbers_sure &= verdict.is_sure or len(verdict.choices) == 1
-            elif doubt := self._doubt(written, weighing, verdict, is_chosen):
-                self.doubts.append(replace(doubt, is_sure=doubt.is_sure and is_sure))
-                first_unsure = min(first_unsure, first_unsure if doubt.is_sure else edit.slot)
-        if not weighing.is_complete:
-            self._give_up(line.entries[best.reach :])
-        played = Line(start.start, start.parent, start.branch_ply)
-        for move in best.moves():
-            played.play(move)
-        for before, variation in line.variations:
-            plies = _plies_before(line.entries, best, before)
-            if plies and before <= best.reach:
-                starts_surely = is_sure and before <= first_unsure + 1
-                self.mend(variation, played.branch_at(plies - 1), starts_surely)
+        start = line_start(self._game, line.tokens, played)
+        steps = min(self._steps_left, REPAIR_STEPS_PER_LINE)
+        steps = max(steps, _MIN_STEPS_PER_TOKEN * len(line.tokens))
+        repair = repair_line(
+            self._dialect, start, line.tokens, guess=self._guess, steps=steps, habit=self._habit
+        )
+        self._steps_left -= repair.steps_taken
+        self.can_count &= repair.is_complete and (repair.are_numbers_sure or self._guess)
+        for change in repair.changes:
+            self._add(repair, change if is_start_sure else replace(change, is_sure=False))
+        if not repair.is_complete:
+            self._add_stop(repair)
 
-    def mend_operands(self) -> None:
-        """The faulty moves of a position's operations, each on its own."""
-        batch = self._game.raw.buffer
-        for finding in self._game.diagnostics:
-            if finding.is_error and finding.span.span and finding.line and finding.ply >= 0:
-                start = finding.span.offsets()[0]
-                word = batch.text[start : batch.ends[finding.span.index]].split()[0]
-                entry = LineEntry(word, span=(start, start + len(word)))
-                self.mend(EntryLine([entry]), finding.line.branch_at(finding.ply))
+        repaired = Line(start.start, start.parent, start.branch_ply)
+        for move in repair.moves:
+            repaired.play(move)
+        unsure = (change.index for change in repair.changes if not change.is_sure)
+        first_unsure = next(unsure, len(line.tokens))
+        for tokens_before, variation in line.variations:
+            plies = repair.plies_before(tokens_before)
+            if plies and tokens_before <= repair.reach:
+                # A variation replaces the move before it, so that move need not be sure.
+                is_sure = is_start_sure and tokens_before <= first_unsure + 1
+                self._repair(variation, repaired.branch_at(plies - 1), is_sure)
 
-    def _is_number(self, written: WrittenLine, edit: Edit) -> bool:
-        return edit.taken == 1 and written.entries[edit.slot].number >= 0
+    def _repair_operands(self) -> None:
+        """Repair each faulty move in a position's operations, such as EPD's `bm`, on its own."""
+        buffer = self._game.raw.buffer
+        for problem in self._game.diagnostics:
+            if problem.is_error and problem.span.span and problem.line and problem.ply >= 0:
+                start = problem.span.offsets()[0]
+                for word in buffer.text[start : buffer.ends[problem.span.index]].split()[:1]:
+                    token = WrittenToken(word, span=(start, start + len(word)))
+                    self._repair(WrittenLine([token]), problem.line.branch_at(problem.ply), True)
 
-    def _weighed(self, written: WrittenLine) -> tuple[RepairSearch, set[tuple[int, ...]]]:
-        """The search, run again after each answer of the user's; and the edits that they chose."""
-        chosen: list[Edit] = []
-        left: set[tuple[int, ...]] = set()
-        weighing = RepairSearch(written)
-        while True:
-            self._steps -= weighing.steps_taken
-            answer = None
-            for verdict in weighing.verdicts() if self._consult else []:
-                if verdict.edit.key() not in left and not self._is_number(written, verdict.edit):
-                    left.add(verdict.edit.key())
-                    if answer := self._answer(written, weighing, verdict):
-                        break
-            if answer is None:
-                return weighing, {edit.key() for edit in chosen}
-            chosen.append(answer)
-            left.add(answer.key())
-            weighing = RepairSearch(written, chosen)
+    def _add(self, repair: LineRepair, change: MoveChange) -> None:
+        is_made = (change.is_sure or self._guess) and ILLEGIBLE not in change.new
+        if change.habit and is_made and change.is_sure:
+            if change.new != change.old:
+                self._respellings[change.token.span] = change.new[0]
+            return
+        if change.habit and not change.rivals and not self._guess:
+            return  # It waits only for an earlier doubt, which is reported.
+        changes = self._text_changes([change, *change.rivals])
+        if is_made:
+            for token in change.tokens:
+                self._respellings.pop(token.span, None)
+        elif change.old != change.new:
+            self.can_count = False
+        if change.is_sure and is_made:
+            self._fixes.append(Fix.sure(changes[0]))
+            return
+        self._fixes.append(
+            Fix(
+                text_change(change, self._game.raw.buffer).span,
+                changes,
+                reason=_reason(change),
+                notes=(HIT_LIMIT,) if repair.hit_limit else (),
+                line=change.line,
+                read_answer=partial(self._read_answer, change),
+                can_guess=ILLEGIBLE not in change.new,
+            )
+        )
 
-    def _answer(
-        self, written: WrittenLine, weighing: RepairSearch, verdict: Verdict
-    ) -> Edit | None:
-        doubt, edit = self._doubt(written, weighing, verdict, False), verdict.edit
-        if doubt is None or doubt.is_sure or self._consult is None:
-            return None
-        while isinstance(answer := self._consult(doubt), str):
-            pattern = written.pattern(answer)
-            moves = resolve(written.before(edit, weighing.best), pattern) if pattern else []
-            if len(moves) == 1:
-                return Edit(edit.slot, min(edit.taken, 1), moves, 0, edit.ply)
-            doubt = replace(doubt, reason=f"{quoted(answer)} is not one legal move here")
-        return None if answer is None else self._listed(written, verdict)[answer].edit
+    def _add_stop(self, repair: LineRepair) -> None:
+        """Report the token at which the repair stops, with what little could get past it."""
+        stop = repair.stop()
+        candidates = repair.explanations(stop.index, besides=repair.changes)
+        changes = self._text_changes(candidates)
+        if repair.gap is not None:
+            notes = [_REST_IS_LEFT]
+        else:
+            notes = [HIT_LIMIT if repair.hit_limit else _UNKNOWN_DAMAGE, _REST_IS_LEFT]
+        if span := next(
+            (token.span for token in stop.problem.tokens[stop.index :] if token.text), None
+        ):
+            self._fixes.append(
+                Fix(
+                    span,
+                    [replace(change, chance=None) for change in changes],
+                    reason=_reason(stop),
+                    notes=tuple(notes),
+                    line=stop.line,
+                    read_answer=partial(self._read_answer, stop),
+                    can_guess=False,
+                )
+            )
 
-    def _listed(self, written: WrittenLine, verdict: Verdict) -> list[Alternative]:
-        choices = [one for one in verdict.choices if not self._is_number(written, one.edit)]
-        return choices[:MOST_LISTED]
+    def _text_changes(self, changes: list[MoveChange]) -> list[TextChange]:
+        """Convert the first few changes that the dialect can write. Numbers are repaired later."""
+        usable = (change for change in changes if not change.is_renumbering)
+        listed = islice(usable, _MAX_LISTED)
+        buffer = self._game.raw.buffer
+        return [text_change(change, buffer) for change in listed if ILLEGIBLE not in change.new]
 
-    def _doubt(
-        self, written: WrittenLine, weighing: RepairSearch, verdict: Verdict, is_chosen: bool
-    ) -> Doubt | None:
-        """None if the text can stay as it is."""
-        edit, best = verdict.edit, weighing.best
-        if not written.changes_text(edit, best) and not (is_chosen or _is_tie(written, verdict)):
-            return None
-        found = []
-        for choice in self._listed(written, verdict):
-            change = proposal(written, self._game.raw.buffer, choice.edit, choice.reading)
-            evidence = "as you chose" if is_chosen else _evidence(written, verdict, choice)
-            line, move = written.before(choice.edit, choice.reading), [*choice.edit.moves, -1][0]
-            found.append(Candidate(change, evidence, choice.chance, line, move))
-        is_sure = verdict.is_sure or is_chosen
-        gave_up = weighing.gave_up or not verdict.is_challenged
-        return Doubt(found, is_sure, "" if is_sure else _reason(written, edit, best), gave_up)
+    def _read_answer(self, change: MoveChange, typed: str) -> TextChange | None:
+        answer = change.with_text(typed)
+        return answer and text_change(answer, self._game.raw.buffer)
 
-    def _give_up(self, rest: list[LineEntry]) -> None:
-        if entry := next((entry for entry in rest if entry.text), None):
-            change = replacing(self._game.raw.buffer.text, entry.span, entry.text)
-            self.doubts.append(Doubt([Candidate(replace(change, edits=()), "")], False, "", True))
-
-
-def _plies_before(entries: list[LineEntry], reading: Hypothesis, stop: int) -> int:
-    """How many moves a reading makes of the first entries."""
-    plies = sum(entry.number < 0 for entry in entries[:stop])
-    for edit in reading.edits:
-        if edit.slot < stop:
-            taken = entries[edit.slot : edit.slot + edit.taken]
-            plies += len(edit.moves) - sum(entry.number < 0 for entry in taken)
-    return plies
-
-
-def _is_tie(written: WrittenLine, verdict: Verdict) -> bool:
-    """Whether two sheets, or the readings of an ambiguous move, are not told apart by the rest."""
-    entry, (first, *rivals) = written.entries[verdict.edit.slot], verdict.choices
-    if entry.second not in (None, entry.text) and not verdict.is_sure:
-        return any(rival.edit.slot == verdict.edit.slot for rival in rivals)
-    if not (
-        verdict.edit.moves and entry.text and written.is_ambiguous(verdict.edit, first.reading)
-    ):
-        return False
-    return (
-        not verdict.is_sure
-        or entry.second is not None
-        or any(len(rival.reading.edits) <= len(first.reading.edits) for rival in rivals)
-    )
+    def _habit_fixes(self) -> list[Fix]:
+        """Make one fix of all the moves that follow the writer's habit."""
+        edits = [TextEdit(*span, text) for span, text in sorted(self._respellings.items())]
+        if not edits:
+            return []
+        start, end, new = edits[0]
+        evidence = f"since {self._habit}"
+        if len(edits) > 1:
+            evidence = f"and {count_of(len(edits) - 1, 'more move')} likewise, {evidence}"
+        old = self._game.raw.buffer.text[start:end]
+        return [Fix.sure(TextChange((start, end), old, new, tuple(edits), evidence))]
 
 
-def _evidence(written: WrittenLine, verdict: Verdict, choice: Alternative) -> str:
-    edit, legal = choice.edit, then_legal(choice.following())
-    entry = written.entries[edit.slot]
-    reading, rank = choice.reading, "only" if verdict.is_alone else "likeliest"
-    if not edit.taken <= len(edit.moves) == 1:
-        return f"and then {legal}"
-    line, move = written.before(edit, reading), edit.moves[0]
-    if edit.taken and written.is_short(entry, entry.text) and written.says(entry.text, line, move):
-        return "the same move in full"
-    if edit.taken and entry.second and written.says(entry.second, line, move):
-        return f"as on the other sheet, and then {legal}"
-    if written.is_tolerated(edit, reading) and written.changes_text(edit, reading):
-        other = "no" if verdict.is_alone else "only a less likely"
-        return f"its mark is false, and {other} slip would explain it"
-    what = "near move" if edit.taken and entry.text.strip(UNREADABLE_SIGN) else "move"
-    if not choice.following():
-        return f"the {rank} {what} that is legal"
-    return f"the {rank} {what} under which {legal.replace(' moves are', ' are')}"
-
-
-def _reason(written: WrittenLine, edit: Edit, reading: Hypothesis) -> str:
-    entry = written.entries[edit.slot]
-    pattern, line = written.pattern(entry.text), written.before(edit, reading)
-    if not edit.taken or not entry.text:
+def _reason(change: MoveChange) -> str:
+    """Say what is wrong with the text that a change would replace."""
+    token, problem = change.token, change.problem
+    text = quoted(token.text)
+    if change.index in problem.gaps:
+        return str(problem.gaps[change.index])
+    if not change.taken or not token.text:
         return "a move seems to be missing here"
-    if entry.number >= 0:
-        return "this seems to be written twice"
+    if token.is_number:
+        return "this row seems to be out of place" if change.new else "this number does not fit"
+    pattern = problem.habit.pattern(problem.readings(token, token.text)[0])
     if pattern is None:
-        return f"{quoted(entry.text)} cannot be read"
-    if entry.second == "":
-        return f"{quoted(entry.text)} is not on the other sheet"
-    if entry.second and entry.second != entry.text:
-        return f"{quoted(entry.text)} is {quoted(entry.second)} on the other sheet"
-    if len(resolve(line, pattern)) == 1:
-        return f"{quoted(entry.text)} is legal, but does not fit the rest"
-    return f"{quoted(entry.text)}: {explain_move(line, pattern).message}"
+        return f"{text} cannot be read"
+    if token.other_text == "":
+        return f"{text} is not on the other sheet"
+    if token.other_text and token.other_text != token.text:
+        return f"{text} is {quoted(token.other_text)} on the other sheet"
+    if problem.habit and change.is_ambiguous:
+        return f"{text}: this move is ambiguous"
+    if len(resolve(change.line, pattern)) == 1:
+        return f"{text} is legal, but does not fit the rest"
+    return f"{text}: {explain_move(change.line, pattern).message}"

@@ -1,152 +1,185 @@
-"""Repairs of single items that need no position: tags, numbers, results, spaces and commands."""
+"""Fixes for single tokens that need no position: tags, numbers, results, spaces and commands."""
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from chesslang import ir
-from chesslang.diagnostics import count_of
-from chesslang.explain.expected import find_mismatch
-from chesslang.fixing.fix import Candidate, Doubt, sure
+from chesslang.fixing.fix import Fix
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.parser.splitter import RawGame
 from chesslang.registry.dialect import Dialect
-from chesslang.repair.suggestions import MAX_SUGGESTION_LENGTH, Repairs, as_digits, lookalikes
-from chesslang.repair.text_changes import TextChange, replacing
-from chesslang.repair.written_line import main_line
+from chesslang.repair.error_model import as_digits, lookalikes
+from chesslang.repair.suggestions import MAX_SUGGESTION_LENGTH, suggest
+from chesslang.repair.text_changes import TextChange, TextEdit, replace_span
 from chesslang.writer.template import build_template
 
-_LONGEST_TAG = 2_000
-_LONGEST_RUN = 2_000
-_DIGITS = re.compile(r"\d+")
-# Whatever people put around a value, when they do not put what the layout asks for.
+_MAX_TOKEN_LENGTH = 2_000  # A longer tag, or a longer run of moves without spaces, is left.
+# What people put around a tag's value, when they do not put what the layout asks for.
 _QUOTES = "\"'`´‘’“”„«»"
 _BRACKETS = "[]{}()"
 
 
-def item_doubts(dialect: Dialect, game: PlayedGame) -> Iterator[Doubt]:
-    score, batch = game.raw, game.raw.buffer
-    number = done = 0
-    for index in range(score.first, score.last):
-        instruction, span = batch.instructions[index], (batch.starts[index], batch.ends[index])
-        doubt = None
+def token_fixes(dialect: Dialect, game: PlayedGame) -> Iterator[Fix]:
+    raw, buffer = game.raw, game.raw.buffer
+    numbers = _NumberFixes(dialect, buffer.text)
+    done = 0  # The end of the last fix, which may cover several tokens.
+    for index in range(raw.first, raw.last):
+        instruction, span = buffer.instructions[index], (buffer.starts[index], buffer.ends[index])
+        fix = None
         if span[0] < done:
             continue
-        if isinstance(instruction, ir.MoveNumber):
-            number = instruction.value if instruction.dotted else number
+        if isinstance(instruction, ir.MoveNumber) and instruction.dotted:
+            numbers.last_number = instruction.value
         elif isinstance(instruction, ir.Tag) and instruction.warning is not None:
             value = (span[0] + instruction.start, span[0] + instruction.end)
             escaped = dialect.grammar.tags.escape_value(instruction.value)
-            doubt = sure(replacing(batch.text, value, escaped), "the same value, escaped")
+            fix = Fix.sure(replace_span(buffer.text, value, escaped, "the same value, escaped"))
         elif not isinstance(instruction, ir.ErrorToken) or instruction.code:
             continue
         elif dialect.grammar.is_script:
-            doubt = _command(dialect, batch.text, span)
-        elif (
-            not (doubt := _tag(dialect, score, index)) and instruction.expected_kind == "statement"
-        ):
-            doubt, number = _number_or_result(dialect, batch.text, span, number)
-        if doubt is not None:
-            done = doubt.candidates[0].change.span[1]
-            yield doubt
+            fix = _command_fix(dialect, buffer.text, span)
+        elif instruction.expected_kind in ("tag", "position_tag"):
+            fix = _broken_tag_fix(dialect, raw, index)
+        else:
+            fix = _unopened_tag_fix(dialect, raw, index)
+            if fix is None and instruction.expected_kind == "statement":
+                fix = numbers.fix(span)
+        if fix is not None:
+            done = fix.span[1]
+            yield fix
 
 
-def _tag(dialect: Dialect, score: RawGame, index: int) -> Doubt | None:
+def _command_fix(dialect: Dialect, text: str, span: ir.Span) -> Fix | None:
+    commands = suggest(dialect, text[span[0] : span[1]], None)
+    if not commands:
+        return None
+    return Fix.sure(replace_span(text, span, commands[0], "the only similar command"))
+
+
+# Tags.
+
+
+def _tag_punctuation(dialect: Dialect) -> list[str] | None:
+    """Return what the layout writes before a tag's name, before its value and after that."""
+    grammar = dialect.grammar
+    if "tag" not in grammar.layout_names:
+        return None
+    template = build_template(grammar.rule("tag"), ["tag_name", "tag_value"])
+    return template.fill({"tag_name": "\0", "tag_value": "\0"}).split("\0") if template else None
+
+
+def _rest_of_line(text: str, start: int) -> str:
+    return text[start : start + _MAX_TOKEN_LENGTH].partition("\n")[0].rstrip()
+
+
+def _unopened_tag_fix(dialect: Dialect, raw: RawGame, index: int) -> Fix | None:
+    buffer, punctuation = raw.buffer, _tag_punctuation(dialect)
+    if punctuation is None or not buffer.starts_line(index):
+        return None
+    start = buffer.starts[index]
+    old = _rest_of_line(buffer.text, start)
+    new = punctuation[0] + old
+    if not isinstance(dialect.reader.token_rules.lower(new), ir.Tag):
+        return None
+    span = (start, start + len(old))
+    return Fix.sure(replace_span(buffer.text, span, new, "a tag that lacked its start"))
+
+
+def _broken_tag_fix(dialect: Dialect, raw: RawGame, index: int) -> Fix | None:
     """Take the name and the value from whatever stands around them, and write the tag afresh."""
-    batch, grammar = score.buffer, dialect.grammar
-    form = (
-        build_template(grammar.rule("tag"), ["tag_name", "tag_value"])
-        if "tag" in grammar.layout_names
-        else None
-    )
-    if form is None:
+    buffer, tags, punctuation = raw.buffer, dialect.grammar.tags, _tag_punctuation(dialect)
+    if punctuation is None:
         return None
-    opener, middle, closer = form.fill({"tag_name": "\0", "tag_value": "\0"}).split("\0")
-    fault, start, end = batch.instructions[index], batch.starts[index], batch.ends[index]
-    rest = batch.text[start : start + _LONGEST_TAG].partition("\n")[0].rstrip()
-    assert isinstance(fault, ir.ErrorToken)
-    if fault.expected_kind not in ("tag", "position_tag"):
-        whole = (
-            dialect.reader.token_rules.lower(opener + rest) if batch.starts_line(index) else None
-        )
-        change = replacing(batch.text, (start, start + len(rest)), opener + rest)
-        return sure(change, "a tag that lacked its start") if isinstance(whole, ir.Tag) else None
-    later = batch.instructions[index + 1 : min(index + 2, score.last)]
-    if later and later[0].kind == ir.ERROR and opener not in batch.text[end : start + len(rest)]:
-        end = max(end, start + len(rest))  # A bracket in its value has cut it short.
-    text = batch.text[start:end].rstrip()
+    opener, middle, closer = punctuation
+    start, end = buffer.starts[index], buffer.ends[index]
+    line_end = start + len(_rest_of_line(buffer.text, start))
+    has_error_next = index + 1 < raw.last and buffer.instructions[index + 1].kind == ir.ERROR
+    if has_error_next and opener not in buffer.text[end:line_end]:
+        end = max(end, line_end)  # A bracket in its value has cut the token short.
+    old = buffer.text[start:end].rstrip()
+
     quotes = _QUOTES + middle.strip()
-    inner = text.removeprefix(opener).lstrip(opener + " ").rstrip(_BRACKETS + closer[1:] + " ")
-    found = re.fullmatch(rf"(\w[\w -]*?)(?:[\s=:]+|(?=\"))[{re.escape(quotes)}]+(?=.)(.*)", inner)
-    is_sure = found is not None
-    if (found := found or re.fullmatch(r"(\w+)[\s=:]*(.*)", inner)) is None:
+    inner = old.removeprefix(opener).lstrip(opener + " ").rstrip(_BRACKETS + closer[1:] + " ")
+    with_quote = re.fullmatch(
+        rf"(\w[\w -]*?)(?:[\s=:]+|(?=\"))[{re.escape(quotes)}]+(?=.)(.*)", inner
+    )
+    parts = with_quote or re.fullmatch(r"(\w+)[\s=:]*(.*)", inner)
+    if parts is None:
         return None
-    name, value = "".join(found[1].split()), found[2]
-    if not value.endswith(tuple(quotes)):  # Then a bracket at its end may be its own.
-        value = text[text.rindex(value) :].removesuffix(closer[-1:]).rstrip() if value else ""
-    value = grammar.tags.escape_value(grammar.tags.unescape_value(value.rstrip(quotes)))
+    name, value = "".join(parts[1].split()), parts[2]
+    if value and not value.endswith(tuple(quotes)):  # Then a bracket at its end may be its own.
+        value = old[old.rindex(value) :].removesuffix(closer[-1:]).rstrip()
+    value = tags.escape_value(tags.unescape_value(value.rstrip(quotes)))
     new = opener + name + middle + value + closer
     tag = dialect.reader.token_rules.lower(new)
     if not isinstance(tag, ir.Tag) or tag.warning or isinstance(tag.meaning, ir.ErrorToken):
         return None
+
     # Without a quote, only a known name shows where the name ends and that this is a tag at all.
-    is_known = name in grammar.tags.required or bool(grammar.tags.role(name))
-    is_known = is_known and batch.text.count(f"{opener}{name} ", score.begin, score.end) < 2
-    is_sure = is_sure or is_known or (" " not in value and found[2] != value)
-    change = replacing(batch.text, (start, start + len(text)), new)
-    candidate = Candidate(change, "the same name and value, in the form of a tag")
-    return Doubt([candidate], is_sure, "this tag cannot be read")
+    is_known = name in tags.required or bool(tags.role(name))
+    is_repeated = buffer.text.count(f"{opener}{name} ", raw.begin, raw.end) > 1
+    is_one_quoted_word = " " not in value and parts[2] != value
+    is_sure = with_quote is not None or (is_known and not is_repeated) or is_one_quoted_word
+    evidence = "the same name and value, in the form of a tag"
+    change = replace_span(buffer.text, (start, start + len(old)), new, evidence)
+    return Fix(change.span, [change], is_sure, "this tag cannot be read")
 
 
-def _number_or_result(
-    dialect: Dialect, text: str, span: ir.Span, number: int
-) -> tuple[Doubt | None, int]:
-    """Unreadable text that is, or runs into, the next move number; and the last number then."""
-    items, (start, end) = dialect.reader.token_rules, span
-    word = text[start:end]
-    if len(word) > _LONGEST_RUN:
-        return None, number
-    meant = items.token_at(as_digits(word) + text[end : end + 3], 0, len(word) + 3)[0]
-    is_next = isinstance(meant, ir.MoveNumber) and meant.dotted and meant.value == number + 1
-    if is_next and as_digits(word) != word:
-        return sure(replacing(text, span, as_digits(word)), f"move {number + 1} is due"), number + 1
-    for other in [as_digits(word), *lookalikes(word[:MAX_SUGGESTION_LENGTH])]:
-        if items.lower(other).kind == ir.RESULT and not text[end:].strip():
-            return sure(replacing(text, span, other), "a result is due"), number
-    gaps, last = [], start
-    for at in range(start + 2, end):
-        found, stop = items.token_at(text, at, len(text))
-        is_next = isinstance(found, ir.MoveNumber) and found.dotted and found.value == number + 1
-        is_end = isinstance(found, ir.Result) and stop == end and not text[end:].strip()
-        if at >= last + 2 and (is_next or is_end):
-            gaps.append(at)
-            number, last = number + is_next, stop
-    if not gaps:
-        return None, number
-    spaced = " ".join(text[a:b] for a, b in zip([start, *gaps], [*gaps, end], strict=True))
-    change = TextChange(span, word, spaced, tuple((at, at, " ") for at in gaps))
-    return sure(change, "a space was missing"), number
+# Move numbers and results.
 
 
-def _command(dialect: Dialect, text: str, span: ir.Span) -> Doubt | None:
-    word, grammar = text[span[0] : span[1]], dialect.grammar
-    if len(word) > MAX_SUGGESTION_LENGTH:
+class _NumberFixes:
+    """Repairs unreadable text that is, or runs into, the next move number or the result."""
+
+    def __init__(self, dialect: Dialect, text: str) -> None:
+        self._rules = dialect.reader.token_rules
+        self._text = text
+        self.last_number = 0
+
+    def fix(self, span: ir.Span) -> Fix | None:
+        if span[1] - span[0] > _MAX_TOKEN_LENGTH:
+            return None
+        change = self._misread_number(span) or self._misread_result(span) or self._lost_spaces(span)
+        return change and Fix.sure(change)
+
+    def _is_next_number(self, instruction: ir.Instruction | None) -> bool:
+        if not isinstance(instruction, ir.MoveNumber):
+            return False
+        return instruction.dotted and instruction.value == self.last_number + 1
+
+    def _misread_number(self, span: ir.Span) -> TextChange | None:
+        word, following = self._text[span[0] : span[1]], self._text[span[1] : span[1] + 3]
+        digits = as_digits(word)
+        instruction = self._rules.token_at(digits + following, 0, len(digits + following))[0]
+        if digits == word or not self._is_next_number(instruction):
+            return None
+        self.last_number += 1
+        return replace_span(self._text, span, digits, f"move {self.last_number} is due")
+
+    def _misread_result(self, span: ir.Span) -> TextChange | None:
+        if self._text[span[1] :].strip():
+            return None
+        word = self._text[span[0] : span[1]]
+        for other in [as_digits(word), *lookalikes(word[:MAX_SUGGESTION_LENGTH])]:
+            if self._rules.lower(other).kind == ir.RESULT:
+                return replace_span(self._text, span, other, "a result is due")
         return None
-    found = find_mismatch(grammar.statement, grammar.statement_regexes, word)
-    stop = found.offset + len(word[found.offset :].partition(" ")[0])
-    texts = Repairs(dialect, word, None).of_unreadable((found.offset, stop), found.literals, [])
-    if not texts:
-        return None
-    return sure(replacing(text, span, texts[0]), "the only near command")
 
-
-def count_doubts(dialect: Dialect, game: PlayedGame) -> Iterator[Doubt]:
-    """For a game whose lines can all be read."""
-    score, batch = game.raw, game.raw.buffer
-    seen = len(main_line(dialect.grammar, score).entries)
-    for index in range(score.first, score.last):
-        count = batch.instructions[index]
-        digits = _DIGITS.search(batch.text, batch.starts[index], batch.ends[index])
-        if isinstance(count, ir.Count) and count.value != seen and digits:
-            noun = "command" if game.is_script else "move"
-            evidence = f"{count_of(seen, noun)} follow{'s' * (seen == 1)}"
-            yield sure(replacing(batch.text, digits.span(), str(seen)), evidence)
+    def _lost_spaces(self, span: ir.Span) -> TextChange | None:
+        text, (start, end) = self._text, span
+        cuts, last_stop = [], start
+        for at in range(start + 2, end):
+            instruction, stop = self._rules.token_at(text, at, len(text))[:2]
+            is_number = self._is_next_number(instruction)
+            is_result = (
+                isinstance(instruction, ir.Result) and stop == end and not text[end:].strip()
+            )
+            if at >= last_stop + 2 and (is_number or is_result):
+                cuts.append(at)
+                self.last_number, last_stop = self.last_number + is_number, stop
+        if not cuts:
+            return None
+        spaced = " ".join(text[first:last] for first, last in pairwise([start, *cuts, end]))
+        edits = tuple(TextEdit(at, at, " ") for at in cuts)
+        return TextChange(span, text[start:end], spaced, edits, "a space was missing")

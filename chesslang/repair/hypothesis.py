@@ -1,4 +1,7 @@
-"""What the search works on: a written line as slots, and readings of it as edits."""
+"""The data that the repair search works on: tokens, edits and hypotheses.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
 
 from __future__ import annotations
 
@@ -6,80 +9,79 @@ from typing import Final
 
 from chesslang.interpreter.tree import Line
 from chesslang.ir import CAPTURE, CHECK, CHECKMATE, EN_PASSANT, MovePattern
-from chesslang.rules.attacks import ROLE_OF, SIDE_OF
-from chesslang.rules.board import (
-    CASTLING_FLAG,
-    EN_PASSANT_FLAG,
-    NULL_MOVE,
-    Board,
-    destination_of,
-    origin_of,
-)
-from chesslang.rules.movegen import check_level, checker_after, legal_moves, pseudo_legal_moves
-from chesslang.rules.pieces import NO_ROLE, NO_SQUARE
+from chesslang.rules.board import EN_PASSANT_FLAG, Board, destination_of, origin_of
+from chesslang.rules.movegen import GIVES_CHECK, GIVES_MATE, check_level
+from chesslang.rules.pieces import NO_ROLE
 
-NEVER: Final = 1 << 30
+INFINITY: Final = 1 << 30
 
 
-class LineSlot:
-    """A move or a move number, as it is written."""
+class SearchToken:
+    """A written move or move number, reduced to what the search needs. It holds no text."""
 
     def __init__(self, patterns: list[MovePattern], number: int = -1) -> None:
-        self.patterns: list[MovePattern] = patterns  # One for each witness that can be read.
+        self.patterns: list[MovePattern] = patterns  # One for each way to read its text.
         self.number: int = number
-        self.is_plain: bool = len(patterns) == 1  # If not, each reading of it is an edit.
-        self.is_blank: bool = False  # Any move fits.
-        self.skip: int = NEVER  # The cost of passing over a slot that may be no move at all.
-        # Other ways to read on from here: the slots taken, the moves in their place, and the cost.
+        # A plain token can be played with no edit. Any other takes one to choose its reading.
+        self.is_plain: bool = len(patterns) == 1
+        self.is_blank: bool = False  # It is illegible, so any move fits.
+        self.is_confirmed: bool = False  # No other move may replace it.
+        self.follows_lost_row: bool = False  # It is a number that shows two plies to be missing.
+        self.skip_cost: int = INFINITY  # For a token that may be no move at all.
+        # Other ways to read on from here. Each has the number of tokens that it takes, the moves
+        # that it plays in their place, and its cost.
         self.rewrites: list[tuple[int, list[MovePattern], int]] = []
 
-    def is_open(self) -> bool:
-        """Whether it is no fault of the text that this has several readings."""
+    def is_choice(self) -> bool:
+        """Say whether this may fit several moves without being a slip."""
         if self.is_plain:
             return self.patterns[0].lookahead
         return self.is_blank or len(self.patterns) > 0
 
 
 class Edit:
-    """`moves` in the place of `taken` slots."""
+    """One step away from the text: play `moves` in the place of `taken` tokens from `index` on."""
 
-    def __init__(self, slot: int, taken: int, moves: list[int], cost: int, ply: int) -> None:
-        self.slot: int = slot
+    def __init__(self, index: int, taken: int, moves: list[int], cost: int, ply: int) -> None:
+        self.index: int = index
         self.taken: int = taken
         self.moves: list[int] = moves
         self.cost: int = cost
-        self.ply: int = ply  # The moves before it in its reading.
-        self.is_forced: bool = False  # The slot could not be played as it is written.
+        self.ply: int = ply  # The number of moves before it in its hypothesis.
+        self.failure: int = index  # The token that it was made to get past, which may come later.
+        self.is_forced: bool = False  # Its own token could not be played as it is written.
 
     def key(self) -> tuple[int, ...]:
-        return (self.slot, self.taken, *self.moves)
+        """Return what identifies this edit across hypotheses."""
+        return (self.index, self.taken, *self.moves)
 
 
 class Hypothesis:
-    """One way to read the slots before `reach`."""
+    """One legal way to read the first `reach` tokens: the text as it stands, but for `edits`."""
 
-    def __init__(self, line: Line, kept: list[Edit]) -> None:
-        self.line: Line = line  # Its last stretch; the rest is in the line's parents.
+    def __init__(self, line: Line, inherited: list[Edit]) -> None:
+        self.line: Line = line  # It holds the latest moves. The others are in its parents.
         self.reach: int = 0
         self.plies: int = 0
         self.cost: int = 0
-        self.edits: list[Edit] = []  # Shared between readings, so never changed.
-        self.drift: int = (
-            line.number_offset
-        )  # How far the move numbers are off, once that has been paid for.
-        self.kept: list[Edit] = kept  # Of another reading, to be made again where they still fit.
-        self.next_kept: int = 0
+        self.edits: list[Edit] = []  # The list is shared with other hypotheses: never change it.
+        # How far the written move numbers are off, once an edit has paid for that.
+        self.number_offset: int = line.number_offset
+        # The edits of the hypothesis that this one varies. Each is made again if it still fits.
+        self.inherited: list[Edit] = inherited
+        self.next_inherited: int = 0
 
     def branch(self) -> Hypothesis:
-        twin = Hypothesis(
-            Line(self.line.position.copy(), self.line, len(self.line.moves)), self.kept
-        )
+        """Return a copy that can be extended on its own."""
+        twin = Hypothesis(Line(self.line.position, self.line, len(self.line.moves)), self.inherited)
         twin.reach, twin.plies, twin.cost = self.reach, self.plies, self.cost
-        twin.edits, twin.drift, twin.next_kept = self.edits, self.drift, self.next_kept
+        twin.edits, twin.number_offset = self.edits, self.number_offset
+        twin.next_inherited = self.next_inherited
         return twin
 
     def all_edits(self) -> list[Edit]:
-        return self.edits + self.kept[self.next_kept :]
+        """List the edits made so far, and the inherited ones that are yet to be reached."""
+        return self.edits + self.inherited[self.next_inherited :]
 
     def moves(self) -> list[int]:
         played = self.line.history()[1]
@@ -87,33 +89,23 @@ class Hypothesis:
 
 
 def has_false_mark(position: Board, pattern: MovePattern, move: int) -> bool:
+    """Say whether a pattern marks a capture, en passant, check or mate that the move is not."""
     marks = pattern.marks
-    if (marks & CAPTURE and not position.captured_role(move)) or (
-        marks & EN_PASSANT and not move & EN_PASSANT_FLAG
-    ):
+    if marks & CAPTURE and not position.captured_role(move):
         return True
-    claimed: int = 2 if marks & CHECKMATE else 1 if marks & CHECK else 0
-    return claimed > 0 and check_level(position, move) < claimed
+    if marks & EN_PASSANT and not move & EN_PASSANT_FLAG:
+        return True
+    if not marks & (CHECK | CHECKMATE):
+        return False
+    return check_level(position, move) < (GIVES_MATE if marks & CHECKMATE else GIVES_CHECK)
 
 
-def is_legal(position: Board, move: int) -> bool:
-    if move == NULL_MOVE:
-        return not position.in_check
-    if move & CASTLING_FLAG:
-        return move in legal_moves(position)
-    return (
-        SIDE_OF[position.cells[origin_of(move)]] == position.turn
-        and move in pseudo_legal_moves(position, origin_of(move))
-        and checker_after(position, move) == NO_SQUARE
-    )
-
-
-def resembles(position: Board, slot: LineSlot, move: int) -> bool:
-    """Whether a slot is right about two of a move's piece, file and rank."""
+def resembles(position: Board, token: SearchToken, move: int) -> bool:
+    """Say whether a token is right about at least two of a move's piece, file and rank."""
     pattern: MovePattern
     target = destination_of(move)
-    role: int = ROLE_OF[position.cells[origin_of(move)]]
-    for pattern in slot.patterns:
+    role: int = position.moving_role(move)
+    for pattern in token.patterns:
         if pattern.castle:
             if origin_of(move) == position.king:
                 return True
@@ -126,4 +118,4 @@ def resembles(position: Board, slot: LineSlot, move: int) -> bool:
             right += 1
         if right >= 2:
             return True
-    return not slot.patterns
+    return not token.patterns

@@ -1,4 +1,4 @@
-"""A line as it is written, made into slots for the search, with the price of each reading."""
+"""One line to be repaired: its tokens as the search needs them, and the price of each reading."""
 
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -6,246 +6,326 @@ from math import log
 
 from chesslang import ir
 from chesslang.interpreter.resolve import find_plain_move, identifies, resolve
-from chesslang.interpreter.tree import Line, PlayedGame
-from chesslang.registry.dialect import Dialect
-from chesslang.repair.error_model import SECOND_SLIP, SLIP, UNRELATED, claims_cost, variants
-from chesslang.repair.hypothesis import NEVER, Edit, Hypothesis, LineSlot, has_false_mark
-from chesslang.repair.search import Search
-from chesslang.repair.written_line import LineEntry
-from chesslang.rules.attacks import ROLE_OF
-from chesslang.rules.board import Board, is_initial_position, origin_of, target_of
+from chesslang.interpreter.tree import Line
+from chesslang.repair.error_model import (
+    SECOND_SLIP,
+    SLIP,
+    UNRELATED,
+    attribute_cost,
+    typo_candidates,
+)
+from chesslang.repair.habits import Habit
+from chesslang.repair.hypothesis import INFINITY, Edit, Hypothesis, SearchToken, has_false_mark
+from chesslang.repair.search import EditSearch
+from chesslang.repair.written_line import WrittenToken, find_gaps
+from chesslang.rules.board import Board, dropped_role, target_of
 from chesslang.rules.movegen import check_level
 from chesslang.rules.pieces import KING, PAWN, WHITE
 
+# The costs of slips in one move. Those of wrong attributes and characters are in `error_model`.
 _FALSE_MARK = 62
 _ORIGIN_LEFT_OUT = 30
+_ORIGIN_NEEDLESS = 45
+_OTHER_WING = 25  # In descriptive notation, the king's knight for the queen's.
+_HINTED = 20
+_ILLEGIBLE_MOVE = 10
+_GARBLED, _PER_GARBLED_CHARACTER = 50, 15
+
+# The costs of slips in the order and the number of tokens.
 _WRONG_NUMBER = 65
 _DOUBLED = 55
 _WRONG_SPACING = 50
-_SWAPPED, _SWAPPED_WITH_OWN = 72, 85
+_SWAPPED_WITH_NEXT = 72
+_SWAPPED_WITH_OWN_NEXT = 85
+_SWAPPED_ROWS = 85
+_SWAPPED_NUMBERED_ROWS = 55  # The numbers have moved with them, which is nearly proof.
 _STRAY_NUMBER, _STRAY_WORD, _STRAY_MOVE = 75, 120, 140
-_UNREAD_MOVE = 10
-_ON_ONE_SHEET, _SKIPPED_ON_ONE_SHEET = 20, 65
-_GARBLED, _PER_CHARACTER = 50, 15
-_ON_EITHER_SHEET = 90  # The most that a move costs if one of two sheets has it.
-_LONGEST_SPLIT = 30
 
+# The costs of differences between two sheets.
+_ON_ONE_SHEET, _STRAY_ON_ONE_SHEET = 20, 65
+_MAX_ON_OTHER_SHEET = 90  # The most that one sheet's slip costs, if the other has the move right.
+
+_MAX_SPLIT_LENGTH = 30
+
+# The number of tokens that are taken, the moves that are played in their place, and the cost.
 Rewrite = tuple[int, list[ir.MovePattern], int]
 
 
-def line_start(game: PlayedGame, entries: list[LineEntry], played: Line) -> Line:
-    """The start of a played line. A game from a position may count from any number."""
-    start = Line(played.start, played.parent, played.branch_ply)
-    start.number_offset = 0
-    if entries and entries[0].number >= 0 and not is_initial_position(game.main_line.start):
-        start.number_offset = entries[0].number - start.position.fullmove_number
-    return start
+class RepairProblem:
+    """The tokens of a line, which are to be played from the end of `start`."""
 
-
-class WrittenLine:
-    def __init__(self, dialect: Dialect, start: Line, entries: list[LineEntry], steps: int) -> None:
-        self.dialect = dialect
+    def __init__(self, habit: Habit, start: Line, tokens: list[WrittenToken]) -> None:
+        self.dialect = habit.dialect
+        self.habit = habit
         self.start = start
-        self.entries = entries
-        self.steps = steps
-        self.slots = [self._slot(entry) for entry in entries]
-        for index, slot in enumerate(self.slots):
-            slot.rewrites = self._on_both_sheets(index, self._rewrites(index))
-        self.search = Search(start, self.slots, self._price, steps)
-        self.search.unmarked_capture, self.search.unmarked_check = self._habits()
+        self.tokens = tokens
+        first_turn = (
+            2 * (start.position.fullmove_number + start.number_offset) + start.position.turn
+        )
+        self.gaps = {gap.index: gap for gap in find_gaps(tokens, first_turn)}
+        self.search_tokens = [self._search_token(token) for token in tokens]
+        for index, search_token in enumerate(self.search_tokens):
+            search_token.rewrites = self._rewrites(index)
+            search_token.follows_lost_row = index in self.gaps and self.gaps[index].plies == 2
+        self.search = EditSearch(start, self.search_tokens, self._price)
+        self.search.unmarked_capture_cost, self.search.unmarked_check_cost = self._unmarked_costs()
 
-    def pattern(self, text: str) -> ir.MovePattern | None:
-        found = self.dialect.read(text)
-        return found if isinstance(found, ir.MovePattern) else None
+    # What the text says.
 
-    def says(self, text: str, line: Line, move: int) -> bool:
-        """Whether a text singles out a move, and is true of it."""
-        pattern = self.pattern(text)
+    def readings(self, token: WrittenToken, text: str) -> tuple[str, ...]:
+        """List what one sheet's text for a token may stand for with no slip."""
+        return token.readings or self.habit.readings(text)
+
+    def dialect_pattern(self, text: str) -> ir.MovePattern | None:
+        """Read a move as the dialect does, with no allowance for the writer's habit."""
+        instruction = self.dialect.read(text)
+        return instruction if isinstance(instruction, ir.MovePattern) else None
+
+    def has_false_mark(self, text: str, line: Line, move: int) -> bool:
+        pattern = self.dialect_pattern(text)
+        return pattern is not None and has_false_mark(line.position, pattern, move)
+
+    def is_exact(self, text: str, line: Line, move: int) -> bool:
+        """Say whether the dialect reads a text as this move alone, with no false mark."""
+        pattern = self.dialect_pattern(text)
         if pattern is None or has_false_mark(line.position, pattern, move):
             return False
         return identifies(line, pattern, move)
 
-    def before(self, edit: Edit, reading: Hypothesis) -> Line:
-        """The line in which an edit is made."""
-        line = Line(self.start.position, self.start, len(self.start.moves))
-        for move in reading.moves()[: edit.ply]:
-            line.play(move)
-        return line
-
-    def is_tolerated(self, edit: Edit, reading: Hypothesis) -> bool:
-        """Whether the interpreter too would get past what an edit changes."""
-        entry, line = self.entries[edit.slot], self.before(edit, reading)
-        if edit.taken != 1 or len(edit.moves) != 1:
-            is_skip = edit.taken == 1 and not edit.moves
-            return is_skip and (entry.number >= 0 or entry.may_be_glyph or not entry.text)
-        pattern = self.pattern(entry.text)
-        moves = resolve(line, pattern) if pattern else []
-        return moves == edit.moves or bool(pattern and pattern.lookahead and edit.moves[0] in moves)
-
-    def is_short(self, entry: LineEntry, text: str) -> bool:
-        """Whether a text of one of two sheets leaves out a square that the dialect would write."""
-        pattern = self.pattern(text) if entry.second is not None else None
+    def is_abbreviated(self, token: WrittenToken, text: str) -> bool:
+        """Say whether one of two sheets leaves out a square that the dialect writes: `dxe`."""
+        pattern = self.dialect_pattern(text) if token.other_text is not None else None
         if pattern is None or pattern.castle or pattern.null or pattern.lookahead:
             return False
         is_written = self.dialect.reader.lexer.recovery.is_written
         return len(pattern.target.squares(WHITE)) > 1 and not is_written(text)
 
-    def is_ambiguous(self, edit: Edit, reading: Hypothesis) -> bool:
-        pattern = self.pattern(self.entries[edit.slot].text)
-        return pattern is not None and len(resolve(self.before(edit, reading), pattern)) > 1
+    def is_renumbering(self, edit: Edit) -> bool:
+        return edit.taken == 1 and self.tokens[edit.index].is_number
 
-    def changes_text(self, edit: Edit, reading: Hypothesis) -> bool:
-        """If not, an edit only chooses among the readings of the text as it stands."""
-        entry = self.entries[edit.slot]
-        pattern = self.pattern(entry.text)
-        if not self.is_tolerated(edit, reading) or self.is_short(entry, entry.text):
-            return True
-        if pattern is None or not edit.moves:
-            return entry.number >= 0
-        return has_false_mark(self.before(edit, reading).position, pattern, edit.moves[0])
+    def line_after(self, moves: list[int]) -> Line:
+        """Return a new line that plays some moves from the start."""
+        line = Line(self.start.position, self.start, len(self.start.moves))
+        for move in moves:
+            line.play(move)
+        return line
 
-    def _slot(self, entry: LineEntry) -> LineSlot:
-        if entry.number >= 0:
-            return LineSlot([], entry.number)
-        texts = dict.fromkeys(entry.witnesses())
-        slot = LineSlot([pattern for text in texts if (pattern := self.pattern(text))])
-        slot.is_blank = not texts
-        if entry.may_be_glyph:
-            slot.skip = 0
-        elif "" in (entry.text, entry.second):
-            slot.skip = _SKIPPED_ON_ONE_SHEET
+    def plies_before(self, hypothesis: Hypothesis, stop: int) -> int:
+        """Count the moves that a hypothesis makes of the first `stop` tokens."""
+        plies = sum(not token.is_number for token in self.tokens[:stop])
+        for edit in hypothesis.edits:
+            if edit.index < stop:
+                taken = self.tokens[edit.index : edit.index + edit.taken]
+                plies += len(edit.moves) - sum(not token.is_number for token in taken)
+        return plies
+
+    # The tokens for the search.
+
+    def _search_token(self, token: WrittenToken) -> SearchToken:
+        if token.is_number:
+            return SearchToken([], token.number)
+        texts = token.sheet_texts()
+        readings = dict.fromkeys(form for text in texts for form in self.readings(token, text))
+        search_token = SearchToken(list(filter(None, map(self.habit.pattern, readings))))
+        search_token.is_blank = not texts
+        # A drop in a game without pockets is no slip, but the sign of a missing Variant tag.
+        is_drop = any(pattern.is_drop for pattern in search_token.patterns)
+        is_foreign_drop = is_drop and not self.start.position.variant.has_pockets
+        search_token.is_confirmed = token.is_confirmed or is_foreign_drop
+        if token.may_be_nag:
+            search_token.skip_cost = 0
+        elif "" in (token.text, token.other_text):
+            search_token.skip_cost = _STRAY_ON_ONE_SHEET
         if (
-            slot.skip != NEVER
-            or entry.second not in (None, entry.text)
-            or self.is_short(entry, entry.text)
+            search_token.skip_cost != INFINITY
+            or token.other_text not in (None, token.text)
+            or self.is_abbreviated(token, token.text)
         ):
-            slot.is_plain = False
-        return slot
+            search_token.is_plain = False
+        return search_token
 
     def _rewrites(self, index: int) -> list[Rewrite]:
-        entry, slot = self.entries[index], self.slots[index]
-        found: list[Rewrite] = []
-        # A move or a row. Any more may be a repetition that was played.
-        for length in (1, 2, 3) if entry.number >= 0 else (1, 2):
-            before, here = (self.entries[at : at + length] for at in (index - length, index))
-            if index >= length and [one.text for one in before] == [one.text for one in here]:
-                found.append((length, [], _DOUBLED))
-        if entry.number >= 0:
-            return [*found, (1, [], _WRONG_NUMBER)]
-        stray = _STRAY_NUMBER if entry.text.isdecimal() else _STRAY_WORD
-        # A garbled first number is all that tells where a game without tags starts.
-        if index or slot.patterns or len(entry.text) > 2 or len(self.entries) == 1:
-            found.append((1, [], _STRAY_MOVE if slot.patterns else stray))
-        for at in range(2, min(len(entry.text) - 1, _LONGEST_SPLIT)):
-            first = self.pattern(entry.text[:at])
-            if first and (second := self.pattern(entry.text[at:].lstrip())):
-                found.append((1, [first, second], _WRONG_SPACING))
-        if index + 1 < len(self.entries) and not slot.patterns:
-            whole = self.pattern(entry.text + self.entries[index + 1].text)
-            found += [(2, [whole], _WRONG_SPACING)] if whole else []
-        row = [at for at in range(index, len(self.slots))[:5] if self.slots[at].number < 0][:3]
-        # A swap passes over the number between its moves, so that must be the next one.
-        numbers = [one.number for one in self.slots[max(index - 3, 0) : row[-1]] if one.number >= 0]
-        if any(later - earlier not in (0, 1) for earlier, later in pairwise(numbers)):
-            return found
-        patterns = [self.slots[at].patterns[0] for at in row if self.slots[at].is_plain]
-        if len(patterns) == len(row) > 1 and patterns[0] is not patterns[1]:
-            found.append((row[1] + 1 - index, [patterns[1], patterns[0]], _SWAPPED))
-        if len(patterns) == 3 and patterns[0] is not patterns[2]:
-            found.append((row[2] + 1 - index, patterns[::-1], _SWAPPED_WITH_OWN))
-        return found
+        """List the ways to drop, split, join or reorder the tokens from one on."""
+        token = self.tokens[index]
+        rewrites = self._doublings(index)
+        if token.is_number:
+            rewrites += [(1, [], _WRONG_NUMBER), *self._numbered_row_swaps(index)]
+        else:
+            rewrites += self._strays(index) + self._respacings(index) + self._swaps(index)
+        # If the other sheet has a move here too, both would have had to go wrong.
+        weight = 2 if token.other_text else 1
+        return [
+            (taken, patterns, cost * weight)
+            for taken, patterns, cost in rewrites
+            if not any(other.is_confirmed for other in self.search_tokens[index : index + taken])
+        ]
 
-    def _on_both_sheets(self, index: int, rewrites: list[Rewrite]) -> list[Rewrite]:
-        """Two sheets that have a move in one place were seldom both put out of order."""
-        if not self.entries[index].second:
-            return rewrites
-        return [(taken, patterns, cost * 2) for taken, patterns, cost in rewrites]
+    def _doublings(self, index: int) -> list[Rewrite]:
+        """Drop a move or a row that is written twice. Any more may be a real repetition."""
+        rewrites: list[Rewrite] = []
+        for length in (1, 2, 3) if self.tokens[index].is_number else (1, 2):
+            if index >= length and self.tokens[index].text == self.tokens[index - length].text:
+                texts = [token.text for token in self.tokens[index - length : index + length]]
+                if texts[:length] == texts[length:]:
+                    rewrites.append((length, [], _DOUBLED))
+        return rewrites
 
-    def _habits(self) -> tuple[int, int]:
-        """The more captures or checks the writer marks, the more an unmarked one counts."""
-        patterns = [slot.patterns[0] for slot in self.slots if slot.patterns]
-        line, unmarked = Line(self.start.position, self.start, len(self.start.moves)), [0, 0]
-        for pattern in patterns:
-            if len(moves := resolve(line, pattern)) != 1:
+    def _strays(self, index: int) -> list[Rewrite]:
+        text = self.tokens[index].text
+        if self.search_tokens[index].patterns:
+            return [(1, [], _STRAY_MOVE)]
+        if index == 0 and len(text) <= 2 and len(self.tokens) > 1:
+            return []  # A garbled first number may be all that tells where a game starts.
+        return [(1, [], _STRAY_NUMBER if text.isdecimal() else _STRAY_WORD)]
+
+    def _respacings(self, index: int) -> list[Rewrite]:
+        """Split two moves that have run together, or join one that a space has cut in two."""
+        text = self.tokens[index].text
+        rewrites: list[Rewrite] = []
+        for at in range(2, min(len(text) - 1, _MAX_SPLIT_LENGTH)):
+            first = self.dialect_pattern(text[:at])
+            if first and (second := self.dialect_pattern(text[at:].lstrip())):
+                rewrites.append((1, [first, second], _WRONG_SPACING))
+        if index + 1 < len(self.tokens) and not self.search_tokens[index].patterns:
+            whole = self.dialect_pattern(text + self.tokens[index + 1].text)
+            rewrites += [(2, [whole], _WRONG_SPACING)] if whole else []
+        return rewrites
+
+    def _swaps(self, index: int) -> list[Rewrite]:
+        """Swap a move with the next one or with its side's next one, or swap two rows."""
+        indexes = []
+        for later, token in enumerate(self.search_tokens[index : index + 7], index):
+            if token.is_plain:
+                indexes.append(later)
+            elif token.number < 0 or later in self.gaps:
                 break
-            unmarked[0] += (
-                line.position.captured_role(moves[0]) > 0 and not pattern.marks & ir.CAPTURE
-            )
+        patterns = [self.search_tokens[later].patterns[0] for later in indexes]
+        rewrites: list[Rewrite] = []
+        for order, cost in (
+            ((1, 0), _SWAPPED_WITH_NEXT),
+            ((2, 1, 0), _SWAPPED_WITH_OWN_NEXT),
+            ((2, 3, 0, 1), _SWAPPED_ROWS),
+        ):
+            if len(order) <= len(indexes) and patterns[0] is not patterns[order[0]]:
+                stop = indexes[len(order) - 1] + 1
+                if self._are_numbers_in_order(max(index - 3, 0), stop):
+                    rewrites.append((stop - index, [patterns[at] for at in order], cost))
+        return rewrites
+
+    def _are_numbers_in_order(self, start: int, stop: int) -> bool:
+        """Check the numbers that a swap would pass over, since the search then skips them."""
+        numbers = [token.number for token in self.search_tokens[start:stop] if token.number >= 0]
+        return all(later - earlier in (0, 1) for earlier, later in pairwise(numbers))
+
+    def _numbered_row_swaps(self, index: int) -> list[Rewrite]:
+        """Swap two rows that have changed places together with their numbers."""
+        rows = self.search_tokens[index : index + 6]
+        if len(rows) < 6 or rows[3].number != rows[0].number - 1:
+            return []
+        moves = rows[4:6] + rows[1:3]
+        if not all(token.is_plain for token in moves):
+            return []
+        return [(6, [token.patterns[0] for token in moves], _SWAPPED_NUMBERED_ROWS)]
+
+    # Prices.
+
+    def _unmarked_costs(self) -> tuple[int, int]:
+        """Price an unmarked capture and an unmarked check, by how reliably others are marked."""
+        patterns = [token.patterns[0] for token in self.search_tokens if token.patterns]
+        check_marks = ir.CHECK | ir.CHECKMATE
+        line, unmarked_captures, unmarked_checks = self.line_after([]), 0, 0
+        for pattern in patterns:
+            moves = resolve(line, pattern)
+            if len(moves) != 1:
+                break
+            is_capture = line.position.captured_role(moves[0]) > 0
             line.play(moves[0])
-            unmarked[1] += line.position.in_check and not pattern.marks & (ir.CHECK | ir.CHECKMATE)
-        captures, checks = (
-            # One may be the trace of the very slip that is sought.
-            round(10 * log(1 + 4 * marked / (1 + 4 * max(missed - 1, 0))))
-            for marks, missed in zip((ir.CAPTURE, ir.CHECK | ir.CHECKMATE), unmarked, strict=True)
-            for marked in [sum(pattern.marks & marks != 0 for pattern in patterns)]
-        )
-        return captures, checks
+            unmarked_captures += is_capture and not pattern.marks & ir.CAPTURE
+            unmarked_checks += line.position.in_check and not pattern.marks & check_marks
+
+        def cost(marks: int, unmarked: int) -> int:
+            marked = sum(pattern.marks & marks != 0 for pattern in patterns)
+            # One unmarked move is not counted, since it may be a trace of the slip that is sought.
+            return round(10 * log(1 + 4 * marked / (1 + 4 * max(unmarked - 1, 0))))
+
+        return cost(ir.CAPTURE, unmarked_captures), cost(check_marks, unmarked_checks)
 
     def _price(self, index: int, line: Line, move: int) -> int:
-        entry = self.entries[index]
-        costs = [self._text_price(text, line, move, entry) for text in entry.witnesses()]
+        """Price reading a token as the next move of a line, over all the sheets that have it."""
+        token = self.tokens[index]
+        costs = [self._sheet_price(token, text, line, move) for text in token.sheet_texts()]
         if not costs:
-            return _UNREAD_MOVE
+            return _ILLEGIBLE_MOVE
         if len(costs) == 1:
-            return costs[0] + _ON_ONE_SHEET * ("" in (entry.text, entry.second))
-        if entry.text == entry.second:
-            return costs[0] * 3 // 2  # Players copy from each other.
-        total = sum(costs) if min(costs) >= SLIP else min(costs) + min(max(costs), _ON_EITHER_SHEET)
-        return total + (costs[0] > costs[1])  # In a tie, the text stays as it is.
+            return costs[0] + _ON_ONE_SHEET * ("" in (token.text, token.other_text))
+        if token.text == token.other_text:
+            return costs[0] * 3 // 2  # It is less than twice, since players copy from each other.
+        total = sum(costs)
+        if min(costs) < SLIP:
+            total = min(costs) + min(max(costs), _MAX_ON_OTHER_SHEET)
+        return total + (costs[0] > costs[1])  # In a tie, the first sheet's text stays.
 
-    def _text_price(self, text: str, line: Line, move: int, entry: LineEntry) -> int:
-        pattern, position = self.pattern(text), line.position
-        best = SLIP + (20 if move in entry.hints else UNRELATED)
-        if pattern is not None:
-            wrong, marks = (
-                claims_cost(position, pattern, move),
-                self._marks(position, pattern, move),
-            )
-            is_open = pattern.target.is_everywhere and not (pattern.castle or pattern.captured)
-            if is_open and has_false_mark(position, pattern, move):
-                wrong += UNRELATED  # The mark is all that it says.
-            if not wrong and (pattern.wing or pattern.captured_wing):
-                wrong = 25 * (move not in resolve(line, pattern))
-            if not wrong:
-                is_loose = not pattern.lookahead and not identifies(line, pattern, move)
-                return marks + _ORIGIN_LEFT_OUT * is_loose
-            best = min(best, SLIP + wrong + marks + self._looseness(line, pattern, move))
+    def _sheet_price(self, token: WrittenToken, text: str, line: Line, move: int) -> int:
+        ceiling = SLIP + (_HINTED if move in token.hints else UNRELATED)
+        readings = self.readings(token, text)
+        costs = [self._text_price(reading, line, move, ceiling) for reading in readings]
+        if len(readings) > 1 and min(costs) < SLIP:
+            # In lower case, `bb5` is far likelier to be `Bb5` than a long way to write `b5`.
+            usual = self.dialect.formatter.try_format(line, move) or text
+            return min(costs) + _ORIGIN_NEEDLESS * (len(text) > len(usual))
+        return min(costs)
+
+    def _text_price(self, text: str, line: Line, move: int, ceiling: int) -> int:
+        """Price the cheapest slips that turn a move into a text. It is at most `ceiling`."""
+        pattern, position = self.habit.pattern(text), line.position
+        if pattern is None:
+            usual = self.dialect.formatter.try_format(line, move) or ""
+            best = min(ceiling, SLIP + _garbling_cost(text, usual))
         else:
-            best = min(
-                best, SLIP + _unlikeness(text, self.dialect.formatter.try_format(line, move) or "")
-            )
-        for _, other, cost in variants(self.dialect, text, pattern is None):
+            wrong = attribute_cost(position, pattern, move)
+            marks = self._mark_cost(position, pattern, move)
+            is_only_mark = pattern.target.is_everywhere and not (pattern.castle or pattern.captured)
+            if is_only_mark and has_false_mark(position, pattern, move):
+                wrong += UNRELATED
+            if not wrong and (pattern.wing or pattern.captured_wing):
+                wrong = _OTHER_WING * (move not in resolve(line, pattern))
+            if not wrong:
+                is_ambiguous = not pattern.lookahead and not identifies(line, pattern, move)
+                return marks + _ORIGIN_LEFT_OUT * is_ambiguous
+            best = min(ceiling, SLIP + wrong + marks + _ambiguity_cost(position, pattern, move))
+        for _, meant, cost in typo_candidates(self.dialect, text, pattern is None):
             if SLIP + cost >= best:
                 break
-            wrong = claims_cost(position, other, move)
+            wrong = attribute_cost(position, meant, move)
             cost += SLIP + wrong + SECOND_SLIP * (wrong > 1)
             if cost < best:
-                cost += self._marks(position, other, move) + self._looseness(line, other, move)
-                best = min(best, cost)
+                cost += self._mark_cost(position, meant, move)
+                best = min(best, cost + _ambiguity_cost(position, meant, move))
         return best
 
-    def _looseness(self, line: Line, pattern: ir.MovePattern, move: int) -> int:
-        """That a pattern would be ambiguous even if it were put right is a second slip."""
-        if pattern.lookahead or pattern.castle or not pattern.origin.is_everywhere:
-            return 0
-        role, target = ROLE_OF[line.position.cells[origin_of(move)]], target_of(move)
-        if role in (PAWN, KING):
-            return 0
-        row = 1 << (target >> 3)
-        exact = ir.MovePattern(role=role, target=ir.Region(1 << (target & 7), row, row))
-        return _ORIGIN_LEFT_OUT * (find_plain_move(line.position, exact) != move)
-
-    def _marks(self, position: Board, pattern: ir.MovePattern, move: int) -> int:
+    def _mark_cost(self, position: Board, pattern: ir.MovePattern, move: int) -> int:
         cost = _FALSE_MARK * has_false_mark(position, pattern, move)
         if position.captured_role(move) and not pattern.marks & ir.CAPTURE:
-            cost += self.search.unmarked_capture
+            cost += self.search.unmarked_capture_cost
         if not pattern.marks & (ir.CHECK | ir.CHECKMATE) and check_level(position, move):
-            cost += self.search.unmarked_check
+            cost += self.search.unmarked_check_cost
         return cost
 
 
-def _unlikeness(text: str, spelling: str) -> int:
-    """For an unreadable text that is more than one slip from any move."""
-    blocks = SequenceMatcher(None, text[:_LONGEST_SPLIT], spelling).get_matching_blocks()
-    unshared = max(len(text), len(spelling)) - sum(block.size for block in blocks)
-    return _GARBLED + _PER_CHARACTER * unshared
+def _ambiguity_cost(position: Board, pattern: ir.MovePattern, move: int) -> int:
+    """Add a second slip if a pattern would be ambiguous even with its first one put right."""
+    if pattern.lookahead or pattern.castle or not pattern.origin.is_everywhere:
+        return 0
+    role, target = position.moving_role(move), target_of(move)
+    if role in (PAWN, KING) or dropped_role(move):
+        return 0
+    row = 1 << (target >> 3)
+    corrected = ir.MovePattern(role=role, target=ir.Region(1 << (target & 7), row, row))
+    return _ORIGIN_LEFT_OUT * (find_plain_move(position, corrected) != move)
+
+
+def _garbling_cost(text: str, move_text: str) -> int:
+    """Price an unreadable text that is more than one slip from a move, by what they share."""
+    blocks = SequenceMatcher(None, text[:_MAX_SPLIT_LENGTH], move_text).get_matching_blocks()
+    unshared = max(len(text), len(move_text)) - sum(block.size for block in blocks)
+    return _GARBLED + _PER_GARBLED_CHARACTER * unshared

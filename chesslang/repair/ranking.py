@@ -1,250 +1,267 @@
-"""Steering the search to the best reading of a line, and judging each edit against its rivals."""
+"""Steers the repair search to the best hypotheses for a line, and gives each its chance.
+
+The search has three stages, and each has its own budget of steps:
+
+1. A best-first search takes up the failed hypothesis that is least behind those that got further,
+   until none could still come close to the best.
+2. If that has not reached the end, a greedy search pushes on, and looks only a little way back.
+3. Each edit of the best hypothesis is left out in turn, to find its rivals.
+
+A hypothesis that loses to unknown damage is not extended, unless the caller wants a guess.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import accumulate
 from math import exp, prod
+from typing import NamedTuple
 
-from chesslang.repair.error_model import SLIP
-from chesslang.repair.hypothesis import NEVER, Edit, Hypothesis
-from chesslang.repair.move_prior import Plausibility
-from chesslang.repair.problem import WrittenLine
+from chesslang.repair.hypothesis import INFINITY, Hypothesis
+from chesslang.repair.move_prior import MovePrior
+from chesslang.repair.problem import RepairProblem
+from chesslang.repair.unknown_damage import find_chains
 
-_MARGIN = 45  # A reading that is bound to cost this much more than another is not pursued.
-_KEPT_MARGIN = 75  # Before plausibility has been weighed.
-_NEAR_EDIT, _FAR_EDIT = 55, 115  # About the least that one more edit costs.
-_REPEAT = 12  # For each other reading that has been taken past the same slot.
-_HORIZON = 14
-_NEAR_WINDOW, _FAR_WINDOW, _HURRIED_WINDOW = 240, 60, 6
-_FORK_WIDTH = 48
-_KEPT_PER_SLOT = 8
-_MOST_WEIGHED = 60
-_SMALL_SLIP, _FREE = 65, 30  # The cost of one, and what more it costs to supply a whole move.
-_SURE = 0.93
-_RIVAL = 0.02
+SURE = 0.93  # The chance from which an edit can be sure.
+
+_MARGIN = 45  # A hypothesis that is bound to cost this much more than another is not pursued.
+_MARGIN_BEFORE_PRIOR = 75  # It is kept for ranking, since the move prior may still favour it.
+_NEAR_EDIT, _WIDE_EDIT = 55, 115  # About the least that one more edit costs, by its kind.
+_REPEAT_PENALTY = 12  # For each other hypothesis that has been taken past the same token.
+_HORIZON = 14  # A failed hypothesis is compared with those that got this many tokens further.
+_NEAR_WINDOW, _WIDE_WINDOW, _GREEDY_WINDOW = 240, 60, 6  # How many tokens back an edit may be.
+_BEAM_WIDTH = 48
+_MAX_FAILED_PER_TOKEN = 8
+_MAX_RANKED = 60
+
+Moves = tuple[int, ...]
+EditKey = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Alternative:
-    """An edit, with the best reading that makes it and the chance that it is right."""
+class Effort(Enum):
+    QUICK = auto()
+    """All stages share one budget, and there is no greedy one. This is for explaining an error."""
+    NORMAL = auto()
+    GUESS = auto()
+    """Go on to the end of the line, even if unknown damage is likelier than the edits."""
 
-    edit: Edit
-    reading: Hypothesis
+
+class Ranked(NamedTuple):
+    hypothesis: Hypothesis
     chance: float
-
-    def following(self) -> int:
-        """How many moves then are legal, up to the next slip."""
-        edit = self.edit
-        later = (one for one in self.reading.edits if one.slot > edit.slot and one.cost >= SLIP)
-        return next((one.ply for one in later), self.reading.plies) - edit.ply - len(edit.moves)
+    """Its share of the likelihood, among the hypotheses that were found."""
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """On one edit of the best reading."""
-
-    choices: list[Alternative]
-    """The edit itself, and then what other readings do in its stead, likeliest first."""
-    is_sure: bool
-    is_challenged: bool
-    """The search for its rivals was finished."""
-    is_alone: bool
-    """No other reading that was found does without it."""
-
-    @property
-    def edit(self) -> Edit:
-        return self.choices[0].edit
+class _Failed(NamedTuple):
+    hypothesis: Hypothesis
+    is_wide: bool
+    """Near edits have been tried, and unrelated moves are next."""
 
 
 class RepairSearch:
-    """`best` goes as far as the search got, which is to the end unless it gave up."""
+    """Runs the whole search when it is made. The result is in `ranked`, and `best` is its first."""
 
-    def __init__(
-        self, written: WrittenLine, required: Sequence[Edit] = (), is_quick: bool = False
-    ) -> None:
-        """Every reading makes the `required` edits. A quick search stops at its first limit."""
-        self._required = sorted(required, key=lambda edit: (edit.slot, edit.taken))
-        self._written, self._search = written, written.search
-        self._margin = _MARGIN if is_quick else _KEPT_MARGIN
-        self._size = len(written.slots)
-        self._plausibility = Plausibility(written.start.position)
-        self._failed: dict[int, list[tuple[Hypothesis, bool]]] = {}
-        self._cheapest = [NEVER] * (self._size + 1)  # By reach.
-        self._furthest: list[Hypothesis] = []
-        self._complete: dict[tuple[int, ...], Hypothesis] = {}
-        self._weights: dict[tuple[int, ...], int] = {}
-        self._done: set[object] = set()
-        self._visits: Counter[int] = Counter()
-        self._challenged: set[tuple[int, ...]] = set()
-        self._champion: Hypothesis | None = None
+    def __init__(self, problem: RepairProblem, steps: int, effort: Effort) -> None:
+        self.problem = problem
+        self._search = problem.search
+        self._effort = effort
+        self._margin = _MARGIN if effort is Effort.QUICK else _MARGIN_BEFORE_PRIOR
+        self._prior = MovePrior(problem.start.position)
+        self._prior_costs: dict[Moves, int] = {}
+        # A hypothesis is finished at this index. It is lowered if none can reach the last token.
+        self._end = len(problem.tokens)
+        self._finished: dict[Moves, Hypothesis] = {}
+        self._failed: dict[int, list[_Failed]] = {}  # By reach, cheapest first.
+        self._lowest_costs = [INFINITY] * (self._end + 1)  # By reach.
+        self._extended: set[tuple[tuple[EditKey, ...], int]] = set()
+        self._extensions: Counter[int] = Counter()  # By reach.
 
-        steps = self._search.steps_left = written.steps
-        self._furthest = [self._search.as_written(self._required)]
-        self._take(self._furthest)
-        self._explore()
-        self.gave_up = self._search.steps_left <= 0 and not self._complete
-        self.steps_taken = steps - self._search.steps_left
-        if not is_quick:
-            self._hurry(steps)
-            self.steps_taken += steps - self._search.steps_left
-            self._search.steps_left = steps
-        left = self._search.steps_left
-        while self._complete and self._challenge():
-            self._explore(until=steps // 2)
-        self.steps_taken += left - self._search.steps_left
-        self.ranked = self._ranked()
-        self.best = self.ranked[0][0]
-        self.is_complete = self.best.reach == self._size
+        self.steps_taken = 0
+        self.challenged: set[EditKey] = set()
+        """The edits of the best hypothesis for which the search for rivals was finished."""
+        self.open_orders: set[EditKey] = set()
+        """The swaps of one side's moves, where the other side's may have been swapped as well."""
 
-    def verdicts(self) -> list[Verdict]:
-        edits = self.best.edits
-        keys = [{edit.key() for edit in reading.edits} for reading, _ in self.ranked]
-        found = []
-        for edit in edits:
-            own, rivals = 0.0, dict[tuple[int, ...], Alternative]()
-            for (reading, chance), made in zip(self.ranked, keys, strict=True):
-                others = [one for one in reading.edits if one.key() not in keys[0]]
-                if edit.key() in made:
-                    own += chance
-                elif others:
-                    other = min(others, key=lambda one: abs(one.slot - edit.slot))
-                    known = rivals.get(other.key(), Alternative(other, reading, 0))
-                    rivals[other.key()] = Alternative(
-                        known.edit, known.reading, known.chance + chance
-                    )
-            ranked = sorted(rivals.values(), key=lambda choice: -choice.chance)
-            choices = [
-                Alternative(edit, self.best, own),
-                *(one for one in ranked if one.chance > _RIVAL * own),
-            ]
-            is_challenged = edit.key() in self._challenged
-            is_sure = own >= _SURE and is_challenged and self._is_borne_out(edit)
-            found.append(Verdict(choices, is_sure, is_challenged, own > 1 - 1e-9))
-        return found
+        self._steps = self._search.steps_left = steps
+        self._furthest = [self._search.follow_text([])]
+        self._record(self._furthest)
+        self._search_best_first()
+        self.gave_up = self._search.steps_left <= 0 and not self._finished
+        """The first stage ran out of steps."""
+        if effort is not Effort.QUICK:
+            self._renew_budget()
+            self._finish_greedily()
+            self._renew_budget()
+        if not self._finished:
+            self._stop_at_furthest()
+        self._search_rivals()
+        self.hit_limit = self.gave_up or self._search.steps_left <= 0
+        self._renew_budget()
+        self.ranked = self._rank()
+        self.best = self.ranked[0].hypothesis
 
-    def _is_borne_out(self, edit: Edit) -> bool:
-        """Any line can be made legal, so the moves around an edit must speak for it."""
-        edits, after = self.best.edits, min(self.best.plies - edit.ply - len(edit.moves), 8)
-        excess = {one: self._excess(one) for one in edits if abs(one.ply - edit.ply) <= 8}
-        # Rivals are sought for one edit at a time, which misses those of two free choices together.
-        free = [
-            one for one, cost in excess.items() if cost >= _FREE and abs(one.ply - edit.ply) < 4
-        ]
-        is_unsearched = self.gave_up or (len(free) > 1 and len(edits) > len(free))
-        if not self.is_complete or (is_unsearched and excess[edit] > 0):
-            return False
-        return sum(excess.values()) <= _FREE + 10 * after
+    def _renew_budget(self) -> None:
+        self.steps_taken += self._steps - self._search.steps_left
+        self._search.steps_left = self._steps
 
-    def _excess(self, edit: Edit) -> int:
-        """How much less of the text an edit keeps than the mending of a small slip does."""
-        if not edit.taken or self._written.slots[edit.slot].is_blank:
-            return _FREE * len(edit.moves)
-        return max(edit.cost - _SMALL_SLIP, 0)
+    # The three stages.
 
-    def _take(self, readings: list[Hypothesis]) -> None:
-        for reading in self._search.outcomes(readings, _FORK_WIDTH, self._margin):
-            reach = reading.reach
-            if self._required and not self._obeys(reading):
-                continue
-            self._cheapest[reach] = min(self._cheapest[reach], reading.cost)
-            if reach == self._size:
-                key = tuple(reading.moves())
-                if key not in self._complete or reading.cost < self._complete[key].cost:
-                    self._complete[key] = reading
+    def _search_best_first(self, until_steps: int = 0) -> None:
+        while self._search.steps_left > until_steps and (failed := self._most_promising()):
+            hypothesis, is_wide = failed
+            waiting = self._failed[hypothesis.reach]
+            waiting.remove(failed)
+            if not is_wide:
+                self._extensions[hypothesis.reach] += 1
+                waiting.append(_Failed(hypothesis, True))
+            self._extend(hypothesis, _WIDE_WINDOW if is_wide else _NEAR_WINDOW, is_wide)
+
+    def _most_promising(self) -> _Failed | None:
+        """Find the failed hypothesis that one more edit would leave least behind its rivals."""
+        # The lowest cost of getting at least as far as each index.
+        costs_ahead = list(accumulate(reversed(self._lowest_costs), min))[::-1]
+        cost_beyond = max(cost for cost in [0, *costs_ahead] if cost < INFINITY) + _NEAR_EDIT
+        best, least_behind = None, _MARGIN
+        for reach, waiting in self._failed.items():
+            rival_cost = min(costs_ahead[min(reach + _HORIZON, self._end)], cost_beyond)
+            near_cost = _NEAR_EDIT + _REPEAT_PENALTY * self._extensions[reach]
+            for failed in waiting:
+                next_cost = _WIDE_EDIT if failed.is_wide else near_cost
+                behind = failed.hypothesis.cost + next_cost - rival_cost
+                if behind < least_behind:
+                    best, least_behind = failed, behind
+        return best
+
+    def _finish_greedily(self) -> None:
+        reach = -1
+        while not self._finished and self._search.steps_left > 0:
+            hypothesis = min(self._furthest, key=lambda hypothesis: hypothesis.cost)
+            if hypothesis.reach == reach or not self._is_worth_extending(hypothesis):
+                return
+            reach = hypothesis.reach
+            self._record([hypothesis])
+            if not self._finished and self._furthest[0].reach == reach:
+                self._extend(hypothesis, _GREEDY_WINDOW, False)
+
+    def _stop_at_furthest(self) -> None:
+        """Count the furthest hypotheses as finished, so that their edits can still be judged."""
+        self._end = self._furthest[0].reach
+        self._failed.pop(self._end, None)
+        for hypothesis in self._furthest:
+            self._record_finished(hypothesis)
+
+    def _search_rivals(self) -> None:
+        """Leave out each edit of the best hypothesis, and see what else gets past its failure."""
+        champion = None
+        while self._search.steps_left > 0:
+            best = self._rank()[0].hypothesis
+            if best is not champion:  # Beside other edits, an edit has other rivals.
+                champion, self.challenged = best, set()
+            stop = self._first_refusal(best)
+            waiting = (edit for edit in best.edits if edit.key() not in self.challenged)
+            edit = next((edit for edit in waiting if edit.failure < stop), None)
+            if edit is None:
+                return
+            without = self._search.follow_text([other for other in best.edits if other is not edit])
+            self._record([without])
+            if without.reach < self._end:
+                token = self.problem.search_tokens[edit.index]
+                is_choice = without.reach == edit.index and token.is_choice()
+                window = 0 if is_choice and edit.cost < _NEAR_EDIT else _NEAR_WINDOW
+                self._extend(without, window, False)
+            if self._search.steps_left > 0:
+                self.challenged.add(edit.key())
+            self._search_best_first(until_steps=self._steps // 2)
+
+    # Bookkeeping.
+
+    def _extend(self, hypothesis: Hypothesis, window: int, is_wide: bool) -> None:
+        key = (tuple([edit.key() for edit in hypothesis.all_edits()]), window)
+        if key not in self._extended:
+            self._extended.add(key)
+            self._record(self._search.get_past(hypothesis, window, is_wide))
+
+    def _record(self, hypotheses: list[Hypothesis]) -> None:
+        """Follow new hypotheses through their forks, and file them as finished or failed."""
+        for hypothesis in self._search.follow_forks(hypotheses, _BEAM_WIDTH, self._margin):
+            reach = hypothesis.reach
+            self._lowest_costs[reach] = min(self._lowest_costs[reach], hypothesis.cost)
+            if reach >= self._end:
+                self._record_finished(hypothesis)
                 continue
             if reach > self._furthest[0].reach:
-                self._furthest = []
-            if not self._furthest or reach == self._furthest[0].reach:
-                self._furthest.append(reading)
+                self._furthest = [hypothesis]
+            elif reach == self._furthest[0].reach:
+                self._furthest.append(hypothesis)
             waiting = self._failed.setdefault(reach, [])
-            if len(waiting) < _KEPT_PER_SLOT:  # They come cheapest first.
-                waiting.append((reading, False))
-            elif reading.cost < waiting[-1][0].cost:
-                waiting[-1] = (reading, False)
-            waiting.sort(key=lambda pair: pair[0].cost)
+            waiting.sort(key=lambda failed: failed.hypothesis.cost)
+            is_full = len(waiting) >= _MAX_FAILED_PER_TOKEN
+            if is_full and hypothesis.cost >= waiting[-1].hypothesis.cost:
+                continue
+            if self._is_worth_extending(hypothesis):
+                waiting[_MAX_FAILED_PER_TOKEN - 1 :] = []
+                waiting.append(_Failed(hypothesis, False))
 
-    def _obeys(self, reading: Hypothesis) -> bool:
-        made = {edit.key() for edit in reading.edits}
-        return all(edit.key() in made for edit in self._required if edit.slot < reading.reach)
+    def _record_finished(self, hypothesis: Hypothesis) -> None:
+        moves = tuple(hypothesis.moves())
+        if moves not in self._finished or hypothesis.cost < self._finished[moves].cost:
+            self._finished[moves] = hypothesis
 
-    def _extend(self, reading: Hypothesis, window: int, is_wide: bool) -> None:
-        key = (tuple([edit.key() for edit in reading.all_edits()]), window)
-        if key not in self._done:
-            self._done.add(key)
-            self._take(self._search.past(reading, window, is_wide))
+    def _is_worth_extending(self, hypothesis: Hypothesis) -> bool:
+        return self._first_refusal(hypothesis) == INFINITY
 
-    def _explore(self, until: int = 0) -> None:
-        """Take up the failed reading that is least behind those that got further."""
-        while self._search.steps_left > until:
-            ahead = list(accumulate(reversed(self._cheapest), min))[::-1]
-            beyond = max(cost for cost in [0, *ahead] if cost < NEVER) + _NEAR_EDIT
-            best, lowest = None, _MARGIN
-            for reach, waiting in self._failed.items():
-                rival = min(ahead[min(reach + _HORIZON, self._size)], beyond)
-                for pair in waiting:
-                    behind = pair[0].cost + (_FAR_EDIT if pair[1] else _NEAR_EDIT) - rival
-                    behind += 0 if pair[1] else _REPEAT * self._visits[reach]
-                    if behind < lowest:
-                        best, lowest = pair, behind
-            if best is None:
-                return
-            reading, is_wide = best
-            self._failed[reading.reach].remove(best)
-            if not is_wide:
-                self._visits[reading.reach] += 1
-                self._failed[reading.reach].append((reading, True))
-            self._extend(reading, _FAR_WINDOW if is_wide else _NEAR_WINDOW, is_wide)
+    def _first_refusal(self, hypothesis: Hypothesis) -> int:
+        """Return the index from which a hypothesis loses to unknown damage, if it does."""
+        for chain in find_chains(self.problem, hypothesis.edits):
+            # Not even a guess may rewrite the moves after a gap so that they fit those before.
+            if chain.is_refused and (chain.is_at_gap or self._effort is not Effort.GUESS):
+                return chain.start
+        return INFINITY
 
-    def _hurry(self, steps: int) -> None:
-        """Get to the end somehow, looking only a little way back."""
-        self._search.steps_left, reach = steps, -1
-        while not self._complete and self._search.steps_left > 0:
-            reading = min(self._furthest, key=lambda one: one.cost)
-            if reading.reach == reach:
-                return
-            reach = reading.reach
-            self._take([reading])
-            if not self._complete and self._furthest[0].reach == reach:
-                self._extend(reading, _HURRIED_WINDOW, False)
+    # Ranking.
 
-    def _challenge(self) -> bool:
-        """Look for the rivals of one more edit of the best reading, with the others in place."""
-        best = self._ranked()[0][0]
-        if best is not self._champion:  # An edit has other rivals beside other edits.
-            self._champion, self._challenged = best, {edit.key() for edit in self._required}
-        edit = next((one for one in best.edits if one.key() not in self._challenged), None)
-        if edit is None or self._search.steps_left <= 0:
-            return False
-        without = self._search.as_written([one for one in best.edits if one is not edit])
-        self._take([without])
-        if without.reach < self._size:
-            is_choice = without.reach == edit.slot and self._written.slots[edit.slot].is_open()
-            self._extend(
-                without, 0 if is_choice and edit.cost < _NEAR_EDIT else _NEAR_WINDOW, False
-            )
-        if self._search.steps_left > 0:
-            self._challenged.add(edit.key())
-        return True
-
-    def _ranked(self) -> list[tuple[Hypothesis, float]]:
-        """The readings that get furthest, each with its chance."""
-        readings = self._complete or {tuple(one.moves()): one for one in self._furthest}
-        cheapest = sorted(readings.items(), key=lambda pair: pair[1].cost)[:_MOST_WEIGHED]
-        close = [pair for pair in cheapest if pair[1].cost < cheapest[0][1].cost + self._margin]
-        for moves, _ in close if len(close) > 1 else []:
-            if moves not in self._weights:
-                self._weights[moves] = self._plausibility.cost(list(moves))
-        costs = [one.cost + self._weights.get(moves, 0) for moves, one in close]
+    def _rank(self) -> list[Ranked]:
+        """Order the finished hypotheses by their costs and the move prior."""
+        cheapest = sorted(self._finished.items(), key=lambda item: item[1].cost)[:_MAX_RANKED]
+        limit = cheapest[0][1].cost + self._margin
+        close = {moves: hypothesis for moves, hypothesis in cheapest if hypothesis.cost < limit}
+        if len(close) == 1:
+            return [Ranked(cheapest[0][1], 1.0)]
+        for moves in close.keys() - self._prior_costs.keys():
+            self._prior_costs[moves] = self._prior.cost(list(moves))
+        costs = [hypothesis.cost + self._prior_costs[moves] for moves, hypothesis in close.items()]
         odds = [exp((min(costs) - cost) / 10) for cost in costs]
-        ranked = [(one, own / sum(odds)) for (_, one), own in zip(close, odds, strict=True)]
-        shares: defaultdict[tuple[int, ...], float] = defaultdict(float)
-        for reading, chance in ranked:
-            for edit in reading.edits:
+        chances = [odd / sum(odds) for odd in odds]
+        ranked = self._prefer_smaller_swaps(list(map(Ranked, close.values(), chances)))
+        shares: defaultdict[EditKey, float] = defaultdict(float)
+        for hypothesis, chance in ranked:
+            for edit in hypothesis.edits:
                 shares[edit.key()] += chance
 
-        def standing(pair: tuple[Hypothesis, float]) -> float:
-            """Of readings that are about level, the first is the one whose edits others share."""
-            return pair[1] * prod(shares[edit.key()] for edit in pair[0].edits)
+        def standing(entry: Ranked) -> float:
+            # Among hypotheses that are about level, prefer the one whose edits the others share.
+            return entry.chance * prod(shares[edit.key()] for edit in entry.hypothesis.edits)
 
         return sorted(ranked, key=standing, reverse=True)
+
+    def _prefer_smaller_swaps(self, ranked: list[Ranked]) -> list[Ranked]:
+        """Give the chance of two swapped rows to the swap of one side's moves, if that is enough.
+
+        Both agree that those moves are swapped, and both lead to the same position. The other
+        side's order is changed only if the move prior is sure of it.
+        """
+        chances = dict(ranked)
+        for large, large_chance in ranked:
+            if not any(len(edit.moves) == 4 for edit in large.edits):
+                continue
+            large_keys, moves = {edit.key() for edit in large.edits}, sorted(large.moves())
+            for small, small_chance in ranked:
+                own = [edit for edit in small.edits if edit.key() not in large_keys]
+                if (
+                    [len(edit.moves) for edit in own] == [3]
+                    and sorted(small.moves()) == moves
+                    and large_chance < SURE * (large_chance + small_chance)
+                ):
+                    chances[small] += chances.pop(large)
+                    self.open_orders.add(own[0].key())
+                    break
+        return [Ranked(*entry) for entry in chances.items()]

@@ -1,9 +1,14 @@
-"""The search for the cheapest readings under which a written line is legal.
+"""The inner loops of the repair search, which try edits on the board.
 
-A reading follows the text until a slot stops it. If the slot can be read in several ways, the
-reading forks. If in none, each single edit up to there is tried, and those that get past are kept.
-Costs are in tenths of a nat: 23 more is ten times less likely. What a slip costs is told from
-above, since nothing here knows any text.
+A hypothesis follows the text until a token stops it. If that token can be read in several ways,
+the hypothesis forks, and a beam search follows the forks. If it cannot be read at all, every single
+edit up to that token is tried, and those that get past it are kept. `ranking` decides which failed
+hypothesis to work on next.
+
+Nothing here knows any text, so the caller supplies the price of each slip. Work is counted in
+steps of about one move tried, and not in seconds, so that results repeat.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
 
 from __future__ import annotations
@@ -16,198 +21,243 @@ from chesslang.interpreter.resolve import find_plain_move, resolve
 from chesslang.interpreter.tree import Line
 from chesslang.ir import CAPTURE, CHECK, CHECKMATE, MovePattern
 from chesslang.repair.hypothesis import (
-    NEVER,
+    INFINITY,
     Edit,
     Hypothesis,
-    LineSlot,
+    SearchToken,
     has_false_mark,
-    is_legal,
     resembles,
 )
-from chesslang.rules.board import (
-    NO_MOVE,
-    Board,
-    origin_of,
-)
-from chesslang.rules.movegen import check_level, legal_moves
+from chesslang.rules.board import NO_MOVE, Board, origin_of
+from chesslang.rules.movegen import check_level, is_legal, legal_moves, position_key
 from chesslang.rules.pieces import NO_SQUARE, WHITE
 
 _MISSING_MOVE: Final = 95
 _MISSING_ROW: Final = 140
-_INSERTION_SLOTS: Final = 9  # A lost move puts each later one on the wrong side, which soon shows.
-_SLOW_STEP: Final = 6
+_SWAPPED_COLUMNS: Final = 84  # For any number of rows, since it is one mistake.
+# A missing move puts each later one on the wrong side, which shows within so many tokens.
+_INSERTION_WINDOW: Final = 9
+_SLOW_STEP: Final = 6  # The steps that it counts to generate moves or to price one.
 
 
-class Search:
-    """`price` tells what it costs to read a slot, by its index, as the next move of a line."""
+class EditSearch:
+    """Makes and extends the hypotheses for one line.
+
+    `price(index, line, move)` is the cost of reading the token at `index` as the next move.
+    """
 
     def __init__(
-        self, start: Line, slots: list[LineSlot], price: Callable[[int, Line, int], int], steps: int
+        self, start: Line, tokens: list[SearchToken], price: Callable[[int, Line, int], int]
     ) -> None:
         self.start: Line = start
-        self.slots: list[LineSlot] = slots
-        self.steps_left: int = steps
+        self.tokens: list[SearchToken] = tokens
+        self.steps_left: int = 0
         # What it costs that a capture or a check is not marked, which depends on the writer.
-        self.unmarked_capture: int = 0
-        self.unmarked_check: int = 0
+        self.unmarked_capture_cost: int = 0
+        self.unmarked_check_cost: int = 0
         self._price: Callable[[int, Line, int], int] = price
         self._prices: dict[tuple[int, int, int, int], int] = {}
-        # By slot and position: each move worth a try, with the slot where it is known to fail.
-        self._tried: dict[tuple[object, ...], dict[int, int]] = {}
+        # By token and position: each move worth a try, with the index where it is known to fail.
+        self._known_failures: dict[tuple[object, ...], dict[int, int]] = {}
 
-    def as_written(self, kept: list[Edit]) -> Hypothesis:
-        """The reading with no other edits than these, as far as it goes."""
-        reading = self._first(kept)
-        self._advance(reading, len(self.slots), len(self.slots))
-        return reading
+    def follow_text(self, edits: list[Edit]) -> Hypothesis:
+        """Return the hypothesis that makes no other edits than these, as far as it gets."""
+        hypothesis = self._at_start(edits)
+        self._advance(hypothesis, len(self.tokens), len(self.tokens))
+        return hypothesis
 
-    def outcomes(self, readings: list[Hypothesis], width: int, bound: int) -> list[Hypothesis]:
-        """Where readings end or fail, through every fork, cheapest first.
+    def follow_forks(
+        self, hypotheses: list[Hypothesis], width: int, margin: int
+    ) -> list[Hypothesis]:
+        """Follow hypotheses through every fork, and return those that end or fail, cheapest first.
 
-        At most `width` fork at one slot. With a `bound` of 0, the first to reach the end is enough.
+        At most `width` positions fork at one token. A hypothesis is dropped if it costs `margin`
+        more than one that has reached the end.
         """
         queue: list[tuple[int, int, int, Hypothesis]] = []
         found: list[Hypothesis] = []
-        seen: dict[int, set[tuple[object, ...]]] = {}
-        reading: Hypothesis
+        forked: dict[int, set[tuple[object, ...]]] = {}
+        hypothesis: Hypothesis
         order: int = 0
-        limit: int = NEVER
+        limit: int = INFINITY
         while self.steps_left > 0:
-            for reading in readings:
+            for hypothesis in hypotheses:
                 order += 1
-                heappush(queue, (reading.cost, -reading.reach, order, reading))
+                heappush(queue, (hypothesis.cost, -hypothesis.reach, order, hypothesis))
             if not queue or queue[0][0] >= limit:
                 break
-            reading, readings = heappop(queue)[3], []
-            if reading.reach == len(self.slots):
-                limit = min(limit, reading.cost + bound)
-                found.append(reading)
+            hypothesis, hypotheses = heappop(queue)[3], []
+            if hypothesis.reach == len(self.tokens):
+                limit = min(limit, hypothesis.cost + margin)
+                found.append(hypothesis)
                 continue
-            forks = self._forks(reading)
-            here, key = seen.setdefault(reading.reach, set()), _key(reading.line.position)
+            forks = self._forks(hypothesis)
+            positions = forked.setdefault(hypothesis.reach, set())
+            key = position_key(hypothesis.line.position)
             if not forks:
-                found.append(reading)
-            elif key not in here and len(here) < width:
-                here.add(key)
-                readings = [self._tried_on(reading, edit, 0) for edit in forks]
+                found.append(hypothesis)
+            elif key not in positions and len(positions) < width:
+                positions.add(key)
+                hypotheses = [self._try_edit(hypothesis, edit, 0) for edit in forks]
         return found
 
-    def past(self, failed: Hypothesis, window: int, is_wide: bool) -> list[Hypothesis]:
-        """The readings that one more edit, within `window` slots, takes past a failure.
+    def get_past(self, failed: Hypothesis, window: int, is_wide: bool) -> list[Hypothesis]:
+        """Return the hypotheses that get past a failure by one more edit in the `window` before it.
 
-        Unless the search is wide, an earlier move is changed only in one of its claims.
+        Unless the search is wide, an earlier move is changed only in its piece, file or rank.
         """
         goal: int = failed.reach
-        slot: LineSlot = self.slots[goal]
-        if slot.number < 0 and not slot.patterns:
-            window = min(window, _INSERTION_SLOTS)  # No other move will make it readable.
+        token: SearchToken = self.tokens[goal]
+        if token.number < 0 and not token.patterns:
+            window = min(window, _INSERTION_WINDOW)  # No earlier move will make it readable.
         found: list[Hypothesis] = []
-        base = self._first(failed.all_edits())
+        base = self._at_start(failed.all_edits())
         self._advance(base, max(goal - window, 0), 0)
         while base.reach <= goal and self.steps_left > 0:
             index: int = base.reach
-            for edit in self._rearrangements(base, goal):
-                edit.is_forced = index == goal and edit.taken > 0
-                trial = self._tried_on(base, edit, goal)
-                if self._gets_past(trial, goal):
+            for edit in self._rewrites(base, goal) + self._insertions(base, goal):
+                edit.failure, edit.is_forced = goal, index == goal and edit.taken > 0
+                trial = self._try_edit(base, edit, goal)
+                if self._is_past(trial, goal):
                     found.append(trial)
-            if self.slots[index].number < 0 and (index == goal or slot.number < 0):
-                self._replace(base, goal, is_wide or index == goal, found)
+            # No other move will make a wrong number right.
+            if self.tokens[index].number < 0 and token.number < 0:
+                self._try_replacements(base, goal, is_wide or index == goal, found)
             self._advance(base, index + 1, 0)
             if base.reach == index:
                 break
         return found
 
-    def _first(self, kept: list[Edit]) -> Hypothesis:
-        return Hypothesis(Line(self.start.position, self.start, len(self.start.moves)), kept)
+    def _at_start(self, inherited: list[Edit]) -> Hypothesis:
+        return Hypothesis(Line(self.start.position, self.start, len(self.start.moves)), inherited)
 
-    def _gets_past(self, trial: Hypothesis, goal: int) -> bool:
-        if trial.reach > goal:
-            return True
-        slot: LineSlot = self.slots[trial.reach]
-        return trial.reach == goal and slot.is_open() and len(self._fitting(trial.line, slot)) > 0
+    def _is_past(self, trial: Hypothesis, goal: int) -> bool:
+        if trial.reach != goal:
+            return trial.reach > goal
+        token: SearchToken = self.tokens[goal]
+        return token.is_choice() and len(self._fitting_moves(trial.line, token)) > 0
 
-    def _replace(self, base: Hypothesis, goal: int, is_wide: bool, found: list[Hypothesis]) -> None:
+    # The edits that can be made at one token.
+
+    def _try_replacements(
+        self, base: Hypothesis, goal: int, is_wide: bool, found: list[Hypothesis]
+    ) -> None:
+        """Try other moves for the next token, and add to `found` those that get past the goal."""
         index: int = base.reach
-        position, slot = base.line.position, self.slots[index]
-        key = (index, is_wide, *_key(position))
-        tried: dict[int, int] | None = self._tried.get(key)
+        position, token = base.line.position, self.tokens[index]
+        if token.is_confirmed:
+            return
+        key = (index, is_wide, position_key(position))
+        failures: dict[int, int] | None = self._known_failures.get(key)
         move: int
-        if tried is None:
+        if failures is None:
             self.steps_left -= 2 * _SLOW_STEP
-            tried = self._tried[key] = {}
+            failures = self._known_failures[key] = {}
             for move in legal_moves(position):
-                if is_wide or resembles(position, slot, move):
-                    tried[move] = NEVER
-        # What became of a move is known again only if no edit stands in its way.
-        clear: int = goal + 1
-        for edit in base.kept[base.next_kept :]:
-            if edit.slot > index:
-                clear = min(clear, edit.slot)
-        written = self._clean_move(base.line, slot, True) if slot.is_plain else NO_MOVE
-        for move, failure in tried.items():
-            if failure >= min(clear, goal) and move != written:
+                if is_wide or resembles(position, token, move):
+                    failures[move] = INFINITY
+        # A known failure holds only if it comes before the next inherited edit.
+        next_edit: int = goal + 1
+        for edit in base.inherited[base.next_inherited :]:
+            if edit.index > index:
+                next_edit = min(next_edit, edit.index)
+        written = (
+            self._exact_move(base.line, token.patterns[0], True) if token.is_plain else NO_MOVE
+        )
+        for move, failure in failures.items():
+            if failure >= min(next_edit, goal) and move != written:
                 edit = Edit(index, 1, [move], 0, base.plies)
-                trial = self._tried_on(base, edit, goal)
-                if self._gets_past(trial, goal):
-                    edit.cost = self._priced(index, base.line, move)
-                    edit.is_forced = written == NO_MOVE
+                trial = self._try_edit(base, edit, goal)
+                if self._is_past(trial, goal):
+                    edit.cost = self._cached_price(index, base.line, move)
+                    edit.failure, edit.is_forced = goal, written == NO_MOVE
                     trial.cost += edit.cost
                     found.append(trial)
-                elif trial.reach < clear:
-                    tried[move] = trial.reach
+                elif trial.reach < next_edit:
+                    failures[move] = trial.reach
 
-    def _rearrangements(self, base: Hypothesis, goal: int) -> list[Edit]:
-        """Edits that put in, leave out or reorder moves."""
+    def _rewrites(self, base: Hypothesis, goal: int) -> list[Edit]:
+        """List the legal edits that drop, split, join or reorder the next tokens."""
         index: int = base.reach
-        slot: LineSlot = self.slots[index]
-        position = base.line.position
-        edits = []
-        for taken, patterns, cost in slot.rewrites:
+        token: SearchToken = self.tokens[index]
+        edits: list[Edit] = []
+        if token.number >= 0 and index != goal:
+            return edits
+        for taken, patterns, cost in token.rewrites:
             line = base.branch().line
             for pattern in patterns:
-                move = self._clean_move(line, LineSlot([pattern]), True)
-                if move == NO_MOVE:
+                if not self._play_exactly(line, pattern):
                     break
-                line.play(move)
-            if len(line.moves) == len(patterns) and (slot.number < 0 or index == goal):
+            if len(line.moves) == len(patterns):
                 edits.append(Edit(index, taken, line.moves, cost, base.plies))
-        if goal - index < _INSERTION_SLOTS and slot.number != position.fullmove_number + base.drift:
-            for move in legal_moves(position):
-                edits.append(Edit(index, 0, [move], _MISSING_MOVE, base.plies))
-        skips_a_row = (
-            slot.number == position.fullmove_number + base.drift + 1 and position.turn == WHITE
-        )
-        if skips_a_row and index < goal:
+        if token.is_plain and base.line.position.turn == WHITE:
+            edits += self._column_swaps(base)
+        return edits
+
+    def _column_swaps(self, base: Hypothesis) -> list[Edit]:
+        """List the edits that read two or more rows from here on with Black's move first."""
+        line = base.branch().line
+        index: int = base.reach
+        edits = []
+        while index + 1 < len(self.tokens):
+            left: SearchToken = self.tokens[index]
+            right: SearchToken = self.tokens[index + 1]
+            if left.number == line.position.fullmove_number + base.number_offset:
+                index += 1
+                continue
+            if not (left.is_plain and right.is_plain) or left.is_confirmed or right.is_confirmed:
+                break
+            if not (
+                self._play_exactly(line, right.patterns[0])
+                and self._play_exactly(line, left.patterns[0])
+            ):
+                break
+            index += 2
+            if len(line.moves) > 2:
+                taken = index - base.reach
+                edits.append(Edit(base.reach, taken, line.moves[:], _SWAPPED_COLUMNS, base.plies))
+        return edits[-3:]  # Rows after the swapped ones are seldom legal in both orders.
+
+    def _insertions(self, base: Hypothesis, goal: int) -> list[Edit]:
+        """List the edits that put in a move, or a row that the numbers show to be missing."""
+        index: int = base.reach
+        token: SearchToken = self.tokens[index]
+        position = base.line.position
+        edits = []
+        is_number_right = token.number == position.fullmove_number + base.number_offset
+        if token.follows_lost_row and index == goal:
             for move in legal_moves(position):
                 for reply in legal_moves(position.after(move)):
                     edits.append(Edit(index, 0, [move, reply], _MISSING_ROW, base.plies))
+        elif goal - index < _INSERTION_WINDOW and not is_number_right:
+            for move in legal_moves(position):
+                edits.append(Edit(index, 0, [move], _MISSING_MOVE, base.plies))
         return edits
 
-    def _forks(self, reading: Hypothesis) -> list[Edit]:
-        """The readings that a slot has as it stands."""
-        index: int = reading.reach
-        slot: LineSlot = self.slots[index]
+    def _forks(self, hypothesis: Hypothesis) -> list[Edit]:
+        """List the ways to read the next token as it stands."""
+        index: int = hypothesis.reach
+        token: SearchToken = self.tokens[index]
         edits = []
-        for move in self._fitting(reading.line, slot):
-            edits.append(
-                Edit(index, 1, [move], self._priced(index, reading.line, move), reading.plies)
-            )
-            edits[-1].is_forced = True
-        if slot.skip != NEVER:
-            edits.append(Edit(index, 1, [], slot.skip, reading.plies))
+        for move in self._fitting_moves(hypothesis.line, token):
+            cost = self._cached_price(index, hypothesis.line, move)
+            edit = Edit(index, 1, [move], cost, hypothesis.plies)
+            edit.is_forced = True
+            edits.append(edit)
+        if token.skip_cost != INFINITY:
+            edits.append(Edit(index, 1, [], token.skip_cost, hypothesis.plies))
         return edits
 
-    def _fitting(self, line: Line, slot: LineSlot) -> list[int]:
+    def _fitting_moves(self, line: Line, token: SearchToken) -> list[int]:
         self.steps_left -= _SLOW_STEP
-        if slot.is_blank:
+        if token.is_blank:
             return legal_moves(line.position)
         moves: list[int] = []
-        for pattern in slot.patterns:
+        for pattern in token.patterns:
             moves += [move for move in resolve(line, pattern) if move not in moves]
         return moves
 
-    def _priced(self, index: int, line: Line, move: int) -> int:
+    def _cached_price(self, index: int, line: Line, move: int) -> int:
         position = line.position
         effect: int = position.captured_role(move) * 4 + check_level(position, move)
         key = (index, move, position.cells[origin_of(move)], effect)
@@ -216,90 +266,99 @@ class Search:
             self._prices[key] = self._price(index, line, move)
         return self._prices[key]
 
-    def _tried_on(self, base: Hypothesis, edit: Edit, goal: int) -> Hypothesis:
+    # Playing.
+
+    def _try_edit(self, base: Hypothesis, edit: Edit, goal: int) -> Hypothesis:
         trial = base.branch()
-        self._make(trial, edit)
-        self._advance(trial, len(self.slots), goal)
+        self._apply(trial, edit)
+        self._advance(trial, len(self.tokens), goal)
         return trial
 
-    def _make(self, reading: Hypothesis, edit: Edit) -> None:
-        slot: LineSlot = self.slots[edit.slot]
-        if slot.number >= 0 and edit.taken == 1:
-            reading.drift = slot.number - reading.line.position.fullmove_number
+    def _apply(self, hypothesis: Hypothesis, edit: Edit) -> None:
+        token: SearchToken = self.tokens[edit.index]
+        if token.number >= 0 and edit.taken == 1:
+            hypothesis.number_offset = token.number - hypothesis.line.position.fullmove_number
         for move in edit.moves:
-            reading.line.play(move)
+            hypothesis.line.play(move)
         self.steps_left -= 2
-        reading.plies += len(edit.moves)
-        reading.reach += edit.taken
-        reading.cost += edit.cost
-        reading.edits = [*reading.edits, edit]
+        hypothesis.plies += len(edit.moves)
+        hypothesis.reach += edit.taken
+        hypothesis.cost += edit.cost
+        hypothesis.edits = [*hypothesis.edits, edit]
 
-    def _advance(self, reading: Hypothesis, stop: int, goal: int) -> None:
-        """The hot loop: follow the text and the kept edits, as far as they are unmistakable."""
-        kept: Edit
-        while reading.reach < stop:
-            if reading.next_kept < len(reading.kept):
-                kept = reading.kept[reading.next_kept]
-                if kept.slot <= reading.reach:
-                    reading.next_kept += 1
-                    is_due = kept.slot == reading.reach
-                    if is_due and not (kept.is_forced and self._step(reading, goal)):
-                        self._make_again(reading, kept)
+    def _advance(self, hypothesis: Hypothesis, stop: int, goal: int) -> None:
+        """Follow the text and the inherited edits up to `stop`, or until a token fails or forks."""
+        edit: Edit
+        while hypothesis.reach < stop:
+            if hypothesis.next_inherited < len(hypothesis.inherited):
+                edit = hypothesis.inherited[hypothesis.next_inherited]
+                if edit.index <= hypothesis.reach:
+                    hypothesis.next_inherited += 1
+                    is_due = edit.index == hypothesis.reach
+                    # An earlier edit may have made a forced one needless.
+                    if is_due and not (edit.is_forced and self._step(hypothesis, goal)):
+                        self._apply_if_legal(hypothesis, edit)
                     continue
-            if not self._step(reading, goal):
+            if not self._step(hypothesis, goal):
                 return
 
-    def _make_again(self, reading: Hypothesis, kept: Edit) -> None:
-        after: Board = reading.line.position
-        for move in kept.moves:
-            if not is_legal(after, move):
+    def _apply_if_legal(self, hypothesis: Hypothesis, inherited: Edit) -> None:
+        position: Board = hypothesis.line.position
+        for move in inherited.moves:
+            if not is_legal(position, move):
                 return
-            after = after.after(move)
-        edit = Edit(kept.slot, kept.taken, kept.moves, kept.cost, reading.plies)
-        edit.is_forced = kept.is_forced
-        if kept.taken == 1 and len(kept.moves) == 1:
-            edit.cost = self._priced(kept.slot, reading.line, kept.moves[0])
-        self._make(reading, edit)
+            position = position.after(move)
+        index: int = inherited.index
+        edit = Edit(index, inherited.taken, inherited.moves, inherited.cost, hypothesis.plies)
+        edit.failure, edit.is_forced = inherited.failure, inherited.is_forced
+        if edit.taken == 1 and len(edit.moves) == 1:
+            edit.cost = self._cached_price(index, hypothesis.line, edit.moves[0])
+        self._apply(hypothesis, edit)
 
-    def _step(self, reading: Hypothesis, goal: int) -> bool:
-        """Take one slot as it is written, if all that it says is true of just one move."""
-        slot: LineSlot = self.slots[reading.reach]
-        line = reading.line
+    def _step(self, hypothesis: Hypothesis, goal: int) -> bool:
+        """Take the next token as it is written, if all that it says is true of exactly one move."""
+        token: SearchToken = self.tokens[hypothesis.reach]
+        line = hypothesis.line
         position = line.position
-        if slot.number >= 0:
-            if (
-                slot.number != position.fullmove_number
-                and slot.number != position.fullmove_number + reading.drift
-            ):
+        if token.number >= 0:
+            due: int = position.fullmove_number
+            if token.number != due and token.number != due + hypothesis.number_offset:
                 return False
-            reading.reach += 1
+            hypothesis.reach += 1
             return True
-        if not slot.is_plain:
+        if not token.is_plain:
             return False
-        move = self._clean_move(line, slot, reading.reach > goal)
+        pattern: MovePattern = token.patterns[0]
+        move = self._exact_move(line, pattern, hypothesis.reach > goal)
         if move == NO_MOVE:
             return False
-        pattern: MovePattern = slot.patterns[0]
         if not pattern.marks & CAPTURE and position.captured_role(move):
-            reading.cost += self.unmarked_capture
+            hypothesis.cost += self.unmarked_capture_cost
         position.make(move)
         line.moves.append(move)
         if position.in_check and not pattern.marks & (CHECK | CHECKMATE):
-            reading.cost += self.unmarked_check
-        reading.reach += 1
-        reading.plies += 1
+            hypothesis.cost += self.unmarked_check_cost
+        hypothesis.reach += 1
+        hypothesis.plies += 1
         return True
 
-    def _clean_move(self, line: Line, slot: LineSlot, is_thorough: bool) -> int:
-        pattern: MovePattern = slot.patterns[0]
+    def _play_exactly(self, line: Line, pattern: MovePattern) -> bool:
+        move = self._exact_move(line, pattern, False)
+        if move != NO_MOVE:
+            line.play(move)
+        return move != NO_MOVE
+
+    def _exact_move(self, line: Line, pattern: MovePattern, is_thorough: bool) -> int:
+        """Return the one legal move that fits a pattern and its marks, or NO_MOVE."""
         position = line.position
         self.steps_left -= 1
         move = find_plain_move(position, pattern)
         if move == NO_MOVE:
-            # Most trials end here, and only en passant or castling could save a plain move.
+            # Most trials end here. Only en passant or castling could still fit a plain pattern.
             target = pattern.plain_target
             is_plain = target != NO_SQUARE and target != position.en_passant
-            if is_plain and pattern.origin.square != position.king and not is_thorough:
+            is_plain = is_plain and pattern.origin.square != position.king
+            if is_plain and not (is_thorough or position.is_variant):
                 return NO_MOVE
             self.steps_left -= _SLOW_STEP
             moves: list[int] = resolve(line, pattern)
@@ -307,7 +366,3 @@ class Search:
                 return NO_MOVE
             move = moves[0]
         return NO_MOVE if pattern.marks and has_false_mark(position, pattern, move) else move
-
-
-def _key(position: Board) -> tuple[object, ...]:
-    return bytes(position.cells), position.turn, position.castling_rights, position.en_passant

@@ -1,37 +1,135 @@
-"""What a faulty spelling was probably meant to be. Every guess is read and played to prove it."""
+"""Suggests what one unreadable or illegal move, or one command, was meant to be.
 
-from collections.abc import Container, Iterable, Iterator
-from difflib import get_close_matches
+The candidates and their costs come from the error model, and the cheapest are offered. Each is
+read back by the grammar and, if the position is known, played.
+"""
+
+from collections.abc import Iterable, Iterator
 
 from chesslang import ir
-from chesslang.grammar.expression import Expression, Literal, NamedRule, walk
 from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line
-from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
-from chesslang.registry.lookup import Registry
-from chesslang.rules.pieces import KNIGHT, ROLE_NAMES
+from chesslang.registry.dialect import Dialect
+from chesslang.repair.error_model import (
+    WRONG_CASE,
+    case_changes,
+    lookalikes,
+    misspelt_words,
+    typo_candidates,
+)
+from chesslang.repair.habits import role_names
+from chesslang.rules.pieces import PAWN
 
 MAX_SUGGESTIONS = 4
-MAX_SUGGESTION_LENGTH = 60
+MAX_SUGGESTION_LENGTH = 60  # Nothing is suggested for a longer text.
 
-# What typists and scanners put for one another.
-_LOOKALIKES = {"I": "1", "l": "1", "O": "0", "o": "0", "0": "O", "S": "5"}
+# These are on the scale of the error model's costs.
+_OTHER_DIALECT = 24
+_PAWN_NAMED = 24
+_LOOKALIKE = 29
+_RUN_TOGETHER = 34
+_WRONG_SPACING = 50
+_TOLERANCE = 4  # A candidate is offered if it costs at most this much more than the cheapest.
 
-
-def written_literals(rule: Expression | None) -> list[str]:
-    """The texts in a rule that the dialect also writes."""
-    parts = walk(rule, "also") if rule is not None else ()
-    return list(dict.fromkeys(part.text for part in parts if isinstance(part, Literal)))
-
-
-def lookalikes(text: str) -> Iterator[str]:
-    for at, character in enumerate(text):
-        if character in _LOOKALIKES:
-            yield text[:at] + _LOOKALIKES[character] + text[at + 1 :]
+Suggestion = tuple[str, int]  # A text and its cost.
 
 
-def as_digits(text: str) -> str:
-    return "".join(_LOOKALIKES[one] if one in _LOOKALIKES and one != "0" else one for one in text)
+def suggest(
+    dialect: Dialect, text: str, line: Line | None, foreign: Iterable[int] = ()
+) -> list[str]:
+    """List the likeliest replacements for a text, or none if too many are equally likely.
+
+    `line` ends at the text, if the position is known. `foreign` are the moves that other dialects
+    read in it.
+    """
+    if not 1 < len(text) <= MAX_SUGGESTION_LENGTH:
+        return []
+    if dialect.grammar.is_script:
+        found = list(_commands(dialect, text))
+    elif line is None:
+        found = _typos(dialect, text)
+    else:
+        found = list(_legal_moves(dialect, text, line, foreign))
+    found.sort(key=lambda suggestion: suggestion[1])
+    best = dict.fromkeys(other for other, cost in found if cost <= found[0][1] + _TOLERANCE)
+    best.pop(text, None)
+    # With no position to test them on, several guesses are just noise.
+    return list(best) if len(best) <= (1 if line is None else MAX_SUGGESTIONS) else []
+
+
+def _typos(dialect: Dialect, text: str) -> list[Suggestion]:
+    """List the readable texts that are a slip away from a move's text."""
+    if dialect.read(text).kind == ir.MOVE:
+        # Many moves are as near to an illegal one, and only the rest of the game can choose.
+        typos = typo_candidates(dialect, text, False)
+        return [(typo.text, typo.cost) for typo in typos if typo.cost <= WRONG_CASE]
+    found = [
+        (typo.text, typo.cost)
+        for typo in typo_candidates(dialect, text, True)
+        # Without its first letter, a piece's move would pass for a pawn's.
+        if not (text[0].isalpha() and len(typo.text) < len(text) and text.endswith(typo.text))
+    ]
+    for name in role_names(dialect.grammar, PAWN):
+        if dialect.read(text.removeprefix(name)).kind == ir.MOVE:
+            found.append((text.removeprefix(name), _PAWN_NAMED))
+    return found
+
+
+def _legal_moves(
+    dialect: Dialect, text: str, line: Line, foreign: Iterable[int]
+) -> Iterator[Suggestion]:
+    moves = [(move, _OTHER_DIALECT) for move in foreign]
+    for other, cost in _typos(dialect, text):
+        moves += [(move, cost) for move in _resolve_text(dialect, line, other)]
+    for move, cost in moves:
+        if move_text := dialect.formatter.try_format(line, move):
+            yield move_text, cost
+    if both := _split_in_two(dialect, text, line):
+        yield both, _RUN_TOGETHER
+
+
+def _split_in_two(dialect: Dialect, text: str, line: Line) -> str | None:
+    """Return a text as two legal moves with a space between them, if it can be read so."""
+    for at in range(1, len(text)):
+        first = _resolve_text(dialect, line, text[:at])
+        if len(first) == 1:
+            after = line.branch_at(len(line.moves))
+            after.play(first[0])
+            second = _resolve_text(dialect, after, text[at:])
+            if len(second) == 1:
+                first_text = dialect.formatter.try_format(line, first[0])
+                second_text = dialect.formatter.try_format(after, second[0])
+                return f"{first_text} {second_text}" if first_text and second_text else None
+    return None
+
+
+def _resolve_text(dialect: Dialect, line: Line, text: str) -> list[int]:
+    """List the legal moves that a text fits. A mark of capture must be true."""
+    pattern = dialect.read(text)
+    if not isinstance(pattern, ir.MovePattern) or pattern.null:
+        return []
+    must_capture = pattern.marks & ir.CAPTURE
+    moves = resolve(line, pattern)
+    return [move for move in moves if not must_capture or line.position.captured_role(move)]
+
+
+def _commands(dialect: Dialect, text: str) -> Iterator[Suggestion]:
+    """Vary a command's words and spaces. Any cell is as legal as another, so those are left."""
+    attempts = [(other, WRONG_CASE) for other in case_changes(text)]
+    attempts += [(other, _LOOKALIKE) for other in lookalikes(text)]
+    attempts += misspelt_words(dialect, text)
+    for at in range(1, len(text)):
+        is_separator = not text[at].isalnum() and not text[at - 1].isspace()
+        attempts.append((f"{text[:at]} {text[at + is_separator :]}", _WRONG_SPACING))
+    for other, cost in attempts:
+        if dialect.read(other).kind == ir.COMMAND:
+            yield " ".join(other.split()), cost
+
+
+# The old interface, until explain/ has moved to `suggest`.
+from chesslang.registry.dialect import DEFAULT_DIALECT  # noqa: E402
+from chesslang.registry.lookup import Registry  # noqa: E402
+from chesslang.repair.error_model import written_literals  # noqa: E402, F401
 
 
 def read(dialect: Dialect, text: str) -> ir.Instruction | None:
@@ -73,113 +171,13 @@ def writes(dialect: Dialect, text: str, line: Line | None, moves: list[int]) -> 
 
 
 class Repairs:
-    """Replacements for a spelling, as the notation writes them."""
-
     def __init__(self, dialect: Dialect, text: str, line: Line | None) -> None:
-        self._dialect = dialect
-        self._text = text
-        self._line = line
+        self._arguments = (dialect, text, line)
 
     def of_illegal(self) -> list[str]:
-        """For a text that can be read, but not played."""
-        return self._proved([self._text[:1].swapcase() + self._text[1:]]) or self._two_moves()
+        return suggest(*self._arguments)
 
-    def of_case(self) -> list[str]:
-        text = self._text
-        swaps = [text[:at] + text[at].swapcase() + text[at + 1 :] for at in range(len(text))]
-        return self._proved([*swaps, text.lower(), text.capitalize(), text.upper()])
+    of_case = of_illegal
 
-    def of_unreadable(
-        self, span: tuple[int, int], expected: list[str], foreign: Iterable[int]
-    ) -> list[str]:
-        """`span` is where reading stopped, and `foreign` are the moves that other dialects see."""
-        if len(self._text) < 2:
-            return []
-        words = [word.strip() for word in expected if len(word.strip()) > 1]
-        close = get_close_matches(self._text[span[0] : span[1]].lower(), words, 2)
-        repairs = (
-            self.of_case()
-            or self._spelt(foreign)
-            or self._proved(lookalikes(self._text))
-            or self._proved(self._text[: span[0]] + word + self._text[span[1] :] for word in close)
-            or self._proved(map(self._text.removeprefix, self._names(["pawn"])))
-            or self._two_moves()
-            or self._proved(self._edits([span[0]], expected))
-            or self._proved(self._edits(range(len(self._text) + 1), self._alphabet()))
-        )
-        # With no position to test them on, several guesses are just noise.
-        return repairs if len(repairs) <= (1 if self._line is None else MAX_SUGGESTIONS) else []
-
-    def _alphabet(self) -> list[str]:
-        whole = written_literals(self._dialect.grammar.statement)
-        return list(dict.fromkeys([*whole, *"".join(whole)]))
-
-    def _names(self, roles: Container[str]) -> list[str]:
-        rules = [
-            part for part in walk(self._dialect.grammar.statement) if isinstance(part, NamedRule)
-        ]
-        return [name for rule in rules if rule.name in roles for name in written_literals(rule)]
-
-    def _edits(self, places: Iterable[int], pieces: list[str]) -> Iterator[str]:
-        """One insertion, replacement, deletion or swap."""
-        text, usual = self._text, set(self._alphabet())
-        if self._dialect.grammar.is_script:
-            # Any cell is as legal as another, so only the gaps between operands are guessed at.
-            for at in places:
-                is_stray = text[at : at + 1] not in usual and not text[at - 1 : at].isspace()
-                yield text[:at] + " " + text[at + (is_stray and not text[at : at + 1].isalnum()) :]
-            return
-        for at in places:
-            before, after = text[:at], text[at + 1 :]
-            for piece in filter(usual.__contains__, pieces):
-                yield from (before + piece + text[at:], before + piece + after)
-                if before.endswith(" "):
-                    yield f"{before}{piece} {text[at:]}"
-            if at:  # Without its first letter, a piece's move would pass for a pawn's.
-                yield before + after
-            yield before + after[:1] + text[at : at + 1] + after[1:]
-            if at == 1 and text[:2].istitle():  # A piece's name of two letters.
-                yield from (piece + after for piece in self._names(ROLE_NAMES[KNIGHT:]))
-
-    def _two_moves(self) -> list[str]:
-        line, speller = self._line, self._dialect.formatter
-        if line is None:
-            return []
-        for at in range(1, len(self._text)):
-            first = self._moves(line, self._text[:at])
-            if len(first) == 1:
-                after = line.branch_at(len(line.moves))
-                after.play(first[0])
-                second = self._moves(after, self._text[at:])
-                if len(second) == 1:
-                    spelt = [
-                        speller.try_format(line, first[0]),
-                        speller.try_format(after, second[0]),
-                    ]
-                    return [" ".join(filter(None, spelt))] if all(spelt) else []
-        return []
-
-    def _moves(self, line: Line, attempt: str) -> list[int]:
-        found = read(self._dialect, attempt)
-        if not isinstance(found, ir.MovePattern) or found.null:
-            return []
-        moves = resolve(line, found)
-        return [m for m in moves if line.position.captured_role(m) or not found.marks & ir.CAPTURE]
-
-    def _spelt(self, moves: Iterable[int]) -> list[str]:
-        line = self._line
-        spelt = [self._dialect.formatter.try_format(line, move) for move in moves] if line else []
-        return list(dict.fromkeys(filter(None, spelt)))
-
-    def _proved(self, attempts: Iterable[str]) -> list[str]:
-        attempts = [attempt for attempt in dict.fromkeys(attempts) if attempt != self._text]
-        if (line := self._line) is not None:
-            return self._spelt(move for attempt in attempts for move in self._moves(line, attempt))
-        return list(
-            dict.fromkeys(
-                " ".join(attempt.split())
-                for attempt in attempts
-                if (found := read(self._dialect, attempt)) is not None
-                and not (isinstance(found, ir.MovePattern) and found.null)
-            )
-        )
+    def of_unreadable(self, span: object, expected: object, foreign: Iterable[int]) -> list[str]:
+        return suggest(*self._arguments, foreign)

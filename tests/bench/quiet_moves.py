@@ -9,7 +9,7 @@ from collections import Counter
 from math import log
 
 from chesslang.registry.dialect import built_in_dialect
-from chesslang.repair.move_prior import NEUTRAL, exchange, table_index
+from chesslang.repair.move_prior import NEUTRAL_RARITY, static_exchange, piece_square_index
 from chesslang.rules.board import FIRST_SPECIAL_MOVE, origin_of, target_of
 from chesslang.rules.movegen import legal_moves
 
@@ -24,12 +24,12 @@ for path in sys.argv[1:]:
                 moves = legal_moves(board)
                 for move in moves:
                     is_quiet = move < FIRST_SPECIAL_MOVE and not board.captured_role(move)
-                    if is_quiet and exchange(board.cells, origin_of(move), target_of(move)) == 0:
-                        possible[table_index(board, move)] += 1 / len(moves)
-                        played[table_index(board, move)] += move == chosen
+                    if is_quiet and static_exchange(board.cells, origin_of(move), target_of(move)) == 0:
+                        possible[piece_square_index(board, move)] += 1 / len(moves)
+                        played[piece_square_index(board, move)] += move == chosen
 
 for role in range(6):
     cells = range(role * 64, role * 64 + 64)
     nats = [log((possible[cell] + 8) / (played[cell] + 8)) for cell in cells]
-    digits = "".join(str(min(max(NEUTRAL + round(2.5 * one), 0), 9)) for one in nats)
+    digits = "".join(str(min(max(NEUTRAL_RARITY + round(2.5 * one), 0), 9)) for one in nats)
     print(f'    "{" ".join(digits[at : at + 8] for at in range(0, 64, 8))} "')

@@ -36,7 +36,6 @@ RESTORED = [
     ("pgn", OPERA, "c6 9. Bg5", "Bg5 9. c6"),
     ("pgn", OPERA, "Nc3 c6", "Nc3 c6 c6"),
     ("pgn", OPERA, "8. Nc3 c6", "8. Nc3 c6 8. Nc3 c6"),
-    ("pgn", START + "3. Nxe5 Nxe5 4. d4 Ng6 *", "2. Nf3 Nc6 ", ""),
     ("pgn", OPERA, "Nc3 c6 9. Bg5", "Nc3c69. Bg5"),
     ("pgn", OPERA, "Nc3 c6", "Nc3 17 c6"),
     ("pgn", OPERA, "Nc3 c6", "Nc3 17. c6"),
@@ -44,7 +43,7 @@ RESTORED = [
     ("pgn", OPERA, "10.", "1O."),
     ("pgn", OPERA, "Qb3", "Qxb3+"),
     ("pgn", OPERA, "1-0", "l-0"),
-    ("pgn", GAME, "7. Bb3 d6 8.", "9. Bb3 d6 10."),
+    ("pgn", GAME, "7. Bb3 d6 8.", "6. Bb3 d6 7."),
     ("pgn", NOTED, "Bg4", "Bg5"),
     ("pgn", NOTED, "Kxd8", "Kxd9"),
     ("pgn", NOTED, "Kxd8)", "Kxd8"),
@@ -94,7 +93,7 @@ def test_a_repair_has_its_place_and_its_evidence():
     column = OPERA.index("Nbd7") + 1
     assert (repair.line, repair.column, repair.end_column) == (2, column, column + 4)
     assert (repair.old, repair.new) == ("Nfd7", "Nbd7")
-    assert repair.evidence == "the only near move under which the next 11 are legal"
+    assert repair.evidence == "the only similar move after which the next 11 moves are legal"
 
 
 def test_places_are_those_of_the_input_after_earlier_repairs():

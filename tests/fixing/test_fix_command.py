@@ -5,7 +5,6 @@ import pytest
 
 import chesslang
 from chesslang.fixing.diff import unified_diff
-from chesslang.fixing.fix_visitor import Piece
 from chesslang.pipeline import old_parallel as parallel
 
 SOUND = '[White "Réti"]\n\n1. e4 e5\n2. Nf3 Nc6\n3. Nxe5 *\n\n'
@@ -62,7 +61,9 @@ def test_a_diff_of_pieces_is_that_of_the_whole(changed):
     old = [f"line {number}\n" for number in range(30)]
     new = ["new\nlines\n" if at in changed else line for at, line in enumerate(old)]
     whole = difflib.unified_diff(old, "".join(new).splitlines(True), "x", "x")
-    assert "".join(unified_diff("x", map(Piece, old, new))) == "".join(whole)
+    assert b"".join(unified_diff("x", zip(old, new, strict=True), "utf-8")).decode() == "".join(
+        whole
+    )
 
 
 @pytest.mark.parametrize(

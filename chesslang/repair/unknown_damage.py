@@ -1,0 +1,92 @@
+"""The rival of every repair: something happened here that the error model does not know.
+
+Rows may have been skipped and the rest renumbered, or two games may have been mixed up. Enough
+edits can make any such text legal, and the cheapest set would then win only for want of a better
+candidate. So unknown damage is a candidate too, with a fixed cost.
+
+Edits are compared with it as in a CUSUM test. Each edit adds its cost to a running sum, and each
+token that passes without trouble takes a little off. The edits between two zeros of the sum form
+a chain. One small slip stays far below the fixed cost, and so do slips that are far apart. One
+unrelated move, or several slips close together, does not.
+"""
+
+from dataclasses import dataclass
+from math import exp
+
+from chesslang.repair.error_model import SLIP
+from chesslang.repair.hypothesis import Edit
+from chesslang.repair.problem import RepairProblem
+
+_UNKNOWN_DAMAGE = 90  # Like the costs of the edits in a chain, this leaves out `SLIP`.
+_CREDIT_PER_TOKEN = 2
+# Unknown damage may also have caused the failures in so many tokens before its chain.
+_LOOKBACK = 36
+
+# What some edits add to a chain, in place of their costs.
+_MISSING_MOVE = 40
+_FILLED_GAP = 70  # This is enough to keep it from being sure.
+_RENUMBERED_GAP = 200
+_RENUMBERED_LAST_ROW = 50
+# A token that cannot be read proves a slip, so only what its repair costs above this counts.
+_PROVEN_SLIP = 90
+
+
+@dataclass
+class Chain:
+    """Edits that may all be the effects of one piece of unknown damage."""
+
+    start: int
+    """The index of the first token that failed."""
+    cost: int
+    """The highest that the running sum gets."""
+    is_at_gap: bool = False
+
+    @property
+    def chance(self) -> float:
+        """The chance that unknown damage, and not these edits, is the true explanation."""
+        return 1 / (1 + exp((_UNKNOWN_DAMAGE - self.cost) / 10))
+
+    @property
+    def is_refused(self) -> bool:
+        return self.cost > _UNKNOWN_DAMAGE
+
+    def casts_doubt_on(self, problem: RepairProblem, edit: Edit) -> bool:
+        if edit.failure >= self.start:
+            return True
+        is_near = edit.failure >= self.start - _LOOKBACK and not self.is_at_gap
+        return is_near and _weight(problem, edit) > 0
+
+
+def dead_end(index: int) -> Chain:
+    """Return the chain for a token that no edit gets past."""
+    return Chain(index, 3 * _UNKNOWN_DAMAGE)
+
+
+def find_chains(problem: RepairProblem, edits: list[Edit]) -> list[Chain]:
+    """Group the edits of a hypothesis into chains, in the order of the text."""
+    chains: list[Chain] = []
+    total = last_failure = 0
+    for edit in sorted(edits, key=lambda edit: edit.failure):
+        weight = _weight(problem, edit)
+        if weight == 0:
+            continue
+        total = max(total - _CREDIT_PER_TOKEN * (edit.failure - last_failure), 0)
+        is_at_gap = edit.index in problem.gaps
+        if total == 0 or is_at_gap:
+            chains.append(Chain(edit.failure, 0, is_at_gap))
+            total = 0
+        total, last_failure = total + weight, edit.failure
+        chains[-1].cost = max(chains[-1].cost, total)
+    return chains
+
+
+def _weight(problem: RepairProblem, edit: Edit) -> int:
+    """Return what an edit adds to the running sum."""
+    token, gap = problem.tokens[edit.index], problem.gaps.get(edit.index)
+    if problem.is_renumbering(edit):
+        return 0 if gap is None else _RENUMBERED_GAP if gap.is_confirmed else _RENUMBERED_LAST_ROW
+    if edit.taken == 0:
+        return _MISSING_MOVE if gap is None else _FILLED_GAP
+    is_unreadable = not (token.is_number or problem.search_tokens[edit.index].patterns)
+    is_proven = is_unreadable or token.other_text not in (None, token.text)
+    return max(edit.cost - (_PROVEN_SLIP if is_proven else SLIP), 0)
