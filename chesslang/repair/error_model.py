@@ -59,7 +59,9 @@ _CONFUSED_PAIRS = (
     "Q0 QD KR BR NH NM -– -— -_ -− x× xk x* +t aа cс eе xх BВ KК CС"
 )
 _CONFUSED_WITH = {
-    character: [pair.replace(character, "") for pair in _CONFUSED_PAIRS.split() if character in pair]
+    character: [
+        pair.replace(character, "") for pair in _CONFUSED_PAIRS.split() if character in pair
+    ]
     for character in set(_CONFUSED_PAIRS) - {" "}
 }
 # The letters that are so like a digit that they can be replaced with no position to check them on.

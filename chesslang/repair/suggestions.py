@@ -24,9 +24,7 @@ MAX_SUGGESTIONS = 4
 MAX_SUGGESTION_LENGTH = 60  # Nothing is suggested for a longer text.
 
 # These are on the scale of the error model's costs.
-_OTHER_DIALECT = 24
-_PAWN_NAMED = 24
-_LOOKALIKE = 29
+_EVIDENT = 24  # Another dialect's move, a pawn's letter, or a letter for a digit.
 _RUN_TOGETHER = 34
 _WRONG_SPACING = 50
 _TOLERANCE = 4  # A candidate is offered if it costs at most this much more than the cheapest.
@@ -51,10 +49,11 @@ def suggest(
     else:
         found = list(_legal_moves(dialect, text, line, foreign))
     found.sort(key=lambda suggestion: suggestion[1])
-    best = dict.fromkeys(other for other, cost in found if cost <= found[0][1] + _TOLERANCE)
-    best.pop(text, None)
-    # With no position to test them on, several guesses are just noise.
-    return list(best) if len(best) <= (1 if line is None else MAX_SUGGESTIONS) else []
+    # With no position to test them on, a guess must be evident or the only one.
+    if found and (line is not None or dialect.grammar.is_script or found[0][1] <= _EVIDENT):
+        found = [(other, cost) for other, cost in found if cost <= found[0][1] + _TOLERANCE]
+    texts = [other for other in dict(found) if other != text]
+    return texts if len(texts) <= (1 if line is None else MAX_SUGGESTIONS) else []
 
 
 def _typos(dialect: Dialect, text: str) -> list[Suggestion]:
@@ -69,16 +68,14 @@ def _typos(dialect: Dialect, text: str) -> list[Suggestion]:
         # Without its first letter, a piece's move would pass for a pawn's.
         if not (text[0].isalpha() and len(typo.text) < len(text) and text.endswith(typo.text))
     ]
-    for name in role_names(dialect.grammar, PAWN):
-        if dialect.read(text.removeprefix(name)).kind == ir.MOVE:
-            found.append((text.removeprefix(name), _PAWN_NAMED))
-    return found
+    evident = [*map(text.removeprefix, role_names(dialect.grammar, PAWN)), *lookalikes(text)]
+    return found + [(other, _EVIDENT) for other in evident if dialect.read(other).kind == ir.MOVE]
 
 
 def _legal_moves(
     dialect: Dialect, text: str, line: Line, foreign: Iterable[int]
 ) -> Iterator[Suggestion]:
-    moves = [(move, _OTHER_DIALECT) for move in foreign]
+    moves = [(move, _EVIDENT) for move in foreign]
     for other, cost in _typos(dialect, text):
         moves += [(move, cost) for move in _resolve_text(dialect, line, other)]
     for move, cost in moves:
@@ -116,7 +113,7 @@ def _resolve_text(dialect: Dialect, line: Line, text: str) -> list[int]:
 def _commands(dialect: Dialect, text: str) -> Iterator[Suggestion]:
     """Vary a command's words and spaces. Any cell is as legal as another, so those are left."""
     attempts = [(other, WRONG_CASE) for other in case_changes(text)]
-    attempts += [(other, _LOOKALIKE) for other in lookalikes(text)]
+    attempts += [(other, _EVIDENT) for other in lookalikes(text)]
     attempts += misspelt_words(dialect, text)
     for at in range(1, len(text)):
         is_separator = not text[at].isalnum() and not text[at - 1].isspace()
