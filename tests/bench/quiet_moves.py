@@ -9,7 +9,7 @@ from collections import Counter
 from math import log
 
 from chesslang.registry.dialect import built_in_dialect
-from chesslang.repair.move_prior import NEUTRAL_RARITY, static_exchange, piece_square_index
+from chesslang.repair.move_prior import NEUTRAL_RARITY, piece_square_index, static_exchange
 from chesslang.rules.board import FIRST_SPECIAL_MOVE, origin_of, target_of
 from chesslang.rules.movegen import legal_moves
 
@@ -24,7 +24,10 @@ for path in sys.argv[1:]:
                 moves = legal_moves(board)
                 for move in moves:
                     is_quiet = move < FIRST_SPECIAL_MOVE and not board.captured_role(move)
-                    if is_quiet and static_exchange(board.cells, origin_of(move), target_of(move)) == 0:
+                    if (
+                        is_quiet
+                        and static_exchange(board.cells, origin_of(move), target_of(move)) == 0
+                    ):
                         possible[piece_square_index(board, move)] += 1 / len(moves)
                         played[piece_square_index(board, move)] += move == chosen
 
