@@ -17,9 +17,6 @@ from typing import Final
 
 MAX_PACKED: Final = 7  # So many bytes fit in a machine word, with bits to spare.
 
-RawBytes = bytes | bytearray
-RawBuffer = bytearray
-
 
 def put(buffer: bytearray, at: int, text: str) -> int:
     """Write a text as UTF-8. Lone surrogates pass through."""

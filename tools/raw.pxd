@@ -9,9 +9,6 @@ from cpython.bytearray cimport (
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
 from libc.string cimport memchr, memcmp, memcpy, memmove
 
-ctypedef object RawBytes
-ctypedef object RawBuffer
-
 cdef extern from "Python.h":
     # These raise an exception out of line, so that the inline functions stay small.
     """

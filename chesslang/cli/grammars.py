@@ -1,33 +1,39 @@
-"""The commands for those who write a grammar."""
+"""The commands `grammar new` and `grammar test`."""
 
 import os
 import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from chesslang.cli import options, terminal
-from chesslang.diagnostics import ChesslangError, Diagnostic, count_of, printable, quoted
+from chesslang.diagnostics import ChesslangError, count_of, printable, quoted
 from chesslang.grammar.grammar import SUFFIX
 
 if TYPE_CHECKING:
-    from chesslang.interpreter.problems import PendingDiagnostic
-    from chesslang.interpreter.tree import PlayedGame
     from chesslang.registry.dialect import Dialect
 
 grammar = typer.Typer(help="Start and test a grammar of your own.", no_args_is_help=True)
 
-_IMPORTABLE = "[a-z][a-z0-9_]*"
+_IMPORTABLE_NAME = "[a-z][a-z0-9_]*"
 
 
 @grammar.command()
 def new(
     name: Annotated[str, typer.Argument(help="The notation's name. A folder may come before it.")],
 ) -> None:
-    """Write NAME.lark, a commented grammar that works as it is."""
+    """Write a commented grammar to start from.
+
+    The file is NAME.lark, and it works as it is. An existing file is never overwritten.
+
+    \b
+    Examples:
+      chesslang grammar new mine
+    """
     folder, stem = os.path.split(name.removesuffix(SUFFIX))
-    if not re.fullmatch(_IMPORTABLE, stem):
+    if not re.fullmatch(_IMPORTABLE_NAME, stem):
         raise ChesslangError(
             f"a grammar named {quoted(stem)} could not be imported; "
             "use the small letters a to z, digits and `_`, and start with a letter"
@@ -39,6 +45,7 @@ def new(
 
 
 def _create(path: str, text: str) -> None:
+    """Write a new file, whole or not at all."""
     from chesslang.io.output_file import atomic_write
 
     try:
@@ -63,34 +70,46 @@ def test(
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed plays other games.")] = 0,
     grammar_dirs: options.GrammarDirs = None,
 ) -> None:
-    """Run the grammar's examples; write random games, read them back, and report what is lost."""
-    from chesslang.explain.reporting import diagnose
-    from chesslang.grammar_test.examples import check_example, find_examples
+    """Test a grammar on its examples and on random games.
+
+    The games are written in the grammar and read back. The exit status is 1 if there are problems.
+
+    \b
+    Examples:
+      chesslang grammar test mine.lark
+      chesslang grammar test german --games 100 --seed 7
+    """
     from chesslang.grammar_test.random_games import random_games
     from chesslang.grammar_test.round_trip import round_trip_failures
 
-    registry = options.registry(grammar_dirs)
-    dialect, played = registry.dialect(file), random_games(games, seed)
+    dialect = options.registry(grammar_dirs).dialect(file)
+    terminal.print_diagnostics(dialect.grammar.warnings, sys.stderr)
+    examples, failed_examples = _run_examples(dialect, file)
+    played = random_games(games, seed)
+    failures = round_trip_failures(dialect, played)
+    for failure in failures:
+        print(f"{failure.summary} ({count_of(failure.times, 'time')})")
+        if failure.example:
+            print(f"  for example: {printable(failure.example)}")
+    problems = failed_examples + len(failures)
+    counts = [count_of(examples, "example")] if examples else []
+    counts += [count_of(len(played), "game"), count_of(sum(map(len, played)), "move")]
+    print(f"{printable(file)}: {', '.join(counts)}, {count_of(problems, 'problem')}")
+    raise typer.Exit(terminal.HAS_ERRORS if problems else terminal.CLEAN)
 
-    def explain(own: "Dialect", finding: "PendingDiagnostic", game: "PlayedGame") -> Diagnostic:
-        return diagnose(registry, own, file, finding, game)
 
-    tests, unmet = 0, 0
+def _run_examples(dialect: "Dialect", file: str) -> tuple[int, int]:
+    """Print what is wrong with a grammar's examples. Return how many ran, and how many failed."""
+    from chesslang.grammar_test.examples import check_example, find_examples
+
+    ran = failed = 0
     for example in find_examples(dialect.catalog.text(dialect.path)):
-        if example.is_prose():
-            wrong = "note: this example is not run, as no `means:` or `fails:` follows it"
-            wrong *= "example" in example.parts
-        else:
-            wrong = check_example(dialect, example, explain)
-            tests, unmet = tests + 1, unmet + bool(wrong)
-        if wrong:
-            print(printable(f"{file}:{example.line}: {wrong}"))
-    found = round_trip_failures(dialect, played, explain)
-    for shortfall in found:
-        print(f"{shortfall.summary} ({count_of(shortfall.times, 'time')})")
-        if shortfall.example:
-            print(f"  for example: {printable(shortfall.example)}")
-    tried = f"{count_of(len(played), 'game')}, {count_of(sum(map(len, played)), 'move')}"
-    tried = f"{count_of(tests, 'example')}, {tried}" if tests else tried
-    print(f"{printable(file)}: {tried}, {count_of(len(found) + unmet, 'problem')}")
-    raise typer.Exit(terminal.HAS_ERRORS if found or unmet else terminal.CLEAN)
+        if not example.is_prose():
+            ran += 1
+            if wrong := check_example(dialect, example):
+                failed += 1
+                print(printable(f"{file}:{example.line}: {wrong}"))
+        elif "example" in example.parts:
+            note = "note: this example is not run, as no `means:` or `fails:` follows it"
+            print(printable(f"{file}:{example.line}: {note}"))
+    return ran, failed

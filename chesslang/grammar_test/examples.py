@@ -1,158 +1,135 @@
-"""The examples in a grammar's comments: each a text, and what it must mean in PGN."""
+"""Finds and runs the examples in a grammar's comments. Each is a text and its meaning in PGN:
+
+// example: 2. e x d5
+//   after: 1. e4 d5
+//   means: 2. exd5
+"""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from textwrap import dedent
+from typing import NamedTuple
 
-from chesslang.diagnostics import Diagnostic, count_of, quoted
-from chesslang.interpreter.problems import PendingDiagnostic
+from chesslang.diagnostics import count_of, quoted
+from chesslang.grammar_test.comparison import (
+    Comparison,
+    ReadBack,
+    compare_games,
+    error_summary,
+    first_difference,
+)
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
 from chesslang.rules.board import Board
-from chesslang.writer.movetext import MovetextWriter
-
-# Explaining belongs to a higher layer, so the caller lends it.
-Explain = Callable[[Dialect, PendingDiagnostic, PlayedGame], Diagnostic]
-
-_KEYS = ("example", "after", "means", "fails")
 
 _COMMENT = re.compile(r"[ \t]*(?://|#)(.*)")
-_KEYED = re.compile(rf"\s*({'|'.join(_KEYS)}):")
+_KEY = re.compile(r"\s*(example|after|means|fails):")
 
 
 @dataclass
 class Example:
     line: int
     parts: dict[str, str] = field(default_factory=dict)
-    """By key."""
+    """The text after each key."""
 
     def is_prose(self) -> bool:
-        """A comment may start with one of the keys and be no test."""
+        """Return whether this is only a comment that happens to start with one of the keys."""
         return len(self.parts) == 1
 
 
+class _Part(NamedTuple):
+    line: int
+    key: str
+    text: str
+    follows_another: bool
+
+
+class _ExampleError(Exception):
+    """An example does not hold."""
+
+
 def find_examples(grammar_text: str) -> list[Example]:
-    found: list[Example] = []
-    for line, key, text, is_adjacent in _entries(grammar_text):
-        if key == "example" or not is_adjacent or key in found[-1].parts:
-            found.append(Example(line))
-        found[-1].parts[key] = text
-    return found
+    examples: list[Example] = []
+    for part in _parts(grammar_text):
+        if part.key == "example" or not part.follows_another or part.key in examples[-1].parts:
+            examples.append(Example(part.line))
+        examples[-1].parts[part.key] = part.text
+    return examples
 
 
-def _entries(grammar_text: str) -> Iterator[tuple[int, str, str, bool]]:
-    """Each key with its line, its text, and whether it directly follows another's text."""
+def _parts(grammar_text: str) -> Iterator[_Part]:
+    """Yield each key with its text, which goes on in the lines that are indented past the key."""
     matches = [_COMMENT.fullmatch(line) for line in grammar_text.split("\n")]
-    comments = [found[1].rstrip() if found else None for found in matches]
-    at, last_end = 0, -1
-    while at < len(comments):
-        start, comment = at, comments[at] or ""
-        at += 1
-        if keyed := _KEYED.match(comment):
-            lines = [" " * keyed.end() + comment[keyed.end() :]]
-            # A text goes on in the lines that are indented past its key.
-            while at < len(comments) and (more := comments[at]) is not None:
-                if more[: keyed.end()].strip():
+    comments = [match[1].rstrip() if match else None for match in matches]
+    index, last_end = 0, -1
+    while index < len(comments):
+        start, comment = index, comments[index] or ""
+        index += 1
+        if key := _KEY.match(comment):
+            lines = [" " * key.end() + comment[key.end() :]]
+            while index < len(comments) and (more := comments[index]) is not None:
+                if more[: key.end()].strip():
                     break
                 lines.append(more)
-                at += 1
-            yield start + 1, keyed[1], dedent("\n".join(lines)).strip("\n"), start == last_end
-            last_end = at
+                index += 1
+            yield _Part(start + 1, key[1], dedent("\n".join(lines)).strip("\n"), start == last_end)
+            last_end = index
 
 
-class _Unmet(Exception):
-    pass
-
-
-def check_example(dialect: Dialect, example: Example, explain: Explain) -> str:
-    """What is wrong with the reading of an example, if anything is."""
-    parts, pgn = example.parts, built_in_dialect(DEFAULT_DIALECT)
+def check_example(dialect: Dialect, example: Example) -> str:
+    """Run an example. Return what is wrong with it, or "" if it holds."""
     try:
-        if "example" not in parts or ("means" in parts) == ("fails" in parts):
-            raise _Unmet("a test is `example:`, perhaps `after:`, and either `means:` or `fails:`")
-        start = None
-        if "after" in parts:
-            start = _sound(pgn, parts["after"], None, explain, "`after:`")[-1].main_line.position
-        if "fails" in parts:
-            _must_fail(dialect, parts["example"], start, explain, parts["fails"])
-            return ""
-        meant = _sound(pgn, parts["means"], start, explain, "`means:`, which is in PGN,")
-        read = _sound(dialect, parts["example"], start, explain, "this example")
-        if len(read) != len(meant):
-            raise _Unmet(f"this example is {count_of(len(read), 'game')}, not {len(meant)}")
-        for ours, theirs in zip(read, meant, strict=True):
-            _compare(ours, theirs)
-    except _Unmet as unmet:
-        return str(unmet)
+        _run(dialect, example.parts)
+    except _ExampleError as error:
+        return str(error)
     return ""
 
 
-def played(dialect: Dialect, text: str, start: Board | None = None) -> list[PlayedGame]:
-    play = dialect.interpreter().play
-    return [play(score, start) for score in dialect.reader.read_text(text)]
+def _run(dialect: Dialect, parts: dict[str, str]) -> None:
+    if "example" not in parts or ("means" in parts) == ("fails" in parts):
+        message = "a test is `example:`, perhaps `after:`, and either `means:` or `fails:`"
+        raise _ExampleError(message)
+    pgn, start = built_in_dialect(DEFAULT_DIALECT), None
+    if "after" in parts:
+        start = _valid_games(pgn, parts["after"], None, "`after:`")[-1].main_line.position
+    if "fails" in parts:
+        _expect_error(ReadBack(dialect, parts["example"] + "\n", start), parts["fails"])
+        return
+    expected = _valid_games(pgn, parts["means"], start, "`means:`, which is in PGN,")
+    actual = _valid_games(dialect, parts["example"], start, "this example")
+    if len(actual) != len(expected):
+        raise _ExampleError(f"this example is {count_of(len(actual), 'game')}, not {len(expected)}")
+    for games in zip(actual, expected, strict=True):
+        if wrong := first_difference(_compare_boards(*games), *compare_games(*games)):
+            message = f"this example gives {wrong.subject} {wrong.actual}, not {wrong.expected}"
+            raise _ExampleError(message)
 
 
-def errors_in(games: list[PlayedGame]) -> list[tuple[PendingDiagnostic, PlayedGame]]:
-    return [(finding, game) for game in games for finding in game.diagnostics if finding.is_error]
+def _valid_games(dialect: Dialect, text: str, start: Board | None, name: str) -> list[PlayedGame]:
+    """Read a text that must hold at least one game, and no error. `name` is for messages."""
+    read = ReadBack(dialect, text + "\n", start)
+    if read.has_error:
+        cause = error_summary(read.first_error())
+        raise _ExampleError(f"{name} has an error at {quoted(read.error_text)}: {cause}")
+    if not read.games:
+        raise _ExampleError(f"{name} holds no game")
+    return read.games
 
 
-def said(diagnostic: Diagnostic) -> str:
-    return ": ".join(filter(None, [diagnostic.message, diagnostic._label]))
+def _expect_error(read: ReadBack, code: str) -> None:
+    if not read.has_error:
+        raise _ExampleError("this example is read with no error")
+    if code and (error := read.first_error()).code != code:
+        summary = error_summary(error)
+        raise _ExampleError(f"this example fails with {error.code}, not {code}: {summary}")
 
 
-def _sound(
-    dialect: Dialect, text: str, start: Board | None, explain: Explain, what: str
-) -> list[PlayedGame]:
-    games = played(dialect, text + "\n", start)
-    if errors := errors_in(games):
-        place, cause = errors[0][0].span.text(), said(explain(dialect, *errors[0]))
-        raise _Unmet(f"{what} has an error at {quoted(place)}: {cause}")
-    if not any(game.raw.number for game in games):
-        raise _Unmet(f"{what} holds no game")
-    return [game for game in games if game.raw.number]
-
-
-def _must_fail(
-    dialect: Dialect, text: str, start: Board | None, explain: Explain, code: str
-) -> None:
-    errors = errors_in(played(dialect, text + "\n", start))
-    if not errors:
-        raise _Unmet("this example is read with no error")
-    if code and (first := explain(dialect, *errors[0])).code != code:
-        raise _Unmet(f"this example fails with {first.code}, not {code}: {said(first)}")
-
-
-def _compare(ours: PlayedGame, meant: PlayedGame) -> None:
-    """Tags, annotations, a result and a position's state count only if the meaning has them."""
-    fen, tags = fen_writer(), ours.tags | ours.operations
-    position = fen.placement if meant.placement_only else fen.write
-    facts = [("the position", position(ours.main_line.start), position(meant.main_line.start))]
-    if ours.is_script:
-        facts = [("the board", ours.final_cells(), meant.final_cells())]
-    if not meant.main_line.annotations:
-        ours.main_line.annotations.clear()
-    facts.append(("the moves", movetext(ours), movetext(meant)))
-    if meant.final_result():
-        facts.append(("the result", ours.final_result(), meant.final_result()))
-    role = built_in_dialect(DEFAULT_DIALECT).grammar.tags.role
-    facts += [
-        (f"the tag {name}", tags.get(name, ""), value)
-        for name, value in meant.tags.items()
-        if not role(name)
-    ]
-    for what, read, wanted in facts:
-        if read != wanted:
-            raise _Unmet(f"this example gives {what} {shown(read)}, not {shown(wanted)}")
-
-
-def shown(text: str) -> str:
-    return quoted(text, 120) if text else "(nothing)"
-
-
-def movetext(game: PlayedGame) -> str:
-    """A game's moves and annotations, in PGN on one line."""
-    pgn = built_in_dialect(DEFAULT_DIALECT)
-    return " ".join(
-        MovetextWriter(pgn.exporter.templates, pgn.formatter, set()).format(game, "").split()
+def _compare_boards(actual: PlayedGame, expected: PlayedGame) -> Comparison:
+    """Compare a script's last board, or a game's first position as far as it was given."""
+    if actual.is_script:
+        return Comparison("the board", actual.final_cells(), expected.final_cells())
+    write = fen_writer().placement if expected.placement_only else fen_writer().write
+    return Comparison(
+        "the position", write(actual.main_line.start), write(expected.main_line.start)
     )

@@ -1,6 +1,7 @@
-"""Testing a layout: whole games are written and read back, from the plainest up.
+"""Checks a layout by writing whole games and reading them back.
 
-Each trial adds one thing to those that have passed, so the first to fail names the cause.
+The trials start with a game of one move. Each adds one thing to those that have passed, such as a
+second game or a comment, so the first trial that fails names the cause.
 """
 
 from collections.abc import Iterator
@@ -11,84 +12,100 @@ from chesslang.diagnostics import ChesslangError, InexpressibleError, count_of, 
 from chesslang.grammar.expression import Literal, find_rule, rule_names
 from chesslang.grammar.named_fields import field_name, holds_moves
 from chesslang.grammar.samples import sample_text
-from chesslang.grammar_test.examples import Explain, errors_in, movetext, played, said, shown
-from chesslang.interpreter.tree import PlayedGame
-from chesslang.parser.splitter import RawGame
-from chesslang.parser.tokens import TokenBuffer
+from chesslang.grammar_test.comparison import (
+    Comparison,
+    ReadBack,
+    compare_games,
+    error_summary,
+    first_difference,
+)
+from chesslang.interpreter.tree import GameTree
 from chesslang.registry.dialect import Dialect, fen_writer
 from chesslang.rules.board import STANDARD_START, Board
 from chesslang.rules.movegen import legal_en_passant
 from chesslang.rules.pieces import NO_SQUARE
 
-# A kind of problem, and an example of it.
 Failure = tuple[str, str]
+"""A kind of problem, and an example of it."""
 
 _RESULTS = (ir.UNFINISHED, ir.WHITE_WINS, ir.BLACK_WINS, ir.DRAWN)
-_RUN_TOGETHER = "misreads moves that run together or look like part of the layout"
-_HIDDEN = "has an item that an earlier one hides"
 _AWKWARD_VALUE = 'O\'Hara, Zoë "Z"; 2nd'
 # A layout whose `export` has none of these holds one game in a file.
-_BOUNDARIES = ("tag", "count", "movetext", "position", "start_position")
+_GAME_OPENERS = ("tag", "count", "movetext", "position", "start_position")
+_MISREADS_MOVES = "misreads moves that run together or look like part of the layout"
+_MISREADS_POSITION = "misreads a position that it writes"
 
 
 class LayoutTester:
-    def __init__(self, dialect: Dialect, explain: Explain | None) -> None:
+    """Runs the trials on one dialect."""
+
+    def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
-        self._explain = explain
-        self._holds = rule_names(dialect.grammar.rule("export"))
+        self._exported = rule_names(dialect.grammar.rule("export"))
         self._has_moves = dialect.exporter.holds_moves
         self._plain_tags = self._tags("x")
 
     def failures(self, games: list[list[int]]) -> Iterator[Failure]:
-        yield from self._hidden_items()
+        """Yield what goes wrong with some games, whose moves can all be written one by one."""
+        yield from self._hidden_tokens()
         if not games:
             return
-        first = self._game(games[0][:1])
-        if failure := self._trial("does not read back what its `export` writes", [first]):
+        one_move = self._game(games[0][:1])
+        if failure := self._trial("does not read back what its `export` writes", [one_move]):
             yield failure
             return
-        summary = _RUN_TOGETHER if self._has_moves else "misreads a position that it writes"
-        sound = []
+        passed = []
         for number, moves in enumerate(games):
             game = self._game(moves, result=_RESULTS[number % len(_RESULTS)])
-            failure = self._trial(summary, [game]) or (None if number else self._one_a_line(game))
-            yield from [failure] if failure else []
-            sound += [] if failure else [moves]
-        yield from filter(None, self._further_trials(sound) if sound else [])
+            failure = self._trial(
+                _MISREADS_MOVES if self._has_moves else _MISREADS_POSITION, [game]
+            )
+            if number == 0:
+                failure = failure or self._one_move_a_line(game)
+            if failure:
+                yield failure
+            else:
+                passed.append(moves)
+        if passed:
+            yield from filter(None, self._further_trials(passed))
 
     def _further_trials(self, games: list[list[int]]) -> Iterator[Failure | None]:
-        short = [self._game(moves[:4], result=ir.DRAWN) for moves in [games[0], *games[:2]]]
-        if self._dialect.exporter.fields or not self._holds.isdisjoint(_BOUNDARIES):
-            yield self._trial("does not tell where one game ends and the next begins", short)
+        """Try several games in one file, then tags, annotations and start positions."""
+        short_games = [self._game(moves[:4], result=ir.DRAWN) for moves in [games[0], *games[:2]]]
+        if self._dialect.exporter.fields or not self._exported.isdisjoint(_GAME_OPENERS):
+            yield self._trial("does not tell where one game ends and the next begins", short_games)
         if self._dialect.grammar.is_script:
             return
         yield self._lost_tag()
         tagged = self._game(games[0][:4])
         tagged.tags = self._tags(_AWKWARD_VALUE)
         yield self._trial("misreads a tag", [tagged])
-        yield self._trial("misreads a comment, a glyph or a variation", [self._annotated(games[0])])
-        for start, moves in _telling_positions(games):
-            game = self._game(moves[: 2 * self._has_moves], start)
-            yield self._trial("misreads a position that it writes", [game], may_refuse=True)
+        annotated = self._annotated_game(games[0])
+        yield self._trial("misreads a comment, a glyph or a variation", [annotated])
+        for start, moves in _varied_positions(games):
+            game = self._game(moves[:2] if self._has_moves else [], start)
+            yield self._trial(_MISREADS_POSITION, [game], may_refuse=True)
 
-    def _hidden_items(self) -> Iterator[Failure]:
-        items = self._dialect.reader.token_rules
-        for kind in items.rules:
-            text = sample_text(kind.expression)
-            # One text says little of a pattern, unless that starts with a sign of its own.
-            is_telling = text and (isinstance(kind.body, Literal) or not text[0].isalnum())
-            if is_telling and not kind.is_rare and kind.field_matcher.spans(text) is not None:
-                taker, stop = items.rule_at(text, 0, len(text))
-                meant = kind.lower(text, 0, len(text), len(text))
-                if taker and taker.lower(text, 0, stop, len(text)).kind not in (
-                    meant.kind,
-                    ir.MOVE,
-                ):
-                    advice = "put it under `-> tried_first`"
-                    yield _HIDDEN, f"{quoted(text)} is read as `{taker.name}`; {advice}"
+    def _hidden_tokens(self) -> Iterator[Failure]:
+        """Find alternatives of `item` whose sample text is taken by an earlier alternative."""
+        token_rules = self._dialect.reader.token_rules
+        for rule in token_rules.rules:
+            text = sample_text(rule.expression)
+            # One sample says little about a pattern, unless it starts with a sign of its own.
+            is_typical = text and (isinstance(rule.body, Literal) or not text[0].isalnum())
+            if not is_typical or rule.is_rare or rule.field_matcher.spans(text) is None:
+                continue
+            winner, stop = token_rules.rule_at(text, 0, len(text))
+            harmless = (rule.lower(text, 0, len(text), len(text)).kind, ir.MOVE)
+            if winner and winner.lower(text, 0, stop, len(text)).kind not in harmless:
+                example = (
+                    f"{quoted(text)} is read as `{winner.name}`; put it under `-> tried_first`"
+                )
+                yield "has an item that an earlier one hides", example
 
     def _lost_tag(self) -> Failure | None:
-        if "tag" not in self._holds:
+        """The writer leaves out a tag that would not read back, so `_trial` cannot see this."""
+        if "tag" not in self._exported:
             return None
         text = self._dialect.exporter.tags.format_tag("White", "Ann")
         read = self._dialect.reader.token_rules.lower(text)
@@ -98,133 +115,123 @@ class LayoutTester:
 
     def _game(
         self, moves: list[int], start: Board = STANDARD_START, result: str = ir.UNFINISHED
-    ) -> PlayedGame:
-        game = PlayedGame(start, RawGame(TokenBuffer(""), 0, 0))
+    ) -> GameTree:
+        game = GameTree(start)
         game.result, game.tags = result, self._plain_tags
         for move in moves:
             game.main_line.play(move)
         return game
 
-    def _tags(self, wish: str) -> dict[str, str]:
-        """For each tag that the layout names, this value, or else one that its field can hold."""
-        grammar, tags = self._dialect.grammar, {"White": wish} if "tag" in self._holds else {}
-        for word, writer in self._dialect.exporter.fields.items():
-            name, field = field_name(word), writer.rule
-            values = (wish, "x", "1", sample_text(find_rule(field, "field_value") or field))
-            if not grammar.tags.role(name) and not holds_moves(field):
-                tags[name] = next((one for one in values if writer.format(one) is not None), "")
+    def _tags(self, preferred: str) -> dict[str, str]:
+        """Give each tag that the layout names the preferred value, or else one that fits."""
+        tags = {"White": preferred} if "tag" in self._exported else {}
+        for rule_name, writer in self._dialect.exporter.fields.items():
+            name, rule = field_name(rule_name), writer.rule
+            if not self._dialect.grammar.tags.role(name) and not holds_moves(rule):
+                values = (preferred, "x", "1", sample_text(find_rule(rule, "field_value") or rule))
+                tags[name] = next((text for text in values if writer.format(text) is not None), "")
         return tags
 
-    def _annotated(self, moves: list[int]) -> PlayedGame:
+    def _annotated_game(self, moves: list[int]) -> GameTree:
         game = self._game(moves[:4])
         variation = game.main_line.branch_at(0)
         variation.play(moves[0])
-        notes = (ir.Nag(1), ir.Comment('a "good" move, or so'), variation)
-        game.main_line.annotations.extend((1, note) for note in notes)
+        annotations = (ir.Nag(1), ir.Comment('a "good" move, or so'), variation)
+        game.main_line.annotations.extend((1, annotation) for annotation in annotations)
         return game
 
     def _trial(
-        self, summary: str, games: list[PlayedGame], may_refuse: bool = False
+        self, summary: str, games: list[GameTree], may_refuse: bool = False
     ) -> Failure | None:
-        """With `may_refuse`, a layout need not have a way to write such a game."""
+        """Write games as one file and read it back. With `may_refuse`, the writer may say no."""
         exporter, left_out = self._dialect.exporter, set[str]()
         try:
-            text = exporter.file_header + "".join(
-                [exporter.format_game(game, left_out) for game in games]
-            )
+            texts = [exporter.format_game(game, left_out) for game in games]
         except ChesslangError as error:
             is_excused = may_refuse and isinstance(error, InexpressibleError)
             return None if is_excused else ("cannot write a whole game", str(error))
-        wrong = self._misreading(text, games, left_out)
+        wrong = self._misreading(exporter.file_header + "".join(texts), games, left_out)
         return (summary, wrong) if wrong else None
 
-    def _one_a_line(self, game: PlayedGame) -> Failure | None:
-        """People leave out the numbers that would keep moves apart."""
-        if "movetext" not in self._holds or "MOVE" not in rule_names(
-            self._dialect.grammar.rule("item")
-        ):
+    def _one_move_a_line(self, game: GameTree) -> Failure | None:
+        """Try the moves without their numbers, which people often leave out."""
+        tokens = rule_names(self._dialect.grammar.rule("item"))
+        if "movetext" not in self._exported or "MOVE" not in tokens:
             return None
-        text = "".join(
-            f"{self._dialect.formatter.format(*ply)}\n" for ply in game.main_line.plies()
-        )
+        text = "".join(f"{move_text}\n" for move_text in self._move_texts(game))
         wrong = self._misreading(text, [game], {"results", "tags"})
         return ("joins moves across the end of a line", wrong) if wrong else None
 
-    def _misreading(self, text: str, games: list[PlayedGame], left_out: set[str]) -> str:
-        scores = played(self._dialect, text)
-        read = [game for game in scores if game.raw.number]
-        if self._has_moves and len(games) == len(read) == 1:
-            pairs = zip(read[0].main_line.moves, games[0].main_line.moves, strict=False)
+    def _move_texts(self, game: GameTree) -> list[str]:
+        return [self._dialect.formatter.format(*ply) for ply in game.main_line.plies()]
+
+    def _misreading(self, text: str, games: list[GameTree], left_out: set[str]) -> str:
+        """Say how a text fails to read back as some games, or return "" if it does not fail."""
+        read = ReadBack(self._dialect, text)
+        if self._has_moves and len(games) == len(read.games) == 1:
+            moves = games[0].main_line.moves
+            pairs = zip(read.games[0].main_line.moves, moves, strict=False)
             ply = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-            if ply < len(games[0].main_line.moves) and (
-                len(games[0].main_line.moves) > 1 or not errors_in(scores)
-            ):
-                return self._wrong_move(games[0], read[0], ply)
-        for finding, game in errors_in(scores):
-            line = text.split("\n")[finding.span.line_column_range()[0] - 1]
-            cause = (
-                said(self._explain(self._dialect, finding, game)) if self._explain else "an error"
-            )
-            return f"in {quoted(line, 120)}, {cause}"
-        if len(read) != len(games):
-            return f"{quoted(text, 120)} is read as {count_of(len(read), 'game')}, not {len(games)}"
-        for ours, original in zip(read, games, strict=True):
-            for what, got, wanted in self._facts(ours, original, left_out):
-                if got != wanted:
-                    return f"{what} {shown(wanted)} comes back as {shown(got)}"
+            if ply < len(moves) and (len(moves) > 1 or not read.has_error):
+                return self._wrong_move(games[0], read, ply)
+        if read.has_error:
+            error = read.first_error()
+            line = text.split("\n")[error.line - 1]
+            return f"in {quoted(line, 120)}, {error_summary(error)}"
+        if len(read.games) != len(games):
+            count = count_of(len(read.games), "game")
+            return f"{quoted(text, 120)} is read as {count}, not {len(games)}"
+        for actual, original in zip(read.games, games, strict=True):
+            boards = Comparison("the board", self._last_board(actual), self._last_board(original))
+            others = compare_games(actual, original, self._unwritten_parts(original, left_out))
+            if wrong := first_difference(boards, *others):
+                return f"{wrong.subject} {wrong.expected} comes back as {wrong.actual}"
         return ""
 
-    def _wrong_move(self, original: PlayedGame, read: PlayedGame, ply: int) -> str:
-        texts = [self._dialect.formatter.format(*one) for one in original.main_line.plies()]
-        suspect = quoted(" ".join(texts[max(ply - 1, 0) : ply + 2]), 120)
-        batch, items = read.raw.buffer, read.main_line.token_indexes
-        errors = [finding.span.text() for finding in read.diagnostics if finding.is_error]
-        cut = batch.token_text(items[ply]) if ply < len(items) else "".join(errors[:1])
-        if cut and cut != texts[ply]:
-            return f"in {suspect}, {quoted(cut)} is read where {quoted(texts[ply])} was written"
-        return f"in {suspect}, {quoted(texts[ply])} is not read as that move"
+    def _wrong_move(self, original: GameTree, read: ReadBack, ply: int) -> str:
+        """Describe the first move that did not come back, with its neighbours."""
+        texts, game = self._move_texts(original), read.games[0]
+        context = quoted(" ".join(texts[max(ply - 1, 0) : ply + 2]), 120)
+        indexes = game.main_line.token_indexes
+        token = game.raw.buffer.token_text(indexes[ply]) if ply < len(indexes) else read.error_text
+        if token and token != texts[ply]:
+            return f"in {context}, {quoted(token)} is read where {quoted(texts[ply])} was written"
+        return f"in {context}, {quoted(texts[ply])} is not read as that move"
 
-    def _facts(
-        self, read: PlayedGame, original: PlayedGame, left_out: set[str]
-    ) -> Iterator[tuple[str, str, str]]:
-        """What must survive, unless the writer has said that it left it out."""
-        yield "the board", self._board(read), self._board(original)
-        notes = [one for one in left_out if "comment" in one or one in ("glyphs", "variations")]
-        if self._has_moves and not notes:
-            read.main_line.annotations[:] = (
-                read.main_line.annotations if original.main_line.annotations else []
-            )
-            yield "the movetext", movetext(read), movetext(original)
-        if "results" not in left_out and original.result != ir.UNFINISHED:
-            yield "the result", read.final_result(), original.result
-        if not any("tag" in one for one in left_out):
-            for name, value in original.tags.items():
-                yield f"the tag {name}", read.tags.get(name, ""), value
+    def _unwritten_parts(self, game: GameTree, left_out: set[str]) -> set[str]:
+        """Return the parts of a game that need not come back, given what the writer left out."""
+        parts = set()
+        lost_comments = any("comment" in kind for kind in left_out)
+        if not self._has_moves or lost_comments or left_out & {"glyphs", "variations"}:
+            parts.add("moves")
+        if "results" in left_out or game.result == ir.UNFINISHED:
+            parts.add("result")
+        if any("tag" in kind for kind in left_out):
+            parts.add("tags")
+        return parts
 
-    def _board(self, game: PlayedGame) -> str:
-        """The last position, as far as the layout has fields for it."""
-        grammar = self._dialect.grammar
-        if grammar.is_script:
+    def _last_board(self, game: GameTree) -> str:
+        """Write a game's last position, with only the fields that the layout has."""
+        if self._dialect.grammar.is_script:
             return game.final_cells()
-        fields = fen_writer().write(game.main_line.position).split()
-        words = ("placement", "side_to_move", "castling_rights", "en_passant_square")
-        has_all = "position" not in grammar.layout_names
-        return " ".join(
-            field
-            for word, field in zip(words, fields, strict=False)
-            if has_all or word in grammar.layout_names
-        )
+        layout_names = self._dialect.grammar.layout_names
+        names = ("placement", "side_to_move", "castling_rights", "en_passant_square")
+        fields = zip(names, fen_writer().write(game.main_line.position).split(), strict=False)
+        has_all = "position" not in layout_names
+        return " ".join(field for name, field in fields if has_all or name in layout_names)
 
 
-def _telling_positions(games: list[list[int]]) -> Iterator[tuple[Board, list[int]]]:
-    """Positions that differ in their castling rights or en passant, with the moves after them."""
-    seen: set[tuple[int, int]] = set()
+def _varied_positions(games: list[list[int]]) -> Iterator[tuple[Board, list[int]]]:
+    """Yield positions that differ in castling rights or en passant, with the moves after each."""
+    seen: set[tuple[str, int]] = set()
     for moves in games:
         position = STANDARD_START.copy()
         for ply, move in enumerate(moves, 1):
             position.make(move)
-            is_passing = legal_en_passant(position) != NO_SQUARE
-            state = (position.turn, -1) if is_passing else (0, position.castling_rights)
-            if state not in seen:
-                seen.add(state)
+            if legal_en_passant(position) != NO_SQUARE:
+                feature = ("en passant", position.turn)
+            else:
+                feature = ("castling", position.castling_rights)
+            if feature not in seen:
+                seen.add(feature)
                 yield position.copy(), moves[ply:]

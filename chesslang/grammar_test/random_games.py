@@ -1,4 +1,4 @@
-"""Seeded random legal games, steered so that every kind of move occurs."""
+"""Plays seeded random games, steered so that each side makes every kind of move."""
 
 from collections import Counter, defaultdict
 from functools import lru_cache
@@ -35,11 +35,11 @@ _BY_FILE, _BY_RANK, _BY_BOTH = (
 )
 _PROMOTIONS = {role: f"a promotion to a {ROLE_NAMES[role]}" for role in PROMOTIONS}
 _PLAIN = {
-    (role, takes): f"a {ROLE_NAMES[role]}'s {'capture' if takes else 'move'}"
+    (role, captures): f"a {ROLE_NAMES[role]}'s {'capture' if captures else 'move'}"
     for role in range(PAWN, KING + 1)
-    for takes in (False, True)
+    for captures in (False, True)
 }
-KINDS = (
+MOVE_KINDS = (
     *_PLAIN.values(),
     *_CASTLINGS.values(),
     _EN_PASSANT,
@@ -50,42 +50,46 @@ KINDS = (
     _BY_BOTH,
 )
 
-_LONGEST_GAME = 160
+_MAX_PLIES = 160
 
-# Each move with its kind.
 RandomGame = list[tuple[int, str]]
+"""Each move, with its entry in MOVE_KINDS."""
 
 
 @lru_cache(4)
 def random_games(count: int, seed: int) -> list[RandomGame]:
-    """`count` games, and then as many more as it takes for each side to make each kind of move."""
+    """Play `count` games, and then as many more as it takes to see every kind of move."""
     random, seen = Random(seed), Counter[tuple[int, str]]()
     games: list[RandomGame] = []
-    while len(games) < count or len(seen) < 2 * len(KINDS):
-        game, last_novelty = _game(random, seen)
-        if kept := game if len(games) < count else game[:last_novelty]:
+    while len(games) < count or len(seen) < 2 * len(MOVE_KINDS):
+        game, useful_plies = _play_game(random, seen)
+        if kept := game if len(games) < count else game[:useful_plies]:
             games.append(kept)
     return games
 
 
-def _game(random: Random, seen: Counter[tuple[int, str]]) -> tuple[RandomGame, int]:
-    """A game, and how many of its moves reach to the last one of a new kind."""
-    position, last_novelty = STANDARD_START.copy(), 0
+def _play_game(random: Random, seen: Counter[tuple[int, str]]) -> tuple[RandomGame, int]:
+    """Return a game, and its length up to the last move of a kind that was not yet `seen`."""
+    position, useful_plies = STANDARD_START.copy(), 0
     game: RandomGame = []
-    while len(game) < _LONGEST_GAME and (kinds := _kinds(position)):
+    while len(game) < _MAX_PLIES and (kinds := _classify_moves(position)):
         side = position.turn
         new = [move for move, kind in kinds.items() if (side, kind) not in seen]
         moves = new or list(kinds)
-        move = random.choices(moves, [_appeal(position, move) for move in moves])[0]
+        move = random.choices(moves, [_weight(position, move) for move in moves])[0]
         game.append((move, kinds[move]))
         seen[side, kinds[move]] += 1
-        last_novelty = len(game) if new else last_novelty
+        useful_plies = len(game) if new else useful_plies
         position.make(move)
-    return game, last_novelty
+    return game, useful_plies
 
 
-def _appeal(position: Board, move: int) -> float:
-    """Pawns run and become like pieces, which few captures leave to get in each other's way."""
+def _weight(position: Board, move: int) -> float:
+    """Return how strongly a move is preferred.
+
+    Pawns advance and promote, and captures are rare, so that several queens soon need their
+    origins to be told apart. Kings and rooks stay at home until they have castled.
+    """
     role = ROLE_OF[position.cells[origin_of(move)]]
     if move & (CASTLING_FLAG | EN_PASSANT_FLAG) or promotion_of(move) == QUEEN:
         return 100
@@ -96,19 +100,20 @@ def _appeal(position: Board, move: int) -> float:
     return 0.1 if position.captured_role(move) else 1
 
 
-def _kinds(position: Board) -> dict[int, str]:
+def _classify_moves(position: Board) -> dict[int, str]:
+    """Return the kind of each legal move."""
     moves = legal_moves(position)
     origins = defaultdict(list)
     for move in moves:
         origins[position.cells[origin_of(move)], target_of(move)].append(origin_of(move))
     return {
-        move: _kind(position, move, origins[position.cells[origin_of(move)], target_of(move)])
+        move: _classify(position, move, origins[position.cells[origin_of(move)], target_of(move)])
         for move in moves
     }
 
 
-def _kind(position: Board, move: int, origins: list[int]) -> str:
-    """`origins` are those from which a like piece can reach the same target."""
+def _classify(position: Board, move: int, origins: list[int]) -> str:
+    """Return a move's kind. `origins` are where such a piece can reach the same target from."""
     origin = origin_of(move)
     role = ROLE_OF[position.cells[origin]]
     if move & CASTLING_FLAG:

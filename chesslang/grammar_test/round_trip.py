@@ -1,73 +1,88 @@
-"""Testing a grammar: whatever it writes must read back as the same thing."""
+"""Checks that a grammar can write every kind of move, and reads each back as the same move."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chesslang import ir
 from chesslang.diagnostics import join_words, quoted
-from chesslang.grammar_test.examples import Explain
-from chesslang.grammar_test.layout_tester import LayoutTester
+from chesslang.grammar_test.layout_tester import Failure, LayoutTester
 from chesslang.grammar_test.random_games import RandomGame
 from chesslang.interpreter.problems import describe_move
 from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line
 from chesslang.registry.dialect import Dialect
-from chesslang.rules.board import STANDARD_START
+from chesslang.rules.board import STANDARD_START, dropped_role
+from chesslang.rules.movegen import legal_moves
 from chesslang.rules.pieces import NO_SQUARE, SQUARE_NAMES
+from chesslang.rules.variants import start_position, variant_with
 
 
 @dataclass
 class RoundTripFailure:
+    """A kind of thing that does not survive writing and reading."""
+
     summary: str
     example: str
+    """The first case of it."""
     times: int = 1
 
 
-def round_trip_failures(
-    dialect: Dialect, games: list[RandomGame], explain: Explain | None = None
-) -> list[RoundTripFailure]:
-    """Each kind of thing that does not survive writing and reading, with its first example."""
-    found: dict[str, RoundTripFailure] = {}
-    for summary, example in _failures(dialect, games, explain):
-        if summary in found:
-            found[summary].times += 1
+def round_trip_failures(dialect: Dialect, games: list[RandomGame]) -> list[RoundTripFailure]:
+    """Write and read back each move and then each whole game, and group the failures by kind."""
+    failures: dict[str, RoundTripFailure] = {}
+    for summary, example in _failures(dialect, games):
+        if summary in failures:
+            failures[summary].times += 1
         else:
-            found[summary] = RoundTripFailure(summary, example)
-    return list(found.values())
+            failures[summary] = RoundTripFailure(summary, example)
+    return list(failures.values())
 
 
-def _failures(
-    dialect: Dialect, games: list[RandomGame], explain: Explain | None
-) -> Iterator[tuple[str, str]]:
-    if dialect.grammar.is_script:
+def _failures(dialect: Dialect, games: list[RandomGame]) -> Iterator[Failure]:
+    is_script = dialect.grammar.is_script
+    if is_script:
         yield from _command_failures(dialect)
-    # Only the moves up to the first that cannot be spelt can be tried as a whole game.
-    playable: list[list[int]] = []
-    for moves in games:
-        line, spelt = Line(STANDARD_START), list[int]()
-        for move, kind in moves:
-            if not dialect.grammar.is_script and dialect.formatter.try_format(line, move) is None:
-                yield _unspelt(dialect, line, move, kind)
-            elif len(spelt) == len(line.moves):
-                spelt.append(move)
+    # A game can be tried as a whole only as far as its first move that cannot be written.
+    writable_games: list[list[int]] = []
+    for game in games:
+        line, writable = Line(STANDARD_START), list[int]()
+        for move, kind in game:
+            if not is_script and dialect.formatter.try_format(line, move) is None:
+                yield _move_failure(dialect, line, move, kind)
+            elif len(writable) == len(line.moves):
+                writable.append(move)
             line.play(move)
-        playable += [spelt] if spelt else []
-    yield from LayoutTester(dialect, explain).failures(playable)
+        writable_games += [writable] if writable else []
+    if "drop" in dialect.grammar.statement_names:
+        yield from _drop_failures(dialect)
+    yield from LayoutTester(dialect).failures(writable_games)
 
 
-def _unspelt(dialect: Dialect, line: Line, move: int, kind: str) -> tuple[str, str]:
+def _move_failure(dialect: Dialect, line: Line, move: int, kind: str) -> Failure:
+    """Say why a move cannot be written: every text for it is ambiguous, or there is none."""
     position = line.position
-    # The last spellings are those that say the most.
+    # The last texts are those that say the most.
     for text in reversed(dialect.formatter.all_texts(line, move)):
         pattern = dialect.read(text)
-        fitting = resolve(line, pattern) if isinstance(pattern, ir.MovePattern) else []
-        if move in fitting:
-            meanings = join_words([describe_move(position, one) for one in fitting])
+        moves = resolve(line, pattern) if isinstance(pattern, ir.MovePattern) else []
+        if move in moves:
+            meanings = join_words([describe_move(position, meaning) for meaning in moves])
             return f"cannot tell apart {kind}", f"{quoted(text)} could be {meanings}"
     return f"cannot express {kind}", describe_move(position, move)
 
 
-def _command_failures(dialect: Dialect) -> Iterator[tuple[str, str]]:
+def _drop_failures(dialect: Dialect) -> Iterator[Failure]:
+    """Try each drop that White could make at the start, with one of every piece in hand."""
+    start = start_position(variant_with("has_pockets").name).copy()
+    start.pockets = b"BNPQR"
+    line = Line(start)
+    for move in filter(dropped_role, legal_moves(start)):
+        if dialect.formatter.try_format(line, move) is None:
+            yield _move_failure(dialect, line, move, "a drop")
+
+
+def _command_failures(dialect: Dialect) -> Iterator[Failure]:
+    """Try each board command on each square."""
     commands = [ir.Command("display")]
     for square in range(64):
         commands += [
@@ -78,17 +93,19 @@ def _command_failures(dialect: Dialect) -> Iterator[tuple[str, str]]:
         ]
     for command in commands:
         text = dialect.formatter.generator.command_text(command, dialect.read)
-        read = None if text is None else dialect.read(text)
         if text is None:
             yield f"cannot express the command `{command.action}`", " ".join(_operands(command))
-        elif not isinstance(read, ir.Command) or _meaning(read) != _meaning(command):
+        elif not _is_same_command(dialect.read(text), command):
             yield f"cannot tell apart the command `{command.action}`", quoted(text)
 
 
+def _is_same_command(read: ir.Instruction, command: ir.Command) -> bool:
+    if not isinstance(read, ir.Command):
+        return False
+    return read.action == command.action and _operands(read) == _operands(command)
+
+
 def _operands(command: ir.Command) -> list[str]:
-    squares = [SQUARE_NAMES[at] for at in (command.origin, command.target) if at != NO_SQUARE]
-    return [*squares, command.symbol] if command.symbol else squares
-
-
-def _meaning(command: ir.Command) -> list[str]:
-    return [command.action, *_operands(command)]
+    squares = [square for square in (command.origin, command.target) if square != NO_SQUARE]
+    names = [SQUARE_NAMES[square] for square in squares]
+    return [*names, command.symbol] if command.symbol else names

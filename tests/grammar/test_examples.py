@@ -2,7 +2,6 @@
 
 import pytest
 
-from chesslang.explain.reporting import diagnose
 from chesslang.grammar.catalog import BUILT_IN
 from chesslang.grammar_test.examples import check_example, find_examples
 from chesslang.grammar_test.random_games import random_games
@@ -13,14 +12,10 @@ REGISTRY = Registry()
 PGN = "%import .layouts.pgn.all\n%import .san.move\n"
 
 
-def explain(dialect, finding, game):
-    return diagnose(REGISTRY, dialect, "", finding, game)
-
-
 @pytest.mark.parametrize("path", sorted(BUILT_IN.glob("*.lark")), ids=lambda path: path.stem)
 def test_each_built_in_has_examples_that_hold(path):
     dialect, found = REGISTRY.dialect(path.stem), find_examples(path.read_text("utf-8"))
-    assert {check_example(dialect, example, explain) for example in found} == {""}
+    assert {check_example(dialect, example) for example in found} == {""}
 
 
 @pytest.mark.parametrize(
@@ -43,7 +38,7 @@ def test_each_built_in_has_examples_that_hold(path):
 def test_an_example_that_does_not_hold_says_how(example, wrong):
     [found] = find_examples("// German.\n//" + example.replace("\n", "\n//"))
     assert found.line == 2
-    assert wrong in check_example(REGISTRY.dialect("german"), found, explain)
+    assert wrong in check_example(REGISTRY.dialect("german"), found)
 
 
 def test_a_comment_that_only_starts_like_an_example_is_prose():
@@ -87,7 +82,7 @@ def test_a_comment_that_only_starts_like_an_example_is_prose():
 def test_a_faulty_layout_is_named(tmp_path, rules, summary, example):
     (tmp_path / "weak.lark").write_text(rules)
     games = [game[:12] for game in random_games(0, 0)[:2]]
-    found = round_trip_failures(Registry().dialect(str(tmp_path / "weak.lark")), games, explain)
+    found = round_trip_failures(Registry().dialect(str(tmp_path / "weak.lark")), games)
     assert [one for one in found if one.summary.startswith(summary) and example in one.example], (
         found
     )
