@@ -18,6 +18,7 @@ CORPUS = ROOT / "corpus"
 CASES = sorted(
     path for path in CORPUS.glob("*/*") if path.suffix in (".txt", ".pgn", ".epd", ".lark")
 )
+MISUSE = ("bad-query", "bad-openings")
 DIALECTS = sorted(path.stem for path in (ROOT / "grammars").glob("*.lark"))
 
 
@@ -62,7 +63,7 @@ def test_output(case, request, monkeypatch, capsysbinary):
                 case.with_suffix(suffix).write_bytes(printed)
         assert printed.decode("utf-8", "surrogateescape") == expected(case, suffix)
     fails = not is_valid(case) or ("--strict" in arguments(case) and reported(case))
-    is_usage = case.suffix == ".lark" or ("error", "bad-query") in reported(case)
+    is_usage = case.suffix == ".lark" or any(code in MISUSE for _, code in reported(case))
     assert ending.value.code == (2 if is_usage else 1 if fails else 0)
 
 

@@ -18,12 +18,12 @@ from chesslang.api.fixing import fix
 from chesslang.diagnostics import (
     ChesslangError,
     Diagnostic,
-    GrammarError,
     NotationError,
     join_words,
     quoted,
 )
 from chesslang.explain import formats
+from chesslang.openings.loading import load_openings
 
 _WIDTH = 79
 
@@ -47,6 +47,8 @@ class CodeEntry:
     times: int = 1
     where: str = ""
     """A query to run the example with."""
+    is_openings: bool = False
+    """Whether the example is a table of opening names."""
     extract: bool = False
     fix: list[str] | None = None
     """The options, for an example that is to be repaired."""
@@ -55,12 +57,14 @@ class CodeEntry:
 
     @property
     def file(self) -> str:
-        return "my.lark" if self.grammar else "example.txt"
+        return "my.lark" if self.grammar else "openings.tsv" if self.is_openings else "example.txt"
 
     @property
     def command(self) -> str:
         if self.grammar:
             return f"chesslang grammar test {self.file}"
+        if self.is_openings:
+            return f"chesslang table --openings {self.file} games.pgn"
         if self.extract:
             return f"chesslang extract {self.file}"
         verb = "check" if self.fix is None else " ".join(["fix", *self.fix])
@@ -77,8 +81,8 @@ class CodeEntry:
     def diagnostics(self) -> list[Diagnostic]:
         found: list[Diagnostic] = []
         text = (self.example * self.times).encode(self.saved_as).decode("utf-8", "surrogateescape")
-        if self.grammar:
-            found += self._grammar_errors()
+        if self.grammar or self.is_openings:
+            found += self._errors_of_file()
         elif self.extract:
             list(extract(text, on_diagnostic=found.append))
         elif self.where:
@@ -95,13 +99,17 @@ class CodeEntry:
             found += api.check(text, self.dialect or None, strict=self.strict, rules=self.rules)
         return [each if each.file == "<query>" else replace(each, file=self.file) for each in found]
 
-    def _grammar_errors(self) -> tuple[Diagnostic, ...]:
+    def _errors_of_file(self) -> tuple[Diagnostic, ...]:
+        """Save a grammar or a table of openings, and return the errors of loading it."""
         with TemporaryDirectory() as folder:
             path = Path(folder, self.file)
-            path.write_text(self.grammar, encoding="utf-8")
+            path.write_text(self.grammar or self.example, encoding="utf-8")
             try:
-                api.check("", path)
-            except GrammarError as error:
+                if self.is_openings:
+                    load_openings(path)
+                else:
+                    api.check("", path)
+            except NotationError as error:
                 return error.diagnostics
         return ()
 
