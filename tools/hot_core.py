@@ -86,7 +86,6 @@ _MODULES_WITHOUT_CYCLES = [
     "chesslang.rules.board",
 ]
 
-_REQUIRES_MARKER = False  # Until every listed module has the line.
 _SUPPORT_MODULE = "_cython"  # Cython's own support code, compiled once for all modules.
 _RAW_MODULE = "chesslang.raw"
 
@@ -282,7 +281,7 @@ class Module:
 
     def broken_rules(self) -> Iterator[str]:
         """Describe each breach of the rules that the build enforces."""
-        if not _has_marker(self._tree) and _REQUIRES_MARKER:
+        if not _has_marker(self._tree):
             yield f"its docstring must end with the line: {MARKER}"
         for node in ast.walk(self._tree):
             if isinstance(node, ast.Import | ast.ImportFrom):

@@ -22,10 +22,10 @@ from chesslang.grammar.expression import (
     Repeat,
     StatementHole,
     children,
+    expanded_size,
     intern_node,
     walk,
 )
-from chesslang.grammar.expression import expanded_size as expanded_size
 from chesslang.grammar.files import GrammarFile, Node, statements
 from chesslang.grammar.linker import Definition, Namespace, did_you_mean
 from chesslang.grammar.regex import RegexBuilder, width_range
