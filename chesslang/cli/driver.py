@@ -22,7 +22,7 @@ from chesslang.pipeline.pipeline import GameFinder, Pipeline
 from chesslang.pipeline.stats import Stats
 from chesslang.pipeline.writer import GameWriter
 from chesslang.registry.dialect import Dialect
-from chesslang.sources.file_kinds import GAME_SUFFIXES
+from chesslang.sources.file_kinds import GAME_SUFFIXES, suffix_of
 from chesslang.sources.inputs import Inputs
 from chesslang.visitors.visitor import Visitor, VisitorFactory
 
@@ -132,6 +132,7 @@ class Driver:
         pipeline = Pipeline(
             self.options, make_visitor, stats=self.stats, workers=workers, finder=finder
         )
+        pipeline.copies_records = suffix_of(self._output_name) != ".pgn"
         return self._cleanup.enter_context(closing(self._run(pipeline, inputs)))
 
     def stop_early(self) -> None:
@@ -237,6 +238,8 @@ class Driver:
     def _reason_to_refuse(self, path: str, keep_errors: bool, is_empty: bool) -> str:
         if self.has_unreadable_input:
             return "an input could not be read"
+        if self.stats.has_stopped:
+            return "an input could not be read to its end"
         if self.status and not keep_errors:
             return "the input has errors"
         if self.inputs.contains(path):

@@ -75,6 +75,7 @@ class GameLoop:
 
     def visit(self, game: PlayedGame) -> list[Output]:
         """Return the visitor's outputs for a game that has been played, with its diagnostics."""
+        self.stats.has_stopped |= game.raw.stops_reading
         self.stats.moves += len(game.main_line.moves)
         if self._linter is not None and game.is_valid():
             problems = game.diagnostics + self._linter.lint(game)
@@ -98,6 +99,10 @@ class GameLoop:
         is_by_line = bool(game.answers) or self.visitor.needs_steps
         return outputs + diagnostics if is_by_line else diagnostics + outputs
 
+    def report(self, diagnostic: Diagnostic) -> list[Output]:
+        """Count a diagnostic, and return it unless it is past the limit of those that are shown."""
+        return [diagnostic] if self._is_shown(diagnostic) else []
+
     @cached_property
     def _interpreter(self) -> "Interpreter":
         return self.settings.dialect.interpreter(
@@ -112,7 +117,7 @@ class GameLoop:
             return []
         warning = prose_warning(self.settings.file, raw_games)
         self._prose_checks = 0 if warning else self._prose_checks - 1
-        return [warning] if warning and self._is_shown(warning) else []
+        return self.report(warning) if warning else []
 
     def _is_shown(self, diagnostic: Diagnostic) -> bool:
         return self.stats.count(diagnostic.severity == "error", self._options.max_errors)
@@ -146,6 +151,10 @@ def _make_visitor(settings: LoopSettings, stats: Stats) -> Visitor:
         counts=stats.counts,
         container=settings.container,
     )
+    if options.openings is not None:
+        from chesslang.openings.naming import with_openings
+
+        return with_openings(settings.make_visitor, options.openings, options.query)(context)
     if options.query is not None:
         from chesslang.query.query_filter import QueryFilter
 

@@ -10,6 +10,7 @@ from chesslang.registry.dialect import Dialect
 from chesslang.registry.lookup import Registry
 
 if TYPE_CHECKING:
+    from chesslang.openings.table import OpeningTable
     from chesslang.query.query import Query
 
 
@@ -33,7 +34,7 @@ class ReadOptions:
     """The column or field that holds the moves, if it does not have one of the usual names."""
     query: "Query | None" = None
     """Only the games that match it reach the visitor."""
-    openings: Any = None
+    openings: "OpeningTable | None" = None
     """The table from which games get their `ECO` and `Opening` tags."""
     always_en_passant: bool = False
     """Whether FENs name the en passant square even where no capture is legal."""
@@ -53,14 +54,24 @@ class ReadOptions:
         """Load what the user has given by name, and raise ChesslangError if any of it is wrong."""
         options = cls(Registry(grammar_dirs), **fields)
         check_encoding(options.encoding)
+        if variant is not None:
+            from chesslang.grammar.variant_names import canonical_variant
+
+            options = replace(options, variant=canonical_variant(variant))
         if dialect is not None:
             options = replace(options, dialect=options.registry.dialect(dialect))
         if where is not None:
             from chesslang.query.query import parse_query
 
-            options = replace(options, query=parse_query(where, options.registry))
+            options = replace(
+                options, query=parse_query(where, options.registry, options.variant or None)
+            )
         return options
 
     def with_openings(self, path: str | os.PathLike[str] | None) -> "ReadOptions":
         """Load a table of opening names. With None, `CHESSLANG_OPENINGS` may name one."""
-        return self
+        if path is None and not os.environ.get("CHESSLANG_OPENINGS"):
+            return self
+        from chesslang.openings.loading import load_openings
+
+        return replace(self, openings=load_openings(path))

@@ -25,6 +25,7 @@ from chesslang.pipeline.workers import (
     counting_from,
     merge_result,
     problem_counts,
+    until_failure,
 )
 from chesslang.registry.dialect import Dialect
 from chesslang.visitors.visitor import Output
@@ -92,7 +93,7 @@ class ParallelText:
         text, line, wanted = "", 1, PART_CHARACTERS
         failure: list[ChesslangError] = []
         with self._queue as queue:
-            for chunk in _until_failure(chunks, failure):
+            for chunk in until_failure(chunks, failure):
                 text += chunk
                 if len(text) >= wanted:
                     cut, wanted = _find_game_start(settings.dialect, text), 2 * len(text)
@@ -117,15 +118,6 @@ class ParallelText:
                 return
             yield merge_result(result, loop.visitor, loop.stats, self._offset, limit)
             self._offset.line = part.end_line
-
-
-def _until_failure(chunks: Iterator[str], failure: list[ChesslangError]) -> Iterator[str]:
-    """Keep back a failure, so that the start of a damaged file is done as one process does it."""
-    try:
-        while (chunk := next(chunks, None)) is not None:
-            yield chunk
-    except ChesslangError as error:
-        failure.append(error)
 
 
 def _then_fail(texts: list[str], failure: list[ChesslangError]) -> Iterator[str]:

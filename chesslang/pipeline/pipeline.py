@@ -1,7 +1,8 @@
 """The one way from inputs to outputs, which every command and library function takes."""
 
 from collections.abc import Callable, Collection, Iterator
-from typing import TYPE_CHECKING, Protocol
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from chesslang.diagnostics import ChesslangError, Diagnostic
 from chesslang.interpreter.tree import PlayedGame
@@ -10,13 +11,15 @@ from chesslang.pipeline.game_loop import GameLoop, LoopSettings
 from chesslang.pipeline.options import ReadOptions
 from chesslang.pipeline.stats import Stats, WorkerError
 from chesslang.registry.dialect import Dialect
-from chesslang.sources.file_kinds import refuse_unsupported
+from chesslang.sources.containers import have_one_format, open_records, refuse_prose
+from chesslang.sources.file_kinds import NoGamesError, suffix_of
 from chesslang.sources.inputs import Inputs
 from chesslang.sources.source import Source
-from chesslang.visitors.visitor import Output, Visitor, VisitorFactory
+from chesslang.visitors.visitor import Container, Output, Visitor, VisitorFactory
 
 if TYPE_CHECKING:
     from chesslang.pipeline.workers import Workers
+    from chesslang.sources.records import RecordFile
 
 
 class GameFinder(Protocol):
@@ -28,6 +31,13 @@ class GameFinder(Protocol):
 
     def read(self, pipeline: "Pipeline", source: Source) -> Iterator[list[Output]]:
         """Yield what `pipeline.visit` and `pipeline.report` return for the games of a source."""
+
+
+class _Skipped(NamedTuple):
+    """The output for a file of a folder or an archive that has turned out to hold no games."""
+
+    name: str
+    reason: NoGamesError
 
 
 class Pipeline:
@@ -55,27 +65,53 @@ class Pipeline:
         """A finder calls this to say how much of its source it has done."""
         self.file = ""
         """The name of the source that is being read."""
+        self.copies_records = True
+        """Whether the output may be in the format of a CSV or JSON input. `run` may clear this."""
+        self.last_settings: LoopSettings | None = None
+        """How the last source was read."""
 
     def run(self, inputs: Inputs) -> Iterator[list[Output]]:
         """Read all the inputs. One that cannot be read gives its ChesslangError as an output."""
-        for source in inputs:
-            if isinstance(source, ChesslangError):
-                yield [source]
-                continue
-            try:
-                yield from self.read(source)
-            except WorkerError:
-                raise
-            except ChesslangError as error:
-                yield [error]
+        self.copies_records = self.copies_records and have_one_format(inputs)
+        if self.workers is None or inputs.is_one_file():
+            batches: Iterator[list[Output]] = chain.from_iterable(map(self.read, inputs))
+        else:
+            from chesslang.pipeline.small_files import read_in_groups
 
-    def read(self, source: Source) -> Iterator[list[Output]]:
-        """Read one source, whatever its kind."""
+            batches = read_in_groups(self, inputs, self.workers)
+        for outputs in batches:
+            if len(outputs) == 1 and isinstance(skipped := outputs[0], _Skipped):
+                inputs.skip(skipped.name, skipped.reason)
+            else:
+                yield outputs
+        if error := inputs.error_if_empty():
+            yield [error]
+
+    def read(self, source: Source | ChesslangError) -> Iterator[list[Output]]:
+        """Read one source, whatever its kind. A failure is its last output."""
+        if isinstance(source, ChesslangError):
+            yield [source]
+            return
         self.file = source.name
-        if self._finder is not None:
-            return self._finder.read(self, source)
-        refuse_unsupported(source.name, source.head, self.options.encoding)
-        return self.read_text(source.name, source.chunks(self.options.encoding), source.is_terminal)
+        try:
+            yield from self._finder.read(self, source) if self._finder else self._read(source)
+        except WorkerError:
+            raise
+        except NoGamesError as error:
+            yield [error if source.is_named else _Skipped(source.name, error)]
+        except ChesslangError as error:
+            yield [error]
+
+    def _read(self, source: Source) -> Iterator[list[Output]]:
+        options = self.options
+        content = open_records(
+            source, options.encoding, options.moves_column, options.dialect, options.registry
+        )
+        if not isinstance(content, Iterator):
+            return self._read_records(source.name, content)
+        if not source.is_named and suffix_of(source.name) == ".txt":
+            content = refuse_prose(source.name, content, options.dialect, options.registry)
+        return self.read_text(source.name, content, source.is_terminal)
 
     def read_text(
         self, file: str, chunks: Iterator[str], is_typed: bool = False
@@ -92,19 +128,45 @@ class Pipeline:
             if dialect is None:
                 return
         before = (self.stats.games, self.stats.errors)
-        loop, offset = self._make_loop(dialect, file), StreamOffset()
+        loop, offset = GameLoop(self._make_settings(dialect, file), self.stats), StreamOffset()
         if self.workers is not None and not is_typed and not dialect.grammar.is_script:
             from chesslang.pipeline.parallel import ParallelText
 
             chunks = yield from ParallelText(loop, self.workers, offset).outputs(chunks)
         yield from map(loop.process, loop.parse(chunks, offset))
-        if before == (self.stats.games, self.stats.errors):
-            message = "there is nothing to run here"
-            yield self.report(Diagnostic(file, 1, 1, 1, 1, "warning", "empty-input", message))
+        yield self._warn_if_empty(file, before)
+
+    def _read_records(self, file: str, content: "RecordFile") -> Iterator[list[Output]]:
+        from chesslang.pipeline.records import RecordLoop, RecordSettings
+        from chesslang.sources.sampling import Sample
+
+        options, before = self.options, (self.stats.games, self.stats.errors)
+        sample = Sample(file, content, options.rules, options.variant)
+        dialect, fields, doubt = sample.study(
+            options.dialect, options.moves_column, options.registry
+        )
+        can_copy = self.copies_records and content.header is not None
+        container = Container(content.format.suffix, content.header or "", can_copy)
+        settings = RecordSettings(
+            self._make_settings(dialect, file, container), content.format, fields
+        )
+        records = RecordLoop(settings, self.stats)
+        if records.loop.visitor.needs_plain_text:
+            raise ChesslangError(
+                f"cannot repair {file}: it is {content.format.name}, not plain text; "
+                "convert it first, with `chesslang convert --to pgn --partial`"
+            )
+        if not (can_copy and records.loop.visitor.needs_source):
+            self.stats.containers.add(file)
+        if doubt is not None:
+            yield self.report(doubt)
+        yield from records.outputs(sample.all_entries(), self.workers)
+        self.stats.has_stopped |= content.has_stopped
+        yield self._warn_if_empty(file, before)
 
     def visit(self, game: PlayedGame, dialect: Dialect, file: str) -> list[Output]:
         """Count a game that a finder has played, and return its diagnostics and its outputs."""
-        loop = self._make_loop(dialect, file)
+        loop = GameLoop(self._make_settings(dialect, file), self.stats)
         self.stats.games += game.is_valid()
         return loop.visit(game)
 
@@ -116,9 +178,19 @@ class Pipeline:
     def closing_warnings(self) -> list[Diagnostic]:
         """Return what can be said only at the end, such as that no game has a tag of the query."""
         query, stats = self.options.query, self.stats
-        warnings = query.warnings(stats.tag_names) if query and stats.games else []
+        warnings = query.warnings(stats.tag_names, stats.counts) if query and stats.games else []
         stats.warnings += len(warnings)
         return warnings
 
-    def _make_loop(self, dialect: Dialect, file: str) -> GameLoop:
-        return GameLoop(LoopSettings(self.options, self.make_visitor, dialect, file), self.stats)
+    def _make_settings(
+        self, dialect: Dialect, file: str, container: Container | None = None
+    ) -> LoopSettings:
+        self.last_settings = LoopSettings(self.options, self.make_visitor, dialect, file, container)
+        return self.last_settings
+
+    def _warn_if_empty(self, file: str, before: tuple[int, int]) -> list[Output]:
+        """Warn of a source that has added neither a game nor an error to the counts `before`."""
+        if before != (self.stats.games, self.stats.errors):
+            return []
+        message = "there is nothing to run here"
+        return self.report(Diagnostic(file, 1, 1, 1, 1, "warning", "empty-input", message))

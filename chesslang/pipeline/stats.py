@@ -26,6 +26,8 @@ class Stats:
     """Whatever else a query counts for its closing warnings."""
     containers: set[str] = field(default_factory=set)
     """The CSV, JSON and Parquet inputs whose records the output does not copy."""
+    has_stopped: bool = False
+    """Whether damage has made the rest of some input unreadable."""
 
     def count(self, is_error: bool, limit: int) -> bool:
         """Count a problem, and return whether it is within the limit of those that are shown."""
@@ -43,3 +45,4 @@ class Stats:
         self.tag_names |= other.tag_names
         self.counts.update(other.counts)
         self.containers |= other.containers
+        self.has_stopped |= other.has_stopped

@@ -131,6 +131,15 @@ class TaskQueue(Generic[_Task, _Result]):
             yield task, result
 
 
+def until_failure(pieces: Iterator[_Task], failure: list[ChesslangError]) -> Iterator[_Task]:
+    """Keep back a failure, so that the start of a damaged file is done as one process does it."""
+    try:
+        while (piece := next(pieces, None)) is not None:
+            yield piece
+    except ChesslangError as error:
+        failure.append(error)
+
+
 @contextmanager
 def _reporting_lost_workers() -> Iterator[None]:
     try:

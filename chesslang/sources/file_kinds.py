@@ -42,6 +42,10 @@ _CHESSBASE_SUFFIXES = (".cbh", ".cbg", ".cbv", ".cbz", ".2cbh", ".2cbg", ".cbone
 _CONTROL_BYTES = rb"[\x01-\x08\x0e-\x19\x1c-\x1f]"
 
 
+class NoGamesError(ChesslangError):
+    """A file is sound, but is about something else than games."""
+
+
 def suffix_of(name: str) -> str:
     """Return a file's suffix in lower case. That of `games.PGN.gz` is `.pgn`."""
     return os.path.splitext(strip_compression_suffix(name))[1].lower()

@@ -69,6 +69,8 @@ class Inputs:
         self.skipped: list[str] = []
         """The files in folders and archives that do not hold games."""
         self.archives: list[str] = []
+        self._sources = 0
+        self._first_reason: ChesslangError | None = None
         self._bytes_done = 0
         self._file: IO[bytes] | None = None
 
@@ -92,9 +94,30 @@ class Inputs:
     def __iter__(self) -> Iterator[Source | ChesslangError]:
         for file in self.files:
             try:
-                yield from self._open(file)
+                for source in self._open(file):
+                    self._sources += 1
+                    yield source
             except ChesslangError as error:
+                self._sources += 1
                 yield error
+
+    def is_one_file(self) -> bool:
+        """Whether there is just one file, which by its name is no archive."""
+        return len(self.files) == 1 and suffix_of(input_name(self.files[0])) != ".zip"
+
+    def skip(self, name: str, reason: ChesslangError) -> None:
+        """Note that a source from a folder or an archive has turned out to hold no games."""
+        self.skipped.append(name)
+        self._sources -= 1
+        if suffix_of(name) != ".txt":
+            self._first_reason = self._first_reason or reason
+
+    def error_if_empty(self) -> ChesslangError | None:
+        """Return an error if the folders and archives have not held a single file of games."""
+        if self._sources or not self._given:
+            return None
+        names = join_words([input_name(given) for given in self._given])
+        return self._first_reason or ChesslangError(f"there is no file of games in {names}")
 
     def contains(self, file: str | IO[Any]) -> bool:
         """Whether a path or an open file is the same regular file as one of the inputs."""
@@ -120,7 +143,7 @@ class Inputs:
         """Return a sentence that counts the skipped files, or nothing if there are none."""
         if not self.skipped:
             return ""
-        names, more = self.skipped[:_NAMES_SHOWN], len(self.skipped) - _NAMES_SHOWN
+        names, more = sorted(self.skipped)[:_NAMES_SHOWN], len(self.skipped) - _NAMES_SHOWN
         names += [f"{more:,} more"] if more > 0 else []
         files = count_of(len(self.skipped), "file")
         return f"skipped {files} without games: {join_words(names, 'and')}"
