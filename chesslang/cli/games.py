@@ -8,7 +8,7 @@ import typer
 
 from chesslang.cli import options, terminal
 from chesslang.cli.driver import Driver, with_driver
-from chesslang.diagnostics import ChesslangError, count_of, join_words, quoted
+from chesslang.diagnostics import count_of
 from chesslang.visitors.show import ShowVisitor
 from chesslang.visitors.visitor import CheckVisitor, VisitorFactory
 
@@ -98,13 +98,9 @@ def convert(
       chesslang convert --to german games.pgn
       chesslang convert --to pgn lichess.ndjson -o games.pgn.gz
     """
-    from chesslang.visitors.convert import ConvertVisitor
-    from chesslang.writer.exporter import ANNOTATION_NAMES
+    from chesslang.visitors.convert import ConvertVisitor, annotation_kinds
 
-    kinds = {kind.strip().lower() for kind in strip.split(",")} - {""}
-    if unknown := kinds - set(ANNOTATION_NAMES.values()):
-        choices = join_words(sorted(ANNOTATION_NAMES.values()), "and")
-        raise ChesslangError(f"--strip takes {choices}, not {quoted(min(unknown))}")
+    kinds = annotation_kinds(strip)
     target = driver.options.registry.dialect(to)
     visitor = functools.partial(
         ConvertVisitor, target=target, strip=kinds, split_variations=split_variations

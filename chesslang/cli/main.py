@@ -19,6 +19,7 @@ _COMMANDS = {
     "run": "games",
     "check": "games",
     "convert": "games",
+    "merge": "merging",
     "fix": "fixing",
     "extract": "extracting",
     "select": "selecting",

@@ -70,7 +70,7 @@ class ReadOptions:
 
     def with_openings(self, path: str | os.PathLike[str] | None) -> "ReadOptions":
         """Load a table of opening names. With None, `CHESSLANG_OPENINGS` may name one."""
-        if path is None and not os.environ.get("CHESSLANG_OPENINGS"):
+        if not (os.environ.get("CHESSLANG_OPENINGS") if path is None else path):
             return self
         from chesslang.openings.loading import load_openings
 
