@@ -64,7 +64,7 @@ def test_output(case, request, monkeypatch, capsysbinary):
         assert printed.decode("utf-8", "surrogateescape") == expected(case, suffix)
     fails = not is_valid(case) or ("--strict" in arguments(case) and reported(case))
     is_usage = case.suffix == ".lark" or any(code in MISUSE for _, code in reported(case))
-    assert ending.value.code == (2 if is_usage else 1 if fails else 0)
+    assert ending.value.code == (0 if not fails else 2 if is_usage else 1)
 
 
 def test_every_code_has_a_case():

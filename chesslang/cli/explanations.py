@@ -23,6 +23,7 @@ from chesslang.diagnostics import (
     quoted,
 )
 from chesslang.explain import formats
+from chesslang.grammar.catalog import Catalog
 from chesslang.openings.loading import load_openings
 
 _WIDTH = 79
@@ -82,7 +83,7 @@ class CodeEntry:
         found: list[Diagnostic] = []
         text = (self.example * self.times).encode(self.saved_as).decode("utf-8", "surrogateescape")
         if self.grammar or self.is_openings:
-            found += self._errors_of_file()
+            found += self._problems_of_file()
         elif self.extract:
             list(extract(text, on_diagnostic=found.append))
         elif self.where:
@@ -99,8 +100,8 @@ class CodeEntry:
             found += api.check(text, self.dialect or None, strict=self.strict, rules=self.rules)
         return [each if each.file == "<query>" else replace(each, file=self.file) for each in found]
 
-    def _errors_of_file(self) -> tuple[Diagnostic, ...]:
-        """Save a grammar or a table of openings, and return the errors of loading it."""
+    def _problems_of_file(self) -> tuple[Diagnostic, ...]:
+        """Save a grammar or a table of openings, and return the problems of loading it."""
         with TemporaryDirectory() as folder:
             path = Path(folder, self.file)
             path.write_text(self.grammar or self.example, encoding="utf-8")
@@ -108,7 +109,7 @@ class CodeEntry:
                 if self.is_openings:
                     load_openings(path)
                 else:
-                    api.check("", path)
+                    return Catalog().load(str(path)).warnings
             except NotationError as error:
                 return error.diagnostics
         return ()
