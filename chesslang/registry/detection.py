@@ -1,262 +1,294 @@
-"""Choosing a dialect from the grammars, and from which reading of the input is legal."""
+"""Chooses the dialect of a text, even if the text has mistakes.
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+1. A sample from the start of the input is played in the default dialect. If all of it is in that
+   dialect's standard form, no other grammar is loaded.
+2. Otherwise a quick score picks the dialects that leave the fewest words unread. Each is played.
+3. If none of those reads the sample cleanly, the dialects whose unread words are nearest to
+   readable ones are played too.
+4. The reading that needs the fewest edits wins. If it changes half of the text, no dialect fits.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from chesslang import ir
 from chesslang.diagnostics import Diagnostic, Excerpt, Severity, join_words
 from chesslang.grammar.expression import expanded_size
-from chesslang.interpreter.problems import PendingDiagnostic
 from chesslang.io.text_stream import normalize_text
 from chesslang.limits import MAX_COMMENT_CHARACTERS
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.registry.lookup import Registry
+from chesslang.registry.quick_score import QuickScore, estimate_edits, has_telltale, quick_score
+from chesslang.registry.trial import Trial, run_trial
+from chesslang.registry.typo_cost import visible_length
 
 SAMPLE_WORDS = 1_500  # Outside tags and comments.
 
-_LONGEST_SAMPLE = 2 * MAX_COMMENT_CHARACTERS
-_FIRST_LOOK = 16_000
-_TYPED_LINES = 200
-_A_WORD_OR_TWO = 2
-_ASIDES = (ir.COMMENT, ir.TAG, ir.ESCAPE_LINE)
-_STATEMENTS = (ir.MOVE, ir.COMMAND, ir.SET_UP)
-_OF_SYNTAX = ("misplaced-variation", "unclosed-variation", "after-result")
-_OF_A_CUT_GAME = ("wrong-count", "unclosed-variation")
+_FIRST_SAMPLE_CHARACTERS = 16_000
+_MAX_SAMPLE_CHARACTERS = 2 * MAX_COMMENT_CHARACTERS
+_QUICK_SCORE_CHARACTERS = 100_000
+_TYPED_CHARACTERS = 200
+_UNCOUNTED_KINDS = (ir.COMMENT, ir.TAG, ir.ESCAPE_LINE)
+
+_MAX_NEAR_DIALECTS = 8
+_ESTIMATE_MARGIN = 2  # In edits, as are the costs below.
+# The default dialect is far more common than the others that number their moves. So a reading in
+# one of those that still has errors must explain more than the default one does.
+_RARE_DIALECT_COST = 0.5
+_NO_FIT_COST_PER_CHARACTER = 0.5
+_FEW_WORDS = 2
 
 
 @dataclass(frozen=True)
 class Detection:
+    """The dialect that was chosen for an input, or None if several fit with different results."""
+
     dialect: Dialect | None
     diagnostic: Diagnostic | None
     """A warning about the choice, or the reason why none can be made."""
     chunks: Iterator[str]
-    """The whole input, with what was read to decide."""
+    """The whole input, including what was read to decide."""
+    note: str = ""
+    """What the input's first error should say about the choice. See `with_note`."""
 
 
-@dataclass
-class _Trial:
-    """How one dialect fares on the sample."""
-
-    dialect: Dialect
-    kinds: list[int] = field(default_factory=list)
-    claims: dict[int, object] = field(default_factory=dict)
-    """What each statement says, by its offset."""
-    spellings: dict[int, str] = field(default_factory=dict)
-    errors: list[PendingDiagnostic] = field(default_factory=list)
-    warnings: int = 0
-    played: int = 0
-    outcome: list[object] = field(default_factory=list)
-    operands: int = 0
-
-    def rank(self) -> tuple[int, ...]:
-        passed_over = self.kinds.count(ir.TITLE)
-        # Of readings that fail alike, that of a dialect whose sign is in the text says why.
-        is_unmarked = bool(self.errors) and not self._is_marked()
-        faults = len(self.errors), passed_over, -self.played, is_unmarked, self.warnings
-        return not self.has_evidence(), *faults
-
-    def has_evidence(self) -> bool:
-        return bool(self.claims) or self._is_marked()
-
-    def _is_marked(self) -> bool:
-        return "telltale" in self.dialect.grammar.layout_names
-
-    def is_all_in_standard_form(self) -> bool:
-        """Whether its errors are all of chess, in moves that are spelt as the dialect writes."""
-        is_written = self.dialect.reader.lexer.recovery.is_written
-        return ir.ERROR not in self.kinds and all(
-            is_written(error.span.text())
-            if error.instruction is not None
-            else error.cause is not None and error.cause.code not in _OF_SYNTAX
-            for error in self.errors
-        )
-
-    def has_only_misspelt_positions(self) -> bool:
-        faults = [error.instruction for error in self.errors]
-        return bool(faults) and all(
-            isinstance(f, ir.ErrorToken) and f.expected_kind == "set_up" for f in faults
-        )
-
-
-def detect(registry: Registry, file: str, chunks: Iterator[str], rules: bool = True) -> Detection:
+def detect(
+    registry: Registry, file: str, chunks: Iterator[str], rules: bool = True, variant: str = ""
+) -> Detection:
+    """Choose a dialect from the start of an input, reading no more of it than is needed."""
     default = registry.dialect(DEFAULT_DIALECT)
-    head, wanted = "", _FIRST_LOOK
+    head, wanted = "", _FIRST_SAMPLE_CHARACTERS
     while True:
         # A script is answered line by line, so it cannot wait for a full sample.
-        if len(head) < _TYPED_LINES and (script := _script_dialect(registry, normalize_text(head))):
-            return Detection(script, None, chain([head], chunks))
+        if len(head) < _TYPED_CHARACTERS and (script := _script_dialect(registry, head)):
+            return Detection(script, None, chain([head], chunks), _note(script, True))
         chunk = next(chunks, None)
         head += chunk or ""
         if chunk is None or len(head) >= wanted:
             text = normalize_text(head)
             end = _sample_end(default, text)
-            if end or chunk is None or len(head) > _LONGEST_SAMPLE:
+            if end or chunk is None or len(head) > _MAX_SAMPLE_CHARACTERS:
                 break
             wanted = 2 * len(head)
-    sample = text[: end or len(text)]
-    dialect, doubt = _choose(registry, sample, not end and chunk is None, rules)
-    said = None if doubt is None else _at_start(file, sample, *doubt)
-    return Detection(dialect, said, chain([head], chunks))
+    sample, is_whole = text[: end or len(text)], not end and chunk is None
+    chooser = _Chooser(registry, sample, is_whole, rules, variant)
+    return chooser.choose(file, chain([head], chunks))
+
+
+def with_note(diagnostic: Diagnostic, note: str) -> Diagnostic:
+    """Return a diagnostic with one more note."""
+    return replace(diagnostic, _remarks=(*diagnostic._remarks, note)) if note else diagnostic
+
+
+def _note(dialect: Dialect, fits: bool) -> str:
+    if fits:
+        return f"the notation was detected as {dialect.name}; name another with --dialect"
+    return f"no notation fits this text, so it is read as {dialect.name}; name one with --dialect"
+
+
+def _script_dialect(registry: Registry, head: str) -> Dialect | None:
+    """Return the dialect of board commands that reads every line of `head`, if just one does."""
+    text = normalize_text(head)
+    lines = text[: text.rfind("\n") + 1]
+
+    def kinds(dialect: Dialect) -> set[int]:
+        return {token.kind for token in dialect.reader.tokenize(lines).instructions}
+
+    if not lines or ir.ERROR not in kinds(registry.dialect(DEFAULT_DIALECT)):
+        return None
+    readers = [
+        dialect
+        for dialect in registry.all_dialects()
+        if dialect.grammar.is_script and kinds(dialect) & {ir.COMMAND, ir.ERROR} == {ir.COMMAND}
+    ]
+    return readers[0] if len(readers) == 1 else None
 
 
 def _sample_end(default: Dialect, text: str) -> int:
-    """Where a sample of enough moves ends, or 0 if the text is too short for one."""
-    end = _FIRST_LOOK
+    """Return where a sample with enough moves ends, or 0 if the text is too short for one."""
+    end = _FIRST_SAMPLE_CHARACTERS
     while True:
-        batch, words = default.reader.lexer.tokenize(text, 0, min(end, len(text))), 0
-        for index, instruction in enumerate(batch.instructions[:-1]):
-            words += 0 if instruction.kind in _ASIDES else len(batch.token_text(index).split())
-            # Other dialects may cut differently, but all of them can stop at a line's end.
-            if words >= SAMPLE_WORDS and (batch.starts_line(index) or words > 2 * SAMPLE_WORDS):
-                return batch.starts[index]
+        tokens, words = default.reader.lexer.tokenize(text, 0, min(end, len(text))), 0
+        for index, token in enumerate(tokens.instructions[:-1]):
+            words += 0 if token.kind in _UNCOUNTED_KINDS else len(tokens.token_text(index).split())
+            # Other dialects may find other tokens, but all of them can stop at the end of a line.
+            if words >= SAMPLE_WORDS and (tokens.starts_line(index) or words > 2 * SAMPLE_WORDS):
+                return tokens.starts[index]
         if end >= len(text):
             return 0
         end *= 2
 
 
-def _choose(
-    registry: Registry, sample: str, whole: bool, rules: bool
-) -> tuple[Dialect | None, tuple[Severity, str, str] | None]:
-    default = _trial(registry.dialect(DEFAULT_DIALECT), sample, whole, rules)
-    # A user's notation may look like nothing but comments.
-    has_moves = default.claims or not registry.catalog.user_files()
-    accounts_for_all = ir.TITLE not in default.kinds and ir.SET_UP not in default.kinds
-    if has_moves and accounts_for_all and default.is_all_in_standard_form():
-        return default.dialect, None
+class _Chooser:
+    """Compares the dialects on one sample."""
 
-    trials = []
-    for group in _contenders(registry, sample):
-        trials += _tried(group, default, sample, whole, rules)
-        if any(trial.claims and not trial.errors for trial in trials):
-            break
-    ranked = sorted([*trials, default], key=_Trial.rank)
-    ranked = [trial for trial in ranked if default.errors or not trial.errors]
-    best = ranked[0]
-    if not (best.has_evidence() or best.has_only_misspelt_positions()):
-        best = next((one for one in ranked if one.has_only_misspelt_positions()), default)
-    is_alike = best.dialect.grammar.layout is default.dialect.grammar.layout
-    if is_alike and default.claims and default.is_all_in_standard_form():
-        best = default
-    if best.dialect is default.dialect:
-        return default.dialect, None
+    def __init__(
+        self, registry: Registry, sample: str, is_whole: bool, rules: bool, variant: str
+    ) -> None:
+        self._registry = registry
+        self._sample = sample
+        self._is_whole = is_whole
+        self._rules = rules
+        self._variant = variant
+        self._trials: dict[object, Trial] = {}
+        self._default = self._trial(registry.dialect(DEFAULT_DIALECT))
 
-    level = [trial for trial in ranked if trial.rank() == best.rank()]
-    if not best.errors and any(trial.outcome != best.outcome for trial in level):
-        names = join_words(list(dict.fromkeys(trial.dialect.name for trial in level)), "and")
-        return None, (
-            "error",
-            "ambiguous-dialect",
-            f"this reads as {names}, with different results",
+    def choose(self, file: str, chunks: Iterator[str]) -> Detection:
+        default = self._default
+        if self._is_plainly_default():
+            return Detection(default.dialect, None, chunks, _note(default.dialect, True))
+        ranked = self._rank(self._shortlist())
+        best = ranked[0]
+        fits = best.cost <= _NO_FIT_COST_PER_CHARACTER * visible_length(self._sample)
+        if best.errors and not fits and len(best.statements) <= len(default.statements):
+            best = default
+        is_alike = best.dialect.grammar.layout is default.dialect.grammar.layout
+        if is_alike and default.statements and default.is_all_in_standard_form():
+            best = default
+        note = _note(best.dialect, fits or not best.errors)
+        if best.dialect is default.dialect:
+            return Detection(default.dialect, None, chunks, note)
+        tied = [trial for trial in ranked if self._sort_key(trial) == self._sort_key(best)]
+        if not best.errors and any(trial.outcome != best.outcome for trial in tied):
+            names = join_words([trial.dialect.name for trial in tied], "and")
+            message = f"this reads as {names}, with different results"
+            error = self._diagnostic(file, "error", "ambiguous-dialect", message)
+            return Detection(None, error, chunks)
+        warning = None
+        if best.has_loose_operations or any(_differs_by_slips(best, rival) for rival in ranked):
+            message = f"this is read as {best.dialect.name}, but only a word or two says so"
+            warning = self._diagnostic(file, "warning", "guessed-dialect", message)
+        return Detection(best.dialect, warning, chunks, note)
+
+    def _is_plainly_default(self) -> bool:
+        default = self._default
+        if default.is_stopped:
+            return True
+        if not default.statements and self._registry.catalog.user_files():
+            return False  # A user's notation may look like nothing but comments.
+        is_certain = not default.doubt_cost and default.kinds.isdisjoint({ir.TITLE, ir.SET_UP})
+        return is_certain and default.is_all_in_standard_form()
+
+    def _shortlist(self) -> list[Trial]:
+        """Play the dialects that may be the best, and return them in order of preference."""
+        text = self._sample[:_QUICK_SCORE_CHARACTERS]
+        scores = self._quick_scores(text)
+        fewest = min(
+            (len(score.unread) for score in scores.values() if score.statements), default=0
         )
-    if any(_is_close(best, rival) for rival in ranked) or _has_only_loose_words(best):
-        message = f"this is read as {best.dialect.name}, but only a word or two says so"
-        return best.dialect, ("warning", "guessed-dialect", message)
-    return best.dialect, None
+        chosen = {
+            dialect
+            for dialect, score in scores.items()
+            if len(score.unread) <= fewest and (score.statements or _is_of_positions(dialect))
+        }
+        chosen.add(self._default.dialect)
+        trials = [self._trial(dialect) for dialect in chosen]
+        if not any(trial.statements and not (trial.errors or trial.doubt_cost) for trial in trials):
+            others = {dialect: score for dialect, score in scores.items() if dialect not in chosen}
+            chosen.update(_nearest_dialects(others, text, min(trial.cost for trial in trials)))
+        return [self._trial(dialect) for dialect in scores if dialect in chosen]
+
+    def _quick_scores(self, text: str) -> dict[Dialect, QuickScore]:
+        """Score the dialects that could hold the text.
+
+        Of dialects that agree, the first is named. So a user's own come first, and then those whose
+        layout allows the least.
+        """
+        default, user_names = self._default, self._registry.catalog.user_files()
+        dialects = sorted(
+            self._registry.all_dialects(),
+            key=lambda each: (each.name not in user_names, expanded_size(each.grammar.layout)),
+        )
+        scores = {
+            dialect: quick_score(dialect.grammar, text)
+            for dialect in dialects
+            if dialect is default.dialect or has_telltale(dialect.grammar, self._sample)
+        }
+        if not scores[default.dialect].unread:
+            return scores
+        # A dialect with the default's layout cannot do better if it fails on the very same words.
+        return {
+            dialect: score
+            for dialect, score in scores.items()
+            if dialect is default.dialect
+            or dialect.name in user_names
+            or dialect.grammar.layout is not default.dialect.grammar.layout
+            or score.unread != scores[default.dialect].unread
+        }
+
+    def _trial(self, dialect: Dialect) -> Trial:
+        """Play the sample in a dialect. Those that differ only in name share one trial."""
+        key = dialect.grammar.statement, dialect.grammar.layout, dialect.grammar.ignored
+        if key not in self._trials:
+            interpreter = dialect.interpreter(rules=self._rules, notes=False, variant=self._variant)
+            self._trials[key] = run_trial(dialect, interpreter, self._sample, self._is_whole)
+        trial = self._trials[key]
+        return trial if trial.dialect is dialect else replace(trial, dialect=dialect)
+
+    def _rank(self, trials: list[Trial]) -> list[Trial]:
+        """Return the trials that are worth comparing, the best first."""
+        clean_layouts = {
+            trial.dialect.grammar.layout
+            for trial in trials
+            if trial.statements and not trial.errors
+        }
+
+        def is_contender(trial: Trial) -> bool:
+            if trial.dialect is self._default.dialect:
+                return True
+            if trial.errors:  # It is not to win by taking another's title for a misspelt move.
+                return trial.dialect.grammar.layout not in clean_layouts
+            return bool(trial.statements) or trial.has_telltale()
+
+        return sorted(filter(is_contender, trials), key=self._sort_key)
+
+    def _sort_key(self, trial: Trial) -> tuple[float, ...]:
+        dialect, cost = trial.dialect, trial.cost
+        if trial.errors and _numbers_moves(dialect) and dialect is not self._default.dialect:
+            cost += _RARE_DIALECT_COST
+        # Of readings that fail alike, that of a dialect whose sign is in the text explains why.
+        lacks_telltale = bool(trial.errors) and not trial.has_telltale()
+        return cost, -trial.played, lacks_telltale, not trial.statements, trial.warnings
+
+    def _diagnostic(self, file: str, severity: Severity, code: str, message: str) -> Diagnostic:
+        """Return a diagnostic about the whole input, placed at its start."""
+        excerpt = Excerpt(self._sample[:200].partition("\n")[0])
+        advice = "choose with --dialect"
+        return Diagnostic(file, 1, 1, 1, 1, severity, code, message, advice, _excerpt=excerpt)
 
 
-def _is_close(best: _Trial, rival: _Trial) -> bool:
-    """Whether a slip or two in another dialect with the same layout would give this text."""
-    if best.outcome == rival.outcome or "movetext" not in best.dialect.grammar.layout_names:
+def _nearest_dialects(
+    scores: dict[Dialect, QuickScore], text: str, cost_to_beat: float
+) -> Iterable[Dialect]:
+    """Return the few dialects whose unread words might cost no more than the best reading yet."""
+    estimates = {
+        dialect: estimate_edits(dialect.grammar, text, score) for dialect, score in scores.items()
+    }
+    limit = min([cost_to_beat, *estimates.values()]) + _ESTIMATE_MARGIN
+    nearest = sorted(estimates, key=estimates.__getitem__)[:_MAX_NEAR_DIALECTS]
+    return [dialect for dialect in nearest if estimates[dialect] <= limit]
+
+
+def _differs_by_slips(best: Trial, rival: Trial) -> bool:
+    """Return whether a slip or two in the rival's notation would give the same text."""
+    if best.outcome == rival.outcome or not best.statements:
+        return False
+    if not (_numbers_moves(best.dialect) and _numbers_moves(rival.dialect)):
         return False
     words = [
-        best.spellings[at] for at, claim in best.claims.items() if rival.claims.get(at) != claim
+        text
+        for end, (text, meaning) in best.statements.items()
+        if rival.statements.get(end, ("", None))[1] != meaning
     ]
-    if (
-        not best.claims
-        or len(words) > _A_WORD_OR_TWO
-        or "movetext" not in rival.dialect.grammar.layout_names
-    ):
-        return False
-    return all(map(rival.dialect.reader.lexer.recovery.is_near_statement, words))
+    is_near = rival.dialect.reader.lexer.recovery.is_near_statement
+    return len(words) <= _FEW_WORDS and all(map(is_near, words))
 
 
-def _has_only_loose_words(best: _Trial) -> bool:
-    """Any word after a position passes for an operation, unless something marks it as one."""
-    return ir.OPERATION in best.kinds and ir.PUNCTUATION not in best.kinds and not best.operands
+def _numbers_moves(dialect: Dialect) -> bool:
+    return "movetext" in dialect.grammar.layout_names
 
 
-def _trial(dialect: Dialect, sample: str, whole: bool, rules: bool) -> _Trial:
-    trial, play = _Trial(dialect), dialect.interpreter(rules=rules, notes=False).play
-    scores = dialect.reader.read_text(sample)
-    for score in scores:
-        game, batch = play(score), score.buffer
-        for index in range(score.first, score.last):
-            instruction = batch.instructions[index]
-            trial.kinds.append(instruction.kind)
-            if instruction.kind in _STATEMENTS:
-                trial.claims[batch.ends[index]] = _gist(instruction)
-                trial.spellings[batch.ends[index]] = batch.token_text(index)
-        is_cut = not whole and score is scores[-1]
-        for finding in game.diagnostics:
-            if not finding.is_error:
-                trial.warnings += 1
-            elif not (is_cut and finding.cause and finding.cause.code in _OF_A_CUT_GAME):
-                trial.errors.append(finding)
-        trial.played += len(game.main_line.moves) + (game.set_up is not None and not game.failed)
-        trial.operands += len(game.operands)
-        trial.outcome.append((game.main_line.moves, game.final_cells(), game.answers))
-    return trial
-
-
-def _gist(statement: ir.Instruction) -> object:
-    if isinstance(statement, ir.MovePattern):
-        return statement.role, statement.promotion, statement.origin.files, statement.target.square
-    return statement.kind
-
-
-def _contenders(registry: Registry, sample: str) -> Iterator[list[Dialect]]:
-    """The dialects that leave the fewest words unread, and then those that come close."""
-    from chesslang.registry.quick_score import could_hold, survey
-
-    # Of dialects that agree, the first is named: a user's own, or else the one that allows least.
-    own = registry.catalog.user_files()
-    possible = [one for one in registry.all_dialects() if could_hold(one.grammar, sample)]
-    ordered = sorted(
-        possible, key=lambda one: (one.name not in own, expanded_size(one.grammar.layout))
-    )
-    surveys = {dialect: survey(dialect.grammar, sample) for dialect in ordered}
-    strays = {
-        dialect: found.strays
-        for dialect, found in surveys.items()
-        if found.statements or dialect.grammar.layout_names & {"set_up", "movetext"} == {"set_up"}
-    }
-    fewest = min((found.strays for found in surveys.values() if found.statements), default=0)
-    yield [dialect for dialect, count in strays.items() if count <= fewest]
-    yield [dialect for dialect, count in strays.items() if fewest < count <= 2 * fewest + 2]
-
-
-def _tried(
-    dialects: list[Dialect], default: _Trial, sample: str, whole: bool, rules: bool
-) -> list[_Trial]:
-    """Of dialects that are alike in all but name, only the first is run."""
-
-    def key(dialect: Dialect) -> object:
-        return dialect.grammar.statement, dialect.grammar.layout, dialect.grammar.ignored
-
-    known = {key(default.dialect): default}
-    for dialect in dialects:
-        if key(dialect) not in known:
-            known[key(dialect)] = _trial(dialect, sample, whole, rules)
-    return [replace(known[key(dialect)], dialect=dialect) for dialect in dialects]
-
-
-def _script_dialect(registry: Registry, head: str) -> Dialect | None:
-    """The dialect of board commands that reads all of `head`, if there is just one."""
-    lines = head[: head.rfind("\n") + 1]
-
-    def kinds(dialect: Dialect) -> set[int]:
-        return {one.kind for one in dialect.reader.tokenize(lines).instructions}
-
-    if not lines or ir.ERROR not in kinds(registry.dialect(DEFAULT_DIALECT)):
-        return None
-    scripts = [dialect for dialect in registry.all_dialects() if dialect.grammar.is_script]
-    readers = [one for one in scripts if kinds(one) & {ir.COMMAND, ir.ERROR} == {ir.COMMAND}]
-    return readers[0] if len(readers) == 1 else None
-
-
-def _at_start(file: str, sample: str, severity: Severity, code: str, message: str) -> Diagnostic:
-    excerpt = Excerpt(sample[:200].partition("\n")[0])
-    return Diagnostic(
-        file, 1, 1, 1, 1, severity, code, message, "choose with --dialect", _excerpt=excerpt
-    )
+def _is_of_positions(dialect: Dialect) -> bool:
+    """Return whether a dialect's texts may well be positions with no moves."""
+    return "set_up" in dialect.grammar.layout_names and not _numbers_moves(dialect)

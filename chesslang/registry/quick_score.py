@@ -1,62 +1,88 @@
-"""A rough count of what a dialect can read, which needs neither its scanner nor its parser."""
+"""A rough measure of how well a dialect reads a text, used to shortlist dialects.
+
+It needs only a few regexes, whereas a trial needs the dialect's lexer and parser, which take
+far longer to build.
+"""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from chesslang.grammar.expression import NamedRule, cache_on_node, rule_names
 from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.named_fields import holds_moves
 from chesslang.grammar.regex import RegexBuilder
+from chesslang.registry.typo_cost import nearest_statement, word_cost
 
-_ENOUGH_WORDS = 200
+_MAX_WORDS = 200
+_MAX_MEASURED_WORDS = 8
 
 
 @dataclass
-class Survey:
+class QuickScore:
+    """What a dialect's regexes make of the first words of a text."""
+
     statements: int = 0
-    strays: int = 0
-    """Words that belong neither to a statement nor to the layout."""
+    """How many moves or commands they match."""
+    unread: list[tuple[int, int]] = field(default_factory=list)
+    """The spans of the words that are neither a statement nor part of the layout."""
 
 
-def could_hold(grammar: Grammar, text: str) -> bool:
-    """Whether a text has the dialect's telltale sign, if it names one."""
-    return (
-        "telltale" not in grammar.layout_names
-        or re.search(grammar.regex("telltale"), text) is not None
+def has_telltale(grammar: Grammar, text: str) -> bool:
+    """Return whether a text has the dialect's telltale sign. True if the dialect names none."""
+    if "telltale" not in grammar.layout_names:
+        return True
+    return re.search(grammar.regex("telltale"), text) is not None
+
+
+def quick_score(grammar: Grammar, text: str) -> QuickScore:
+    item = grammar.rule("item")
+    gaps, separator, word, layout_token = _regexes(
+        item, grammar.layout_regexes, grammar.regex("gap"), grammar.regex("separator")
     )
-
-
-def survey(grammar: Grammar, text: str) -> Survey:
-    gaps, ends, word, item = _patterns(
-        grammar.rule("item"), grammar.layout_regexes, *map(grammar.regex, ("gap", "separator"))
-    )
-    takes_statements = not rule_names(grammar.rule("item")).isdisjoint({"MOVE", "COMMAND"})
-    are_games = holds_moves(grammar.rule("item")) and not takes_statements
-    statement, found, at = grammar.statement_pattern, Survey(), 0
-    while found.statements + found.strays < _ENOUGH_WORDS:
-        skipped = gaps.match(text, at)
-        at = skipped.end() if skipped else at
-        if not (first_word := word.match(text, at)):
+    has_statements = not rule_names(item).isdisjoint({"MOVE", "COMMAND"})
+    has_game_rows = holds_moves(item) and not has_statements
+    statement, score, position = grammar.statement_pattern, QuickScore(), 0
+    while score.statements + len(score.unread) < _MAX_WORDS:
+        skipped = gaps.match(text, position)
+        position = skipped.end() if skipped else position
+        if not (next_word := word.match(text, position)):
             break
-        read = statement.match(text, at) if takes_statements else None
-        if read and not ends.match(text, read.end()):
-            # Compiling is the cost here, so the exact pattern waits until it is needed.
-            read = re.compile(statement.pattern + ends.pattern).match(text, at)
-        if read:
-            found.statements += 1
-        elif not (read := item.match(text, at)) or read.end() == at:
-            found.strays += 1
-            read = first_word
-        elif are_games:
-            found.statements += 1
-        at = read.end()
-    return found
+        token = statement.match(text, position) if has_statements else None
+        if token and not separator.match(text, token.end()):
+            # Compiling is the cost here, so the exact regex waits until it is needed.
+            token = re.compile(statement.pattern + separator.pattern).match(text, position)
+        if token:
+            score.statements += 1
+        elif not (token := layout_token.match(text, position)) or token.end() == position:
+            score.unread.append(next_word.span())
+            token = next_word
+        elif has_game_rows:
+            score.statements += 1
+        position = token.end()
+    return score
+
+
+def estimate_edits(grammar: Grammar, text: str, score: QuickScore) -> float:
+    """Estimate how many edits would make the unread words readable, from the first few of them."""
+    edits = words = covered = 0
+    for start, end in score.unread:
+        if start >= covered:
+            if words >= _MAX_MEASURED_WORDS:
+                break
+            cost, covered = word_cost(grammar, text[start:end]), end
+            if grammar.has_spaces_in_moves and (nearest := nearest_statement(grammar, text, start)):
+                cost, covered = nearest
+            edits += cost
+        words += 1
+    return edits * len(score.unread) / max(words, 1)
 
 
 @cache_on_node
-def _patterns(
-    item: NamedRule, lexicon: RegexBuilder, gap: str, separator: str
+def _regexes(
+    item: NamedRule, regexes: RegexBuilder, gap: str, separator: str
 ) -> list[re.Pattern[str]]:
-    ends = rf"(?={separator}|\Z)"
-    others = lexicon.ordered_regex(item, "(?!)", lambda _: None)
-    return [re.compile(regex) for regex in (f"(?>(?:{gap})*)", ends, rf"[\s\S]+?{ends}", others)]
+    """Return regexes for gaps, the end of a word, a word, and any token but a statement."""
+    word_end = rf"(?={separator}|\Z)"
+    layout_token = regexes.ordered_regex(item, "(?!)", lambda _: None)
+    sources = f"(?>(?:{gap})*)", word_end, rf"[\s\S]+?{word_end}", layout_token
+    return [re.compile(source) for source in sources]

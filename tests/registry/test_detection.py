@@ -44,8 +44,8 @@ def test_what_reads_as_english_is_pgn(text):
 
 def test_english_loads_no_other_grammar():
     program = (
-        "import chesslang; from chesslang.grammar.catalog import built_in;"
-        "chesslang.check('1. e4 e5\\n2. Nf3\\n'); print(built_in.cache_info().currsize)"
+        "import chesslang; from chesslang.grammar.catalog import built_in_grammar as load;"
+        "chesslang.check('1. e4 e5\\n2. Nf3\\n'); print(load.cache_info().currsize)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], timeout=60).strip() == b"1"
 

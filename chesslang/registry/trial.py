@@ -1,0 +1,145 @@
+"""Plays a sample of text in one dialect, and works out what that reading costs.
+
+The cost is in edits, the number of typos that it would take to explain the text in that dialect.
+An error against the rules is one typo. Text that a dialect merely passes over is not free, or the
+most tolerant dialect would win every time.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from chesslang import ir
+from chesslang.interpreter.interpreter import Interpreter
+from chesslang.interpreter.problems import PendingDiagnostic
+from chesslang.interpreter.tree import PlayedGame
+from chesslang.parser.splitter import RawGame
+from chesslang.registry.dialect import Dialect
+from chesslang.registry.typo_cost import position_cost, statement_cost, visible_length, word_cost
+
+# A doubtful reading costs just more than a typo, so it loses to a dialect that needs only one.
+_DOUBT_COST = 1.25
+_SKIPPED_CHARACTER_COST = 0.25
+_MAX_MEASURED_ERRORS = 12
+
+_STATEMENT_KINDS = (ir.MOVE, ir.COMMAND, ir.SET_UP)
+_STRUCTURE_CODES = ("misplaced-variation", "unclosed-variation", "after-result")
+_CUT_OFF_CODES = ("wrong-count", "unclosed-variation")  # The end of a sample can cause these.
+
+
+@dataclass
+class Trial:
+    """How one dialect fares on a sample."""
+
+    dialect: Dialect
+    kinds: set[int] = field(default_factory=set)
+    """The kinds of token that it found."""
+    statements: dict[int, tuple[str, object]] = field(default_factory=dict)
+    """The text and the meaning of each move, command and position, by the offset of its end."""
+    errors: list[PendingDiagnostic] = field(default_factory=list)
+    warnings: int = 0
+    played: int = 0
+    """How many moves and positions were legal."""
+    outcome: list[object] = field(default_factory=list)
+    """What became of each game. Dialects with equal outcomes do not conflict."""
+    title_cost: float = 0
+    doubt_cost: float = 0
+    """For tokens that are legal, but more likely belong to another dialect."""
+    has_loose_operations: bool = False
+    is_stopped: bool = False
+    """Whether a fatal error ended the reading."""
+
+    @cached_property
+    def cost(self) -> float:
+        costs = [self._error_cost(error) for error in self.errors[:_MAX_MEASURED_ERRORS]]
+        error_cost = sum(costs) * len(self.errors) / max(len(costs), 1)
+        return error_cost + self.title_cost + self.doubt_cost
+
+    def has_telltale(self) -> bool:
+        """Return whether the dialect has a telltale sign. It is tried only if the text has that."""
+        return "telltale" in self.dialect.grammar.layout_names
+
+    def is_all_in_standard_form(self) -> bool:
+        """Return whether all its errors are of chess, in moves spelt as the dialect writes them."""
+        is_written = self.dialect.reader.lexer.recovery.is_written
+        return ir.ERROR not in self.kinds and all(
+            is_written(error.span.text())
+            if error.instruction is not None
+            else _code(error) not in _STRUCTURE_CODES
+            for error in self.errors
+        )
+
+    def _error_cost(self, error: PendingDiagnostic) -> float:
+        grammar, token, text = self.dialect.grammar, error.instruction, error.span.text()
+        if isinstance(token, ir.MoveNumber):
+            return statement_cost(grammar, text)
+        if not isinstance(token, ir.ErrorToken):
+            return 1
+        kind = token.expected_kind
+        if kind == "statement" and not token.code:
+            return word_cost(grammar, text)
+        if kind == "operation" or (kind == "set_up" and grammar.has_named_fields):
+            return _skipping_cost(text)  # Any line is a few edits from an operation or a row.
+        is_whole_token = error.span.span is None
+        if kind in ("set_up", "position") and is_whole_token and "set_up" in grammar.layout_names:
+            return position_cost(grammar, text)
+        return 1
+
+    def add_game(self, game: PlayedGame, is_cut_off: bool) -> None:
+        self._add_tokens(game.raw)
+        for problem in game.diagnostics:
+            if not problem.is_error:
+                self.warnings += 1
+            elif not (is_cut_off and _code(problem) in _CUT_OFF_CODES):
+                self.errors.append(problem)
+        self.played += len(game.main_line.moves) + (game.set_up is not None and not game.failed)
+        self.outcome.append((game.main_line.moves, game.final_cells(), game.answers))
+        self.is_stopped |= game.raw.stops_reading
+
+    def _add_tokens(self, game: RawGame) -> None:
+        buffer = game.buffer
+        tokens = dict(enumerate(buffer.instructions[game.first : game.last], game.first))
+        kinds = {token.kind for token in tokens.values()}
+        self.kinds |= kinds
+        for index, token in tokens.items():
+            if token.kind in _STATEMENT_KINDS:
+                self.statements[buffer.ends[index]] = buffer.token_text(index), _meaning(token)
+            elif token.kind == ir.TITLE:
+                self.title_cost += _skipping_cost(buffer.token_text(index))
+            elif isinstance(token, ir.Operation) and not (token.moves or ir.PUNCTUATION in kinds):
+                # Any words after a position pass for an operation, if no semicolon is needed.
+                self.doubt_cost += _skipping_cost(buffer.token_text(index))
+                self.has_loose_operations = True
+        numbers = [index for index, token in tokens.items() if token.kind == ir.MOVE_NUMBER]
+        if len(numbers) == 1 and not game.tag_indexes and _looks_like_count(game, numbers[0]):
+            self.doubt_cost += _DOUBT_COST
+
+
+def run_trial(dialect: Dialect, interpreter: Interpreter, sample: str, is_whole: bool) -> Trial:
+    """Play a sample. Unless it `is_whole`, its last game may go on in the input."""
+    trial, games = Trial(dialect), dialect.reader.read_text(sample)
+    for game in games:
+        trial.add_game(interpreter.play(game), not is_whole and game is games[-1])
+    return trial
+
+
+def _looks_like_count(game: RawGame, index: int) -> bool:
+    """Return whether a move number has no dot and is alone on its line."""
+    buffer, number = game.buffer, game.buffer.instructions[index]
+    if not isinstance(number, ir.MoveNumber) or number.dotted or index + 1 == game.last:
+        return False
+    return buffer.starts_line(index) and buffer.starts_line(index + 1)
+
+
+def _skipping_cost(text: str) -> float:
+    return _DOUBT_COST + _SKIPPED_CHARACTER_COST * visible_length(text)
+
+
+def _code(problem: PendingDiagnostic) -> str:
+    return problem.cause.code if problem.cause else ""
+
+
+def _meaning(statement: ir.Instruction) -> object:
+    """Return enough of a statement to tell whether two dialects read its text alike."""
+    if isinstance(statement, ir.MovePattern):
+        return statement.role, statement.promotion, statement.origin.files, statement.target.square
+    return statement.kind
