@@ -1,5 +1,7 @@
 """Builds the board that a set-up instruction describes, and reports what is wrong with it."""
 
+from dataclasses import replace
+
 from chesslang.grammar import vocabulary
 from chesslang.interpreter.castling_rights import grant_rights
 from chesslang.interpreter.problems import Message, variant_needed
@@ -108,33 +110,48 @@ def _message(flaw: Objection, code: str, span: Span | None) -> Message:
 
 
 def _add_variant_state(position: Board, given: SetUp) -> list[Message]:
-    """Set the pockets, the promoted pieces and the check counts, if the variant has them."""
-    rules, spans = position.variant, given.spans
+    """Set the pockets, the promoted pieces and the check counts, or return why they cannot be."""
     if given.pockets is not None or given.promoted:
-        if not rules.has_pockets:
-            what = "promoted pieces" if given.pockets is None else "pockets"
-            error = variant_needed(position, what, variant_with("has_pockets"))
-            error.span = spans.get("pocket") or spans.get("placement")
-            if given.pockets is not None and not (given.pockets and "pocket" in spans):
-                error.notes = ("a ninth rank, even an empty one, is read as the pockets",)
-            if error.span is not None and error.span[0] == error.span[1]:
-                error.span = (error.span[0] - 1, error.span[0])
-            return [error]
+        if not position.variant.has_pockets:
+            return [_unwanted_pockets(position, given)]
         position.pockets, position.promoted = bytes(sorted(given.pockets or b"")), given.promoted
     if given.checks_left or given.checks_given:
-        white, black = vocabulary.CHECKS_GIVEN if given.checks_given else vocabulary.CHECKS_LEFT
-        span = (spans[white][0], spans[black][1]) if white in spans else None
-        if not rules.counts_checks:
-            error = variant_needed(position, "check counts", variant_with("counts_checks"))
-            error.span = span
-            return [error]
-        by_white, by_black = given.checks_given or (0, 0)
-        left = (rules.checks_to_win - by_white, rules.checks_to_win - by_black)
-        position.checks_left = given.checks_left or left
-        if given.checks_given and position.checks_left != left:
-            message = "the checks that were given contradict those that are left"
-            return [Message("impossible-position", message, span=span)]
+        return _add_check_counts(position, given)
     return []
+
+
+def _unwanted_pockets(position: Board, given: SetUp) -> Message:
+    what = "promoted pieces" if given.pockets is None else "pockets"
+    error = variant_needed(position, what, variant_with("has_pockets"))
+    start, end = given.spans.get("pocket") or given.spans["placement"]
+    error.span = (start - 1, end + 1) if start == end else (start, end)
+    is_ninth_rank = "pocket" not in given.spans or (start < end and not given.pockets)
+    if given.pockets is not None and is_ninth_rank:
+        error.code, error.message = "bad-position", "the board has 9 ranks, not 8"
+        error.label = "" if given.pockets else "this starts a ninth rank"
+        error.notes = ("only in a variant with drops does a ninth rank hold the pockets",)
+    return error
+
+
+def _add_check_counts(position: Board, given: SetUp) -> list[Message]:
+    white, black = vocabulary.CHECKS_GIVEN if given.checks_given else vocabulary.CHECKS_LEFT
+    span, limit = (given.spans[white][0], given.spans[black][1]), position.variant.checks_to_win
+    if not position.variant.counts_checks:
+        return [
+            replace(
+                variant_needed(position, "check counts", variant_with("counts_checks")), span=span
+            )
+        ]
+    by_white, by_black = given.checks_given or (0, 0)
+    left = (limit - by_white, limit - by_black)
+    if given.checks_given and given.checks_left not in (None, left):
+        message = "the checks that were given contradict those that are left"
+    elif max(*(given.checks_left or ()), by_white, by_black) > limit:
+        message = f"a count of checks is over {limit}, which ends the game"
+    else:
+        position.checks_left = given.checks_left or left
+        return []
+    return [Message("impossible-position", message, span=span)]
 
 
 def _add_en_passant(position: Board, given: SetUp) -> list[Message]:

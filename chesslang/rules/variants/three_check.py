@@ -2,7 +2,7 @@
 
 from chesslang.rules.board import Board
 from chesslang.rules.pieces import BLACK, NO_SIDE, WHITE
-from chesslang.rules.variant import Ending, Objection, Variant, squares_without_kings
+from chesslang.rules.variant import Ending, Variant, squares_without_kings
 from chesslang.rules.wording import player
 
 
@@ -31,9 +31,3 @@ class ThreeCheck(Variant):
 
     def lacks_winning_material(self, position: Board) -> bool:
         return not squares_without_kings(position)
-
-    def flaws(self, position: Board) -> list[Objection]:
-        flaws = super().flaws(position)
-        if not all(0 <= left <= self.checks_to_win for left in position.checks_left):
-            flaws.append(Objection("a count of checks is over 3", "the third check wins", []))
-        return flaws
