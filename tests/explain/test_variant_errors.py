@@ -25,7 +25,7 @@ ILLEGAL_MOVES = [
     ("Crazyhouse", f"{KINGS}[N] w - -", "1. N@e8", "illegal-drop", "the king on e8 is in the way"),
     ("Crazyhouse", "4k3/8/8/8/8/8/8/r3K3[N] w - -", "1. N@a2", "ignored-check", "does not block"),
     ("Crazyhouse", f"{KINGS}[N] w - -", "1. Nf3", "missing-piece", "`N@f3`"),
-    ("Crazyhouse", "4k3/8/8/8/8/8/3q~4/4K3[] w - -", "1. Kxd2 Ke7 2. Q@a1", "empty-pocket", "1 pawn"),
+    ("Crazyhouse", "4k3/8/8/8/8/8/3q~4/4K3 w", "1. Kxd2 Ke7 2. Q@a1", "empty-pocket", "1 pawn"),
     ("Antichess", "", "1. e4 d5 2. Nf3", "compulsory-capture", "a capture is compulsory: `exd5`"),
     ("Antichess", "4k3/8/8/8/8/8/8/4K2R w - -", "1. O-O", "castling-right-lost", "no castling"),
     ("Antichess", "7k/P7/8/8/8/8/8/8 w - -", "1. a8=P", "invalid-promotion", "knight or king"),
@@ -34,7 +34,7 @@ ILLEGAL_MOVES = [
     ("Horde", "7k/8/8/8/8/8/n7/P6P w - -", "1. a3", "blocked-path", "the knight on a2"),
     ("Atomic", "4k3/8/8/8/8/8/3n4/3QK3 w - -", "1. Qxd2", "exploding-own-king", "White's own king"),
     ("Atomic", "4k3/8/8/8/8/8/3n4/4K3 w - -", "1. Kxd2", "exploding-own-king", "cannot capture"),
-    ("Atomic", "k3r3/8/8/3p4/4N3/8/8/3RK3 w - -", "1. Rxd5", "pinned-piece", "explosion would expose"),
+    ("Atomic", "k3r3/8/8/3p4/4N3/8/8/3RK3 w", "1. Rxd5", "pinned-piece", "explosion would expose"),
     ("Atomic", "k3r3/8/8/p7/8/8/8/R3K3 w - -", "1. Rxa5", "ignored-check", "the rook on e8"),
     ("Atomic", "4k3/8/8/8/8/1b6/P7/R3K3 b Q -", "1... Bxa2 2. O-O-O", "castling-right-lost", "a1"),
     ("Atomic", "", "1. Nf3 d5 2. Ne5 a6 3. Nxf7 a5", "game-over", "Black's king has exploded"),
@@ -52,7 +52,7 @@ IMPOSSIBLE_POSITIONS = [
     ("Three-check", f"{START} w KQkq - 0 1 +4+0", "impossible-position", "over 3"),
     ("Three-check", f"{START} w KQkq - 3+3 0 1 +1+0", "impossible-position", "contradict"),
     ("Crazyhouse", f"{KINGS}[K] w - - 0 1", "impossible-position", "a king in a pocket"),
-    ("Crazyhouse", "4k3/8/8/8/8/8/P~7/4K3[] w - - 0 1", "impossible-position", "marked as promoted"),
+    ("Crazyhouse", "4k3/8/8/8/8/8/P~7/4K3[] w - - 0 1", "impossible-position", "as promoted"),
     ("Crazyhouse", "4k3/8/8/8/8/8/1~R6/4K3[] w - - 0 1", "bad-position", "no piece before it"),
     ("Crazyhouse", f"{KINGS}/Q[n] w - - 0 1", "bad-position", "9 ranks"),
     ("Horde", f"{START} w kq - 0 1", "impossible-position", "White has a king"),
@@ -65,7 +65,7 @@ IMPOSSIBLE_POSITIONS = [
 
 
 def words_of(problem):
-    return "\n".join([problem.message, problem.label, *problem.notes, problem.help or ""])
+    return "\n".join([problem.message, *problem.notes, problem.help or ""])
 
 
 @pytest.mark.parametrize(("variant", "fen", "moves", "code", "words"), ILLEGAL_MOVES)

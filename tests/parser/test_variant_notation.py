@@ -1,13 +1,10 @@
 """How variants are named, and how their drops and positions are read and written."""
 
-from pathlib import Path
-
 import pytest
 
 import chesslang
 from chesslang.grammar.variant_names import canonical_variant
 
-STORED = Path(__file__).parents[1] / "released" / "69899dc" / "stored"
 KINGS = "4k3/8/8/8/8/8/8/4K3"
 DROPS = f'[Variant "Crazyhouse"]\n[FEN "{KINGS}[NPnp] w - - 0 1"]\n\n'
 
@@ -47,7 +44,6 @@ def test_other_variants_are_refused(spelling):
         ("russian", "1. К@f3 @e4", "1. K@f3 @e4"),
         ("figurine", "1. ♘@f3 @e4", "1. ♘@f3 ♟@e4"),
         ("lan", "1. N@f3 @e4", "1. N@f3 P@e4"),
-        (STORED / "altdeutsch.lark", "1. S@f3 @e4", "1. S@f3 P@e4"),
     ],
 )
 def test_a_notation_gains_drops_from_the_grammar_that_it_builds_on(
@@ -93,6 +89,19 @@ def test_a_dialect_says_what_it_cannot_express(command, dialect, moves, what):
 )
 def test_each_form_of_fen_is_written_in_one_way(variant, given, written):
     assert chesslang.Position.from_fen(given, variant=variant).fen == written
+
+
+def test_a_users_grammar_that_builds_on_san_gains_drops(tmp_path):
+    grammar = tmp_path / "own.lark"
+    grammar.write_text(
+        "%import .san (move, piece)\n"
+        '%override piece: "Ş" -> king | "V" -> queen | "K" -> rook | "F" -> bishop'
+        ' | "A" -> knight\n',
+        "utf-8",
+    )
+    [game] = chesslang.run(DROPS + "1. A@f3 @e4", grammar)
+    assert [move.spell(grammar) for move in game.moves] == ["A@f3", "@e4"]
+    assert game.moves[0].san == "N@f3"
 
 
 def test_a_users_rule_may_have_the_name_of_a_new_word(tmp_path):
