@@ -288,6 +288,7 @@ def _suggest_words(alias: str, words: frozenset[str]) -> str:
     A move's words come first. If there are no such words, advise the one that is spelt most alike.
     """
     longer = [word for word in words if f"_{alias}_" in f"_{word}_"]
+    longer += [word for word in words - set(longer) if len(alias) > 3 and word.endswith(alias)]
     longer.sort(key=lambda word: (word not in vocabulary.MOVE_WORDS, len(word), word))
     if not longer:
         return did_you_mean(alias, words)

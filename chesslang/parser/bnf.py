@@ -35,20 +35,20 @@ class Bnf:
         self.terminals: dict[str, Literal | Pattern] = {}
         self.productions: dict[tuple[str, Symbols], tuple[str, ...]] = {}
         """For each head and right side, the rule name and alias that it has, outermost first."""
-        self._symbols: dict[Expression, str] = {}
+        self._terminal_names: dict[Literal | Pattern, str] = {}
+        self._nonterminals: dict[Expression, str] = {}
         self._add(START_SYMBOL, (), [(self._nonterminal(rule),)])
 
     def _terminal(self, leaf: Literal | Pattern) -> str:
-        if leaf not in self._symbols:
-            self._symbols[leaf] = f"T{len(self.terminals)}"
-            self.terminals[self._symbols[leaf]] = leaf
-        return self._symbols[leaf]
+        name = self._terminal_names.setdefault(leaf, f"T{len(self.terminals)}")
+        self.terminals[name] = leaf
+        return name
 
     def _nonterminal(self, rule: Expression) -> str:
         """Return an expression's symbol, adding its productions if it is new."""
-        if rule in self._symbols:
-            return self._symbols[rule]
-        head = self._symbols[rule] = f"rule{len(self._symbols)}"
+        if rule in self._nonterminals:
+            return self._nonterminals[rule]
+        head = self._nonterminals[rule] = f"rule{len(self._nonterminals)}"
         if isinstance(rule, Repeat) and rule.max_count is None:
             once = self._expansions(rule.body)
             self._add(head, (), [*once, *((head, *symbols) for symbols in once if symbols)])
