@@ -28,13 +28,13 @@ class Atomic(Variant):
         if move & CASTLING_FLAG or (is_safe and not position.captured_role(move)):
             return is_safe
         after = position.after(move)
-        return after.enemy_king != OFF_BOARD and after.opposite_checker() == NO_SQUARE
+        return not _has_lost_king(position, after) and after.opposite_checker() == NO_SQUARE
 
     def objection(self, position: Board, move: int) -> Objection | None:
         if not position.captured_role(move):
             return None
         king, target, after = position.king, target_of(move), position.after(move)
-        if after.enemy_king == OFF_BOARD:
+        if _has_lost_king(position, after):
             message = f"this would explode {player(position.turn)}'s own king"
             label = f"{piece_on(position, king)} stands next to the capture"
             if origin_of(move) == king:
@@ -89,3 +89,8 @@ class Atomic(Variant):
         kings = [len(position.squares_of(side, KING)) for side in (WHITE, BLACK)]
         has_just_exploded = (kings[position.turn], kings[1 - position.turn]) == (0, 1)
         return pawn_flaws(position) if has_just_exploded else super().flaws(position)
+
+
+def _has_lost_king(before: Board, after: Board) -> bool:
+    """Return whether a move has exploded the king of the side that made it."""
+    return before.king != OFF_BOARD and after.enemy_king == OFF_BOARD
