@@ -67,6 +67,18 @@ def find_code(codes: bytes, code: int, start: int, end: int) -> int:
     return end if found < 0 else found
 
 
+def skip_marked(codes: bytes, start: int, end: int, marks: bytearray, row: int) -> int:
+    """Return the first offset in a span whose byte has no mark, or `end` if all have one.
+
+    The marks are the 256 bytes at the offset `row`: 1 for a byte that is marked, and otherwise 0.
+    """
+    _check_span(start, end, len(codes))
+    _check_span(row, row + 256, len(marks))
+    while start < end and marks[row + codes[start]]:
+        start += 1
+    return start
+
+
 def pack_codes(codes: bytes, start: int, end: int) -> int:
     """Return a span of at most MAX_PACKED bytes as one number, whose lowest byte is the first."""
     _check_span(start, end, min(len(codes), start + MAX_PACKED))

@@ -123,6 +123,22 @@ cdef inline Py_ssize_t find_code(
     return end if found == NULL else found - data
 
 
+cdef inline Py_ssize_t skip_marked(
+    bytes codes, Py_ssize_t start, Py_ssize_t end, bytearray marks, Py_ssize_t row
+) except -1:
+    _check_span(start, end, len(codes))
+    _check_span(row, row + 256, len(marks))
+    cdef const unsigned char* data = <const unsigned char*>PyBytes_AS_STRING(codes)
+    cdef const char* mark = PyByteArray_AS_STRING(marks) + row
+    while end - start >= 4 and (
+        mark[data[start]] & mark[data[start + 1]] & mark[data[start + 2]] & mark[data[start + 3]]
+    ):
+        start += 4
+    while start < end and mark[data[start]]:
+        start += 1
+    return start
+
+
 cdef inline Py_ssize_t pack_codes(bytes codes, Py_ssize_t start, Py_ssize_t end) except -1:
     cdef Py_ssize_t size = len(codes), index
     _check_span(start, end, size)

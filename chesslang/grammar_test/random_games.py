@@ -15,7 +15,7 @@ from chesslang.rules.board import (
     promotion_of,
     target_of,
 )
-from chesslang.rules.movegen import PROMOTIONS, legal_moves
+from chesslang.rules.movegen import legal_moves
 from chesslang.rules.pieces import (
     KING,
     KING_WING,
@@ -26,6 +26,7 @@ from chesslang.rules.pieces import (
     ROLE_NAMES,
     ROOK,
 )
+from chesslang.rules.variant import STANDARD
 
 _CASTLINGS = {KING_WING: "short castling", QUEEN_WING: "long castling"}
 _EN_PASSANT = "a capture en passant"
@@ -33,7 +34,7 @@ _RIVAL_PAWN = "a capture that two pawns could make"
 _BY_FILE, _BY_RANK, _BY_BOTH = (
     f"a move that needs its origin's {part}" for part in ("file", "rank", "file and rank")
 )
-_PROMOTIONS = {role: f"a promotion to a {ROLE_NAMES[role]}" for role in PROMOTIONS}
+_PROMOTIONS = {role: f"a promotion to a {ROLE_NAMES[role]}" for role in STANDARD.promotions}
 _PLAIN = {
     (role, captures): f"a {ROLE_NAMES[role]}'s {'capture' if captures else 'move'}"
     for role in range(PAWN, KING + 1)

@@ -131,6 +131,7 @@ RAW = {
     "text_of": "buffer: bytearray, end: int",
     "stands_at": "codes: bytes, at: int, wanted: bytes",
     "find_code": "codes: bytes, code: int, start: int, end: int",
+    "skip_marked": "codes: bytes, start: int, end: int, marks: bytearray, row: int",
     "pack_codes": "codes: bytes, start: int, end: int",
 }
 INDEXING = """
@@ -216,6 +217,8 @@ def test_raw_functions_agree_with_their_c_twins_in_and_out_of_bounds(twins, name
         "source": [b"", b"abcdefgh", bytearray(b"xyz")],
         "codes": [b"", b"abc", b"abcdefgh\0\xffabc"],
         "wanted": [b"", b"ab", b"c", b"abcd"],
+        "marks": [bytearray(255), bytearray([1] * 258), bytearray([0] * 97 + [1] * 160)],
+        "row": [-1, 0, 0, 1, 2, 3],
         "code": [-1, 0, ord("c"), 255, 256],
         "number": [0, 7, 10, -45, 2**63 - 1, -(2**63)],
     }

@@ -26,7 +26,7 @@ from chesslang.parser.dfa.nfa import (
     Thread,
 )
 from chesslang.parser.tokens import NON_ASCII, ascii_codes
-from chesslang.raw import find_code
+from chesslang.raw import skip_marked
 
 DEAD: Final = 0  # The state from which nothing can match.
 START: Final = 1
@@ -50,11 +50,6 @@ _MAX_REGEXES: Final = 2_000
 _MAX_TRANSITIONS: Final = 100_000
 _MAX_LOOKAROUNDS: Final = 4  # For one transition.
 
-# After so many characters in one state, search for the next one that leaves it, if few do.
-_CHARACTERS_BEFORE_SEARCH: Final = 24
-_MAX_EXITS: Final = 4
-_MAX_SEARCH: Final = 1_000
-
 
 class LazyDfa:
     """Matches regexes in one text at a time. Call `set_text`, then `match_end` for each token."""
@@ -66,13 +61,14 @@ class LazyDfa:
         self._states: Final[dict[tuple[Thread, ...], int]] = {(): DEAD, nfa.start: START}
         table = bytearray(4 * _ROW_SIZE * _MAX_STATES)
         self._table: Final[memoryview] = memoryview(table).cast("i")
+        # For `skip_marked`, with the same rows: 1 where a character leaves the state as it is.
+        self._loops: Final[bytearray] = bytearray(_ROW_SIZE * _MAX_STATES + 256)
         # By state and representative character: a transition, or a tuple of a lookaround's `match`
         # method, what follows if it fails, and what follows if it matches.
         self._transitions: Final[dict[tuple[int, int], Any]] = {}
         # Characters that no regex tells apart are represented by the first that was seen.
         self._representatives: Final[dict[int, int]] = {}
         self._by_signature: Final[dict[object, int]] = {}
-        self._exits: Final[list[bytes | None]] = [None] * _MAX_STATES
         self.text: str = ""
         self.codes: bytes = b""
         # The last match: its regex's index or NO_MATCH or UNDECIDED, its flags and its captures.
@@ -96,8 +92,8 @@ class LazyDfa:
         self.outcome = NO_MATCH
         while True:
             transition = self._table[state * _ROW_SIZE + codes[position]] if position < end else 0
-            if transition == state:
-                position = self._skip_loop(state, position + 1, end)
+            if transition == state:  # As in the text of a comment.
+                position = skip_marked(codes, position + 1, end, self._loops, state * _ROW_SIZE)
                 continue
             if transition == 0:
                 transition = self._transition_at(state, self.text, position, end)
@@ -151,30 +147,6 @@ class LazyDfa:
         if boundaries & VALUE_END:
             self.value_end = position
 
-    def _skip_loop(self, state: int, position: int, end: int) -> int:
-        """Pass characters that leave the state as it is, such as the text of a comment."""
-        codes: bytes = self.codes
-        stop: int = min(end, position + _CHARACTERS_BEFORE_SEARCH)
-        while position < stop:
-            if self._table[state * _ROW_SIZE + codes[position]] != state:
-                return position
-            position += 1
-        exits: bytes | None = self._exits[state]
-        if exits is None:
-            exits = self._exits[state] = self._find_exits(state)
-        if len(exits) > _MAX_EXITS:
-            return position
-        stop = min(end, position + _MAX_SEARCH)
-        code: int
-        for code in exits:
-            stop = find_code(codes, code, position, stop)
-        return stop
-
-    def _find_exits(self, state: int) -> bytes:
-        """Return the codes that may lead out of a state."""
-        exits = [code for code in range(NON_ASCII) if self._lookup(state, code) != state]
-        return bytes([*exits, NON_ASCII])
-
     def _transition_at(self, state: int, text: str, position: int, end: int) -> int:
         """Find a transition that is not in the table, running `re` on any lookarounds."""
         entry: Any = self._lookup(state, ord(text[position]) if position < end else END_OF_TEXT)
@@ -196,6 +168,7 @@ class LazyDfa:
             entry = self._transitions[key] = self._build_transition(state, code, {})
         if 0 <= code < NON_ASCII and isinstance(entry, int):
             self._table[state * _ROW_SIZE + code] = entry
+            self._loops[state * _ROW_SIZE + code] = 1 if entry == state else 0
         return entry
 
     def _build_transition(self, state: int, code: int, answers: dict[Lookaround, bool]) -> Any:

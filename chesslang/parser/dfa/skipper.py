@@ -13,8 +13,10 @@ from collections.abc import Callable
 from typing import Final
 
 from chesslang.ir import ERROR, MOVE, MOVE_NUMBER
+from chesslang.limits import MAX_TOKEN_CHARACTERS
 from chesslang.parser.dfa.lazy_dfa import DEAD, START
 from chesslang.parser.tokens import NON_ASCII
+from chesslang.raw import skip_marked
 
 # These stand beside the kinds of instruction.
 GAP: Final = -1
@@ -31,7 +33,6 @@ _State = tuple[tuple[_OpenToken, ...], bool]
 
 _ROW_SIZE: Final = NON_ASCII + 1
 _MAX_STATES: Final = 2_000
-_MAX_TOKEN_LENGTH: Final = 64  # The lexer gets through a long comment faster.
 
 # A transition is the offset of the next state's row, plus these flags. It is 0 until computed.
 _MOVE_ENDED: Final = 1
@@ -40,7 +41,7 @@ _STOP: Final = 4
 
 
 class MovetextSkipper:
-    """Skips moves, move numbers, short comments and NAGs.
+    """Skips moves, move numbers, comments and NAGs.
 
     It stops at anything else, and at a number that could begin a new game, such as `1.` at the
     start of a line.
@@ -52,6 +53,8 @@ class MovetextSkipper:
         self._numbers: Final[dict[_State, int]] = {}
         table = bytearray(4 * _ROW_SIZE * _MAX_STATES)
         self._table: Final[memoryview] = memoryview(table).cast("i")
+        # For `skip_marked`, with the same rows: 1 where a character leaves the state as it is.
+        self._loops: Final[bytearray] = bytearray(_ROW_SIZE * _MAX_STATES + 256)
         self.reached: int = 0  # How far the last call of `skip` read.
 
     def skip(self, codes: bytes, position: int, end: int) -> int:
@@ -59,32 +62,24 @@ class MovetextSkipper:
         row: int = _ROW_SIZE
         token_start: int = position
         safe_end: int = position
-        while position < end and position - token_start < _MAX_TOKEN_LENGTH:
+        while position < end and position - token_start <= MAX_TOKEN_CHARACTERS:
             code: int = codes[position]
             transition: int = self._table[row + code]
-            if transition < _ROW_SIZE:
-                if transition == 0:
-                    transition = self._build_transition(row // _ROW_SIZE, code)
-                    self._table[row + code] = transition
-                if transition < _ROW_SIZE:
-                    safe_end = token_start if transition & _MOVE_ENDED else safe_end
-                    break
-            elif transition == row:
-                stop: int = min(end, token_start + _MAX_TOKEN_LENGTH)
-                position = self._skip_loop(codes, row, position + 1, stop)
+            if transition == row:  # As in the text of a comment.
+                position = skip_marked(codes, position + 1, end, self._loops, row)
                 continue
+            if transition == 0:
+                transition = self._build_transition(row // _ROW_SIZE, code)
+                self._table[row + code] = transition
+                self._loops[row + code] = 1 if transition == row else 0
             safe_end = token_start if transition & _MOVE_ENDED else safe_end
+            if transition & _STOP:
+                break
             token_start = position if transition & _TOKEN_STARTS else token_start
             row = transition & -_ROW_SIZE
             position += 1
         self.reached = position
         return safe_end
-
-    def _skip_loop(self, codes: bytes, row: int, position: int, end: int) -> int:
-        """Pass characters that keep the state. No look-up waits for the last, so this is faster."""
-        while position < end and self._table[row + codes[position]] == row:
-            position += 1
-        return position
 
     def _build_transition(self, number: int, code: int) -> int:
         if code == NON_ASCII:

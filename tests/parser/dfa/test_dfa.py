@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from chesslang import ir
 from chesslang.parser.dfa.lazy_dfa import START, LazyDfa
+from chesslang.parser.dfa.nfa import VALUE_END, VALUE_START
 from chesslang.parser.lexer import Lexer
 from chesslang.parser.token_rules import TokenRules
 from chesslang.registry.dialect import built_in_dialect
@@ -119,7 +120,7 @@ def test_tables_and_error_recovery_together_cut_as_the_regex_does(dialect):
     assert ir.ERROR in kinds and len(kinds) > 1
 
 
-def test_a_spelling_is_not_taken_for_a_recent_one_like_it():
+def test_a_token_is_not_taken_for_a_recent_one_like_it():
     words = [
         "Nf3",
         "♘f3",
@@ -135,3 +136,15 @@ def test_a_spelling_is_not_taken_for_a_recent_one_like_it():
     ]
     batch = assert_cut_the_same("pgn", " ".join(words * 2))
     assert [batch.token_text(index) for index in range(len(batch.starts))] == words * 2
+
+
+@settings(max_examples=100)
+@given(regexes, regexes, regexes, st.lists(st.text("aab é?\n", max_size=7), min_size=8, max_size=8))
+def test_captures_agree_with_re(before, inside, after, texts):
+    regex = f"(?:{before})?(?P<value_0>(?:{inside})?.?)(?:{after})?"
+    dfa, compiled = LazyDfa([regex]), re.compile(regex)
+    for text in texts:
+        dfa.set_text(text)
+        dfa.match_end(0, len(text), START)
+        if dfa.outcome == 0 and dfa.flags == VALUE_START | VALUE_END:
+            assert (dfa.value_start, dfa.value_end) == compiled.match(text).span("value_0"), text
