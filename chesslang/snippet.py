@@ -10,7 +10,7 @@ from chesslang.diagnostics import Diagnostic, NotationError
 from chesslang.interpreter.problems import PendingDiagnostic
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.io.text_stream import normalize_text
-from chesslang.parser.splitter import GameSplitter, RawGame, number_games
+from chesslang.parser.splitter import RawGame
 from chesslang.parser.tokens import TokenBuffer
 from chesslang.registry.dialect import Dialect
 from chesslang.registry.lookup import Registry
@@ -82,13 +82,12 @@ def play_tokens(
     rules: bool = True,
 ) -> Snippet:
     """Do as `play_text` does, for a caller that has tokenized the text itself."""
-    raw_games = GameSplitter(tokens, False).split(len(tokens.text))
-    number_games(raw_games, 0, False)
+    raw_games = dialect.reader.split(tokens)
     return Snippet(dialect, _play(raw_games, dialect, start, variant, rules), file, registry)
 
 
 def _play(
     raw_games: list[RawGame], dialect: Dialect, start: Board | None, variant: str, rules: bool
 ) -> list[PlayedGame]:
-    interpreter = dialect.interpreter(rules=rules)
+    interpreter = dialect.interpreter(rules=rules, variant=variant)
     return [interpreter.play(raw_game, start) for raw_game in raw_games]

@@ -97,13 +97,3 @@ class _EveryStream(io.RawIOBase):
         while not data and (more := self._read(1 << 16)):
             data = more.lstrip(b"\0")
         return data
-
-
-def opener(path: str) -> Any:
-    if not is_compressed(path):
-        return lambda stream, _: nullcontext(stream)
-    return lambda stream, _: nullcontext(decompress(stream.peek(8), stream) or stream)
-
-
-def read_errors(path: str) -> tuple[type[Exception], ...]:
-    return (OSError, *damage_errors())

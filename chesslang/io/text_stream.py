@@ -1,14 +1,17 @@
-"""Input files as a stream of text. Line ends and a byte order mark are left for the reader."""
+"""Decodes bytes into chunks of text, and normalizes their line ends.
+
+The parser sees only `\\n`. Each chunk also keeps its original text, for `select` and `fix` to copy.
+"""
 
 import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.io.compression import damage_errors, opener
+from chesslang.io.compression import damage_errors
 
 BYTE_ORDER_MARK = "\ufeff"
 
@@ -17,20 +20,21 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 def text_chunks(text: str, size: int = CHUNK_SIZE) -> Iterator[str]:
+    """Cut a text into the chunks in which a file would arrive."""
     return (text[start : start + size] for start in range(0, len(text), size))
 
 
 def normalize_text(text: str) -> str:
-    """A whole text as the reader sees it."""
+    """Return a whole text with `\\n` for every line end, and without a byte order mark."""
     return _LINE_END.sub("\n", text).removeprefix(BYTE_ORDER_MARK)
 
 
 class TextChunk:
-    """A part of the input as it was saved, and with its line ends made plain."""
+    """A part of the input as it was saved, and with its line ends normalized."""
 
-    def __init__(self, saved: str) -> None:
+    def __init__(self, original: str) -> None:
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        self.original, self.normalized = saved, newlines.decode(saved, True)
+        self.original, self.normalized = original, newlines.decode(original, True)
         self._has_only_pairs = newlines.newlines == "\r\n"
         self._last = (0, 0)  # The last offset that was asked for, in both texts.
 
@@ -41,21 +45,25 @@ class TextChunk:
             else self.normalized.count("\n")
         )
 
-    def original_offset(self, plain: int) -> int:
+    def original_offset(self, offset: int) -> int:
+        """Turn an offset into the normalized text into one into the original text."""
         if len(self.original) == len(self.normalized):
-            return plain
-        reached, at = self._last if self._last[0] <= plain else (0, 0)
+            return offset
+        reached, position = self._last if self._last[0] <= offset else (0, 0)
         pair = "\r" if self._has_only_pairs else "\r\n"  # One character is quicker to count.
-        while reached < plain:
-            stop = at + plain - reached
+        while reached < offset:
+            stop = position + offset - reached
             stop += self.original.startswith("\r\n", stop - 1)
-            reached, at = reached + stop - at - self.original.count(pair, at, stop), stop
-        self._last = (reached, at)
-        return at
+            reached, position = (
+                reached + stop - position - self.original.count(pair, position, stop),
+                stop,
+            )
+        self._last = (reached, position)
+        return position
 
 
 def normalize_chunks(chunks: Iterable[str], size: int) -> Iterator[TextChunk | None]:
-    """None comes last. No chunk ends in the middle of a line end."""
+    """Yield chunks of at most `size` characters, and then None. No line end is cut in two."""
     held = ""
     try:
         for chunk in chunks:
@@ -72,7 +80,7 @@ def normalize_chunks(chunks: Iterable[str], size: int) -> Iterator[TextChunk | N
 
 
 def count_line_ends(text: str) -> int:
-    """The line ends of any kind."""
+    """Count the line ends of all three kinds."""
     feeds = text.count("\n")
     return feeds + text.count("\r") - text.count("\r\n") if "\r" in text else feeds
 
@@ -109,21 +117,8 @@ def decode_chunks(name: str, stream: IO[bytes], encoding: str) -> Iterator[str]:
         yield decoder.decode(b"", final=True)
 
 
-def open_file(path: str) -> io.BufferedIOBase:
-    with reporting_read_errors(path):
-        return open(path, "rb")
-
-
-def file_chunks(path: str, stream: Any, encoding: str, unpack: bool = True) -> Iterator[str]:
-    decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
-    with reporting_read_errors(path), opener(path if unpack else "")(stream, "rb") as file:
-        read = getattr(file, "read1", file.read)
-        while data := read(CHUNK_SIZE):
-            yield data if isinstance(data, str) else decoder.decode(data)
-        yield decoder.decode(b"", final=True)
-
-
 def check_encoding(encoding: str) -> None:
+    """Raise ChesslangError unless Python has a text encoding of this name."""
     try:
         "".encode(encoding), b"\0\0\0\0".decode(encoding, "ignore")
     except (LookupError, ValueError):

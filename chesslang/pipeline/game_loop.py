@@ -110,6 +110,7 @@ class GameLoop:
             notes=self.visitor.needs_annotations,
             steps=self._needs_steps,
             partial=self._options.partial,
+            variant=self._options.variant,
         )
 
     def _check_for_prose(self, raw_games: list[RawGame]) -> list[Output]:

@@ -5,6 +5,7 @@ token buffer has a line for each field that may be wrong (the position, the vari
 and then the moves. All other tags and annotations are tokens without any text.
 """
 
+import re
 from array import array
 from functools import lru_cache
 from typing import Any
@@ -31,7 +32,7 @@ from chesslang.sources.records import (
 BAD_RECORD = "bad-record"
 
 _ABOVE_TAGS = (ir.COMMENT, ir.ESCAPE_LINE)
-_LONGEST_COUNT = 3  # Digits. A column named `moves` may hold just how many there are.
+_COUNT = re.compile(r"[0-9]{1,3}(?:\.[05])?")  # A column named `moves` may hold just their number.
 
 
 class _RecordText(OriginalText):
@@ -51,13 +52,12 @@ def find_moves(fields: dict[str, Any], moves_column: str | None) -> str | None:
     empty = None
     for name in moves_fields(tuple(fields), moves_column):
         value = fields[name]
-        if type(value) is str:
-            if len(value) > _LONGEST_COUNT or not (value.isdecimal() or not value.strip()):
+        if type(value) is str and value and not value.isspace():
+            if not _COUNT.fullmatch(value):
                 return name
-            empty = empty or (None if value.isdecimal() else name)
         elif isinstance(value, list) and value:
             return name
-        elif value is None or value == []:
+        elif value is None or isinstance(value, str | list):
             empty = empty or name
     return empty
 

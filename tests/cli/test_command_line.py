@@ -11,8 +11,6 @@ from subprocess import PIPE
 
 import pytest
 
-from chesslang.io.compression import opener
-
 CORPUS = Path(__file__).resolve().parents[2] / "corpus"
 COMMAND = [sys.executable, "-m", "chesslang"]
 OPERA_FEN = b"1n1Rkb1r/p4ppp/4q3/4p1B1/4P3/8/PPP2PPP/2K5 b k - 1 17\n"
@@ -72,11 +70,11 @@ def test_a_closed_pipe_ends_quietly():
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
-@pytest.mark.parametrize("name", ["games.pgn.gz", "games.pgn.bz2", "games.pgn.zst"])
+@pytest.mark.parametrize("name", ["games.pgn.gz", "games.pgn.bz2", "games.pgn.zst", "g.pgn.xz"])
 def test_compressed_files_are_written_and_read(chesslang, name):
     assert chesslang(f"convert --to pgn -o {name} opera.pgn")[0] == 0
-    with open(name, "rb") as raw, opener(name)(raw, "rb") as file:
-        assert file.read().startswith(b"[Event") != Path(name).read_bytes().startswith(b"[Event")
+    assert not Path(name).read_bytes().startswith(b"[Event")
+    assert chesslang("run", Path(name).read_bytes()) == (0, OPERA_FEN, b"")
     assert chesslang(f"run {name}") == (0, OPERA_FEN, b"")
 
 

@@ -6,19 +6,22 @@ import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from random import Random
 
 import pytest
 
 import chesslang
-from chesslang.pipeline import old_parallel as parallel
-from chesslang.pipeline.inputs import process
-from chesslang.pipeline.job import Job, Stats
+from chesslang.pipeline import parallel
+from chesslang.pipeline.options import ReadOptions
+from chesslang.pipeline.pipeline import Pipeline
+from chesslang.pipeline.workers import Workers
 from chesslang.registry.lookup import Registry
 from chesslang.visitors.convert import ConvertVisitor
 from chesslang.visitors.show import ShowVisitor
 from chesslang.visitors.values import GameVisitor
+from chesslang.visitors.visitor import Visitor
 
 CORPUS = Path(__file__).resolve().parents[2] / "corpus"
 OWN_GRAMMAR = """// Pieces by number.
@@ -57,18 +60,23 @@ def every_case(dialect):
     )
 
 
-def outcome(job, text, workers):
-    chunks, tally = (text[start : start + 200] for start in range(0, len(text), 200)), Stats()
-    return [one for some in process(job, "f", chunks, tally, workers) for one in some], tally
+def settings_for(dialect, visitor=Visitor, **options):
+    return ReadOptions(dialect=Registry().dialect(dialect), **options), visitor
+
+
+def outcome(settings, text, workers):
+    chunks = (text[start : start + 200] for start in range(0, len(text), 200))
+    pipeline = Pipeline(*settings, workers=workers)
+    return list(chain.from_iterable(pipeline.read_text("f", chunks))), pipeline.stats
 
 
 @pytest.mark.parametrize("dialect", ["pgn", "record", "fen", "uci", "epd"])
 @pytest.mark.parametrize(
     "settings",
     [
-        {"product": GameVisitor},
-        {"product": partial(ConvertVisitor, target=Registry().dialect("uci"))},
-        {"product": ShowVisitor, "max_errors": 9},
+        {"visitor": GameVisitor},
+        {"visitor": partial(ConvertVisitor, target=Registry().dialect("uci"))},
+        {"visitor": ShowVisitor, "max_errors": 9},
         {"strict": True},
     ],
     ids=["models", "convert", "capped", "strict"],
@@ -76,12 +84,9 @@ def outcome(job, text, workers):
 def test_parts_give_what_one_pass_gives(dialect, settings, monkeypatch):
     monkeypatch.setattr(parallel, "PART_CHARACTERS", 600)
     monkeypatch.setattr(parallel, "_FOLLOWING", 400)
-    job, text = (
-        Job(Registry(), dialect=Registry().dialect(dialect), **settings),
-        every_case(dialect),
-    )
+    job, text = settings_for(dialect, **settings), every_case(dialect)
     with CountingExecutor(2) as executor:
-        spread = outcome(job, text, parallel.Workers(lambda: executor))
+        spread = outcome(job, text, Workers(lambda: executor))
     assert executor.tasks > 1
     assert spread == outcome(job, text, None)
 
@@ -122,13 +127,11 @@ def test_any_text_in_any_layout_gives_what_one_pass_gives(layout, tmp_path, monk
     monkeypatch.setattr(parallel, "_FOLLOWING", 400)
     imports = "%import .san.move\n%import .layouts.pgn (layout, comment, comment_text)\n"
     (tmp_path / "own.lark").write_text(imports + OWN_LAYOUTS[layout])
-    job = Job(Registry(), GameVisitor, Registry().dialect(str(tmp_path / "own.lark")), max_errors=5)
+    job = settings_for(str(tmp_path / "own.lark"), GameVisitor, max_errors=5)
     with CountingExecutor(2) as executor:
         for seed in range(5):
             text = "".join(Random(seed).choices(PIECES, k=500))
-            assert outcome(job, text, parallel.Workers(lambda: executor)) == outcome(
-                job, text, None
-            )
+            assert outcome(job, text, Workers(lambda: executor)) == outcome(job, text, None)
     assert executor.tasks > 5
 
 
