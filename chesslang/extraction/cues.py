@@ -19,6 +19,8 @@ MARK = (
 FOOTNOTE = re.compile(r"\[(?:Footnote ?(\w{0,4}):|\^(\w{1,30})\]:)\s*+")
 # An evaluation or a time, as sites print them between the moves.
 FIGURE = r"[-+]?[0-9]{1,2}\.[0-9]{2}(?![-\w])|[0-9]{1,2}(?::[0-9]{2}){1,2}(?!\w)"
+# Books join this letter to a move that is new to opening theory, as in `9.b6N`.
+NOVELTY, NOVELTY_NAG = "N", 146
 # Spaces and punctuation, which may stand between two moves without counting as prose.
 FILLER = re.compile(r"""[-\s,;.:|…–—*†_"'“”«»¹²³⁰⁴-⁹•!?+=/]*+""")
 PARAGRAPH_END = re.compile(r"\n[^\S\n]*+\n")

@@ -75,22 +75,25 @@ class Extractor:
     def __init__(
         self,
         document: Document,
+        registry: Registry,
         options: ExtractOptions,
         report_progress: Callable[[float], None],
     ) -> None:
         self._document = document
         self._options = options
         self._report_progress = report_progress
-        self._breaks = SectionBreaks(document)
+        self._registry = registry
+        self._diagrams = find_diagrams(document.text, registry.all_dialects())
+        self._breaks = SectionBreaks(document, self._diagrams)
         self._repairs_left = _FAILED_REPAIRS + len(document.text) // _CHARACTERS_PER_FAILED_REPAIR
         self._scopes: list[Scope] = []
         self._used: list[ir.Span] = []
         self._inferred_figurines: dict[int, str] = {}  # By the offset of each one's first use.
         self.unused_move_count = 0
 
-    def games(self, registry: Registry, dialect: Dialect | None) -> Iterator[ExtractedGame]:
+    def games(self, dialect: Dialect | None) -> Iterator[ExtractedGame]:
         """Yield the games in the order of the text. Without a dialect, each game's is detected."""
-        chosen = select_games(self._find_candidates(registry, dialect), self._options.min_plies)
+        chosen = select_games(self._find_candidates(dialect), self._options.min_plies)
         text = self._document.text
         starts = [candidate.path.start for candidate in chosen] + [len(text)]
         reached = 0
@@ -130,23 +133,24 @@ class Extractor:
             self.unused_move_count += passage.count
             yield document.source_span(*passage.first), passage.describe()
 
-    def _find_candidates(self, registry: Registry, dialect: Dialect | None) -> list[CandidateGame]:
+    def _find_candidates(self, dialect: Dialect | None) -> list[CandidateGame]:
         document = self._document
 
         def shortlist() -> list[Dialect]:
             return (
-                [dialect] if dialect else shortlist_dialects(registry, with_knights(document.text))
+                [dialect]
+                if dialect
+                else shortlist_dialects(self._registry, with_knights(document.text))
             )
 
         dialects = shortlist()
         if (marked := mark_unknown_symbols(document.text, dialects)) != document.text:
             document.text = marked
             dialects = shortlist()
-        diagrams = find_diagrams(document.text, registry.all_dialects())
         for rounds_left in reversed(range(_FIGURINE_ROUNDS)):
             self._scopes = []
             for count, shortlisted in enumerate(dialects, 1):
-                self._scopes += read_scopes(document, shortlisted, diagrams)
+                self._scopes += read_scopes(document, shortlisted, self._diagrams)
                 self._report_progress(0.4 * count / len(dialects))
             candidates = find_candidates(document.text, self._scopes, self._breaks)
             # Each figurine that is named lets the search follow the games further.

@@ -88,8 +88,8 @@ class DocumentFinder:
     ) -> Iterator[list[Output]]:
         places, count = DocumentPlaces(document, source.name), 0
         progress = _progress_reporter(pipeline, _LOADING_SHARE, 1)
-        extractor = Extractor(document, self._options, progress)
-        for extracted in extractor.games(pipeline.options.registry, pipeline.options.dialect):
+        extractor = Extractor(document, pipeline.options.registry, self._options, progress)
+        for extracted in extractor.games(pipeline.options.dialect):
             is_kept = extracted.verdict is not Verdict.LOST
             count += is_kept
             extracted.game.raw.number = count * is_kept

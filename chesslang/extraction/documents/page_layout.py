@@ -12,6 +12,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -24,10 +25,12 @@ WORD_GAP = 0.16
 _CELL_GAP = 1.5
 _SMALLEST_INDENT, _LARGEST_PARAGRAPH_INDENT = 0.6, 3.0
 _MARGIN_GAP = 1.6  # The least distance between a running head and the text.
+_NARROWEST_PAIR = 25  # Text that is narrower than this is one column.
 
 _PARAGRAPH_SPACING = 1.25  # Times the usual distance between lines.
 _HEADING_SIZE = 1.25  # Times the usual size of the font.
 _SHORTEST_PROSE = 24  # A line of fewer characters has not been wrapped.
+_LONGEST_CELL = 7  # A column with no more characters in any row is a part of a table.
 _NARROWEST_COLUMN = 0.15  # As a share of the width of the text.
 _MOST_GUTTERS_TRIED = 8
 _MOST_CUTS = 3
@@ -36,7 +39,7 @@ _GAME_TITLE = re.compile(rf"\W*{WORDS['game']}\W+[0-9]|[0-9]+\.(?: |\Z)")
 _WORDS_ONLY = re.compile(r"(?!.*[^\W\d]\d).*[^\W\d]{4}")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class TextBox:
     """Text on one baseline. Coordinates are in points, and `baseline` grows towards the top."""
 
@@ -50,19 +53,24 @@ class TextBox:
     def text(self) -> str:
         return "".join(part.text for part in self.texts)
 
-    @property
+    @cached_property
+    def length(self) -> int:
+        return sum(len(part.text) for part in self.texts)
+
+    @cached_property
     def middle(self) -> float:
         return self.baseline + 0.3 * self.size
 
 
 _Row = list[TextBox]  # The boxes at one height, from left to right.
+_Band = list[list[TextBox]]  # A horizontal strip of a page, as one column or two.
 
 
 def lay_out_pages(pages: list[list[TextBox]]) -> tuple[list[StyledLine], list[Part]]:
     """Return the lines of all the pages, and the line at which each page starts."""
     sizes = Counter[float]()
     for box in (box for page in pages for box in page):
-        sizes[round(box.size, 1)] += len(box.text)
+        sizes[round(box.size, 1)] += box.length
     body_size = sizes.most_common(1)[0][0]
     rows = [_group_into_rows(page) for page in pages]
     heads, feet = (_take_running_rows(rows, edge, body_size) for edge in (0, -1))
@@ -145,20 +153,12 @@ def _running_marks(text: str, page_index: int) -> set[object]:
 
 def _split_into_columns(boxes: list[TextBox], cuts: int) -> list[list[TextBox]]:
     """Divide boxes, which are in the order of the file, into blocks in reading order."""
-    if not boxes or not cuts:
-        return [boxes] * bool(boxes)
-    left, right = min(box.left for box in boxes), max(box.right for box in boxes)
-    margin = (right - left) * _NARROWEST_COLUMN
-    edges = {int(box.left) - 1 for box in boxes if left + margin < box.left < right - margin}
-    crossings = {x: sum(box.left < x < box.right for box in boxes) for x in sorted(edges)}
-    gutters = sorted(crossings, key=crossings.__getitem__)[:_MOST_GUTTERS_TRIED]
-    divisions = [_bands(boxes, gutter) for gutter in gutters]
-    best = max(divisions, key=_boxes_in_columns, default=[])
-    if not _boxes_in_columns(best):
-        return [boxes]
+    if not boxes:
+        return []
+    bands = _best_division(boxes) if cuts else []
     blocks: list[list[TextBox]] = []
-    for is_divided, bands in groupby(best, key=lambda band: len(band) > 1):
-        sides = [side for band in bands for side in band]
+    for is_divided, group in groupby(bands or [[boxes]], key=lambda band: len(band) > 1):
+        sides = [side for band in group for side in band]
         if is_divided:
             blocks += [block for side in sides for block in _split_into_columns(side, cuts - 1)]
         else:
@@ -166,42 +166,51 @@ def _split_into_columns(boxes: list[TextBox], cuts: int) -> list[list[TextBox]]:
     return blocks
 
 
-_Band = list[list[TextBox]]  # A horizontal strip of a page, as one column or two.
+def _best_division(boxes: list[TextBox]) -> list[_Band]:
+    """Try the gutters that the least text crosses, and use the one that divides the most."""
+    left, right = min(box.left for box in boxes), max(box.right for box in boxes)
+    if right - left < _NARROWEST_PAIR * median(box.size for box in boxes):
+        return []
+    margin = (right - left) * _NARROWEST_COLUMN
+    edges = {int(box.left) - 1 for box in boxes if left + margin < box.left < right - margin}
+    crossings = {x: sum(box.left < x < box.right for box in boxes) for x in sorted(edges)}
+    rows, order = _group_into_rows(boxes), {box: index for index, box in enumerate(boxes)}
+    gutters = sorted(crossings, key=crossings.__getitem__)[:_MOST_GUTTERS_TRIED]
+    divisions = (list(_cut_into_bands(rows, order, gutter)) for gutter in gutters)
+    return max(divisions, key=_boxes_in_columns, default=[])
 
 
 def _boxes_in_columns(bands: list[_Band]) -> int:
     return sum(len(side) for band in bands if len(band) > 1 for side in band)
 
 
-def _bands(boxes: list[TextBox], gutter: float) -> list[_Band]:
+def _cut_into_bands(rows: list[_Row], order: dict[TextBox, int], gutter: float) -> Iterator[_Band]:
     """Cut a page wherever text crosses a gutter, and divide the bands that are two columns."""
-    order = {box: index for index, box in enumerate(boxes)}
-    bands: list[_Band] = []
     for is_crossed, group in groupby(
-        _group_into_rows(boxes), key=lambda row: any(box.left < gutter < box.right for box in row)
+        rows, key=lambda row: any(box.left < gutter < box.right for box in row)
     ):
-        band = sorted((box for row in group for box in row), key=order.__getitem__)
-        left = [box for box in band if box.left < gutter]
-        right = [box for box in band if box.left >= gutter]
-        bands.append([band] if is_crossed or not _are_columns(band, left, right) else [left, right])
-    return bands
+        band_rows = list(group)
+        boxes = sorted((box for row in band_rows for box in row), key=order.__getitem__)
+        if is_crossed or not _are_columns(band_rows, boxes, gutter):
+            yield [boxes]
+        else:
+            yield [[box for box in boxes if (box.left < gutter) == side] for side in (True, False)]
 
 
-def _are_columns(band: list[TextBox], left: list[TextBox], right: list[TextBox]) -> bool:
+def _are_columns(rows: list[_Row], boxes: list[TextBox], gutter: float) -> bool:
     """Tell two columns of a page from the columns of a table, such as White's and Black's moves.
 
     They are columns if the file draws one after the other, or if both hold lines of prose.
     """
-    rows = min(len(_group_into_rows(side)) for side in (left, right))
-    on_left = set(left)
-    switches = sum((first in on_left) != (second in on_left) for first, second in pairwise(band))
-    prose = [sum(len(box.text) >= _SHORTEST_PROSE for box in side) for side in (left, right)]
-    is_wide = min(max(map(len, _row_texts(side)), default=0) for side in (left, right)) > 7
-    return (is_wide and 2 * switches <= rows) or min(prose) >= 3
-
-
-def _row_texts(boxes: list[TextBox]) -> Iterator[str]:
-    return (" ".join(box.text for box in row) for row in _group_into_rows(boxes))
+    lengths = [
+        [sum(box.length for box in row if (box.left < gutter) == side) for row in rows]
+        for side in (True, False)
+    ]
+    if min(sum(length >= _SHORTEST_PROSE for length in side) for side in lengths) >= 3:
+        return True
+    height = min(sum(map(bool, side)) for side in lengths)
+    switches = sum((a.left < gutter) != (b.left < gutter) for a, b in pairwise(boxes))
+    return 2 * switches <= height and min(map(max, lengths)) > _LONGEST_CELL
 
 
 def _line_spacing(columns: Iterable[list[TextBox]]) -> float:
@@ -218,14 +227,16 @@ def _column_lines(column: list[TextBox], spacing: float, body_size: float) -> It
     starts_line = True
     for row, below in zip(column, [*column[1:], None], strict=True):
         texts = row.texts
-        if row.size >= body_size * _HEADING_SIZE and _WORDS_ONLY.match(row.text):
+        is_heading = row.size >= body_size * _HEADING_SIZE and _WORDS_ONLY.match(row.text)
+        is_long = row.length >= _SHORTEST_PROSE or (is_heading and row.text.count(" ") > 1)
+        if is_heading:
             texts = [StyledText(part.text, part.font, part.style | HEADING) for part in texts]
         if starts_line and row.left - left > _LARGEST_PARAGRAPH_INDENT * row.size:
             texts = [StyledText("    "), *texts]
         line = StyledLine(texts, "\n" if below else "\n\n")
         if below and _starts_paragraph(row, below, left, spacing):
             line.ending = "\n\n"
-        elif has_edge and _is_wrapped(row, below, right):
+        elif has_edge and is_long and _is_wrapped(row, below, right):
             is_hyphenated = re.search(r"\S[-–]\Z", row.text) and not row.text.endswith("+-")
             line.ending = "" if is_hyphenated else " "
             line.has_soft_hyphen = bool(re.search(r"[^\W\d]{2}(?<!Kt)-\Z", row.text)) and (
@@ -246,10 +257,13 @@ def _starts_paragraph(above: TextBox, row: TextBox, margin: float, spacing: floa
 
 def _is_wrapped(row: TextBox, below: TextBox | None, edge: float) -> bool:
     """Whether a row ends only because the next word did not fit before the column's edge."""
-    if len(row.text) < _SHORTEST_PROSE or "  " in row.text:
+    if "  " in row.text:
         return False
     if below is None:
-        return edge - row.right < 4 * row.size
+        return edge - row.right < 4 * row.size and not row.text.endswith((".", "!", "?"))
+    is_indented = below.left - row.left > _LARGEST_PARAGRAPH_INDENT * row.size
+    if "  " in below.text or is_indented or abs(below.size - row.size) > 0.1 * row.size:
+        return False
     weights = [{part.style & BOLD for part in box.texts} for box in (row, below)]
     # A number is often tied to its move, so the next word may be two.
     word = re.match(r"[\W\d]*\S*", below.text)

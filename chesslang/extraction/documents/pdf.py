@@ -47,7 +47,7 @@ def read_pdf(data: bytes, report_progress: Callable[[float], None]) -> Document:
             for index in range(len(pdf)):
                 with closing(pdf[index]) as page:
                     boxes, images = _read_text(page), _images(page)
-                    page_length = sum(len(box.text) for box in boxes)
+                    page_length = sum(box.length for box in boxes)
                     if images and page_length < _FEWEST_CHARACTERS:
                         scanned.append(index)
                     pages.append(boxes + _figurine_pictures(images))
@@ -111,8 +111,9 @@ def _read_text(page: Any) -> list[TextBox]:
             box.right, has_space = max(box.right, right), False
     lengths = Counter[int]()
     for turns, box in boxes:
-        lengths[turns] += len(box.text)
-    return [box for turns, box in boxes if turns == lengths.most_common(1)[0][0]]
+        lengths[turns] += box.length
+    usual_turns = max(lengths, key=lengths.__getitem__, default=0)
+    return [box for turns, box in boxes if turns == usual_turns]
 
 
 def _continues(box: TextBox, source: _TextObject, left: float) -> bool:

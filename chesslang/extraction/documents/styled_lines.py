@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
 
@@ -47,7 +47,7 @@ def build_document(lines: list[StyledLine], parts: list[Part]) -> Document:
     builder, source, at = DocumentBuilder(), list[str](), 0
     symbol_fonts = _symbol_fonts(lines)
     for line in lines:
-        texts = [replace(part, text=_translate(part)) for part in line.texts]
+        texts = [StyledText(_translate(part), part.font, part.style) for part in line.texts]
         source.append(whole := "".join(part.text for part in texts))
         if not line.is_skipped:
             if line.has_soft_hyphen:

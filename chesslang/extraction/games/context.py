@@ -67,24 +67,31 @@ class GameContext:
         last = self._path.last_fragment
         if last.result is not None:
             return last.result
-        end = min(last.end + _FARTHEST_RESULT, self._high)
+        end = min(last.end + _LONGEST_TAIL, self._high)
         end = self._breaks.titles.first_between(last.end, end) or end
+        near_end = last.end + _FARTHEST_RESULT
+        end = self._breaks.headings.first_between(near_end, end) or end
         for token in walk_tokens(tokens_between(self._tokens, last.end, end)):
             if token.kind == ir.MOVE and token.start >= last.sequence.end:
-                break
-            if isinstance(token.instruction, ir.Result) and self._is_own_result(token):
+                near_end = min(near_end, token.start)
+            if token.kind == ir.RESULT and self._is_own_result(token, token.start < near_end):
                 return token
         return None
 
-    def _is_own_result(self, token: ProseToken) -> bool:
-        """Whether a result is the game's, although prose stands between it and the last move."""
+    def _is_own_result(self, token: ProseToken, is_near: bool) -> bool:
+        """Whether a result is the game's, although prose stands between it and the last move.
+
+        After other moves or much prose, it must be in figures and have a line to itself.
+        """
         assert isinstance(token.instruction, ir.Result)
         outcome, text = token.instruction.outcome, self._text
         if outcome == ir.UNFINISHED:
             return False
         before, after = self._line_around(token)
         if not any(map(str.isalnum, before + after)) or _RESULT_LABEL.fullmatch(before):
-            return True
+            return is_near or (token.end - token.start > 2 and not token.has_letters(text))
+        if not is_near:
+            return False
         if not token.has_letters(text):
             is_score = token.end - token.start > 1 and not prose_follows(text, token.end)
             return is_score and not PARAGRAPH_END.search(text, self._path.end, token.start)

@@ -1,11 +1,12 @@
 """Finds the places in a document that a game is unlikely to go on past."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 
 from chesslang.extraction.cues import WORDS
 from chesslang.extraction.documents.document import GAME_START, HEADING, Document
 from chesslang.extraction.headers import is_game_title
+from chesslang.extraction.moves.tokenizer import ProseToken
 
 _SHORT_LINE = re.compile(r"(?m)^[^\S\n]*+(\S[^\n]{0,120}+)$")
 _RULE = re.compile(r"(?:[*=_~-]\s*+){3,}")
@@ -34,13 +35,18 @@ class Offsets:
 
 
 class SectionBreaks:
-    def __init__(self, document: Document) -> None:
+    """The headings of a document. A row of one of its `diagrams` is never a heading."""
+
+    def __init__(self, document: Document, diagrams: list[ProseToken]) -> None:
         text = document.text
         titles = [found.start() for found in _GAME_START_STYLE.finditer(document.styles)]
         others = []
         for found in _SHORT_LINE.finditer(text):
             line, at = found[1].rstrip(), found.start(1)
             starts_paragraph = not text[max(found.start() - 2, 0) : found.start()].strip()
+            diagram = bisect_right(diagrams, at, key=lambda token: token.start) - 1
+            if diagram >= 0 and at < diagrams[diagram].end:
+                continue
             if is_game_title(line, starts_paragraph):
                 titles.append(at)
             elif document.styles[at] & HEADING or (starts_paragraph and _looks_like_heading(line)):

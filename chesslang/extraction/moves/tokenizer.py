@@ -10,7 +10,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from chesslang import ir
-from chesslang.extraction.cues import FIGURE, FILLER, LETTER, MARK, PARAGRAPH_END
+from chesslang.extraction.cues import (
+    FIGURE,
+    FILLER,
+    LETTER,
+    MARK,
+    NOVELTY,
+    NOVELTY_NAG,
+    PARAGRAPH_END,
+)
 from chesslang.extraction.documents.figurines import FIGURINES, UNKNOWN_PIECE, with_knights
 from chesslang.grammar.regex import ordered_alternatives
 from chesslang.parser.token_rules import TokenRule
@@ -25,7 +33,9 @@ _KINDS_AMONG_MOVES = (ir.MOVE, ir.NAG, ir.MOVE_NUMBER, ir.TAG, ir.COMMENT, GROUP
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 # This matches after a character that stands alone at the end of a line, and not in `* * *`.
 _STANDS_LAST = re.compile(r"""(?<=\s.)(?<!\*\s.)(?<!\s\s\s.)[^\S\n]{0,9}+(?:[\n"'\[{]|\Z)""")
+_NOVELTY = re.compile(rf"(?<=\d){NOVELTY}(?!{LETTER})")
 _SPACES = re.compile(r"\s{0,200}")
+_FIRST_AND_LAST_ROW = 0b10000001
 _DEEPEST_GROUP = 40
 _LONGEST_GROUP = 6_000  # For those that hold more than one paragraph.
 _LONGEST_MOVE = 100
@@ -80,7 +90,8 @@ class ProseTokenizer:
         position = "".join(map(default.grammar.regex, ("many_rows", "position")))
         edge = f"(?:(?<!{LETTER})|(?!{LETTER}))"
         # After a figurine that the dialect cannot read, the square must not become a pawn's move.
-        move = f"(?<![♔-♟]){grammar.tight_regexes.regex(grammar.statement)}{edge}"
+        move = f"(?<![♔-♟]){grammar.tight_regexes.regex(grammar.statement)}"
+        move += rf"(?:{edge}|(?<=\d)(?={NOVELTY}(?!{LETTER})))"
         others = "".join(
             f"|(?P<k{index}>{_regex(layout, rule)})" for index, rule in enumerate(self._rules)
         )
@@ -129,19 +140,25 @@ class ProseTokenizer:
         return ProseToken(self._dialect.read(move[0]), start, move.end())
 
     def _next(self, text: str, groups: "_GroupBuilder", at: int) -> ProseToken | None:
+        last = groups.last()
+        if last and last.kind == ir.MOVE and last.end == at and _NOVELTY.match(text, at):
+            return ProseToken(ir.Nag(NOVELTY_NAG), at, at + len(NOVELTY))
         if (found := self._token.search(text, at)) is None:
             return None
         (start, end), name = found.span(), found.lastgroup or ""
         if name == "move":
             end = self._move_end(text, start, end)
             move = self._dialect.lowering.statement(text[start:end][:_LONGEST_MOVE])
+            if _NOVELTY.match(text, end - 1) and _is_impossible_promotion(move):
+                end -= 1
+                move = self._dialect.lowering.statement(text[start:end][:_LONGEST_MOVE])
             # In prose, what looks like a null move is a dash.
             is_dash = isinstance(move, ir.MovePattern) and move.null
             return ProseToken(_PUNCTUATION if is_dash else move, start, end)
         if name == "position":
             return ProseToken(self._positions.read(found[0]), start, end)
         if name == "bracket":
-            return self._comment(text, start, groups.last()) or ProseToken(_BRACKET, start, end)
+            return self._comment(text, start, last) or ProseToken(_BRACKET, start, end)
         if name in ("mark", "figure"):
             return marker(start, end)
         visible = min(len(text), max(end + 1, start + _LONGEST_TAG))
@@ -180,6 +197,12 @@ class ProseTokenizer:
                 if comment.kind == ir.COMMENT:
                     return ProseToken(comment, start, found.end())
         return None
+
+
+def _is_impossible_promotion(move: ir.Instruction) -> bool:
+    if not isinstance(move, ir.MovePattern) or not move.promotion:
+        return False
+    return not any(rows & _FIRST_AND_LAST_ROW for rows in move.target.rows)
 
 
 def _regex(layout: Dialect, rule: TokenRule) -> str:

@@ -190,12 +190,15 @@ class _BeamSearch:
             self._preamble = None
         preamble, starts_sequence = self._preamble, fragment.previous is None
         is_line = starts_sequence and len(fragment.moves) >= _SHORTEST_LINE
-        is_row = len(fragment.sequence.moves) > 1 and fragment.is_prominent
+        is_row = fragment.is_prominent and len(fragment.sequence.moves) > 1
         if preamble and starts_sequence and (fragment.ply is not None or is_line or is_row):
             state = start_game(fragment, preamble, self._best_before_preamble)
             if state is not None:
                 yield state
-                if preamble.has_tags or is_row:
+                is_plainly_first = (
+                    fragment.formatting & PROMINENT == PROMINENT and fragment.ply is not None
+                )
+                if preamble.has_tags or is_row or is_plainly_first:
                     self._preamble = None
                 if preamble.has_tags:
                     return
@@ -221,7 +224,8 @@ class _BeamSearch:
         The diagram then only shows that game, even if a misprint has made its position unknown.
         """
         parent, fragment = state.parent, state.fragment
-        if parent is None or parent is not self._best_before_preamble:
+        best = self._best_before_preamble
+        if parent is None or best is None or parent.first_fragment is not best.first_fragment:
             return False
         is_due = fragment.ply == parent.due_ply and parent.looks_like(fragment)
         return is_due and not self._is_divided(parent.fragment, fragment)

@@ -2,18 +2,20 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from chesslang.diagnostics import quoted
-from chesslang.extraction.moves.fragments import Fragment
+from chesslang.extraction.moves.fragments import IN_BOLD, Fragment
 from chesslang.extraction.moves.sections import SectionBreaks
 from chesslang.extraction.search.beam_search import GamePath
 from chesslang.extraction.search.candidates import CandidateGame
 from chesslang.extraction.search.legality import try_moves
+from chesslang.extraction.search.scoring import BeamState
 from chesslang.interpreter.problems import Message
 
 _PLIES_AHEAD = 60
 _MOST_RIVALS = 8
+_SENTENCE = 100  # "Resigned" within this many characters of the last move ends the game there.
 
 Doubt = tuple[Fragment, Message]
 
@@ -23,11 +25,13 @@ def find_doubts(
 ) -> Iterator[Doubt]:
     """Yield the doubtful fragments of a game. The text up to `limit` may belong to it."""
     path, fragments = candidate.path, candidate.scope.fragments
-    limit = breaks.headings.first_between(path.end, limit) or limit
     yield from _rival_moves(text, path, fragments)
     yield from _joins_past_titles(path, breaks)
     if not path.is_finished():
-        yield from _possible_continuation(path, _between(fragments, path.end, limit))
+        limit = breaks.headings.first_between(path.end, limit) or limit
+        limit = breaks.game_ends.first_between(path.end, min(path.end + _SENTENCE, limit)) or limit
+        yield from _ending_in_note(path, fragments)
+        yield from _possible_continuation(path.states[-1], _between(fragments, path.end, limit))
 
 
 def _between(fragments: list[Fragment], start: int, end: int) -> list[Fragment]:
@@ -68,17 +72,41 @@ def _joins_past_titles(path: GamePath, breaks: SectionBreaks) -> Iterator[Doubt]
             yield state.fragment, Message("doubtful-move", message, "they continue it legally")
 
 
-def _possible_continuation(path: GamePath, following: list[Fragment]) -> Iterator[Doubt]:
-    """Yield the first moves after a game's end that are numbered and formatted like more of it."""
-    last = path.states[-1]
-    for fragment in following:
+def _ending_in_note(path: GamePath, fragments: list[Fragment]) -> Iterator[Doubt]:
+    """Yield the game's last moves if they may be a note's, which goes back to an earlier number."""
+    sequence = path.last_fragment.sequence
+    states = [state for state in path.states if state.fragment.sequence is sequence]
+    first, before = states[0], states[0].parent
+    if first.is_first or before is None or first.fragment.is_prominent:
+        return
+    start_ply = sequence.moves[0].ply
+    skipped = _between(fragments, before.fragment.end, sequence.start)
+    is_second_try = any(
+        not other.is_hypothetical
+        and other.ply in (None, start_ply)
+        and try_moves(before.lines, other.moves)[0]
+        for other in skipped
+        if other.ply is not None or other.previous is before.fragment
+    )
+    if is_second_try or first.fragment.previous is not None:
+        message = "these moves are taken as the end of the game, but they may be a note's"
+        yield first.fragment, Message("doubtful-move", message)
+
+
+def _possible_continuation(last: BeamState, following: list[Fragment]) -> Iterator[Doubt]:
+    """Yield the first moves after a game's end that are numbered like more of it.
+
+    They must also be formatted like the game or, unless the game is in bold, be legal in it.
+    """
+    for fragment in takewhile(lambda fragment: not fragment.starts_game, following):
         if fragment.ply is None or fragment.is_hypothetical or fragment.is_side_line:
             continue
-        if fragment.starts_game:
-            return
-        if fragment.ply >= last.due_ply and (
-            last.looks_like(fragment) or not last.usual_formatting()
-        ):
+        is_alike = last.looks_like(fragment) or not last.usual_formatting()
+        is_next = fragment.ply == last.due_ply and not last.usual_formatting() & IN_BOLD
+        is_legal = (
+            is_next and fragment.previous is None and try_moves(last.lines, fragment.moves)[0]
+        )
+        if (is_alike and fragment.ply >= last.due_ply) or is_legal:
             message = "the game is taken to end before these moves, but they may belong to it"
             yield fragment, Message("doubtful-move", message)
             return

@@ -81,6 +81,8 @@ class BeamState:
     """After skipping a bold move with the right number, a plain one may not take its place."""
     has_skipped_move: bool = False
     """It has skipped a move with the right number, so another such move is probably a note's."""
+    has_left_sequence: bool = False
+    """It has skipped the next move of its own sequence, which is even stronger evidence."""
 
     @property
     def is_first(self) -> bool:
@@ -102,6 +104,9 @@ class BeamState:
     def skip(self, fragment: Fragment) -> None:
         """Record that the game goes on without a fragment."""
         is_due = fragment.ply == self.due_ply
+        self.has_left_sequence |= fragment.previous is self.fragment and (
+            is_due or fragment.ply is None
+        )
         is_offered = is_due and not fragment.is_hypothetical
         self.has_skipped_move |= is_offered or fragment.previous is self.fragment
         if is_due and self.looks_like(fragment):
@@ -249,7 +254,9 @@ class Transition:
             penalty += _SLIGHT * (1 + is_optional) if self._belongs else _ILLEGAL_IN_PROSE
         signs_of_note = fragment.is_hypothetical + state.has_skipped_move
         gain = score_moves(fragment, moves, legal_count)
-        gain *= 1 if fragment.is_prominent else _NOTE_SHARE**signs_of_note
+        if not fragment.is_prominent:
+            gain *= _NOTE_SHARE**signs_of_note
+            gain = min(gain, _SLIGHT) if state.has_left_sequence else gain
         gain += _RESULT_BONUS * bool(lines and fragment.result)
         is_new_row = not self._is_adjacent or "\n" in self._text[slice(*self._gap)]
         yield BeamState(
@@ -274,7 +281,10 @@ class Transition:
         """Return the penalty for what stands between the game so far and the fragment."""
         if self._is_adjacent:
             return 0
-        is_past_end = self._has_ended() or self._breaks.game_ends.any_between(*self._gap)
+        # A note may say "he could have resigned", so such words yield to clear formatting.
+        is_clear = self._belongs and self._fragment.ply is not None
+        has_end_words = not is_clear and self._breaks.game_ends.any_between(*self._gap)
+        is_past_end = self._has_ended() or has_end_words
         return (
             _PAST_END * is_past_end
             + _PAST_HEADING * self._breaks.headings.any_between(*self._gap)
