@@ -152,9 +152,6 @@ class CommentCommands:
         mate = None if values.mate != values.mate else int(values.mate)
         return unless_nan(values.clock), unless_nan(values.pawns), mate
 
-    def of(self, comments: Iterable[str]) -> tuple[float | None, float | None, int | None]:
-        return self.read(comments, 0)
-
     def remove(self, text: str, reading: str) -> str:
         """Delete every reading of one kind from a comment."""
         for spelling in self._spellings:

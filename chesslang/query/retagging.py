@@ -2,6 +2,7 @@
 
 from chesslang import ir
 from chesslang.interpreter.tree import PlayedGame
+from chesslang.io.text_stream import BYTE_ORDER_MARK
 from chesslang.registry.dialect import Dialect
 
 
@@ -38,7 +39,7 @@ def retagged_source(game: PlayedGame, dialect: Dialect) -> str:
         edits.append((start, start, line_end.join(added) + line_end * 2))
 
     parts, copied = [], raw.begin
-    for start, end, replacement in edits:
-        parts += [original.between(copied, start) if copied < start else "", replacement]
+    for start, end, replacement in [*edits, (raw.end, raw.end, "")]:
+        parts += [original.between(copied, start).removeprefix(BYTE_ORDER_MARK), replacement]
         copied = end
-    return "".join([*parts, original.between(copied, raw.end)])
+    return "".join(parts)
