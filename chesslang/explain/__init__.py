@@ -1,1 +1,1 @@
-"""From findings to diagnostics."""
+"""Puts the problems that the parser and the interpreter have found into words, and prints them."""

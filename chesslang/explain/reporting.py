@@ -1,188 +1,151 @@
-"""From a finding to a diagnostic. Explaining is slow, so only those that are shown come here."""
+"""Turns a pending diagnostic into a complete one, with its cause, advice and excerpt.
 
-import re
+Explaining is slow, so this is done only for the problems that are shown.
+"""
 
 from chesslang import ir
 from chesslang.diagnostics import Diagnostic, Excerpt, Related, join_words, quoted, shorten
 from chesslang.explain.illegal_moves import explain_move
+from chesslang.explain.other_dialects import dialects_where_legal
 from chesslang.explain.syntax_errors import explain_syntax
 from chesslang.interpreter.problems import Message, PendingDiagnostic, turn_name
-from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line, PlayedGame
-from chesslang.parser.tokens import SourceSpan, TokenBuffer
+from chesslang.parser.error_tokens import UNREADABLE
+from chesslang.parser.tokens import TokenBuffer
 from chesslang.registry.dialect import Dialect
 from chesslang.registry.lookup import Registry
 from chesslang.repair.root_cause import find_root_cause
-from chesslang.repair.suggestions import (
-    MAX_SUGGESTION_LENGTH,
-    MAX_SUGGESTIONS,
-    Repairs,
-    other_readings,
-    read,
-    writes,
-)
+from chesslang.repair.suggestions import MAX_SUGGESTION_LENGTH, MAX_SUGGESTIONS, suggest
 from chesslang.repair.text_changes import TextChange
 
 _EXCERPT_MARGIN = 150
-_MOST_RECALLED = 60
-_NEXT_WORD = re.compile(r" (\S+)")
-# With these causes the piece and the square are plausible, so the text is not doubted.
-_NEARLY_RIGHT = ("ambiguous-move", "game-over", "missing-promotion", "invalid-promotion")
+# With these errors the piece and the square are plausible, so the move's text is not doubted.
+_NEARLY_RIGHT = (
+    *("ambiguous-move", "game-over", "missing-promotion", "invalid-promotion"),
+    *("variant-needed", "compulsory-capture", "empty-pocket"),
+)
+# These errors are not caused by a slip in any move.
+_WITHOUT_ROOT_CAUSE = ("wrong-encoding", "limit-exceeded", "variant-needed")
 
 
 def diagnose(
-    registry: Registry, dialect: Dialect, file: str, finding: PendingDiagnostic, game: PlayedGame
+    registry: Registry, dialect: Dialect, file: str, problem: PendingDiagnostic, game: PlayedGame
 ) -> Diagnostic:
-    place = finding.span
-    number = 0 if dialect.grammar.is_script else game.raw.number
-    line = None if finding.line is None else finding.line.branch_at(max(finding.ply, 0))
-    in_play = line if finding.ply >= 0 and not dialect.grammar.is_script else None
-    cause, replacements = _explained(registry, dialect, finding, in_play)
-    if in_play is not None and cause.fixes and not replacements:
-        spelt = (
-            dialect.formatter.try_format(in_play, move)
-            for move in cause.fixes[: MAX_SUGGESTIONS * 2]
-        )
-        replacements = [text for text in dict.fromkeys(spelt) if text and text != place.text()]
-    causes: list[tuple[TextChange, str]] = []
-    is_of_move = finding.is_error and finding.cause is None and cause.code != "wrong-encoding"
-    if in_play is not None and is_of_move and game.has_rules:
-        seen = find_root_cause(dialect, game, finding, in_play, replacements)
-        replacements, causes = seen.suggestions, seen.causes
-        if cause.advice and causes and causes[0][0].span[0] == place.offsets()[0]:
-            causes = []  # It has been said.
-
-    # Causes that come from the machine have already narrowed their place.
-    narrowed = place.subspan(cause.span) if finding.cause is None else place
-    batch, (start, end) = place.buffer, narrowed.offsets()
-    advice = cause.advice
-    if replacements:
-        options = join_words([quoted(text, 80) for text in replacements])
-        if finding.is_error:
-            advice = f"did you mean {options}? {advice[:1].upper()}{advice[1:]}".rstrip()
-        else:
-            advice = "; ".join(filter(None, [f"write {options}", advice]))
-    first, last = batch.line_and_column(start), batch.line_and_column(end)
+    """Return the diagnostic for one of a game's problems."""
+    span, is_script = problem.span, dialect.grammar.is_script
+    line = None if problem.line is None else problem.line.branch_at(max(problem.ply, 0))
+    line_in_play = line if problem.ply >= 0 and not is_script else None
+    message, suggestions = _explain(registry, dialect, problem, game, line_in_play)
+    related: tuple[Related, ...] = ()
+    if line_in_play is not None:
+        suggestions = suggestions or _format_fixes(dialect, line_in_play, message, span.text())
+        is_of_move = problem.is_error and problem.cause is None
+        if is_of_move and game.has_rules and message.code not in _WITHOUT_ROOT_CAUSE:
+            root = find_root_cause(dialect, game, problem, line_in_play, suggestions)
+            suggestions = root.suggestions
+            is_here = bool(root.causes) and root.causes[0][0].span[0] == span.offsets()[0]
+            if not (is_here and message.advice):  # Otherwise the advice has said it.
+                related = tuple(_related(span.buffer, *cause) for cause in root.causes)
+    # A message from the interpreter comes with a span that is already narrowed.
+    start, end = (span.subspan(message.span) if problem.cause is None else span).offsets()
+    first, last = span.buffer.line_and_column(start), span.buffer.line_and_column(end)
+    board = line if problem.is_error else None
     return Diagnostic(
         file,
         *first,
         *last,
-        "error" if finding.is_error else "warning",
-        cause.code,
-        cause.message,
-        advice or None,
-        tuple(replacements),
-        number or None,
-        cause.label,
-        cause.notes,
-        turn_name(in_play.position) if in_play else "",
+        "error" if problem.is_error else "warning",
+        message.code,
+        message.message,
+        _help(message.advice, suggestions, problem.is_error) or None,
+        tuple(suggestions),
+        None if is_script else game.raw.number or None,
+        message.label,
+        message.notes,
+        turn_name(line_in_play.position) if line_in_play else "",
         _players(dialect, game),
-        _excerpt(batch, start, first[1], line if finding.is_error else None, cause),
-        place.line_column_range(),
-        tuple(_related(batch, *pair) for pair in causes),
+        _excerpt(span.buffer, start, first[1], board, message.squares),
+        span.line_column_range(),
+        related,
     )
 
 
-def _related(batch: TokenBuffer, change: TextChange, message: str) -> Related:
-    first, last = map(batch.line_and_column, change.span)
-    splices = [
-        (batch.line_and_column(start) + batch.line_and_column(end), new)
-        for start, end, new in change.edits
-    ]
-    excerpt = _excerpt(batch, change.span[0], first[1], None, Message("", ""))
-    return Related(*first, *last, message, excerpt, str(change), tuple(splices))
+def _explain(
+    registry: Registry,
+    dialect: Dialect,
+    problem: PendingDiagnostic,
+    game: PlayedGame,
+    line: Line | None,
+) -> tuple[Message, list[str]]:
+    """Return a problem's message, and texts that could replace its token."""
+    span, token = problem.span, problem.instruction
+    if isinstance(token, ir.ErrorToken):
+        message, suggestions = explain_syntax(registry, dialect, token, span, game, line)
+        message.notes += tuple(
+            f"the grammar may be at fault: {clash.file}:{clash.line}: {clash.message}"
+            for clash in dialect.grammar.warnings
+        )
+        return message, suggestions
+    if isinstance(token, ir.MoveNumber):
+        message, suggestions = explain_syntax(registry, dialect, UNREADABLE, span, game, line)
+        if message.span is None or message.span[0] < 2:  # Else it starts like a move in digits.
+            text = quoted(span.text())
+            message.message = f"{text} is neither a move nor the number of the move that is due"
+            message.label = f"move {line.position.fullmove_number} is due" if line else ""
+            message.span = None
+        return message, suggestions
+    if problem.cause is not None:
+        return problem.cause, []
+    assert isinstance(token, ir.MovePattern) and line is not None
+    message = explain_move(line, token, dialect.formatter)
+    if message.code in _NEARLY_RIGHT or len(span.text()) > MAX_SUGGESTION_LENGTH:
+        return message, []
+    if names := dialects_where_legal(registry, dialect, span, line):
+        message.notes += (f"it would be a legal move in {join_words(names, 'and')}",)
+    return message, suggest(dialect, span.text(), line)
+
+
+def _format_fixes(dialect: Dialect, line: Line, message: Message, written: str) -> list[str]:
+    """Return the texts of the moves that a message offers, other than the one that is written."""
+    moves = message.fixes[: MAX_SUGGESTIONS * 2]
+    texts = dict.fromkeys(dialect.formatter.try_format(line, move) for move in moves)
+    return [text for text in texts if text and text != written]
+
+
+def _help(advice: str, suggestions: list[str], is_error: bool) -> str:
+    if not suggestions:
+        return advice
+    options = join_words([quoted(text, 80) for text in suggestions])
+    if is_error:
+        return f"did you mean {options}? {advice[:1].upper()}{advice[1:]}".rstrip()
+    return "; ".join(filter(None, [f"write {options}", advice]))
+
+
+def _related(buffer: TokenBuffer, change: TextChange, message: str) -> Related:
+    locate = buffer.line_and_column
+    first, last = map(locate, change.span)
+    edits = tuple((locate(start) + locate(end), new) for start, end, new in change.edits)
+    excerpt = _excerpt(buffer, change.span[0], first[1], None, [])
+    return Related(*first, *last, message, excerpt, str(change), edits)
 
 
 def _players(dialect: Dialect, game: PlayedGame) -> str:
+    """Return the players and the round, as far as the tags give them."""
     known = dialect.grammar.tags
-    rounds = (known.value_of(game.tags, name) for name in known.texts("round_tag"))
-    parts = [known.players(game.tags), *(f"round {one}" for one in rounds if one.strip("-"))]
+    rounds = [known.value_of(game.tags, name) for name in known.texts("round_tag")]
+    parts = [known.players(game.tags), *(f"round {text}" for text in rounds if text.strip("-"))]
     return ", ".join(shorten(part, 100) for part in parts if part)
 
 
-def _explained(
-    registry: Registry, dialect: Dialect, finding: PendingDiagnostic, line: Line | None
-) -> tuple[Message, list[str]]:
-    place, instruction = finding.span, finding.instruction
-    if isinstance(instruction, ir.MoveNumber):
-        return _stray_number(registry, dialect, place.text(), line)
-    if isinstance(instruction, ir.ErrorToken):
-        cause, repairs = explain_syntax(registry, dialect, instruction, place.text(), line)
-        if line is not None and not instruction.code and (whole := _joined(dialect, place, line)):
-            cause.advice = f"write {quoted(whole)}, with no space in it"
-            return cause, []
-        return cause, repairs
-    if finding.cause is not None:
-        return finding.cause, []
-    assert isinstance(instruction, ir.MovePattern) and line is not None
-    cause = explain_move(line, instruction)
-    if cause.code in _NEARLY_RIGHT or len(place.text()) > MAX_SUGGESTION_LENGTH:
-        return cause, []
-    cause.notes += _legal_elsewhere(registry, dialect, place, line)
-    return cause, Repairs(dialect, place.text(), line).of_illegal()
-
-
-def _joined(dialect: Dialect, place: SourceSpan, line: Line) -> str | None:
-    """The legal move that an item makes together with the word after it."""
-    end = place.offsets()[1]
-    following = _NEXT_WORD.match(place.buffer.text, end, end + MAX_SUGGESTION_LENGTH)
-    found = (
-        read(dialect, place.text()[:MAX_SUGGESTION_LENGTH] + following[1]) if following else None
-    )
-    moves = resolve(line, found) if isinstance(found, ir.MovePattern) else []
-    return dialect.formatter.try_format(line, moves[0]) if len(moves) == 1 else None
-
-
 def _excerpt(
-    batch: TokenBuffer, start: int, column: int, line: Line | None, cause: Message
+    buffer: TokenBuffer, start: int, column: int, line: Line | None, squares: list[int]
 ) -> Excerpt:
-    before = min(column - 1, _EXCERPT_MARGIN, start - batch.text.rfind("\n", 0, start) - 1)
-    source = batch.text[start - before : start + _EXCERPT_MARGIN + 1].partition("\n")[0]
-    cut_short = len(source) > before + _EXCERPT_MARGIN
-    marked = tuple(square for square in cause.squares if 0 <= square < 64)
+    """Return the source around an offset and, if there are squares to mark, the board."""
+    floor = max(start - min(column - 1, _EXCERPT_MARGIN), 0)
+    # In a cell of a table the column counts from the file's line, which starts before the text.
+    before = start - max(floor, buffer.text.rfind("\n", floor, start) + 1)
+    source = buffer.text[start - before : start + _EXCERPT_MARGIN + 1].partition("\n")[0]
+    is_cut = len(source) > before + _EXCERPT_MARGIN
+    marked = tuple(square for square in squares if 0 <= square < 64)
     board = line.position.cells.decode() if line is not None and marked else ""
-    return Excerpt(source, column - before, cut_short, board, marked)
-
-
-def _stray_number(
-    registry: Registry, dialect: Dialect, text: str, line: Line | None
-) -> tuple[Message, list[str]]:
-    cause, repairs = explain_syntax(registry, dialect, ir.ErrorToken("statement"), text, line)
-    if cause.span is None or cause.span[0] < 2:  # Otherwise it starts like a move in digits.
-        cause.message = f"{quoted(text)} is neither a move nor the number of the move that is due"
-        cause.label, cause.span = (
-            f"move {line.position.fullmove_number} is due" if line else "",
-            None,
-        )
-    return cause, repairs
-
-
-def _legal_elsewhere(
-    registry: Registry, dialect: Dialect, place: SourceSpan, line: Line
-) -> tuple[str, ...]:
-    """The same letter can name different pieces in two languages."""
-    text, earlier = place.text(), _earlier_moves(place)
-    others = [
-        other.name
-        for other, moves in other_readings(registry, dialect, text, line).items()
-        if other.grammar.layout is dialect.grammar.layout
-        and writes(other, text, line, moves)
-        and all(_has_role(read(other, spelling), role) for spelling, role in earlier)
-    ]
-    return (f"it would be a legal move in {join_words(others, 'and')}",) if others else ()
-
-
-def _has_role(instruction: ir.Instruction | None, role: int) -> bool:
-    return isinstance(instruction, ir.MovePattern) and instruction.role == role
-
-
-def _earlier_moves(place: SourceSpan) -> list[tuple[str, int]]:
-    """The last spellings of the same game, with the pieces that they have proved to name."""
-    moves = []
-    for index in reversed(range(max(place.index - _MOST_RECALLED, 0), place.index)):
-        instruction = place.buffer.instructions[index]
-        if isinstance(instruction, ir.Tag | ir.Result):
-            break
-        if isinstance(instruction, ir.MovePattern):
-            moves.append((place.buffer.token_text(index), instruction.role))
-    return moves
+    return Excerpt(source, column - before, is_cut, board, marked)

@@ -14,7 +14,7 @@ from itertools import chain
 
 from chesslang import ir
 from chesslang.diagnostics import Diagnostic, Excerpt, Severity, join_words
-from chesslang.grammar.expression import expanded_size
+from chesslang.grammar.vocabulary import TOKEN_WORDS
 from chesslang.io.text_stream import normalize_text
 from chesslang.limits import MAX_COMMENT_CHARACTERS
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
@@ -193,16 +193,16 @@ class _Chooser:
         """Score the dialects that could hold the text.
 
         Of dialects that agree, the first is named. So a user's own come first, and then those whose
-        layout allows the least.
+        layout has the fewest kinds of token.
         """
         default, user_names = self._default, self._registry.catalog.user_files()
-        dialects = sorted(
-            self._registry.all_dialects(),
-            key=lambda each: (each.name not in user_names, expanded_size(each.grammar.layout)),
-        )
+
+        def preference(dialect: Dialect) -> tuple[bool, int]:
+            return dialect.name not in user_names, len(dialect.grammar.layout_names & TOKEN_WORDS)
+
         scores = {
             dialect: quick_score(dialect.grammar, text)
-            for dialect in dialects
+            for dialect in sorted(self._registry.all_dialects(), key=preference)
             if dialect is default.dialect or has_telltale(dialect.grammar, self._sample)
         }
         if not scores[default.dialect].unread:
