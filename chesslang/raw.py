@@ -54,12 +54,6 @@ def text_of(buffer: bytearray, end: int) -> str:
     return buffer[:end].decode("utf-8", "surrogatepass")
 
 
-def stands_at(codes: bytes, at: int, wanted: bytes) -> bool:
-    """Return whether `codes[at:]` starts with `wanted`."""
-    _check_span(at, at, len(codes))
-    return codes.startswith(wanted, at)
-
-
 def find_code(codes: bytes, code: int, start: int, end: int) -> int:
     """Return the first offset of a byte in `codes[start:end]`, or `end` if it is not there."""
     _check_span(start, end, len(codes))

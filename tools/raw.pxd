@@ -6,8 +6,8 @@
 from cpython.bytearray cimport (
     PyByteArray_AS_STRING, PyByteArray_CheckExact, PyByteArray_GET_SIZE, PyByteArray_Resize,
 )
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
-from libc.string cimport memchr, memcmp, memcpy, memmove
+from cpython.bytes cimport PyBytes_AS_STRING
+from libc.string cimport memchr, memcpy, memmove
 
 cdef extern from "Python.h":
     # These raise an exception out of line, so that the inline functions stay small.
@@ -104,13 +104,6 @@ cdef inline Py_ssize_t put_int(bytearray buffer, Py_ssize_t at, Py_ssize_t numbe
 cdef inline str text_of(bytearray buffer, Py_ssize_t end):
     _check_span(0, end, len(buffer))
     return PyUnicode_DecodeUTF8(PyByteArray_AS_STRING(buffer), end, "surrogatepass")
-
-
-cdef inline bint stands_at(bytes codes, Py_ssize_t at, bytes wanted) except -1:
-    _check_span(at, at, len(codes))
-    if len(wanted) > PyBytes_GET_SIZE(codes) - at:
-        return False
-    return memcmp(PyBytes_AS_STRING(codes) + at, PyBytes_AS_STRING(wanted), len(wanted)) == 0
 
 
 cdef inline Py_ssize_t find_code(

@@ -11,6 +11,7 @@ import typer
 from chesslang.cli import options, terminal
 from chesslang.diagnostics import ChesslangError, count_of, printable, quoted
 from chesslang.grammar.grammar import SUFFIX
+from chesslang.registry.lookup import Registry
 
 if TYPE_CHECKING:
     from chesslang.registry.dialect import Dialect
@@ -82,7 +83,7 @@ def test(
     from chesslang.grammar_test.random_games import random_games
     from chesslang.grammar_test.round_trip import round_trip_failures
 
-    dialect = options.registry(grammar_dirs).dialect(file)
+    dialect = Registry(grammar_dirs or ()).dialect(file)
     terminal.print_diagnostics(dialect.grammar.warnings, sys.stderr)
     examples, failed_examples = _run_examples(dialect, file)
     played = random_games(games, seed)

@@ -28,7 +28,7 @@ from chesslang.ir import (
     new_tag,
 )
 from chesslang.limits import MAX_TOKEN_CHARACTERS
-from chesslang.parser.dfa.lazy_dfa import DEAD, START, LazyDfa
+from chesslang.parser.dfa.lazy_dfa import LazyDfa
 from chesslang.parser.dfa.nfa import NAME_END, NAME_START, NO_MATCH, VALUE_END, VALUE_START
 from chesslang.parser.dfa.skipper import GAP, NO_TOKEN, MovetextSkipper
 from chesslang.parser.tokens import (
@@ -40,7 +40,7 @@ from chesslang.parser.tokens import (
     skip_space,
     skip_space_backward,
 )
-from chesslang.raw import MAX_PACKED, find_code, pack_codes, stands_at
+from chesslang.raw import MAX_PACKED, find_code, pack_codes
 
 if TYPE_CHECKING:
     from chesslang.parser.token_rules import TokenRule, TokenRules
@@ -50,30 +50,12 @@ _COMMENT_CAPTURES: Final = VALUE_START | VALUE_END
 _TAG_CAPTURES: Final = NAME_START | NAME_END | VALUE_START | VALUE_END
 
 _CACHE_SIZE: Final = 16_381  # A prime.
-_MAX_TAG_PREFIXES: Final = 1_000
 _SCRATCH_SIZE: Final = 4_096
 
 _QUESTION_MARK: Final = ord("?")  # Its code is NON_ASCII in a text that is not all ASCII.
 # No code is above NON_ASCII, which is 127, so adding 1 to each sets the top bit of that one alone.
 _LOW_BITS: Final = 0x01_0101_0101_0101
 _TOP_BITS: Final = 0x80_8080_8080_8080
-
-
-class TagPrefix:
-    """The text before the value of an ordinary tag, such as `[White "`.
-
-    Files keep their tags in one order. So each prefix remembers which came `next` the last time,
-    and the lexer compares that one with the text before it runs the DFA.
-    """
-
-    def __init__(self, text: str, state: int, outcome: int, placeholder: Tag) -> None:
-        self.codes: Final[bytes] = text.encode("utf-8", "surrogatepass")
-        can_predict = state != DEAD and 0 < max(self.codes, default=0) < NON_ASCII
-        self.first_code: Final[int] = self.codes[0] if can_predict else -1
-        self.state: Final[int] = state  # Of the DFA, after the prefix.
-        self.outcome: Final[int] = outcome
-        self.placeholder: Final[Tag] = placeholder
-        self.next: TagPrefix = self
 
 
 class CachedToken:
@@ -100,8 +82,7 @@ class DfaLexer:
         self._move_outcome: Final[int] = [*are_moves, True].index(True)
         # A direct-mapped cache in front of each rule's dictionary, which needs a `str` as its key.
         self._cache: Final[list[CachedToken]] = [CachedToken(0, 0, Instruction(0))] * _CACHE_SIZE
-        self._tag_prefixes: Final[dict[tuple[str, int, int], TagPrefix]] = {}
-        self._last_prefix: TagPrefix = TagPrefix("", DEAD, 0, Tag("", "", 0, 0))
+        self._placeholder_tags: Final[dict[str, Tag]] = {}  # By name.
         self._placeholder_comment: Comment = Comment("")
         self._placeholder_move: Final[Instruction] = MovePattern()
         self._skipper: Final[MovetextSkipper] = MovetextSkipper(self._step_for_skipper)
@@ -140,8 +121,7 @@ class DfaLexer:
         moves: int = 0  # Since the last token that could start a game.
         skipper_reached: int = 0
         while position < end and count < _SCRATCH_SIZE:
-            code: int = codes[position]
-            if is_gap[code]:
+            if is_gap[codes[position]]:
                 position += 1
                 continue
             stop = position
@@ -149,12 +129,8 @@ class DfaLexer:
             if moves > 1 and position >= skipper_reached:
                 stop = self._skipper.skip(codes, position, end)
                 skipper_reached, instruction = self._skipper.reached, self._placeholder_move
-            if stop == position and code == self._last_prefix.next.first_code:
-                stop = self._match_predicted_tag(position, end)
-                if stop > position:
-                    instruction = self._make_tag(self._last_prefix.next, position, mode)
             if stop == position:
-                stop = dfa.match_end(position, end, START)
+                stop = dfa.match_end(position, end)
                 if dfa.outcome < 0 or stop == position:
                     instruction, stop = self._token_rules.token_at(dfa.text, position, end)
                     if stop == position:
@@ -207,8 +183,7 @@ class DfaLexer:
             return None
         if self._dfa.flags == _COMMENT_CAPTURES:
             return self._make_comment(start, stop, mode)
-        prefix: TagPrefix | None = self._tag_prefix(start, stop) if self._is_plain_tag() else None
-        return None if prefix is None else self._make_tag(prefix, start, mode)
+        return self._make_tag(start, stop, mode) if self._dfa.flags == _TAG_CAPTURES else None
 
     def _make_comment(self, start: int, stop: int, mode: int) -> Comment | None:
         """Return None for a comment that lacks a delimiter or holds its own opening one."""
@@ -226,52 +201,22 @@ class DfaLexer:
             comment.opener, comment.closer = first - start, stop - last
         return comment
 
-    def _is_plain_tag(self) -> bool:
-        """Return whether the last match is a tag with no escape character in its value."""
-        dfa = self._dfa
-        if dfa.flags != _TAG_CAPTURES:
-            return False
-        return not self._contains(self._tag_escape, dfa.value_start, dfa.value_end)
-
-    def _tag_prefix(self, start: int, stop: int) -> TagPrefix | None:
-        """Return the last match's prefix, or None if its tag is new or has a special meaning."""
+    def _make_tag(self, start: int, stop: int, mode: int) -> Tag | None:
+        """Return None for a tag that is new, has a special meaning, or has an escape in it."""
         dfa, text = self._dfa, self._dfa.text
-        before, after = text[start : dfa.value_start], stop - dfa.value_end
-        prefix: TagPrefix | None = self._tag_prefixes.get((before, dfa.outcome, after))
-        if prefix is None:
-            name = self._plain_tags.get(text[dfa.name_start : dfa.name_end])
-            if name is None or dfa.name_end > dfa.value_start:
+        first, last = dfa.value_start, dfa.value_end
+        if self._contains(self._tag_escape, first, last):
+            return None
+        written_name = text[dfa.name_start : dfa.name_end]
+        tag: Tag | None = self._placeholder_tags.get(written_name)
+        if tag is None or tag.start != first - start or tag.end != last - stop:
+            name: str | None = self._plain_tags.get(written_name)
+            if name is None or dfa.name_end > first:
                 return None
-            if len(self._tag_prefixes) == _MAX_TAG_PREFIXES:
-                self._tag_prefixes.clear()
-            placeholder = new_tag(name, "", len(before), -after)
-            prefix = TagPrefix(before, dfa.state_after(before), dfa.outcome, placeholder)
-            self._tag_prefixes[before, dfa.outcome, after] = prefix
-        return prefix
-
-    def _match_predicted_tag(self, start: int, end: int) -> int:
-        """Return the end of the tag that usually comes next, or `start` if it is not here."""
-        dfa, prefix = self._dfa, self._last_prefix.next
-        value_start: int = start + len(prefix.codes)
-        if value_start >= end or not stands_at(dfa.codes, start, prefix.codes):
-            return start
-        dfa.value_start = -1
-        stop = dfa.match_end(value_start, end, prefix.state)
-        has_same_form: bool = (
-            dfa.outcome == prefix.outcome
-            and dfa.value_start == value_start
-            and dfa.value_end - stop == prefix.placeholder.end
-            and stop - start <= MAX_TOKEN_CHARACTERS
-        )
-        return stop if has_same_form and self._is_plain_tag() else start
-
-    def _make_tag(self, prefix: TagPrefix, start: int, mode: int) -> Tag:
-        self._last_prefix.next, self._last_prefix = prefix, prefix
-        if mode < LEX_EVERYTHING:
-            return prefix.placeholder
-        first, last = self._dfa.value_start, self._dfa.value_end
-        value = self._dfa.text[first:last]
-        return new_tag(prefix.placeholder.name, value, first - start, last - start)
+            tag = self._placeholder_tags[name] = new_tag(name, "", first - start, last - stop)
+        if mode == LEX_EVERYTHING:
+            return new_tag(tag.name, text[first:last], first - start, last - start)
+        return tag
 
     def _contains(self, code: int, start: int, stop: int) -> bool:
         """Return whether a span of the text holds a code point."""

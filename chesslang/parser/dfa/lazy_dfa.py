@@ -83,9 +83,10 @@ class LazyDfa:
         if text is not self.text:
             self.text, self.codes = text, ascii_codes(text)
 
-    def match_end(self, start: int, end: int, state: int) -> int:
-        """Run from a state over `text[start:end]`, set `outcome`, and return the match's end."""
+    def match_end(self, start: int, end: int) -> int:
+        """Match at the start of `text[start:end]`, set `outcome`, and return the match's end."""
         codes: bytes = self.codes
+        state: int = START
         match_end: int = start
         position: int = start
         transition: int
@@ -117,13 +118,6 @@ class LazyDfa:
             if state == DEAD:
                 return position
         return len(text)
-
-    def state_after(self, prefix: str) -> int:
-        """Return the state after a prefix, or DEAD if that depends on the text around it."""
-        state: int = START
-        for character in prefix:
-            state = self.peek(state, ord(character))[0]
-        return state
 
     def peek(self, state: int, code: int) -> tuple[int, int, int]:
         """Return the next state, and the outcome and flags of a match before the character.

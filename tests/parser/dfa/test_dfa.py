@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chesslang import ir
-from chesslang.parser.dfa.lazy_dfa import START, LazyDfa
+from chesslang.parser.dfa.lazy_dfa import LazyDfa
 from chesslang.parser.dfa.nfa import VALUE_END, VALUE_START
 from chesslang.parser.lexer import Lexer
 from chesslang.parser.token_rules import TokenRules
@@ -39,7 +39,7 @@ def test_any_regex_agrees_with_re(regex, texts):
     for text in texts:
         for start in range(len(text)):
             automaton.set_text(text)
-            end = automaton.match_end(start, len(text), START)
+            end = automaton.match_end(start, len(text))
             if automaton.outcome >= 0:
                 found = compiled.match(text, start)
                 assert found and found.end() == end, (text, start)
@@ -52,7 +52,7 @@ def test_ordinary_items_are_decided_by_the_table(item):
     automaton = LazyDfa(built_in_dialect("pgn").reader.token_rules.dfa_regexes())
     text = item + " e4"
     automaton.set_text(text)
-    assert automaton.match_end(0, len(text), START) == len(item)
+    assert automaton.match_end(0, len(text)) == len(item)
     assert automaton.outcome > 0
 
 
@@ -145,6 +145,6 @@ def test_captures_agree_with_re(before, inside, after, texts):
     dfa, compiled = LazyDfa([regex]), re.compile(regex)
     for text in texts:
         dfa.set_text(text)
-        dfa.match_end(0, len(text), START)
+        dfa.match_end(0, len(text))
         if dfa.outcome == 0 and dfa.flags == VALUE_START | VALUE_END:
             assert (dfa.value_start, dfa.value_end) == compiled.match(text).span("value_0"), text

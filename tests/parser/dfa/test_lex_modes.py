@@ -6,9 +6,8 @@ from random import Random
 
 import pytest
 
-from chesslang.parser.reader import Reader
 from chesslang.parser.tokens import LEX_BOUNDARIES, LEX_EVERYTHING
-from chesslang.registry.dialect import built_in_dialect
+from chesslang.registry.dialect import Dialect, built_in_dialect
 
 CORPUS = Path(__file__).resolve().parents[3] / "corpus"
 
@@ -44,6 +43,12 @@ def scrambled(rng, dialect):
     return "".join(rng.choice(group) + rng.choice(gaps) for group in words)
 
 
+def new_reader(name):
+    """A reader that no other test shares, since its lexer is about to be changed."""
+    shared = built_in_dialect(name)
+    return Dialect(shared.grammar, shared.catalog, shared.path).reader
+
+
 def games(reader, chunks, detail):
     stretches = reader.read_games(chunks, keep_source=True, detail=detail)
     scores = [score for stretch in stretches for score in stretch]
@@ -53,7 +58,7 @@ def games(reader, chunks, detail):
 
 @pytest.mark.parametrize("dialect", MOVES)
 def test_passing_over_moves_finds_the_same_games(dialect):
-    reader, rng, spared = Reader(built_in_dialect(dialect).lowering), Random(1), 0
+    reader, rng, spared = new_reader(dialect), Random(1), 0
     reader.lexer.characters_before_dfa = -1
     for _ in range(150 if dialect == "pgn" else 25):
         text, size = scrambled(rng, dialect), rng.choice([150, 5_000])
@@ -72,7 +77,7 @@ def test_a_stray_first_number_does_not_hide_the_next_game():
 
 
 def test_most_of_a_game_is_passed_over():
-    reader = Reader(built_in_dialect("pgn").lowering)
+    reader = new_reader("pgn")
     reader.lexer.characters_before_dfa = -1
     text = "".join(f"{number}. Nf3 {{[%clk 0:01:02]}} Nf6\n" for number in range(1, 100)) + "*"
     assert games(reader, [text], LEX_BOUNDARIES)[1] < games(reader, [text], LEX_EVERYTHING)[1] / 8
