@@ -11,7 +11,8 @@ import chess.pgn
 import pytest
 
 import chesslang
-from chesslang.pipeline import old_parallel as parallel
+from chesslang.pipeline import parallel
+from chesslang.pipeline.workers import Workers
 
 CORPUS = Path(__file__).resolve().parents[2] / "corpus" / "pgn"
 CLUB = CORPUS / "club.pgn"
@@ -175,7 +176,7 @@ def test_a_layout_may_tell_digits_apart_in_a_reading(command):
 def test_workers_number_the_rows_and_leave_the_comments_alone(command, monkeypatch, output):
     monkeypatch.setattr(parallel, "PART_CHARACTERS", 20_000)
     monkeypatch.setattr(
-        "chesslang.cli.workers.local_workers", lambda *_: parallel.Workers(lambda: executor, 2)
+        "chesslang.cli.workers.local_workers", lambda *_: Workers(lambda: executor, 2)
     )
     game = '[Event "a"]\n\n1. e4 {a\n1,2,"b"\n2,} e5 *\n\n'
     with ThreadPoolExecutor(2) as executor:
