@@ -7,7 +7,6 @@ from typing import Final, Literal, NamedTuple, NoReturn
 
 import typer
 
-from chesslang import ir
 from chesslang.api.reference import draw
 from chesslang.cli import terminal
 from chesslang.cli.driver import Driver
@@ -40,9 +39,7 @@ class _OneGameVisitor(Visitor):
 
     def visit_headers(self, raw_game: RawGame, /) -> list[Output] | None:
         # An error that ends the input is reported all the same, since it may hide the game.
-        tokens = raw_game.buffer.instructions[raw_game.first : raw_game.last]
-        ends_input = any(isinstance(token, ir.ErrorToken) and token.fatal for token in tokens)
-        return None if ends_input or self._is_chosen(raw_game) else []
+        return None if raw_game.stops_reading or self._is_chosen(raw_game) else []
 
     def visit(self, game: PlayedGame, /) -> list[Output]:
         if not self._is_chosen(game.raw) or game.raw.is_open:

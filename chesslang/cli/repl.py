@@ -13,6 +13,7 @@ from chesslang import ir
 from chesslang.cli import terminal
 from chesslang.diagnostics import ChesslangError, count_of, left_out_message, printable, quoted
 from chesslang.editor.session import Session, check_length
+from chesslang.explain.command_forms import command_forms
 from chesslang.interpreter.problems import describe_move, turn_name
 from chesslang.interpreter.tree import Line
 from chesslang.io.text_stream import normalize_text
@@ -184,7 +185,9 @@ class Repl:
         self._has_quit = True
 
     def _help(self) -> None:
-        print(f"{self._greeting()}\n\n{_HELP}")
+        grammar = self._dialect.grammar
+        forms = "\n".join(map(printable, command_forms(grammar))) if grammar.is_script else ""
+        print("\n\n".join(filter(None, [self._greeting(), forms, _HELP])))
 
     def _history(self) -> None:
         line = self._session.line

@@ -240,3 +240,9 @@ def test_a_variant_is_played_by_its_rules_and_shows_its_pockets(command):
     status, printed, _ = command("repl", "--variant", "crazyhouse", stdin=typed)
     assert (status, "White's pocket: ♙\nBlack's pocket: empty" in printed) == (0, True)
     assert "P@e4" in printed
+
+
+def test_help_lists_the_board_commands(command):
+    printed = command("repl", "-d", "commands", stdin="help\n")[1]
+    forms = printed.split("\n\n")[1].split("\n")
+    assert [form.split()[0] for form in forms] == ["place", "remove", "move", "piece", "display"]
