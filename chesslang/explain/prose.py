@@ -1,38 +1,34 @@
-"""Telling running text from a file of games that has mistakes in it."""
+"""Tells running text from a file of games that has mistakes in it."""
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 from chesslang import ir
 from chesslang.diagnostics import Diagnostic
 from chesslang.parser.splitter import RawGame
 
 _WORD = re.compile(r"(?<!\w)[^\W\d_]{3,20}+(?!\w)")
-_FEWEST_WORDS = 15  # Different ones: a notation that is made of words has fewer.
-_ITEMS_LOOKED_AT = 5_000
-_LONGEST_LOOK = 1_000
-_STATEMENTS = (ir.MOVE, ir.COMMAND, ir.SET_UP)
+_MIN_DIFFERENT_WORDS = 15  # A notation that is made of words has fewer.
+_MAX_TOKENS = 5_000
+_MAX_TOKEN_LENGTH = 1_000
+_STATEMENT_KINDS = (ir.MOVE, ir.COMMAND, ir.SET_UP)
 
 
-def prose_warning(file: str, scores: Iterable[RawGame]) -> Diagnostic | None:
-    """A warning, if a stretch of scores has more unreadable words than moves."""
+def prose_warning(file: str, games: Iterable[RawGame]) -> Diagnostic | None:
+    """Return a warning if the first tokens of some raw games hold more unread words than moves."""
+    tokens = ((game.buffer, index) for game in games for index in range(game.first, game.last))
     words: list[str] = []
-    statements = looked_at = 0
-    place = None
-    for score in scores:
-        batch = score.buffer
-        for index in range(
-            score.first, min(score.last, score.first + _ITEMS_LOOKED_AT - looked_at)
-        ):
-            kind, looked_at = batch.instructions[index].kind, looked_at + 1
-            statements += kind in _STATEMENTS
-            if kind == ir.ERROR and (
-                found := _WORD.findall(batch.token_text(index)[:_LONGEST_LOOK])
-            ):
-                words += found
-                place = place or batch.line_and_column(batch.starts[index])
-    if place is None or len(set(words)) < _FEWEST_WORDS or len(words) <= statements:
+    statements, start = 0, None
+    for buffer, index in islice(tokens, _MAX_TOKENS):
+        kind = buffer.instructions[index].kind
+        statements += kind in _STATEMENT_KINDS
+        if kind == ir.ERROR:
+            words += _WORD.findall(buffer.token_text(index)[:_MAX_TOKEN_LENGTH])
+            if words and start is None:
+                start = buffer.line_and_column(buffer.starts[index])
+    if start is None or len(set(words)) < _MIN_DIFFERENT_WORDS or len(words) <= statements:
         return None
     message = "this is mostly prose, not a file of games"
     advice = "`chesslang extract` finds the games in running text"
-    return Diagnostic(file, *place, *place, "warning", "mostly-prose", message, advice)
+    return Diagnostic(file, *start, *start, "warning", "mostly-prose", message, advice)

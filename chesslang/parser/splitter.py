@@ -280,9 +280,6 @@ class GameSplitter:
         """Add a tag to the header, and return the index of the last token that is dealt with."""
         self._enter_header(index)
         tags = self._game.tag_indexes
-        if index == self._game.first and self._repeats_header(index):
-            tags.update(self._games[-1].tag_indexes)
-            return index + len(tags) - 1
         offset, count = index - self._game.first, len(tags)
         tags.setdefault(tag.name, offset)
         if len(tags) == count:
@@ -296,28 +293,6 @@ class GameSplitter:
             self._game.problems.append((index, LexWarning("duplicate-tag", message, label=label)))
             tags[tag.name] = offset
         return index
-
-    def _repeats_header(self, start: int) -> bool:
-        """Return whether the tags of the game before stand here in the same order."""
-        instructions = self._buffer.instructions
-        index: int = start
-        offset: int
-        name: str
-        tag: Tag
-        if not self._games:
-            return False
-        before: RawGame = self._games[-1]
-        for name, offset in before.tag_indexes.items():
-            if index != start + offset or index == len(instructions):
-                return False
-            found = instructions[index]
-            if not isinstance(found, Tag):
-                return False
-            tag = found
-            if tag.name != name:
-                return False
-            index += 1
-        return index > start
 
     def _header_split(self, tag: Tag, index: int) -> int:
         """Return the index at which a second game starts in tags that repeat a name, or 0.

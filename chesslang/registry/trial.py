@@ -77,6 +77,8 @@ class Trial:
         kind = token.expected_kind
         if kind == "statement" and not token.code:
             return word_cost(grammar, text)
+        if kind == "operation" and ir.SET_UP not in self.kinds:
+            return visible_length(text)
         if kind == "operation" or (kind == "set_up" and grammar.has_named_fields):
             return _skipping_cost(text)  # Any line is a few edits from an operation or a row.
         is_whole_token = error.span.span is None
@@ -107,7 +109,8 @@ class Trial:
                 self.title_cost += _skipping_cost(buffer.token_text(index))
             elif isinstance(token, ir.Operation) and not (token.moves or ir.PUNCTUATION in kinds):
                 # Any words after a position pass for an operation, if no semicolon is needed.
-                self.doubt_cost += _skipping_cost(buffer.token_text(index))
+                text = buffer.token_text(index)
+                self.doubt_cost += _skipping_cost(text) if ir.SET_UP in kinds else len(text)
                 self.has_loose_operations = True
         numbers = [index for index, token in tokens.items() if token.kind == ir.MOVE_NUMBER]
         if len(numbers) == 1 and not game.tag_indexes and _looks_like_count(game, numbers[0]):

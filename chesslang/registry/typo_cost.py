@@ -4,6 +4,8 @@ The unit is one edit: a character that is added, removed or replaced. Text that 
 of the dialect costs its edit distance from that token. Other text costs its whole length.
 """
 
+import re
+
 from chesslang.grammar.expression import Expression
 from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.regex import RegexBuilder
@@ -17,6 +19,7 @@ _CHARACTERS_PER_EDIT = 3  # A further edit must account for more than so many ch
 # The tokens that an unreadable word may have been, beside a statement. Comments and the like are
 # left out, since any text is one edit away from them.
 _WORD_RULES = ("count", "move_number", "result")
+_WORD = re.compile(r"\S+")
 
 
 def visible_length(text: str) -> int:
@@ -37,8 +40,19 @@ def statement_cost(grammar: Grammar, text: str) -> int:
 
 
 def position_cost(grammar: Grammar, text: str) -> int:
-    """Return the cost of text that should be a position, in a layout that has a `set_up` rule."""
-    return _cost(grammar.rule("set_up"), grammar.layout_regexes, text)
+    """Return the cost of text that should be a position, in a layout that has a `set_up` rule.
+
+    A bad position takes the rest of its line with it. Moves in that rest cost nothing.
+    """
+    head = text[:_MAX_MEASURED_LENGTH]
+    distances = prefix_distances(grammar.rule("set_up"), grammar.layout_regexes, head, _MAX_EDITS)
+    words = list(_WORD.finditer(text))
+    best, rest_cost = visible_length(text), 0
+    for word in reversed(words):
+        if word.end() <= len(head) and distances[word.end()] <= min(word.end() // 2, _MAX_EDITS):
+            best = min(best, distances[word.end()] + rest_cost)
+        rest_cost += 0 if grammar.statement_pattern.fullmatch(word[0]) else len(word[0])
+    return max(best, 1)
 
 
 def nearest_statement(grammar: Grammar, text: str, start: int) -> tuple[int, int] | None:

@@ -7,8 +7,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import chesslang
-from chesslang.pipeline.inputs import process
-from chesslang.pipeline.job import Job, Stats
+from chesslang.pipeline.options import ReadOptions
+from chesslang.pipeline.pipeline import Pipeline
 from chesslang.registry.lookup import Registry
 from chesslang.visitors.game_json import JsonVisitor
 
@@ -30,8 +30,8 @@ def gist(output):
 
 
 def outcome(dialect, chunks):
-    job = Job(REGISTRY, JsonVisitor, REGISTRY.dialect(dialect))
-    return [gist(one) for outputs in process(job, "f", iter(chunks), Stats()) for one in outputs]
+    pipeline = Pipeline(ReadOptions(REGISTRY, REGISTRY.dialect(dialect)), JsonVisitor)
+    return [gist(output) for outputs in pipeline.read_text("f", iter(chunks)) for output in outputs]
 
 
 def text_of(case):

@@ -7,8 +7,8 @@ import pytest
 
 import chesslang
 from chesslang.grammar.catalog import BUILT_IN
-from chesslang.pipeline.inputs import process
-from chesslang.pipeline.job import Job, Stats
+from chesslang.pipeline.options import ReadOptions
+from chesslang.pipeline.pipeline import Pipeline
 from chesslang.registry.detection import SAMPLE_WORDS
 from chesslang.registry.lookup import Registry
 from chesslang.visitors.show import ShowVisitor
@@ -124,7 +124,7 @@ def test_a_script_is_answered_before_the_input_ends():
         yield from ["9\n", "place 0 0 K\n", "piece 0 0\n"]
         pytest.fail("more was read before the answer came")
 
-    stretches = process(Job(Registry(), ShowVisitor), "-", typed(), Stats())
+    stretches = Pipeline(ReadOptions(Registry()), ShowVisitor).read_text("-", typed())
     assert next(filter(None, stretches)) == ["K\n"]
 
 
