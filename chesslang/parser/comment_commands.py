@@ -19,9 +19,11 @@ from chesslang.grammar.expression import (
     Expression,
     Literal,
     NamedRule,
+    Pattern,
     alternatives,
     children,
     find_rule,
+    walk,
 )
 from chesslang.grammar.grammar import Grammar
 from chesslang.parser.field_matcher import FieldMatcher
@@ -58,9 +60,13 @@ _FIELD_KINDS: Final = {
     "movers_view": _MOVERS_VIEW,
 }
 
-_DIGITS: Final = "0123456789"
+# In the text of a regex: `0-9` in a set and a count such as `{1,2}`, which suit every digit, and
+# what is left that can mean one digit, namely a digit, a character's name or a back reference.
+_ANY_DIGIT_OR_COUNT: Final = re.compile(r"0-9(?=[^\[]*\])|(?<!\\)\{[0-9,]+\}")
+_PARTICULAR_DIGIT: Final = re.compile(r"[0-9]|\\N|\(\?P=")
+
 _ZERO: Final = ord("0")
-_DIGITS_TO_ZEROS: Final = bytes.maketrans(_DIGITS.encode(), b"0" * 10)
+_DIGITS_TO_ZEROS: Final = bytes.maketrans(b"0123456789", b"0" * 10)
 _LONGEST_NUMBER: Final = 30
 _LONGEST_INTEGER: Final = 9  # In digits. A longer one could overflow a machine word.
 _FURTHEST_MATE: Final = 999_999_999
@@ -114,6 +120,7 @@ class Spelling:
         self.reading: Final[str] = reading
         # Looking for this text first spares the regex on most comments.
         self.keyword: Final[str] = max(_fixed_words(rule), key=len, default="")
+        self.tells_digits_apart: Final[bool] = any(map(_may_tell_digits_apart, walk(rule)))
         self.matcher: Final[Any] = FieldMatcher(
             NamedRule(reading, rule), grammar.layout_regexes, {reading, *_FIELD_KINDS}.__contains__
         )
@@ -130,8 +137,8 @@ class CommentCommands:
             for reading in readings
             for rule in _alternatives_of(grammar, reading)
         ]
-        self._uses_shapes: Final[bool] = all(
-            [spelling.matcher.treats_alike(_DIGITS) for spelling in self._spellings]
+        self._uses_shapes: Final[bool] = not any(
+            [spelling.tells_digits_apart for spelling in self._spellings]
         )
         self._shapes_by_length: Final[list[list[DigitMask]]] = [[]] * _LONGEST_SHAPE
         self._nan: Final[float] = nan  # Compiled, an attribute is quicker to read than a global.
@@ -238,6 +245,13 @@ def _fixed_words(expression: Expression) -> list[str]:
     if isinstance(expression, Concatenation | NamedRule):
         return [word for part in children(expression) for word in _fixed_words(part)]
     return []
+
+
+def _may_tell_digits_apart(part: Expression) -> bool:
+    """Say whether a literal or a pattern could match one digit where it would not match another."""
+    if isinstance(part, Pattern):
+        return _PARTICULAR_DIGIT.search(_ANY_DIGIT_OR_COUNT.sub("", part.regex)) is not None
+    return isinstance(part, Literal) and any(map(str.isdigit, part.text))
 
 
 def _add_field(values: CommentValues, field: Field, number: float) -> None:
