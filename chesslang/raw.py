@@ -54,7 +54,7 @@ def text_of(buffer: bytearray, end: int) -> str:
     return buffer[:end].decode("utf-8", "surrogatepass")
 
 
-def find_code(codes: bytes, code: int, start: int, end: int) -> int:
+def find_code(codes: bytes | bytearray, code: int, start: int, end: int) -> int:
     """Return the first offset of a byte in `codes[start:end]`, or `end` if it is not there."""
     _check_span(start, end, len(codes))
     found = codes.find(code, start, end)

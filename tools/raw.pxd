@@ -37,6 +37,15 @@ cdef inline Py_ssize_t table_byte(const char* table, Py_ssize_t size, Py_ssize_t
     return _table_byte(table, size, index)
 
 
+cdef inline const char* _span_data(object source, Py_ssize_t start, Py_ssize_t end) except NULL:
+    # Check a span of a bytes or a bytearray, and return the address of the object's first byte.
+    if PyByteArray_CheckExact(source):
+        _check_span(start, end, PyByteArray_GET_SIZE(source))
+        return PyByteArray_AS_STRING(source)
+    _check_span(start, end, len(<bytes?>source))
+    return PyBytes_AS_STRING(source)
+
+
 cdef inline char* _reserve(bytearray buffer, Py_ssize_t at, Py_ssize_t count) except NULL:
     # Make room for `count` bytes at `at`, and return their address.
     cdef Py_ssize_t size = len(buffer)
@@ -70,12 +79,10 @@ cdef inline Py_ssize_t _put_encoded(
 cdef inline Py_ssize_t put_span(
     bytearray buffer, Py_ssize_t at, object source, Py_ssize_t start, Py_ssize_t end
 ) except -1:
-    cdef bint is_bytearray = PyByteArray_CheckExact(source)
-    _check_span(start, end, PyByteArray_GET_SIZE(source) if is_bytearray else len(<bytes?>source))
-    # The source's address is taken second, because the source may be the buffer, which may move.
+    _span_data(source, start, end)
     cdef char* target = _reserve(buffer, at, end - start)
-    cdef char* data = PyByteArray_AS_STRING(source) if is_bytearray else PyBytes_AS_STRING(source)
-    memmove(target, data + start, end - start)
+    # The source's address is taken again, because the source may be the buffer, which may move.
+    memmove(target, _span_data(source, start, end) + start, end - start)
     return at + end - start
 
 
@@ -107,11 +114,10 @@ cdef inline str text_of(bytearray buffer, Py_ssize_t end):
 
 
 cdef inline Py_ssize_t find_code(
-    bytes codes, Py_ssize_t code, Py_ssize_t start, Py_ssize_t end
+    object codes, Py_ssize_t code, Py_ssize_t start, Py_ssize_t end
 ) except -1:
-    _check_span(start, end, len(codes))
+    cdef const char* data = _span_data(codes, start, end)
     _check_byte(code)
-    cdef const char* data = PyBytes_AS_STRING(codes)
     cdef const char* found = <const char*>memchr(data + start, <int>code, end - start)
     return end if found == NULL else found - data
 

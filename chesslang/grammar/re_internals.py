@@ -117,8 +117,6 @@ class RegexParser:
 
     def __init__(self) -> None:
         self.character_sets: dict[tuple[str, int], CharacterSet] = {}
-        self.has_hidden_tests = False
-        """Whether some node tests characters in a way that `character_sets` does not show."""
         self._group_names: dict[int, str] = {}
 
     def parse(self, regex: str) -> RegexNodes:
@@ -170,9 +168,9 @@ class RegexParser:
                 lookahead.ahead = self._nodes(operand[1], flags)
                 lookahead.is_positive = operator.name == "ASSERT"
                 return lookahead
-        self.has_hidden_tests = True
-        is_lookaround = operator.name in ("ASSERT", "ASSERT_NOT", "AT")
-        return Lookaround(part, flags) if is_lookaround else UNSUPPORTED
+            case "ASSERT" | "ASSERT_NOT" | "AT":
+                return Lookaround(part, flags)
+        return UNSUPPORTED
 
 
 def regex_width_range(regex: str) -> tuple[int, int]:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from chesslang.grammar.expression import Expression
 from chesslang.grammar.regex import RegexBuilder
-from chesslang.parser.dfa.nfa import Nfa
 
 Spans = dict[str, tuple[int, int]]
 """The start and the end of each field, by the name of its rule."""
@@ -57,10 +56,6 @@ class FieldMatcher:
         if match is None:
             return []
         return [(name, *match.span(group)) for group, name in self._groups if match[group]]
-
-    def treats_alike(self, characters: str) -> bool:
-        """Return whether swapping these characters for each other leaves every span as it is."""
-        return Nfa([self._regex.pattern]).treats_alike(characters)
 
     def _spans(self, match: re.Match[str]) -> Spans:
         spans, base = match.regs, match.start()

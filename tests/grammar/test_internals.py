@@ -57,6 +57,4 @@ def test_samples_and_widths(regex, sample, widths):
 
 
 def test_a_construct_that_the_nfa_cannot_run_is_marked():
-    parser = RegexParser()
-    assert parser.parse(r"(a)\1")[-1] is UNSUPPORTED
-    assert parser.has_hidden_tests
+    assert RegexParser().parse(r"(a)\1")[-1] is UNSUPPORTED

@@ -129,7 +129,7 @@ RAW = {
     "put_byte": "buffer: bytearray, at: int, code: int",
     "put_int": "buffer: bytearray, at: int, number: int",
     "text_of": "buffer: bytearray, end: int",
-    "find_code": "codes: bytes, code: int, start: int, end: int",
+    "find_code": "source: object, code: int, start: int, end: int",
     "skip_marked": "codes: bytes, start: int, end: int, marks: bytearray, row: int",
     "pack_codes": "codes: bytes, start: int, end: int",
 }

@@ -90,7 +90,6 @@ class Nfa:
         sets = parser.character_sets.values()
         self._literals = {END_OF_TEXT, *(characters.only_code for characters in sets)}
         self._classes = [characters for characters in sets if characters.only_code is None]
-        self._has_hidden_tests = parser.has_hidden_tests
         self._unrolled: dict[Repetition, RegexNodes] = {}
 
     def signature(self, code: int) -> object:
@@ -99,11 +98,6 @@ class Nfa:
             return code
         character = chr(code)
         return tuple([characters.regex.match(character) is None for characters in self._classes])
-
-    def treats_alike(self, characters: str) -> bool:
-        """Return whether swapping these characters for each other can change no match."""
-        signatures = {self.signature(ord(character)) for character in characters}
-        return len(signatures) == 1 and not self._has_hidden_tests
 
     def advance(
         self,
