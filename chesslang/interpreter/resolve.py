@@ -17,7 +17,8 @@ from chesslang.rules.attacks import (
     ATTACK_BIT,
     ATTACKERS,
     EMPTY,
-    LINES,
+    FLAT_PIECES,
+    IN_LINE,
     PAWN_ROW,
     PIECES,
     REACH,
@@ -113,8 +114,7 @@ def _search_back(position: Board, pattern: MovePattern) -> int:
     elif role == NO_ROLE:
         return NO_MOVE
     else:
-        pieces: bytes = PIECES[side]
-        piece = pieces[role]
+        piece = FLAT_PIECES[side * 7 + role]
 
     # A piece that shares no line with its king cannot be pinned, so most moves need no test.
     king_lines = position.king * 64
@@ -132,7 +132,7 @@ def _search_back(position: Board, pattern: MovePattern) -> int:
                 and (role == KNIGHT or position.is_path_clear(target, square))
                 and (region.is_everywhere or region.contains(square, side))
                 and (
-                    not (must_test or LINES[king_lines + square])
+                    not (must_test or ATTACKERS[king_lines + square] & IN_LINE)
                     or is_allowed(position, square + target * 64)
                 )
             ):
@@ -148,7 +148,7 @@ def _search_back(position: Board, pattern: MovePattern) -> int:
     ):
         return NO_MOVE
     move: int = origin + target * 64
-    if (must_test or LINES[king_lines + origin]) and not is_allowed(position, move):
+    if (must_test or ATTACKERS[king_lines + origin] & IN_LINE) and not is_allowed(position, move):
         return NO_MOVE
     return move
 

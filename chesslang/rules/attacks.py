@@ -11,6 +11,8 @@ OFF_BOARD: Final = 64
 
 # By side and role: the cell that holds such a piece, which is its letter in FEN.
 PIECES: Final = [b".PNBRQK", b".pnbrqk"]
+# The same by `side * 7 + role`, which compiled code reads faster.
+FLAT_PIECES: Final = b"".join(PIECES)
 # By side: its knight's cell, its pawns' step, and the rows of its pieces and of its pawns.
 KNIGHTS: Final = bytes(cells[KNIGHT] for cells in PIECES)
 FORWARD: Final = [-8, 8]
@@ -23,6 +25,9 @@ SIDE_OF: Final = bytes(cell in PIECES[1] if ROLE_OF[cell] else NO_SIDE for cell 
 ATTACK_BIT: Final = bytes(
     1 if cell == PIECES[1][1] else (1 << ROLE_OF[cell]) & ~1 for cell in range(128)
 )
+
+# In ATTACKERS, this bit is set for two squares that share a rank, a file or a diagonal.
+IN_LINE: Final = 1 << QUEEN
 
 # By role and square: the lines of squares that the piece moves along.
 RAYS: Final[list[list[list[bytes]]]] = [[] for _ in range(7)]

@@ -19,6 +19,7 @@ from chesslang.rules.attacks import (
     ATTACKERS,
     EMPTY,
     FORWARD,
+    IN_LINE,
     KNIGHTS,
     LINES,
     OFF_BOARD,
@@ -301,6 +302,8 @@ class Board:
             self.in_check = True
             return
         self.in_check = False
+        if not ATTACKERS[king * 64 + origin] & IN_LINE:
+            return
         line: bytes = LINES[king * 64 + origin]
         square: int
         for square in line:
