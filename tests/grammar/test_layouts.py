@@ -64,7 +64,7 @@ def test_a_faulty_row_is_placed_and_costs_no_other(grammar, row, column, message
     found = []
     text = f'd4,Bob,*,\n{row}\n"c4",Cy,*,\n'
     games = list(chesslang.run(text, grammar(GAMES), on_diagnostic=found.append))
-    assert [(one.line, one.column) for one in found] == [(2, column)]
+    assert [(error.line, error.column) for error in found] == [(2, column)]
     assert message in found[0].message
     assert [uci(game) for game in games] == ["d2d4", "c2c4"]
 
@@ -73,7 +73,7 @@ def test_nothing_is_read_under_a_header_in_another_order(grammar):
     found = []
     text = "Moves,Result,White,FEN\ne4,1-0,Ann,\n"
     assert not list(chesslang.run(text, grammar(GAMES), on_diagnostic=found.append))
-    assert [one.code for one in found] == ["bad-row"]
+    assert [error.code for error in found] == ["bad-row"]
 
 
 def test_rows_and_diagrams_are_the_same_in_chunks_of_any_size(grammar):
@@ -189,7 +189,7 @@ def test_a_meaning_does_not_depend_on_the_spellings_before_it(grammar):
 
     def roles():
         [pattern] = {dialect.lowering._statement("bxc3")}
-        return sorted(one.role for one in (pattern, *pattern.alternatives))
+        return sorted(meaning.role for meaning in (pattern, *pattern.alternatives))
 
     early = roles()
     for file in "acdefgh":

@@ -75,7 +75,7 @@ def test_lenient_forms_are_read(name):
 )
 def test_a_mistake_gets_a_suggestion_in_the_notation(text, column, suggestion):
     *_, error = found = chesslang.check(text, grammar_dirs=[NOTATIONS])
-    assert {one.code for one in found[:-1]} <= {"guessed-dialect"}
+    assert {diagnostic.code for diagnostic in found[:-1]} <= {"guessed-dialect"}
     assert error.column == column
     assert suggestion in error.suggestions
 
@@ -129,7 +129,7 @@ def test_an_odd_grammar_works(tmp_path, name):
     path = tmp_path / "odd.lark"
     path.write_text(f"// Odd.\n{HEAD}{rules}", encoding="utf-8-sig", newline="\r\n")
     assert round_trip_failures(Registry().dialect(str(path)), random_games(0, 0)) == []
-    [odd] = [one for one in chesslang.dialects(grammar_dirs=[tmp_path]) if one.name == "odd"]
+    [odd] = [info for info in chesslang.dialects(grammar_dirs=[tmp_path]) if info.name == "odd"]
     assert (odd.description, odd.sample) == ("Odd.", sample)
     text = chesslang.convert(GAME, "pgn", to=path)
     assert placements(text, grammar_dirs=[tmp_path]) == [PLACEMENT]

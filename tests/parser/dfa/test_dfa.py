@@ -1,4 +1,4 @@
-"""The tables may decline to answer, but never answer differently from `re`."""
+"""The DFA may decline to answer, but it never answers differently from `re`."""
 
 import re
 from functools import cache
@@ -14,6 +14,7 @@ from chesslang.parser.dfa.lazy_dfa import LazyDfa
 from chesslang.parser.dfa.nfa import VALUE_END, VALUE_START
 from chesslang.parser.lexer import Lexer
 from chesslang.parser.token_rules import TokenRules
+from chesslang.parser.tokens import LEX_EVERYTHING, LEX_MOVES
 from chesslang.registry.dialect import built_in_dialect
 
 ATOMS = ["a", "b", "é", "♘", r"\?", "[ab]", "[^a]", ".", r"\s", "(?i:A)"]
@@ -35,28 +36,28 @@ regexes = st.recursive(
 @settings(max_examples=150)
 @given(regexes, st.lists(st.text("aab é♘?\n", max_size=7), min_size=10, max_size=10))
 def test_any_regex_agrees_with_re(regex, texts):
-    automaton, compiled = LazyDfa([regex]), re.compile(regex)
+    dfa, compiled = LazyDfa([regex]), re.compile(regex)
     for text in texts:
         for start in range(len(text)):
-            automaton.set_text(text)
-            end = automaton.match_end(start, len(text))
-            if automaton.outcome >= 0:
+            dfa.set_text(text)
+            end = dfa.match_end(start, len(text))
+            if dfa.outcome >= 0:
                 found = compiled.match(text, start)
                 assert found and found.end() == end, (text, start)
 
 
 @pytest.mark.parametrize(
-    "item", ["Nbxd7+", "O-O-O", "12...", "{ [%clk 0:05:00] }", '[White "Réti"]', "1/2-1/2", "♘f3"]
+    "token", ["Nbxd7+", "O-O-O", "12...", "{ [%clk 0:05:00] }", '[White "Réti"]', "1/2-1/2", "♘f3"]
 )
-def test_ordinary_items_are_decided_by_the_table(item):
-    automaton = LazyDfa(built_in_dialect("pgn").reader.token_rules.dfa_regexes())
-    text = item + " e4"
-    automaton.set_text(text)
-    assert automaton.match_end(0, len(text)) == len(item)
-    assert automaton.outcome > 0
+def test_ordinary_tokens_are_decided_by_the_dfa(token):
+    dfa = LazyDfa(built_in_dialect("pgn").reader.token_rules.dfa_regexes())
+    text = token + " e4"
+    dfa.set_text(text)
+    assert dfa.match_end(0, len(text)) == len(token)
+    assert dfa.outcome > 0
 
 
-PIECES = [
+FRAGMENTS = [
     *["e4", "Nf3", "exd6", "e.p.", "O-O", "-O", "=Q", "+", "#", "!", "1", ".", "1-0", "1/2", "$"],
     *[
         "{",
@@ -83,40 +84,40 @@ PIECES = [
 ]
 
 
-PIECES += ['[Event "a b"]', '[FEN "8/8"]', "{ a {b}", "{" + "long " * 9, "\n[", "Nf9", "N f3"]
+FRAGMENTS += ['[Event "a b"]', '[FEN "8/8"]', "{ a {b}", "{" + "long " * 9, "\n[", "Nf9", "N f3"]
 
 
 @cache
-def scanners(dialect):
-    """One that uses only its regex, and one that uses its tables from the start."""
+def lexers(dialect):
+    """A lexer that uses only its regex, and one that uses its DFA from the start."""
     pair = [Lexer(TokenRules(built_in_dialect(dialect).lowering)) for _ in range(2)]
     pair[0].characters_before_dfa, pair[1].characters_before_dfa = inf, -1
     return pair
 
 
-def gist(one):
-    if isinstance(one, ir.Tag):
-        return one.name, one.value, one.start, one.end, type(one.meaning), one.warning
-    if isinstance(one, ir.Comment):
-        return one.text, one.rule, one.warning
-    return one if one.kind in (ir.MOVE, ir.COMMAND) else one.kind
+def gist(token):
+    if isinstance(token, ir.Tag):
+        return token.name, token.value, token.start, token.end, type(token.meaning), token.warning
+    if isinstance(token, ir.Comment):
+        return token.text, token.rule, token.warning
+    return token if token.kind in (ir.MOVE, ir.COMMAND) else token.kind
 
 
-def assert_cut_the_same(dialect, text):
-    by_regex, by_table = (one.tokenize(text, 0, len(text), len(text)) for one in scanners(dialect))
-    assert (by_table.starts, by_table.ends) == (by_regex.starts, by_regex.ends), text
-    assert list(map(gist, by_table.instructions)) == list(map(gist, by_regex.instructions)), text
-    return by_table
+def assert_same_tokens(dialect, text):
+    by_regex, by_dfa = (lexer.tokenize(text, 0, len(text), len(text)) for lexer in lexers(dialect))
+    assert (by_dfa.starts, by_dfa.ends) == (by_regex.starts, by_regex.ends), text
+    assert list(map(gist, by_dfa.instructions)) == list(map(gist, by_regex.instructions)), text
+    return by_dfa
 
 
 @pytest.mark.parametrize(
     "dialect", ["pgn", "russian", "descriptive", "iccf", "record", "uci", "epd", "commands"]
 )
-def test_tables_and_error_recovery_together_cut_as_the_regex_does(dialect):
+def test_both_lexers_give_the_same_tokens_for_scrambled_text(dialect):
     rng, kinds = Random(1), set()
     for _ in range(60):
-        text = "".join(rng.choices(PIECES, k=30))
-        kinds |= {one.kind for one in assert_cut_the_same(dialect, text).instructions}
+        text = "".join(rng.choices(FRAGMENTS, k=30))
+        kinds |= {token.kind for token in assert_same_tokens(dialect, text).instructions}
     assert ir.ERROR in kinds and len(kinds) > 1
 
 
@@ -134,8 +135,8 @@ def test_a_token_is_not_taken_for_a_recent_one_like_it():
         "$1",
         "$11",
     ]
-    batch = assert_cut_the_same("pgn", " ".join(words * 2))
-    assert [batch.token_text(index) for index in range(len(batch.starts))] == words * 2
+    buffer = assert_same_tokens("pgn", " ".join(words * 2))
+    assert [buffer.token_text(index) for index in range(len(buffer.starts))] == words * 2
 
 
 @settings(max_examples=100)
@@ -148,3 +149,16 @@ def test_captures_agree_with_re(before, inside, after, texts):
         dfa.match_end(0, len(text))
         if dfa.outcome == 0 and dfa.flags == VALUE_START | VALUE_END:
             assert (dfa.value_start, dfa.value_end) == compiled.match(text).span("value_0"), text
+
+
+def test_the_value_of_a_tag_is_right_in_every_mode_whatever_its_spacing():
+    forms = ['[White "{}"]', '[White  "{}"]', '[White\n"{}"]', '[Black "{}"]', '[White "{}" ]']
+    values = [f"{letter} {number}" for letter in "aé?" for number in range(10)]
+    rng = Random(1)
+    text = "\n".join(rng.choice(forms).format(value) for value in values)
+    assert_same_tokens("pgn", text)
+    for mode in (LEX_MOVES, LEX_EVERYTHING):
+        buffer = lexers("pgn")[1].tokenize(text, 0, len(text), 0, mode)
+        assert [buffer.tag_value(index) for index in range(len(values))] == values
+        is_placeholder = [tag.value == "" for tag in buffer.instructions]
+        assert any(is_placeholder) == (mode == LEX_MOVES)

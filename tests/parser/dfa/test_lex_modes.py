@@ -50,33 +50,33 @@ def new_reader(name):
 
 
 def games(reader, chunks, detail):
-    stretches = reader.read_games(chunks, keep_source=True, detail=detail)
-    scores = [score for stretch in stretches for score in stretch]
-    found = [(one.source(), one.number, one.tags(), one.has_result) for one in scores]
-    return found, sum(one.last - one.first for one in scores)
+    batches = reader.read_games(chunks, keep_source=True, detail=detail)
+    raw_games = [game for batch in batches for game in batch]
+    found = [(game.source(), game.number, game.tags(), game.has_result) for game in raw_games]
+    return found, sum(game.last - game.first for game in raw_games)
 
 
 @pytest.mark.parametrize("dialect", MOVES)
-def test_passing_over_moves_finds_the_same_games(dialect):
+def test_skipping_moves_finds_the_same_games(dialect):
     reader, rng, spared = new_reader(dialect), Random(1), 0
     reader.lexer.characters_before_dfa = -1
     for _ in range(150 if dialect == "pgn" else 25):
         text, size = scrambled(rng, dialect), rng.choice([150, 5_000])
         chunks = [text[start : start + size] for start in range(0, len(text), size)]
-        (quick, listed), (full, items) = (
+        (quick, listed), (full, tokens) = (
             games(reader, chunks, d) for d in (LEX_BOUNDARIES, LEX_EVERYTHING)
         )
         assert quick == full, text
-        spared += items - listed
+        spared += tokens - listed
     assert spared > 0
 
 
 def test_a_stray_first_number_does_not_hide_the_next_game():
-    scores = built_in_dialect("pgn").reader.read_text("2. Nf3 2. Nc6 a3 1. a6\n1. e4 *")
-    assert [one.number for one in scores] == [1, 2]
+    raw_games = built_in_dialect("pgn").reader.read_text("2. Nf3 2. Nc6 a3 1. a6\n1. e4 *")
+    assert [game.number for game in raw_games] == [1, 2]
 
 
-def test_most_of_a_game_is_passed_over():
+def test_most_of_a_game_is_skipped():
     reader = new_reader("pgn")
     reader.lexer.characters_before_dfa = -1
     text = "".join(f"{number}. Nf3 {{[%clk 0:01:02]}} Nf6\n" for number in range(1, 100)) + "*"
@@ -101,14 +101,14 @@ ODD_TAGS = (
         "select --unique",
     ],
 )
-def test_commands_print_the_same_when_the_input_is_long_enough_for_tables(
+def test_commands_print_the_same_when_the_input_is_long_enough_for_the_dfa(
     command, monkeypatch, arguments
 ):
     texts = [(CORPUS / "pgn" / f"{name}.pgn").read_text("utf-8") for name in ("club", "tour")]
     text, printed = "\n".join([*texts, ODD_TAGS]) * 2, []
     for characters in (inf, -1):
-        scanner = built_in_dialect("pgn").reader.lexer
-        monkeypatch.setattr(scanner, "characters_before_dfa", characters)
+        lexer = built_in_dialect("pgn").reader.lexer
+        monkeypatch.setattr(lexer, "characters_before_dfa", characters)
         printed.append(command(*arguments.split(), "--dialect", "pgn", stdin=text))
     assert printed[0] == printed[1]
     assert printed[0][1]

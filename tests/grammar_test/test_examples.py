@@ -42,9 +42,9 @@ def test_an_example_that_does_not_hold_says_how(example, wrong):
 
 
 def test_a_comment_that_only_starts_like_an_example_is_prose():
-    assert [one.is_prose() for one in find_examples("// example: e2>e4\nmove: x\n# means: y")] == [
-        True
-    ] * 2
+    assert [
+        example.is_prose() for example in find_examples("// example: e2>e4\nmove: x\n# means: y")
+    ] == [True] * 2
 
 
 @pytest.mark.parametrize(
@@ -83,6 +83,8 @@ def test_a_faulty_layout_is_named(tmp_path, rules, summary, example):
     (tmp_path / "weak.lark").write_text(rules)
     games = [game[:12] for game in random_games(0, 0)[:2]]
     found = round_trip_failures(Registry().dialect(str(tmp_path / "weak.lark")), games)
-    assert [one for one in found if one.summary.startswith(summary) and example in one.example], (
-        found
-    )
+    assert [
+        failure
+        for failure in found
+        if failure.summary.startswith(summary) and example in failure.example
+    ], found
