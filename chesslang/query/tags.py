@@ -18,12 +18,13 @@ PLAYER_TAGS = ("White", "Black")
 MAX_TAG_NAMES = 1_000
 """How many names of tags are remembered, for the advice on a name that no game has."""
 
+_UNKNOWN = "?. \t"  # A value that has no other characters is unknown.
 _DECIDED = (ir.WHITE_WINS, ir.BLACK_WINS, ir.DRAWN)
 
 
 def unless_unknown(value: str) -> str | None:
     """Return a tag's value, or None if it is empty or says "unknown", as `?` and `????.??` do."""
-    return value.strip() if value.strip("?. \t") else None
+    return value.strip() if value.strip(_UNKNOWN) else None
 
 
 def known_value(tags: Mapping[str, str], name: str) -> str | None:
@@ -33,6 +34,21 @@ def known_value(tags: Mapping[str, str], name: str) -> str | None:
         lowered = name.lower()
         value = next((tags[other] for other in tags if other.lower() == lowered), "")
     return unless_unknown(value)
+
+
+def known_values(tags: Mapping[str, str], names: Iterable[str]) -> list[str | None]:
+    """Do as `known_value` does for several names, which is quicker if some tags are missing."""
+    values: list[str | None] = []
+    by_lower_case: dict[str, str] | None = None
+    for name in names:
+        value = tags.get(name)
+        if value is None:
+            by_lower_case = by_lower_case or dict(
+                zip(map(str.lower, tags), tags.values(), strict=True)
+            )
+            value = by_lower_case.get(name.lower(), "")
+        values.append(value.strip() if value.strip(_UNKNOWN) else None)
+    return values
 
 
 def known_speed(tags: Mapping[str, str]) -> str | None:

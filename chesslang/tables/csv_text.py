@@ -48,6 +48,17 @@ def csv_cell(text: str) -> str:
     return f'"{text}"' if is_special else text
 
 
+def csv_cells(values: list[object]) -> list[bytes]:
+    """Turn values into cells in UTF-8. None becomes an empty cell."""
+    cells: list[bytes] = []
+    for value in values:
+        if isinstance(value, str):
+            cells.append(csv_cell(value).encode())
+        else:
+            cells.append(b"" if value is None else str(value).encode())
+    return cells
+
+
 def move_rows(cursor: MoveRowCursor, fields: bytes, between: list[bytes]) -> bytes:
     """Write a row for each move that the cursor has ahead of it.
 

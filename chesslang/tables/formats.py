@@ -5,18 +5,18 @@ game are made with a placeholder for its number, which is filled in when they ar
 """
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from chesslang.diagnostics import ChesslangError, valid_unicode
 from chesslang.io.compression import is_compressed
 from chesslang.io.json_text import json_line
 from chesslang.tables.columns import GAME_NUMBER, Column
-from chesslang.tables.csv_text import csv_cell, move_rows
+from chesslang.tables.csv_text import csv_cell, csv_cells, move_rows
 from chesslang.tables.move_cursor import MoveRowCursor
 
 # For each column, its value if that is the same throughout a game, and otherwise None.
-GameValues = Sequence[object]
+GameValues = list[object]
 
 
 class Rows(NamedTuple):
@@ -101,7 +101,7 @@ class CsvFormat(TextFormat):
         return move_rows(cursor, bytes(self.move_fields), between)
 
     def _cells(self, values: GameValues) -> list[bytes]:
-        cells = [b"" if value is None else csv_cell(str(value)).encode() for value in values]
+        cells = csv_cells(values)
         if self._number_index is not None:
             cells[self._number_index] = self._PLACEHOLDER
         return cells

@@ -13,7 +13,7 @@ from math import nan
 from typing import Final
 
 from chesslang.parser.comment_commands import round_seconds
-from chesslang.query.tags import TIME_CONTROL_TAG, known_value
+from chesslang.query.tags import TIME_CONTROL_TAG, known_values
 from chesslang.query.time_control import Period, periods_of
 from chesslang.rules.board import Board
 
@@ -79,8 +79,8 @@ class MoveTimer:
 
 def timers_for(tags: Mapping[str, str], start: Board) -> list[MoveTimer]:
     """Make the timers of White and Black for a game with these tags."""
-    periods = periods_of(known_value(tags, TIME_CONTROL_TAG) or "")
-    sites: str = " ".join([known_value(tags, name) or "" for name in _SITE_TAGS]).lower()
+    time_control, *site_values = known_values(tags, (TIME_CONTROL_TAG, *_SITE_TAGS))
+    periods, sites = periods_of(time_control or ""), " ".join(filter(None, site_values)).lower()
     # The games that Lichess broadcasts are played at real boards.
     is_lichess: bool = "lichess" in sites and "/broadcast/" not in sites
     return [

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from chesslang.interpreter.tree import GameTree, PlayedGame
 from chesslang.query.comparisons import status_of
-from chesslang.query.tags import MAX_TAG_NAMES, TagReader, known_speed, known_value
+from chesslang.query.tags import MAX_TAG_NAMES, TagReader, known_speed, known_values
 from chesslang.registry.dialect import fen_writer
 from chesslang.tables.columns import Per
 from chesslang.tables.formats import Rows, TableFormat
@@ -56,9 +56,8 @@ class TableVisitor(Visitor):
         self._format = table_format
         self._tags = TagReader(context.dialect)
         columns = list(enumerate(table_format.columns))
-        self._tag_columns = [
-            (index, column.tag, column.type is int) for index, column in columns if column.tag
-        ]
+        self._tag_names = [column.tag for _, column in columns if column.tag]
+        self._tag_columns = [(index, column.type is int) for index, column in columns if column.tag]
         self._game_columns = [
             (index, _GAME_COLUMNS[column.name])
             for index, column in columns
@@ -100,8 +99,8 @@ class TableVisitor(Visitor):
 
     def _game_values(self, facts: _GameFacts) -> list[object]:
         values: list[object] = [None] * len(self._format.columns)
-        for index, tag, is_integer in self._tag_columns:
-            value = known_value(facts.tags, tag)
+        tag_values = known_values(facts.tags, self._tag_names)
+        for (index, is_integer), value in zip(self._tag_columns, tag_values, strict=True):
             if not is_integer:
                 values[index] = value
             elif value is not None and _INTEGER.fullmatch(value):
