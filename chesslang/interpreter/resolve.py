@@ -1,8 +1,8 @@
 """Resolves a move pattern to the legal moves that fit it.
 
-`resolve` is the entry point. It first tries a quick search backwards from the target square, which
-settles nearly every move of a real game, and otherwise generates the moves of each piece that the
-pattern could mean.
+`resolve` is the entry point. It first tries a quick search for the pieces that attack the target
+square, which settles nearly every move of a real game. Otherwise it generates the moves of each
+piece that the pattern could mean.
 
 This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
@@ -13,6 +13,7 @@ from typing import Final
 
 from chesslang.interpreter.tree import Line
 from chesslang.ir import CAPTURE, CHECK, CHECKMATE, EN_PASSANT, MovePattern
+from chesslang.raw import find_code
 from chesslang.rules.attacks import (
     ATTACK_BIT,
     ATTACKERS,
@@ -21,7 +22,6 @@ from chesslang.rules.attacks import (
     IN_LINE,
     PAWN_ROW,
     PIECES,
-    REACH,
     ROLE_OF,
     SIDE_OF,
 )
@@ -64,7 +64,7 @@ _SEVERAL: Final = -2
 
 def resolve(line: Line, pattern: MovePattern) -> list[int]:
     """Return every legal move at the end of a line that fits a pattern."""
-    found = _search_back(line.position, pattern)
+    found = _quick_search(line.position, pattern)
     if found >= 0:
         return [found]
     moves = _fitting_moves(line, pattern)
@@ -80,7 +80,7 @@ def resolve(line: Line, pattern: MovePattern) -> list[int]:
 
 def identifies(line: Line, pattern: MovePattern, move: int) -> bool:
     """Return whether a pattern fits this move and no other."""
-    found = _search_back(line.position, pattern)
+    found = _quick_search(line.position, pattern)
     return found == move if found != NO_MOVE else resolve(line, pattern) == [move]
 
 
@@ -89,10 +89,10 @@ def find_plain_move(position: Board, pattern: MovePattern) -> int:
 
     Return the one legal move that fits. NO_MOVE means only that `resolve` must decide.
     """
-    return max(_search_back(position, pattern), NO_MOVE)
+    return max(_quick_search(position, pattern), NO_MOVE)
 
 
-def _search_back(position: Board, pattern: MovePattern) -> int:
+def _quick_search(position: Board, pattern: MovePattern) -> int:
     """Return the one move that fits, _SEVERAL if more do, or NO_MOVE if this cannot tell."""
     target = pattern.plain_target
     side = position.turn
@@ -124,11 +124,10 @@ def _search_back(position: Board, pattern: MovePattern) -> int:
         if origin == NO_SQUARE or not region.rows[side] >> (origin >> 3) & 1:
             return NO_MOVE
     elif origin == NO_SQUARE:
-        reach: bytes = REACH[role * 64 + target]
-        square: int
-        for square in reach:
+        square: int = find_code(cells, piece, 0, 64)
+        while square < 64:
             if (
-                cells[square] == piece
+                ATTACKERS[target * 64 + square] >> role & 1
                 and (role == KNIGHT or position.is_path_clear(target, square))
                 and (region.is_everywhere or region.contains(square, side))
                 and (
@@ -139,6 +138,7 @@ def _search_back(position: Board, pattern: MovePattern) -> int:
                 if origin != NO_SQUARE:
                     return _SEVERAL
                 origin = square
+            square = find_code(cells, piece, square + 1, 64)
         if origin == NO_SQUARE:
             return NO_MOVE
         return origin + target * 64
