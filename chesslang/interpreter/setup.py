@@ -147,7 +147,7 @@ def _add_check_counts(position: Board, given: SetUp) -> list[Message]:
     if given.checks_given and given.checks_left not in (None, left):
         message = "the checks that were given contradict those that are left"
     elif max(*(given.checks_left or ()), by_white, by_black) > limit:
-        message = f"a count of checks is over {limit}, which ends the game"
+        message = f"a count of checks is over {limit}, the number that wins"
     else:
         position.checks_left = given.checks_left or left
         return []
