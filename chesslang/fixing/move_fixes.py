@@ -111,7 +111,7 @@ class MoveFixes:
                 text_change(change, self._game.raw.buffer).span,
                 changes,
                 reason=_reason(change),
-                notes=(HIT_LIMIT,) if repair.hit_limit else (),
+                notes=_notes(repair),
                 line=change.line,
                 read_answer=partial(self._read_answer, change),
                 can_guess=ILLEGIBLE not in change.new,
@@ -123,10 +123,7 @@ class MoveFixes:
         stop = repair.stop()
         candidates = repair.explanations(stop.index, besides=repair.changes)
         changes = self._text_changes(candidates)
-        if repair.gap is not None:
-            notes = [_REST_IS_LEFT]
-        else:
-            notes = [HIT_LIMIT if repair.hit_limit else _UNKNOWN_DAMAGE, _REST_IS_LEFT]
+        notes = () if repair.gap else _notes(repair) or (_UNKNOWN_DAMAGE,)
         if span := next(
             (token.span for token in stop.problem.tokens[stop.index :] if token.text), None
         ):
@@ -135,7 +132,7 @@ class MoveFixes:
                     span,
                     [replace(change, chance=None) for change in changes],
                     reason=_reason(stop),
-                    notes=tuple(notes),
+                    notes=(*notes, _REST_IS_LEFT),
                     line=stop.line,
                     read_answer=partial(self._read_answer, stop),
                     can_guess=False,
@@ -164,6 +161,14 @@ class MoveFixes:
             evidence = f"and {count_of(len(edits) - 1, 'more move')} likewise, {evidence}"
         old = self._game.raw.buffer.text[start:end]
         return [Fix.sure(TextChange((start, end), old, new, tuple(edits), evidence))]
+
+
+def _notes(repair: LineRepair) -> tuple[str, ...]:
+    if repair.lost_row is not None:
+        return (
+            f"a row may have been skipped near move {repair.lost_row}, and the rest renumbered",
+        )
+    return (HIT_LIMIT,) if repair.hit_limit else ()
 
 
 def _reason(change: MoveChange) -> str:

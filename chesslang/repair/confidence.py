@@ -12,7 +12,6 @@ from collections.abc import Iterable
 from chesslang.repair.hypothesis import Edit, Hypothesis
 from chesslang.repair.move_change import MoveChange
 from chesslang.repair.ranking import SURE, EditKey, RepairSearch
-from chesslang.repair.unknown_damage import Chain
 
 _MIN_RIVAL_SHARE = 0.02  # A rival is listed if it has this share of the edit's own chance.
 _SMALL_SLIP = 65
@@ -21,7 +20,7 @@ _NEARBY_PLIES = 8
 _CREDIT_PER_PLY = 10
 
 
-def judge_edits(search: RepairSearch, chains: list[Chain]) -> list[MoveChange]:
+def judge_edits(search: RepairSearch) -> list[MoveChange]:
     """Give each edit of the best hypothesis its chance and its rivals, and say if it is sure."""
     keys = [{edit.key() for edit in entry.hypothesis.edits} for entry in search.ranked]
     changes = []
@@ -33,7 +32,7 @@ def judge_edits(search: RepairSearch, chains: list[Chain]) -> list[MoveChange]:
             elif others := [other for other in hypothesis.edits if other.key() not in keys[0]]:
                 nearest = min(others, key=lambda other: abs(other.index - edit.index))
                 rivals.append((nearest, hypothesis, chance))
-        trust = trust_in(search, chains, edit)
+        trust = trust_in(search, edit)
         is_sure = share * trust >= SURE and edit.key() in search.challenged
         likely_rivals = [
             rival
@@ -55,9 +54,9 @@ def judge_edits(search: RepairSearch, chains: list[Chain]) -> list[MoveChange]:
     return changes
 
 
-def trust_in(search: RepairSearch, chains: list[Chain], edit: Edit) -> float:
+def trust_in(search: RepairSearch, edit: Edit) -> float:
     """Return the chance that an edit is not an effect of unknown damage."""
-    doubts = (chain.chance for chain in chains if chain.casts_doubt_on(search.problem, edit))
+    doubts = (chain.chance for chain in search.chains if chain.casts_doubt_on(search.problem, edit))
     return 1 - max(doubts, default=0)
 
 

@@ -14,7 +14,6 @@ from chesslang.repair.hypothesis import Edit
 from chesslang.repair.move_change import MoveChange
 from chesslang.repair.problem import RepairProblem
 from chesslang.repair.ranking import SURE, Effort, RepairSearch
-from chesslang.repair.unknown_damage import dead_end, find_chains
 from chesslang.repair.written_line import Gap, WrittenToken
 
 __all__ = ["LineRepair", "MoveChange", "repair_line"]
@@ -51,9 +50,6 @@ class LineRepair:
         self._search = search
         self._problem = problem = search.problem
         self._best = best = search.best
-        self._chains = find_chains(problem, best.edits)
-        if best.reach < len(problem.tokens):
-            self._chains.append(dead_end(best.reach))
 
         self.reach = self._find_reach(guess)
         """The number of tokens that `moves` and `changes` account for."""
@@ -69,7 +65,7 @@ class LineRepair:
 
     def _find_reach(self, guess: bool) -> int:
         best, size = self._search.best, len(self._problem.tokens)
-        for chain in self._chains:
+        for chain in self._search.chains:
             if chain.is_refused and chain.is_at_gap:
                 # If the moves on both sides fit as they are, only the numbers may be wrong.
                 later = [edit for edit in best.edits if edit.failure > chain.start]
@@ -87,6 +83,12 @@ class LineRepair:
     def gap(self) -> Gap | None:
         """The gap in the move numbers at which the repair stops, if that is why it stops."""
         return self._problem.gaps.get(self.reach)
+
+    @property
+    def lost_row(self) -> int | None:
+        """The number of a row that may have been skipped, with the later ones renumbered."""
+        chains = (chain for chain in self._search.chains if chain.chance > 1 - SURE)
+        return next((chain.lost_row for chain in chains if chain.lost_row), None)
 
     def plies_before(self, index: int) -> int:
         """Count the moves of the repaired line that come before a token."""
@@ -144,7 +146,7 @@ class LineRepair:
 
     @cached_property
     def _judged(self) -> list[MoveChange]:
-        judged = judge_edits(self._search, self._chains)
+        judged = judge_edits(self._search)
         return [change for change in judged if change.edit.failure < self.reach]
 
     def _change(self, edit: Edit) -> MoveChange:
@@ -168,7 +170,7 @@ class LineRepair:
             chance = 1.0
             if problem.habit.respelling(token.text) is None:  # Then it depends on the position.
                 chance = sum(share for moves, share in lines if moves[ply : ply + 1] == edit.moves)
-                chance *= trust_in(self._search, self._chains, edit)
+                chance *= trust_in(self._search, edit)
             changes.append(MoveChange(problem, edit, best, chance, is_sure=chance >= SURE))
         return changes
 

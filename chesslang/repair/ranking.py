@@ -19,7 +19,7 @@ from typing import NamedTuple
 from chesslang.repair.hypothesis import INFINITY, Hypothesis
 from chesslang.repair.move_prior import MovePrior
 from chesslang.repair.problem import RepairProblem
-from chesslang.repair.unknown_damage import find_chains
+from chesslang.repair.unknown_damage import Chain, dead_end, find_chains, find_lost_row
 
 SURE = 0.93  # The chance from which an edit can be sure.
 
@@ -95,9 +95,11 @@ class RepairSearch:
             self._stop_at_furthest()
         self._search_rivals()
         self.hit_limit = self.gave_up or self._search.steps_left <= 0
-        self._renew_budget()
         self.ranked = self._rank()
         self.best = self.ranked[0].hypothesis
+        self.chains = self._find_unknown_damage()
+        """The places where the best hypothesis competes with unknown damage, in their order."""
+        self._renew_budget()
 
     def _renew_budget(self) -> None:
         self.steps_taken += self._steps - self._search.steps_left
@@ -171,6 +173,16 @@ class RepairSearch:
             if self._search.steps_left > 0:
                 self.challenged.add(edit.key())
             self._search_best_first(until_steps=self._steps // 2)
+
+    def _find_unknown_damage(self) -> list[Chain]:
+        chains = find_chains(self.problem, self.best.edits)
+        if self.best.reach < len(self.problem.tokens):
+            chains.append(dead_end(self.best.reach))
+        elif self._effort is not Effort.QUICK:
+            self._renew_budget()
+            if lost_row := find_lost_row(self.problem, self._prior, self.best):
+                chains.insert(0, lost_row)
+        return sorted(chains, key=lambda chain: chain.start)
 
     # Bookkeeping.
 

@@ -28,7 +28,7 @@ from chesslang.repair.hypothesis import (
     has_false_mark,
     resembles,
 )
-from chesslang.rules.board import NO_MOVE, Board, origin_of
+from chesslang.rules.board import NO_MOVE, NULL_MOVE, Board, origin_of, target_of
 from chesslang.rules.movegen import check_level, is_legal, legal_moves, position_key
 from chesslang.rules.pieces import NO_SQUARE, WHITE
 
@@ -59,6 +59,7 @@ class EditSearch:
         self._prices: dict[tuple[int, int, int, int], int] = {}
         # By token and position: each move worth a try, with the index where it is known to fail.
         self._known_failures: dict[tuple[object, ...], dict[int, int]] = {}
+        self._row_failures: dict[tuple[int, int], int] = {}  # The same, by the moves of a row.
 
     def follow_text(self, edits: list[Edit]) -> Hypothesis:
         """Return the hypothesis that makes no other edits than these, as far as it gets."""
@@ -266,6 +267,70 @@ class EditSearch:
             self._prices[key] = self._price(index, line, move)
         return self._prices[key]
 
+    # Rows that are lost without a trace in the numbers.
+
+    def find_lost_rows(self, failed: Hypothesis, window: int) -> list[Hypothesis]:
+        """Return the hypotheses that get from a failure to the end by putting in one whole row.
+
+        The row is in the `window` before the failure, and the later ones have been renumbered.
+        """
+        goal: int = failed.reach
+        found: list[Hypothesis] = []
+        self._row_failures = {}
+        base = self._at_start(failed.all_edits())
+        self._advance(base, max(goal - window, 0), 0)
+        while base.reach <= goal and self.steps_left > 0:
+            index: int = base.reach
+            is_after_number = index > 0 and self.tokens[index - 1].number >= 0
+            if base.line.position.turn == WHITE and not is_after_number:
+                for move, reply in self._promising_rows(base, goal):
+                    if self._reach_with_row(base, move, reply, goal) == len(self.tokens):
+                        found.append(self._try_row(base, move, reply, goal))
+            self._advance(base, index + 1, 0)
+            if base.reach == index:
+                break
+        return found
+
+    def _promising_rows(self, base: Hypothesis, goal: int) -> list[tuple[int, int]]:
+        """List the rows in which one move gets past the goal even if the other side passes.
+
+        That takes about 60 trials, where all rows would take 1,000. A side cannot pass in check,
+        and a recapture depends on the capture, so those rows are all listed.
+        """
+        position = base.line.position
+        move: int
+        reply: int
+        self.steps_left -= 2 * _SLOW_STEP
+        replies: list[int] = []
+        if not position.in_check:
+            for reply in legal_moves(position.after(NULL_MOVE)):
+                if self._reach_with_row(base, NULL_MOVE, reply, goal) > goal:
+                    replies.append(reply)
+        rows = []
+        for move in legal_moves(position):
+            after: Board = position.after(move)
+            is_forcing = position.in_check or after.in_check
+            if is_forcing or self._reach_with_row(base, move, NULL_MOVE, goal) > goal:
+                rows += [(move, reply) for reply in legal_moves(after)]
+            elif position.captured_role(move):
+                for reply in legal_moves(after):
+                    if reply in replies or target_of(reply) == target_of(move):
+                        rows.append((move, reply))
+            else:
+                rows += [(move, reply) for reply in replies if is_legal(after, reply)]
+        return rows
+
+    def _reach_with_row(self, base: Hypothesis, move: int, reply: int, goal: int) -> int:
+        """Return how far a row gets. Put in at an earlier place, it is taken to get as far."""
+        key = (move, reply)
+        reach: int = self._row_failures.get(key, -1)
+        if reach < base.reach or reach == len(self.tokens):
+            reach = self._row_failures[key] = self._try_row(base, move, reply, goal).reach
+        return reach
+
+    def _try_row(self, base: Hypothesis, move: int, reply: int, goal: int) -> Hypothesis:
+        return self._try_edit(base, Edit(base.reach, 0, [move, reply], 0, base.plies), goal)
+
     # Playing.
 
     def _try_edit(self, base: Hypothesis, edit: Edit, goal: int) -> Hypothesis:
@@ -278,6 +343,8 @@ class EditSearch:
         token: SearchToken = self.tokens[edit.index]
         if token.number >= 0 and edit.taken == 1:
             hypothesis.number_offset = token.number - hypothesis.line.position.fullmove_number
+        elif edit.taken == 0 and len(edit.moves) == 2 and not token.follows_lost_row:
+            hypothesis.number_offset -= 1  # The rows after a lost one have been renumbered.
         for move in edit.moves:
             hypothesis.line.play(move)
         self.steps_left -= 2

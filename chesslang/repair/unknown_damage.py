@@ -8,13 +8,18 @@ Edits are compared with it as in a CUSUM test. Each edit adds its cost to a runn
 token that passes without trouble takes a little off. The edits between two zeros of the sum form
 a chain. One small slip stays far below the fixed cost, and so do slips that are far apart. One
 unrelated move, or several slips close together, does not.
+
+One kind of damage often passes for a single small slip: a row is skipped, and the later ones are
+renumbered. Its two moves can seldom be known, so it is never repaired. But it is searched for, and
+if it explains the same failures, it takes its share of the chance from the edits.
 """
 
 from dataclasses import dataclass
-from math import exp
+from math import exp, log
 
 from chesslang.repair.error_model import SLIP
-from chesslang.repair.hypothesis import Edit
+from chesslang.repair.hypothesis import Edit, Hypothesis
+from chesslang.repair.move_prior import MovePrior
 from chesslang.repair.problem import RepairProblem
 
 _UNKNOWN_DAMAGE = 90  # Like the costs of the edits in a chain, this leaves out `SLIP`.
@@ -30,6 +35,10 @@ _RENUMBERED_LAST_ROW = 50
 # A token that cannot be read proves a slip, so only what its repair costs above this counts.
 _PROVEN_SLIP = 90
 
+_LOST_ROW = 130  # For one particular pair of moves at one place.
+_LOST_ROW_WINDOW = 75  # How many tokens before the first failure it may be.
+_LOST_ROWS_SAMPLED = 16  # The move prior is too slow for all that fit.
+
 
 @dataclass
 class Chain:
@@ -40,11 +49,13 @@ class Chain:
     cost: int
     """The highest that the running sum gets."""
     is_at_gap: bool = False
+    lost_row: int = 0
+    """The number of a row that may have been left out, if that would explain the edits."""
 
     @property
     def chance(self) -> float:
         """The chance that unknown damage, and not these edits, is the true explanation."""
-        return 1 / (1 + exp((_UNKNOWN_DAMAGE - self.cost) / 10))
+        return 1 / (1 + exp(min(_UNKNOWN_DAMAGE - self.cost, 1_000) / 10))
 
     @property
     def is_refused(self) -> bool:
@@ -80,13 +91,41 @@ def find_chains(problem: RepairProblem, edits: list[Edit]) -> list[Chain]:
     return chains
 
 
+def find_lost_row(problem: RepairProblem, prior: MovePrior, best: Hypothesis) -> Chain | None:
+    """Return a chain for all the slips of a whole line, if one lost row can replace them."""
+    slips = [
+        edit for edit in best.edits if _weight(problem, edit) and not _is_proven(problem, edit)
+    ]
+    if not slips or problem.gaps:
+        return None
+    failed = problem.search.follow_text([edit for edit in best.edits if edit not in slips])
+    rivals = problem.search.find_lost_rows(failed, _LOST_ROW_WINDOW)
+    if not rivals or failed.reach == len(problem.tokens):
+        return None
+    sample = rivals[:: len(rivals) // _LOST_ROWS_SAMPLED + 1]
+    costs = [_LOST_ROW + rival.cost + prior.cost(rival.moves()) for rival in sample]
+    # The chances of all the rows add up, as estimated from the sample.
+    odds = sum(exp((min(costs) - cost) / 10) for cost in costs) * len(rivals) / len(sample)
+    advantage = best.cost + prior.cost(best.moves()) - min(costs) + round(10 * log(odds))
+    row = next(
+        edit for edit in sample[costs.index(min(costs))].edits if len(edit.moves) > edit.taken
+    )
+    number = problem.line_after(best.moves()[: row.ply]).position.fullmove_number
+    return Chain(failed.reach, _UNKNOWN_DAMAGE + advantage, lost_row=number)
+
+
+def _is_proven(problem: RepairProblem, edit: Edit) -> bool:
+    """Say whether the text alone shows a slip here: it is unreadable, or two sheets differ."""
+    token = problem.tokens[edit.index]
+    is_unreadable = not (token.is_number or problem.search_tokens[edit.index].patterns)
+    return is_unreadable or token.other_text not in (None, token.text)
+
+
 def _weight(problem: RepairProblem, edit: Edit) -> int:
     """Return what an edit adds to the running sum."""
-    token, gap = problem.tokens[edit.index], problem.gaps.get(edit.index)
+    gap = problem.gaps.get(edit.index)
     if problem.is_renumbering(edit):
         return 0 if gap is None else _RENUMBERED_GAP if gap.is_confirmed else _RENUMBERED_LAST_ROW
     if edit.taken == 0:
         return _MISSING_MOVE if gap is None else _FILLED_GAP
-    is_unreadable = not (token.is_number or problem.search_tokens[edit.index].patterns)
-    is_proven = is_unreadable or token.other_text not in (None, token.text)
-    return max(edit.cost - (_PROVEN_SLIP if is_proven else SLIP), 0)
+    return max(edit.cost - (_PROVEN_SLIP if _is_proven(problem, edit) else SLIP), 0)
