@@ -60,11 +60,11 @@ def race(job, ours, peer, theirs, runs, measure="seconds"):
 
 def free_text(text):
     """The span of each comment, and of each tag's value that has no meaning."""
-    batch = built_in_dialect("pgn").reader.tokenize(text)
-    for item, start, end in zip(batch.instructions, batch.starts, batch.ends, strict=True):
-        if isinstance(item, ir.Tag) and item.meaning is None and not item.name.endswith("Elo"):
-            yield start + item.start, start + item.end
-        elif isinstance(item, ir.Comment):
+    tokens = built_in_dialect("pgn").reader.tokenize(text)
+    for token, start, end in zip(tokens.instructions, tokens.starts, tokens.ends, strict=True):
+        if isinstance(token, ir.Tag) and token.meaning is None and not token.name.endswith("Elo"):
+            yield start + token.start, start + token.end
+        elif isinstance(token, ir.Comment):
             yield start, end
 
 
@@ -81,7 +81,7 @@ def enlarged(source, target, megabytes):
             shuffled = generator.sample(letters, len(letters)) + generator.sample(string.digits, 10)
             cipher = str.maketrans(letters + string.digits, "".join(shuffled))
             file.writelines(
-                one.translate(cipher) if at % 2 else one for at, one in enumerate(pieces)
+                piece.translate(cipher) if at % 2 else piece for at, piece in enumerate(pieces)
             )
     return target
 

@@ -239,7 +239,7 @@ def test_a_variant_is_played_by_its_rules_and_shows_its_pockets(command):
     typed = "1. e4 d5 2. exd5\nQxd5 3. @e4\nsave - fen\n"
     status, printed, _ = command("repl", "--variant", "crazyhouse", stdin=typed)
     assert (status, "White's pocket: ♙\nBlack's pocket: empty" in printed) == (0, True)
-    assert "P@e4" in printed
+    assert printed.endswith("RNBQKBNR[p] b KQkq - 1 3\n")
 
 
 def test_help_lists_the_board_commands(command):
