@@ -5,6 +5,9 @@ as reading the game. So a lazy value starts with no fields, only a link to a *vi
 in that view. The view has a method for each field, which takes the index. A value that was made
 by its constructor has all its fields, and no view.
 
+Storing a field gives a value a dict, which costs more than making the value. So one field, the
+*key*, can be given to `lazy_values` instead, and is kept outside the dict.
+
 This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
 
@@ -15,39 +18,44 @@ from dataclasses import fields
 from typing import Any, TypeVar
 
 _Class = TypeVar("_Class", bound="type[Lazy]")
-_LINK_FIELDS = ("_view", "_index")
+# Naming these in strings also keeps them visible to Python when this module is compiled.
+_LINK_FIELDS = ("_view", "_index", "_key")
 
 
 class Lazy:
     """The base class of a lazy value."""
 
-    def _link(self, view: Any, index: int) -> None:
+    def _link(self, view: Any, index: int, key: object = None) -> None:
         self._view: Any = view
         self._index: int = index
+        self._key: object = key
 
 
 class LazyField:
     """A descriptor that computes a field and stores it in the value, where it is found next."""
 
-    def __init__(self, name: str, compute: Callable[[Any, int], object]) -> None:
+    def __init__(self, name: str, compute: Callable[[Any, int], object], is_key: bool) -> None:
         self._name: str = name
+        self._is_key: bool = is_key
         self._compute: Callable[[Any, int], object] = compute
 
     def __get__(self, value: Any, owner: object) -> object:
         if value is None:
             return self
         lazy: Lazy = value
+        if self._is_key and lazy._key is not None:
+            return lazy._key
         result = value.__dict__[self._name] = self._compute(lazy._view, lazy._index)
         return result
 
 
-def computed_by(view_class: type) -> Callable[[_Class], _Class]:
+def computed_by(view_class: type, key: str = "") -> Callable[[_Class], _Class]:
     """Return a class decorator that makes lazy each field for which a view class has a method."""
 
     def decorate(value_class: Any) -> Any:
         for field in fields(value_class):
             if compute := getattr(view_class, field.name, None):
-                setattr(value_class, field.name, LazyField(field.name, compute))
+                setattr(value_class, field.name, LazyField(field.name, compute, field.name == key))
         refuse = value_class.__setattr__
 
         def set_attribute(value: object, name: str, new: object) -> None:
@@ -60,28 +68,22 @@ def computed_by(view_class: type) -> Callable[[_Class], _Class]:
     return decorate
 
 
-def lazy_value(value_class: Any, view: object, index: int) -> Any:
+def lazy_value(value_class: type[Lazy], view: object, index: int, key: object = None) -> Any:
     """Make a value that is the `index`th of a view."""
-    value: Lazy = Lazy.__new__(value_class)
-    value._link(view, index)
+    value: Lazy = value_class.__new__(value_class)
+    value._link(view, index, key)
     return value
 
 
-def lazy_values(value_class: Any, view: object, count: int) -> tuple[Any, ...]:
-    """Make the first `count` values of a view."""
+def lazy_values(
+    value_class: type[Lazy], view: object, count: int, keys: list[Any] | None = None
+) -> tuple[Any, ...]:
+    """Make the first `count` values of a view. A key of None is computed like any other field."""
     values = []
     index: int
     for index in range(count):
-        values.append(lazy_value(value_class, view, index))
+        values.append(lazy_value(value_class, view, index, None if keys is None else keys[index]))
     return tuple(values)
-
-
-def set_field(values: tuple[Any, ...], name: str, contents: list[Any]) -> None:
-    """Give one field of each value its content, which is faster than computing it later."""
-    index: int
-    for index in range(len(values)):
-        stored: dict[str, object] = values[index].__dict__
-        stored[name] = contents[index]
 
 
 def copy_with(value: Any, changes: dict[str, object]) -> Any:

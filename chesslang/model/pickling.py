@@ -15,7 +15,6 @@ from chesslang import ir
 from chesslang.diagnostics import ChesslangError
 from chesslang.grammar.catalog import Catalog
 from chesslang.interpreter.tree import Line
-from chesslang.model.lazy import set_field
 from chesslang.model.nodes import GameNode
 from chesslang.model.parsing import find_uci_move
 from chesslang.model.replaying import build_tree, start_tree
@@ -91,7 +90,8 @@ def load_game(compressed: bytes) -> Game:
     )
     for value, packed_line in zip(all_lines(game), packed["lines"], strict=True):
         for name in packed_line.keys() & _MOVE_FIELDS:
-            set_field(value.moves, name, packed_line[name])
+            for move, content in zip(value.moves, packed_line[name], strict=True):
+                vars(move)[name] = content
     vars(game)["_comment_columns"] = packed["columns"]
     if packed["checked"] is not None:
         vars(game)["_checked_tags"] = packed["checked"]

@@ -268,7 +268,7 @@ def _nested(lines: tuple[Any, ...]) -> Variation:
 
 
 @_knows_original
-@computed_by(MovesView)
+@computed_by(MovesView, key="uci")
 @dataclass(frozen=True)
 class Move(_Value):
     """A played move, with the annotations that follow it."""

@@ -12,7 +12,7 @@ from chesslang import ir
 from chesslang.diagnostics import ChesslangError
 from chesslang.interpreter.tree import GameTree, Line, PlayedGame
 from chesslang.model import values  # It imports this module too, so only functions may use it.
-from chesslang.model.lazy import lazy_value, lazy_values, set_field
+from chesslang.model.lazy import lazy_value, lazy_values
 from chesslang.parser.tokens import TokenBuffer
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
 from chesslang.rules.board import (
@@ -92,11 +92,9 @@ class MovesView:
         return lazy_values(values.Move, self, len(self.moves))
 
     def make_moves_with_uci(self) -> tuple[values.Move, ...]:
-        """Make the moves with their `uci` set, for callers that are likely to read it."""
-        moves = self.make_moves()
+        """Make the moves with each `uci` that is known already, for callers that will read it."""
         texts = list(map(_UCI_TEXTS[self._line.start.chess960].get, self.moves))
-        set_field(moves, "uci", texts if all(texts) else list(map(self.uci, range(len(moves)))))
-        return moves
+        return lazy_values(values.Move, self, len(texts), texts)
 
     def line_before(self, index: int) -> Line:
         """Return a line that ends in the position in which a move is played."""
@@ -217,7 +215,8 @@ class SourceText:
         self._first_token, self._offset = raw.first, raw.begin
         self._starts = buffer.starts[raw.first : raw.last]
         self._ends = buffer.ends[raw.first : raw.last]
-        line, column = buffer.line_and_column(raw.begin)
+        self._source_map = buffer.source_map
+        line, column = (1, 1) if self._source_map else buffer.line_and_column(raw.begin)
         self._buffer = TokenBuffer(buffer.text[raw.begin : raw.end], 0, line, column)
 
     def token_text(self, token: int) -> str:
@@ -227,6 +226,8 @@ class SourceText:
 
     def line_and_column(self, token: int) -> tuple[int, int]:
         start = self._starts[token - self._first_token]
+        if self._source_map:
+            return self._source_map(start)
         return self._buffer.line_and_column(start - self._offset)
 
 

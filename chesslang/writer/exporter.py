@@ -12,6 +12,7 @@ from chesslang.grammar.samples import sample_text
 from chesslang.grammar.tags import default_tags
 from chesslang.interpreter.tree import GameTree, Line
 from chesslang.rules.board import is_initial_position
+from chesslang.writer.frames import MOVETEXT_MARKER, Frame, FrameWriter
 from chesslang.writer.layout_templates import LayoutTemplates
 from chesslang.writer.move_formatter import MoveFormatter
 from chesslang.writer.movetext import MovetextWriter
@@ -24,6 +25,7 @@ ANNOTATION_NAMES = {ir.Comment: "comments", ir.Nag: "glyphs", Line: "variations"
 
 # If the template has no place for one of these, what is written would be another game.
 _ESSENTIAL_HOLES = {"MOVE", "COMMAND", "movetext", "position", "final_position"}
+_HOLES = _ESSENTIAL_HOLES | {"tag", "count", "operation", "implied_state"}
 _Values = dict[str, str | Sequence[str]]
 
 
@@ -83,6 +85,13 @@ class Exporter:
         self, game: GameTree, left_out: set[str], always_en_passant: bool = False
     ) -> str:
         """Return the text of a game."""
+        text = self._frames and self._frames.format(game, left_out)
+        return text or self.format_in_full(game, left_out, always_en_passant)
+
+    def format_in_full(
+        self, game: GameTree, left_out: set[str], always_en_passant: bool = False
+    ) -> str:
+        """Return the same text as `format_game`, without the shortcut for ordinary games."""
         holes, values = self._holes, _Values()
         facts: tuple[str, ...] = ()
         if game.has_unknown_variant and "variant_tag" not in self._roles:
@@ -96,7 +105,7 @@ class Exporter:
             values["final_position"] = writer.write_final(game, always_en_passant, True)
         else:
             facts = self._add_start(game, values)
-        result = self.templates.fixed_text("result", game.final_result() or ir.UNFINISHED) or ""
+        result = self._result(game)
         if "movetext" in holes:
             values["movetext"] = self._movetext(game, result, left_out)
         elif "MOVE" in holes and game.main_line.moves:
@@ -111,6 +120,24 @@ class Exporter:
             values["operation"] = self._operations(game)
         self._note_left_out(game, result, left_out)
         return self._template("export", tuple(values), facts).fill(values)
+
+    @cached_property
+    def _frames(self) -> FrameWriter | None:
+        """The writer of ordinary games, for a layout that has just tags and movetext."""
+        if self._holes & _HOLES != {"tag", "movetext"} or self.fields:
+            return None
+        if not self.tags.holds_any_value:
+            return None
+        return FrameWriter(self.templates, self._formatter, self.tags, self._make_frame)
+
+    def _make_frame(self, game: GameTree) -> Frame:
+        result, left_out = self._result(game), set[str]()
+        values = _Values(movetext=MOVETEXT_MARKER, tag=self._tag_lines(game, result, left_out))
+        template = self._template("export", tuple(values), ("start_position",))
+        return Frame(template.fill(values), result, left_out)
+
+    def _result(self, game: GameTree) -> str:
+        return self.templates.fixed_text("result", game.final_result() or ir.UNFINISHED) or ""
 
     def _cannot_express(self, what: str) -> InexpressibleError:
         return InexpressibleError(f"{self._grammar.name} cannot express {what}")

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _SPACE: Final = ord(" ")
 _NEWLINE: Final = ord("\n")
 _NO_SPACE: Final = -1
-_FIRST_BUFFER_SIZE: Final = 2_000
+_FIRST_BUFFER_SIZE: Final = 4_000
 
 
 class LineFiller:
@@ -76,10 +76,18 @@ class LineFiller:
         self._end = put_byte(self._buffer, self._end, _NEWLINE)
         self.column, self.word_length, self._space = 0, 0, _NO_SPACE
 
+    def end_lines(self) -> None:
+        """Finish the last line, with no line break after it."""
+        if self.column == 0 and self.word_length:
+            self._end -= 1  # The last word ended in a line break.
+        self.column = self.word_length = 0
+
+    def add_verbatim(self, text: str) -> None:
+        """Add text before or after the lines."""
+        self._end = put(self._buffer, self._end, text)
+
     def text(self) -> str:
-        """Return the lines, with no line break after the last."""
-        has_break: bool = self._end > 0 and self._buffer[self._end - 1] == _NEWLINE
-        return text_of(self._buffer, self._end - has_break)
+        return text_of(self._buffer, self._end)
 
 
 class MovetextWriter:
@@ -97,14 +105,18 @@ class MovetextWriter:
         self._numbers: Final[list[str]] = templates.numbers
         self._numbers_every_move: Final[bool] = templates.numbers_every_move
         self._comments: Final[CommentStyle] = templates.comment_style
-        self._filler: Final[LineFiller] = LineFiller(templates.width)
+        self.filler: Final[LineFiller] = LineFiller(templates.width)
 
     def format(self, game: GameTree, result: str) -> str:
-        """Return the movetext, followed by `result` unless that is empty."""
+        self.write(game, result)
+        return self.filler.text()
+
+    def write(self, game: GameTree, result: str) -> None:
+        """Add the movetext to the filler, followed by `result` unless that is empty."""
         self._write_line(game, game.main_line)
         if result:
-            self._filler.add_word(result)
-        return self._filler.text()
+            self.filler.add_word(result)
+        self.filler.end_lines()
 
     def _write_line(self, game: GameTree, line: Line) -> None:
         # The pattern that a move was read from is known to identify it. The formatter can skip
@@ -134,7 +146,7 @@ class MovetextWriter:
             move: int = line.moves[ply]
             token: int = line.token_indexes[ply] if has_patterns else 0
             pattern = tokens[token] if has_patterns else None
-            self._filler.add_word(self._formatter.format(cursor, move, pattern))
+            self.filler.add_word(self._formatter.format(cursor, move, pattern))
             cursor.follow_parent(move)
             needs_number = self._numbers_every_move
 
@@ -142,7 +154,7 @@ class MovetextWriter:
         is_cached: bool = turn < len(self._numbers)
         number: str = self._numbers[turn] if is_cached else self._templates.move_number(turn)
         if len(number):
-            self._filler.add_word(number)
+            self.filler.add_word(number)
 
     def _write_annotation(self, game: GameTree, annotation: Comment | Nag | Line) -> bool:
         """Write an annotation, and return whether the next move then needs its number."""
@@ -154,7 +166,7 @@ class MovetextWriter:
             return True
         nag: str = self._templates.glyph(annotation.number)
         if len(nag):
-            self._filler.add_word(nag)
+            self.filler.add_word(nag)
         else:
             self._left_out.add("glyphs")
         return False
@@ -164,14 +176,14 @@ class MovetextWriter:
         if brackets is None:
             self._left_out.add("variations")
             return
-        self._filler.add_word(brackets[0])
-        self._filler.joins_next_word = True
+        self.filler.add_word(brackets[0])
+        self.filler.joins_next_word = True
         self._write_line(game, variation)
-        self._filler.joins_next_word = self._filler.column > 0
-        self._filler.add_word(brackets[1])
+        self.filler.joins_next_word = self.filler.column > 0
+        self.filler.add_word(brackets[1])
 
     def _write_comment(self, game: GameTree, comment: Comment) -> None:
-        style, filler = self._comments, self._filler
+        style, filler = self._comments, self.filler
         text: str = comment.text
         has_breaks: bool = False
         if not is_single_spaced(text):
@@ -205,15 +217,15 @@ class MovetextWriter:
         while end >= 0:
             self._wrap_comment(text, start, end)
             start = end + 1
-            self._filler.break_line()
+            self.filler.break_line()
             if not self._comments.may_start_line(text, start):
-                self._filler.extend(" ")
+                self.filler.extend(" ")
             end = text.find("\n", start)
         self._wrap_comment(text, start, len(text))
 
     def _wrap_comment(self, text: str, start: int, end: int) -> None:
         """Continue the current word with `text[start:end]`, as many words at a time as fit."""
-        filler = self._filler
+        filler = self.filler
         while True:
             room: int = filler.width - filler.column
             space: int = self._comments.find_break(text, start, start + room, end)

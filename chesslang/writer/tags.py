@@ -42,7 +42,9 @@ class TagWriter:
         self._required_names = {name.lower(): name for name in self._known.required}
         # The default layout's rule can quote any value, so only the names need reading back.
         default_rule = find_rule(default_layout(), "tag")
-        self._holds_any_value = find_rule(grammar.layout, "tag") is default_rule
+        self.holds_any_value = find_rule(grammar.layout, "tag") is default_rule
+        self.special_characters = "".join(self._known.texts("tag_quote")) + self._known.escape
+        """The printable characters that `escape` may change."""
         # The games of a file repeat their lists of names, so the work on those is cached.
         self._roles = lru_cache(1_024)(self._find_roles)
         self._plan = lru_cache(1_024)(self._make_plan)
@@ -50,6 +52,14 @@ class TagWriter:
     def by_role(self, tags: Mapping[str, str]) -> dict[str, str]:
         """Return the values of the tags that have a role, by that role."""
         return {role: tags[name] for role, name in self._roles(tuple(tags))}
+
+    def role_names(self, names: tuple[str, ...]) -> list[str]:
+        """Return those of a game's tag names that have a role."""
+        return [name for _, name in self._roles(names)]
+
+    def escape(self, value: str) -> str:
+        """Return a value as it is written: on one line, and with its quotes escaped."""
+        return self._known.escape_value(value.translate(_TO_SPACES))
 
     def format_tag(self, name: str, value: str) -> str:
         return self._template.fill({"tag_name": name, "tag_value": self._known.escape_value(value)})
@@ -70,9 +80,9 @@ class TagWriter:
         values = list(map(by_name.__getitem__, sources))
         joined = "".join(values)  # Testing them all at once is several times faster.
         if not joined.isprintable() or known.escape_value(joined) != joined:
-            values = [known.escape_value(value.translate(_TO_SPACES)) for value in values]
+            values = list(map(self.escape, values))
         lines = list(map(str.join, values, frames))
-        kept = lines if self._holds_any_value else list(filter(self._reads_back, lines))
+        kept = lines if self.holds_any_value else list(filter(self._reads_back, lines))
         if drops_tags or len(kept) < len(lines):
             left_out.add("a tag that it cannot quote")
         return kept
@@ -104,7 +114,7 @@ class TagWriter:
                 usual = self._required_names.get(name.lower(), name)
                 sources[name if usual in names else usual] = name
         order = [*known.required, *sorted(sources.keys() - known.required.keys())]
-        written = list(filter(self.holds_name, order)) if self._holds_any_value else order
+        written = list(filter(self.holds_name, order)) if self.holds_any_value else order
         frames = [self._template.around("tag_value", {"tag_name": name}) for name in written]
         return _HeaderPlan([sources[name] for name in written], frames, len(written) < len(order))
 

@@ -1,0 +1,121 @@
+"""The fast way to write an ordinary game in a layout like PGN's.
+
+The games of a file have few different lists of tag names. For each list, the exporter writes one
+game in full, with markers in place of the tags' values and the movetext. What lies between the
+markers is the *frame*. Every later game with those names is only poured into that frame.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Final
+
+from chesslang.interpreter.tree import GameTree
+from chesslang.rules.board import STANDARD_START, Board, is_initial_position
+from chesslang.writer.move_formatter import MoveFormatter
+from chesslang.writer.movetext import MovetextWriter
+
+if TYPE_CHECKING:
+    from chesslang.writer.layout_templates import LayoutTemplates
+    from chesslang.writer.tags import TagWriter
+
+_MARKER: Final = "\0"
+MOVETEXT_MARKER: Final = _MARKER * 2
+_MOST_FRAMES: Final = 1_000
+_SPACE: Final = ord(" ")
+
+
+class Frame:
+    """The fixed text of a game. `marked` is the whole text, with markers in it."""
+
+    def __init__(self, marked: str, result: str, left_out: set[str]) -> None:
+        pieces = marked.split(_MARKER)
+        self.texts: Final[list[str]] = pieces[::2]
+        # After each text but the last comes the value of this tag or, for "", the movetext.
+        self.holes: Final[list[str]] = pieces[1::2]
+        self.result: Final[str] = result
+        self.left_out: Final[set[str]] = left_out
+
+
+class FrameWriter:
+    """Writes games by their frames.
+
+    `make_frame` writes a game that has no moves, with MOVETEXT_MARKER for its movetext.
+    """
+
+    def __init__(
+        self,
+        templates: LayoutTemplates,
+        formatter: MoveFormatter,
+        tags: TagWriter,
+        make_frame: Callable[[GameTree], Frame],
+    ) -> None:
+        self._templates: Final[LayoutTemplates] = templates
+        self._formatter: Final[MoveFormatter] = formatter
+        self._tags: Final[TagWriter] = tags
+        self._make_frame: Final[Callable[[GameTree], Frame]] = make_frame
+        self._special_characters: Final[str] = tags.special_characters
+        # By the tags' names: those among them that have a role.
+        self._role_names: Final[dict[tuple[str, ...], list[str]]] = {}
+        # By the tags' names, the game's result, and the values of the tags with a role.
+        self._frames: Final[dict[tuple[object, ...], Frame]] = {}
+
+    def format(self, game: GameTree, left_out: set[str]) -> str | None:
+        """Return the text of a game, or None if it has anything that a frame has no place for."""
+        start: Board = game.main_line.start
+        if start.is_variant or start.chess960 or not is_initial_position(start):
+            return None
+        if (
+            len(game.operations)
+            or game.escape_lines
+            or len(game.symbols)
+            or game.has_unknown_variant
+        ):
+            return None
+        tags: dict[str, str] = game.tags
+        frame: Frame = self._frame_for(game, tags)
+        if frame.left_out:
+            left_out.update(frame.left_out)
+        writer: MovetextWriter = MovetextWriter(self._templates, self._formatter, left_out)
+        index: int
+        for index in range(len(frame.holes)):
+            writer.filler.add_verbatim(frame.texts[index])
+            name: str = frame.holes[index]
+            if len(name):
+                writer.filler.add_verbatim(self._escape(tags[name]))
+            else:
+                writer.write(game, frame.result)
+        writer.filler.add_verbatim(frame.texts[-1])
+        return writer.filler.text()
+
+    def _frame_for(self, game: GameTree, tags: dict[str, str]) -> Frame:
+        names: tuple[str, ...] = tuple(tags)
+        role_names: list[str] | None = self._role_names.get(names)
+        if role_names is None:
+            role_names = self._role_names[names] = self._tags.role_names(names)
+        key = (names, game.final_result(), tuple([tags[name] for name in role_names]))
+        frame: Frame | None = self._frames.get(key)
+        if frame is None:
+            if len(self._frames) > _MOST_FRAMES:
+                self._frames.clear()
+                self._role_names.clear()
+            sample: GameTree = GameTree(STANDARD_START)
+            sample.result = game.final_result()
+            sample.tags = {
+                name: tags[name].replace(_MARKER, "") if name in role_names else _marked(name)
+                for name in names
+            }
+            frame = self._frames[key] = self._make_frame(sample)
+        return frame
+
+    def _escape(self, value: str) -> str:
+        for character in value:
+            if ord(character) < _SPACE or character in self._special_characters:
+                return self._tags.escape(value)
+        return value
+
+
+def _marked(name: str) -> str:
+    return f"{_MARKER}{name}{_MARKER}"
