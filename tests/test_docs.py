@@ -23,7 +23,7 @@ NEEDS = {
     "selecting.md": ["arro3.io", "duckdb"],
     "tables.md": ["arro3.io", "duckdb"],
 }
-WITHOUT_EXAMPLES = ("architecture.md", "performance.md", "accuracy.md", "glossary.md")
+WITHOUT_EXAMPLES = ("performance.md", "accuracy.md", "glossary.md")
 
 
 def run_console(block):
