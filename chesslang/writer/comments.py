@@ -64,30 +64,35 @@ class CommentStyle:
             return True
         return not self.starts_token(text[start : start + _LONGEST_TOKEN_START])
 
-    def is_in_command(self, text: str, start: int, offset: int) -> bool:
-        """Return whether an offset is inside a short command that opens at or after `start`."""
-        if not len(self.command_start) or text.find(self.command_start[0], start, offset) < 0:
-            return False
-        opened: int = text.rfind(self.command_start, start, offset)
-        return opened >= 0 and text.find(self.command_end, opened, opened + self._width) >= offset
+    def has_command(self, text: str, start: int, end: int) -> bool:
+        """Return whether a command could open in `text[start:end]`."""
+        return len(self.command_start) > 0 and text.find(self.command_start[0], start, end) >= 0
 
-    def find_break(self, text: str, start: int, limit: int, end: int) -> int:
+    def is_one_command(self, text: str) -> bool:
+        if not len(self.command_start) or not text.startswith(self.command_start):
+            return False
+        return text.find(self.command_end) == len(text) - len(self.command_end)
+
+    def find_break(self, text: str, start: int, limit: int, end: int, has_command: bool) -> int:
         """Return the offset of a space in `text[start:end]` at which a line can break, or `end`.
 
         It is the last one up to `limit` or, if there is none, the first one after it.
         """
         space: int
         for space in range(min(limit, end - 1), start - 1, -1):
-            if text[space] == " " and self._can_break(text, start, space):
+            if text[space] == " " and self._can_break(text, start, space, has_command):
                 return space
         for space in range(max(limit + 1, start), end):
-            if text[space] == " " and self._can_break(text, start, space):
+            if text[space] == " " and self._can_break(text, start, space, has_command):
                 return space
         return end
 
-    def _can_break(self, text: str, start: int, space: int) -> bool:
-        start = max(start, space - self._width)
-        return self.may_start_line(text, space + 1) and not self.is_in_command(text, start, space)
+    def _can_break(self, text: str, start: int, space: int, has_command: bool) -> bool:
+        if has_command:
+            opened: int = text.rfind(self.command_start, max(start, space - self._width), space)
+            if opened >= 0 and text.find(self.command_end, opened, opened + self._width) >= space:
+                return False
+        return self.may_start_line(text, space + 1)
 
 
 def is_single_spaced(text: str) -> bool:
@@ -109,13 +114,15 @@ def unwrap(text: str, column: int, style: CommentStyle) -> str:
     made, in which every line break is deliberate.
     """
     lines: list[str] = text.split("\n")
-    longest: int = max(column + len(lines[0]), max(map(len, lines)))
+    line: str
+    longest: int = column + len(lines[0])
+    for line in lines:
+        longest = max(longest, len(line))
     is_wrapped: bool = column >= 0 and longest <= _WIDEST_WRAP
     pieces: list[str] = []
     above: str = ""  # The last line that was not blank, and how far it reached.
     above_width: int = 0
     is_paragraph: bool = False
-    line: str
     for line in lines:
         words: str = _squeeze_spaces(line)
         if not len(words):
@@ -137,8 +144,10 @@ def _broke_early(line: str, width: int, next_line: str) -> bool:
     """Return whether a program that wraps text would have put the next word on this line."""
     word_length: int = next_line.find(" ")
     needed: int = width + 1 + (len(next_line) if word_length < 0 else word_length)
-    ends_sentence: bool = line[-1] in _SENTENCE_ENDS and not line[-2:-1].isdigit()
-    return needed <= (_USUAL_WRAP if ends_sentence else _NARROWEST_WRAP)
+    if not _NARROWEST_WRAP < needed <= _USUAL_WRAP:
+        return needed <= _NARROWEST_WRAP
+    # The width is in doubt, so the end of a sentence decides. A move number is not one.
+    return line[-1] in _SENTENCE_ENDS and not line[-2:-1].isdigit()
 
 
 def _leaves_command_open(line: str, style: CommentStyle) -> bool:
@@ -151,4 +160,4 @@ def _leaves_command_open(line: str, style: CommentStyle) -> bool:
 def _squeeze_spaces(line: str) -> str:
     if not is_single_spaced(line):
         line = " ".join(filter(None, line.replace("\t", " ").replace("\r", " ").split(" ")))
-    return line.strip(" ")
+    return line.strip(" ") if len(line) and (line[0] == " " or line[-1] == " ") else line

@@ -187,8 +187,11 @@ class MovetextWriter:
         text: str = comment.text
         has_breaks: bool = False
         if not is_single_spaced(text):
-            text = unwrap(text, game.comment_columns().get(text, -1), style)
-            has_breaks = "\n" in text
+            if style.is_one_command(text):
+                text = " ".join(text.split())
+            else:
+                text = unwrap(text, game.comment_columns().get(text, -1), style)
+                has_breaks = text.find("\n") >= 0
         quotes: tuple[str, str] | None = style.usual_quotes
         if comment.rule is not style.usual_rule or quotes is None:
             quotes = style.quotes_for(text)
@@ -225,10 +228,11 @@ class MovetextWriter:
 
     def _wrap_comment(self, text: str, start: int, end: int) -> None:
         """Continue the current word with `text[start:end]`, as many words at a time as fit."""
-        filler = self.filler
+        filler, style = self.filler, self._comments
+        has_command: bool = style.has_command(text, start, end)
         while True:
             room: int = filler.width - filler.column
-            space: int = self._comments.find_break(text, start, start + room, end)
+            space: int = style.find_break(text, start, start + room, end, has_command)
             filler.extend_with_span(text, start, space)
             if space == end:
                 return
