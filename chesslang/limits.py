@@ -9,7 +9,7 @@ MAX_GAME_CHARACTERS: Final = 40_000_000
 MAX_VARIATION_DEPTH: Final = 128
 MAX_GRAMMAR_CHARACTERS: Final = 200_000
 MAX_GRAMMAR_PARTS: Final = 50_000
-MAX_PERFT_DEPTH: Final = 12
+MAX_PERFT_DEPTH: Final = 24  # With forced captures, as in Antichess, deep counts can be small.
 
 # The searches below count steps rather than seconds, so that their results are the same on every
 # machine. A step is about one move tried.
