@@ -19,7 +19,13 @@ from chesslang.io.text_stream import normalize_text
 from chesslang.limits import MAX_COMMENT_CHARACTERS
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.registry.lookup import Registry
-from chesslang.registry.quick_score import QuickScore, estimate_edits, has_telltale, quick_score
+from chesslang.registry.quick_score import (
+    QuickScore,
+    estimate_edits,
+    fewest_edits,
+    has_telltale,
+    quick_score,
+)
 from chesslang.registry.trial import Trial, run_trial
 from chesslang.registry.typo_cost import visible_length
 
@@ -32,7 +38,7 @@ _TYPED_CHARACTERS = 200
 _UNCOUNTED_KINDS = (ir.COMMENT, ir.TAG, ir.ESCAPE_LINE)
 
 _MAX_NEAR_DIALECTS = 8
-_ESTIMATE_MARGIN = 2  # In edits, as are the costs below.
+_ESTIMATE_ERROR = 1.5  # An estimate may be too high by this factor.
 # The default dialect is far more common than the others that number their moves. So a reading in
 # one of those that still has errors must explain more than the default one does.
 _RARE_DIALECT_COST = 0.5
@@ -263,9 +269,11 @@ def _nearest_dialects(
 ) -> Iterable[Dialect]:
     """Return the few dialects whose unread words might cost no more than the best reading yet."""
     estimates = {
-        dialect: estimate_edits(dialect.grammar, text, score) for dialect, score in scores.items()
+        dialect: estimate_edits(dialect.grammar, text, score)
+        for dialect, score in scores.items()
+        if fewest_edits(dialect.grammar, score) <= cost_to_beat
     }
-    limit = min([cost_to_beat, *estimates.values()]) + _ESTIMATE_MARGIN
+    limit = _ESTIMATE_ERROR * min([cost_to_beat, *estimates.values()])
     nearest = sorted(estimates, key=estimates.__getitem__)[:_MAX_NEAR_DIALECTS]
     return [dialect for dialect in nearest if estimates[dialect] <= limit]
 

@@ -123,14 +123,12 @@ class Dialect:
         play = self.interpreter(**options).play
         return (play(game) for games in self.reader.read_games(chunks) for game in games)
 
-    def set_up(
-        self, text: str, *, rules: bool = True, variant: str = "", chess960: bool = False
-    ) -> PlayedGame:
+    def set_up(self, text: str, *, rules: bool = True, variant: str = "") -> PlayedGame:
         """Play a text that is one position and nothing else."""
         buffer = TokenBuffer(text)
         buffer.add(self.lowering.positions.read(text), 0, len(text))
         [game] = GameSplitter(buffer, False).split(len(text))
-        return self.interpreter(rules=rules, variant="chess960" if chess960 else variant).play(game)
+        return self.interpreter(rules=rules, variant=variant).play(game)
 
     @property
     def description(self) -> str:

@@ -11,10 +11,11 @@ from chesslang.grammar.expression import NamedRule, cache_on_node, rule_names
 from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.named_fields import holds_moves
 from chesslang.grammar.regex import RegexBuilder
-from chesslang.registry.typo_cost import nearest_statement, word_cost
+from chesslang.registry.typo_cost import MAX_STATEMENT_LENGTH, nearest_statement, word_cost
 
 _MAX_WORDS = 200
 _MAX_MEASURED_WORDS = 8
+_WORDS_PER_TYPO = 6  # One typo leaves all the words of its statement unread.
 
 
 @dataclass
@@ -62,6 +63,11 @@ def quick_score(grammar: Grammar, text: str) -> QuickScore:
     return score
 
 
+def fewest_edits(grammar: Grammar, score: QuickScore) -> float:
+    """Return a lower bound on the edits that the unread words need. It costs nothing to find."""
+    return len(score.unread) / (_WORDS_PER_TYPO if grammar.has_spaces_in_moves else 1)
+
+
 def estimate_edits(grammar: Grammar, text: str, score: QuickScore) -> float:
     """Estimate how many edits would make the unread words readable, from the first few of them."""
     edits = words = covered = 0
@@ -69,10 +75,10 @@ def estimate_edits(grammar: Grammar, text: str, score: QuickScore) -> float:
         if start >= covered:
             if words >= _MAX_MEASURED_WORDS:
                 break
-            cost, covered = word_cost(grammar, text[start:end]), end
-            if grammar.has_spaces_in_moves and (nearest := nearest_statement(grammar, text, start)):
-                cost, covered = nearest
-            edits += cost
+            following = text[start : start + MAX_STATEMENT_LENGTH]
+            nearest = grammar.has_spaces_in_moves and nearest_statement(grammar, following)
+            cost, length = nearest or (word_cost(grammar, text[start:end]), end - start)
+            edits, covered = edits + cost, start + length
         words += 1
     return edits * len(score.unread) / max(words, 1)
 

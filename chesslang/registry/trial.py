@@ -14,11 +14,13 @@ from chesslang.interpreter.problems import PendingDiagnostic
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.parser.splitter import RawGame
 from chesslang.registry.dialect import Dialect
-from chesslang.registry.typo_cost import position_cost, statement_cost, visible_length, word_cost
+from chesslang.registry.typo_cost import nearest_position, statement_cost, visible_length, word_cost
 
 # A doubtful reading costs just more than a typo, so it loses to a dialect that needs only one.
 _DOUBT_COST = 1.25
 _SKIPPED_CHARACTER_COST = 0.25
+# A position with no numbered moves after it is more at home in a dialect of positions.
+_UNNUMBERED_POSITION_COST = 0.5
 _MAX_MEASURED_ERRORS = 12
 
 _STATEMENT_KINDS = (ir.MOVE, ir.COMMAND, ir.SET_UP)
@@ -41,7 +43,8 @@ class Trial:
     """How many moves and positions were legal."""
     outcome: list[object] = field(default_factory=list)
     """What became of each game. Dialects with equal outcomes do not conflict."""
-    title_cost: float = 0
+    skipped_cost: float = 0
+    """For titles, and for comments that may hide a part of a position."""
     doubt_cost: float = 0
     """For tokens that are legal, but more likely belong to another dialect."""
     has_loose_operations: bool = False
@@ -52,7 +55,7 @@ class Trial:
     def cost(self) -> float:
         costs = [self._error_cost(error) for error in self.errors[:_MAX_MEASURED_ERRORS]]
         error_cost = sum(costs) * len(self.errors) / max(len(costs), 1)
-        return error_cost + self.title_cost + self.doubt_cost
+        return error_cost + self.skipped_cost + self.doubt_cost
 
     def has_telltale(self) -> bool:
         """Return whether the dialect has a telltale sign. It is tried only if the text has that."""
@@ -83,8 +86,18 @@ class Trial:
             return _skipping_cost(text)  # Any line is a few edits from an operation or a row.
         is_whole_token = error.span.span is None
         if kind in ("set_up", "position") and is_whole_token and "set_up" in grammar.layout_names:
-            return position_cost(grammar, text)
+            return self._position_cost(text)
         return 1
+
+    def _position_cost(self, text: str) -> int:
+        """Return the cost of a bad position, and of what is unreadable in the rest of its line."""
+        nearest = nearest_position(self.dialect.grammar, text)
+        if nearest is None:
+            return visible_length(text)
+        edits, length = nearest
+        rest = self.dialect.reader.tokenize(text[length:])
+        unread = [index for index, token in enumerate(rest.instructions) if token.kind == ir.ERROR]
+        return max(edits + sum(visible_length(rest.token_text(index)) for index in unread), 1)
 
     def add_game(self, game: PlayedGame, is_cut_off: bool) -> None:
         self._add_tokens(game.raw)
@@ -102,11 +115,12 @@ class Trial:
         tokens = dict(enumerate(buffer.instructions[game.first : game.last], game.first))
         kinds = {token.kind for token in tokens.values()}
         self.kinds |= kinds
+        has_doubtful_comments = ir.ERROR in kinds and ir.MOVE_NUMBER not in kinds
         for index, token in tokens.items():
             if token.kind in _STATEMENT_KINDS:
                 self.statements[buffer.ends[index]] = buffer.token_text(index), _meaning(token)
-            elif token.kind == ir.TITLE:
-                self.title_cost += _skipping_cost(buffer.token_text(index))
+            elif token.kind == ir.TITLE or (token.kind == ir.COMMENT and has_doubtful_comments):
+                self.skipped_cost += _skipping_cost(buffer.token_text(index))
             elif isinstance(token, ir.Operation) and not (token.moves or ir.PUNCTUATION in kinds):
                 # Any words after a position pass for an operation, if no semicolon is needed.
                 text = buffer.token_text(index)
@@ -115,6 +129,9 @@ class Trial:
         numbers = [index for index, token in tokens.items() if token.kind == ir.MOVE_NUMBER]
         if len(numbers) == 1 and not game.tag_indexes and _looks_like_count(game, numbers[0]):
             self.doubt_cost += _DOUBT_COST
+        elif ir.SET_UP in kinds and "movetext" in self.dialect.grammar.layout_names:
+            is_numbered = any(_is_dotted(tokens[index]) for index in numbers)
+            self.doubt_cost += 0 if is_numbered else _UNNUMBERED_POSITION_COST
 
 
 def run_trial(dialect: Dialect, interpreter: Interpreter, sample: str, is_whole: bool) -> Trial:
@@ -127,10 +144,13 @@ def run_trial(dialect: Dialect, interpreter: Interpreter, sample: str, is_whole:
 
 def _looks_like_count(game: RawGame, index: int) -> bool:
     """Return whether a move number has no dot and is alone on its line."""
-    buffer, number = game.buffer, game.buffer.instructions[index]
-    if not isinstance(number, ir.MoveNumber) or number.dotted or index + 1 == game.last:
-        return False
-    return buffer.starts_line(index) and buffer.starts_line(index + 1)
+    buffer = game.buffer
+    ends_line = index + 1 == game.last or buffer.starts_line(index + 1)
+    return not _is_dotted(buffer.instructions[index]) and buffer.starts_line(index) and ends_line
+
+
+def _is_dotted(token: ir.Instruction) -> bool:
+    return isinstance(token, ir.MoveNumber) and token.dotted
 
 
 def _skipping_cost(text: str) -> float:

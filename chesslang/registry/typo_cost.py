@@ -11,9 +11,10 @@ from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.regex import RegexBuilder
 from chesslang.parser.edit_distance import edit_distance, prefix_distances
 
+MAX_STATEMENT_LENGTH = 50
+
 _MAX_EDITS = 12
 _MAX_MEASURED_LENGTH = 1_000
-_MAX_STATEMENT_LENGTH = 50
 _MAX_STATEMENT_EDITS = 4
 _CHARACTERS_PER_EDIT = 3  # A further edit must account for more than so many characters.
 # The tokens that an unreadable word may have been, beside a statement. Comments and the like are
@@ -39,43 +40,35 @@ def statement_cost(grammar: Grammar, text: str) -> int:
     return _cost(grammar.statement, grammar.statement_regexes, text)
 
 
-def position_cost(grammar: Grammar, text: str) -> int:
-    """Return the cost of text that should be a position, in a layout that has a `set_up` rule.
-
-    A bad position takes the rest of its line with it. Moves in that rest cost nothing.
-    """
+def nearest_position(grammar: Grammar, text: str) -> tuple[int, int] | None:
+    """Return the cost and the length of the start of a text that is most like a position."""
     head = text[:_MAX_MEASURED_LENGTH]
-    distances = prefix_distances(grammar.rule("set_up"), grammar.layout_regexes, head, _MAX_EDITS)
-    words = list(_WORD.finditer(text))
-    best, rest_cost = visible_length(text), 0
-    for word in reversed(words):
-        if word.end() <= len(head) and distances[word.end()] <= min(word.end() // 2, _MAX_EDITS):
-            best = min(best, distances[word.end()] + rest_cost)
-        rest_cost += 0 if grammar.statement_pattern.fullmatch(word[0]) else len(word[0])
-    return max(best, 1)
+    return _nearest_prefix(grammar.rule("set_up"), grammar.layout_regexes, head, _MAX_EDITS)
 
 
-def nearest_statement(grammar: Grammar, text: str, start: int) -> tuple[int, int] | None:
-    """Return the cost and the end of the words from `start` that are most like one statement."""
-    line = text[start : start + _MAX_STATEMENT_LENGTH].partition("\n")[0]
-    limit = _MAX_STATEMENT_EDITS
-    distances = prefix_distances(grammar.statement, grammar.statement_regexes, line, limit)
-    ends = [
-        end
-        for end, edits in enumerate(distances)
-        if edits <= min(limit, end // 2) and not line[end : end + 1].strip() and end
-    ]
+def nearest_statement(grammar: Grammar, text: str) -> tuple[int, int] | None:
+    """Return the cost and the length of the start of a line that is most like a statement."""
+    head = text[:MAX_STATEMENT_LENGTH].partition("\n")[0]
+    return _nearest_prefix(grammar.statement, grammar.statement_regexes, head, _MAX_STATEMENT_EDITS)
+
+
+def _nearest_prefix(
+    rule: Expression, regexes: RegexBuilder, text: str, limit: int
+) -> tuple[int, int] | None:
+    distances = prefix_distances(rule, regexes, text, limit)
+    word_ends = (word.end() for word in _WORD.finditer(text))
+    ends = [end for end in word_ends if distances[end] <= min(limit, end // 2)]
     if not ends:
         return None
     best = max(ends, key=lambda end: end - _CHARACTERS_PER_EDIT * distances[end])
-    return max(distances[best], 1), start + best
+    return distances[best], best
 
 
 def _cost(rule: Expression, regexes: RegexBuilder, text: str) -> int:
-    length = visible_length(text)
-    limit = min(length // 2, _MAX_EDITS)
+    length = max(visible_length(text), 1)
+    limit = min((length - 1) // 2, _MAX_EDITS)  # More than half of the text must be right.
     if len(text) <= _MAX_MEASURED_LENGTH:
         edits = edit_distance(rule, regexes, text.strip(), limit)
         if edits <= limit:
             return max(edits, 1)
-    return max(length, 1)
+    return length

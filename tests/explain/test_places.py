@@ -16,6 +16,12 @@ PROMOTING = '[FEN "8/4P3/8/8/8/k7/8/7K w - - 0 1"] 1.'
 PROMOTIONS = "e8=Q, e8=R, e8=B, e8=N"
 
 
+@pytest.mark.parametrize(("text", "is_advised"), [("1\nNf3", True), ("2\nPe2-e4\nNf6", False)])
+def test_another_dialect_is_advised_only_if_it_reads_the_game(text, is_advised):
+    [error] = chesslang.check(text, "record")
+    assert ("--dialect pgn" in error.help) == is_advised
+
+
 def from_fen(fen, move):
     return f'[FEN "{fen} 0 1"] 1. «{move}»'
 

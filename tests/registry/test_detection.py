@@ -109,6 +109,42 @@ def test_a_file_longer_than_the_sample(name):
     assert [game.dialect for game in games] == [name] * copies
 
 
+START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("fen", "rnbqkbnr/pppppppp/8/8/4P4/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"),
+        ("fen", f"{START} w KQkq - 0 i"),
+        ("fen", f"{START} w KQkq - i 1"),
+        ("fen", f"{START} w KQkq - 0 1 e2e4 e7e5 g1f4"),
+        ("fen", f"{START}\n1\ne2e4\ne7e5"),
+        ("fen", "4k3\\8\\8\\8\\8\\8\\4P3\\4K3\n1\ne2e4"),
+        ("epd", f"{START} w KQkq - 0 1 bm e4 dm 1"),
+        ("commands", "2\nplace 8 0 K\npiece 8 0"),
+        ("commands", "2\nplce 0 0 K\npeice 0,0"),
+        ("record", "1\nPe2-e9"),
+        ("record", "1\nNg1-f3\nng8-f6"),
+        ("uci", "position startpso moves e2e4 e7e5 g1f3 b8c6 f1b5"),
+    ],
+)
+def test_the_first_error_names_the_nearest_dialect(name, text):
+    first, *others = chesslang.check(text + "\n")
+    assert str(first) == str(chesslang.check(text + "\n", name)[0])
+    assert f"the notation was detected as {name}; name another with --dialect" in first.notes
+    assert not any("detected" in note for other in others for note in other.notes)
+
+
+def test_a_count_above_one_knight_move_is_a_record():
+    assert [game.dialect for game in chesslang.run("1\nNg1-f3\n")] == ["record"]
+
+
+def test_text_that_fits_no_dialect_is_said_to_fit_none():
+    first = chesslang.check("Dear Ann,\nthank you for the letter.\n")[0]
+    assert any(note.startswith("no notation fits") for note in first.notes)
+
+
 def test_a_title_and_foreign_comments_do_not_mislead():
     text = "Partie de l'Opéra\n1. e4 { Sf3 Sc6 Lb5 Dd8 Te1 } e5 2. Cf3 Cc6 3. Fb5"
     assert [game.dialect for game in chesslang.run(text)] == ["french"]
