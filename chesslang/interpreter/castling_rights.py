@@ -27,6 +27,10 @@ def grant_rights(position: Board, given: SetUp, may_be_chess960: bool) -> list[M
     A board that is not yet marked as Chess960 becomes so if its rights name files that are not the
     standard ones or, with `may_be_chess960`, if they fit a shuffled start.
     """
+    if not given.castling_rights and not position.chess960:
+        return []
+    # Most FENs give each right once, by its wing, with its king and rook at home. A right that is
+    # given by its file gets a fifth bit here, which no board has.
     claimed = {castling_index(side, wing) if wing else 4 for side, wing, _ in given.castling_rights}
     mask = sum([1 << index for index in claimed])
     is_ordinary = len(claimed) == len(given.castling_rights) and not position.chess960

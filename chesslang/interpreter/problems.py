@@ -10,8 +10,7 @@ from chesslang.rules.board import NO_MOVE, Board, destination_of, dropped_role, 
 from chesslang.rules.pieces import ROLE_NAMES, SQUARE_NAMES
 from chesslang.rules.variant import Variant
 from chesslang.rules.variants import VARIANTS
-from chesslang.rules.wording import piece_on as piece_on
-from chesslang.rules.wording import player as player
+from chesslang.rules.wording import piece_on, player
 
 
 @dataclass

@@ -66,6 +66,7 @@ class BoardRowReader:
         self._grammar = grammar
         self._parse = parse
         self._row = lru_cache(20_000)(self._read_row)
+        self._ordinary_row = lru_cache(20_000)(self._translate)
         self._separator = re.compile(grammar.regex("row_separator"))
         self._counts_runs = "empty_2" in grammar.layout_names
         self._translation = _Translation(self._cells_of_character)
@@ -81,8 +82,8 @@ class BoardRowReader:
         """Read a placement's text. `span` is where it stands, for errors."""
         rows = self.split(text)
         if len(rows) == 8 and self._is_by_character and not is_upside_down:
-            cells = self._translate(rows)
-            if cells is not None:
+            cells = b"".join(map(self._ordinary_row, rows))
+            if len(cells) == 64:
                 return Placement(cells)
         pockets = self._pockets(rows[8]) if len(rows) == 9 else None
         rows = rows if pockets is None else rows[:8]
@@ -116,13 +117,13 @@ class BoardRowReader:
             return False
         return all(isinstance(part, Literal) for part in walk(body) if not children(part))
 
-    def _translate(self, rows: list[str]) -> bytes | None:
-        """Read eight ordinary rows quickly, or return None if they need a closer look."""
-        text = "/".join([row.translate(self._translation) for row in rows])
+    def _translate(self, row: str) -> bytes:
+        """Read an ordinary row quickly, or return nothing if it needs a closer look."""
+        text = row.translate(self._translation)
         has_adjacent_runs = f".{_RUN_START}" in text or _RUN_START * 2 in text
-        if len(text) != 71 or text[8::9] != "///////" or "?" in text or has_adjacent_runs:
-            return None
-        return text.replace("/", "").replace(_RUN_START, ".").encode()
+        if len(text) != 8 or "?" in text or has_adjacent_runs:
+            return b""
+        return text.replace(_RUN_START, ".").encode()
 
     def _cells_of_character(self, character: str) -> str:
         """Return the cells that a character stands for, or "?" if it says anything else."""

@@ -50,9 +50,6 @@ from chesslang.rules.pieces import (
     PAWN,
     QUEEN_WING,
 )
-from chesslang.rules.variant import STANDARD
-
-PROMOTIONS: Final = STANDARD.promotions
 
 # What `check_level` returns.
 NO_CHECK: Final = 0
@@ -345,13 +342,16 @@ def attacks_king(position: Board, move: int) -> bool:
     return False
 
 
-def check_level(position: Board, move: int) -> int:
-    """Return NO_CHECK, GIVES_CHECK or GIVES_MATE for a legal move."""
-    is_routine: bool = move < FIRST_SPECIAL_MOVE and not (
-        position.is_invalid or position.is_variant
-    )
-    if is_routine and not attacks_king(position, move):
-        return NO_CHECK
+def check_level(position: Board, move: int, has_reply: bool = False) -> int:
+    """Return NO_CHECK, GIVES_CHECK or GIVES_MATE for a legal move.
+
+    A caller that knows of a legal reply can say so, which saves the search for one.
+    """
+    if move < FIRST_SPECIAL_MOVE and not position.is_invalid and not position.is_variant:
+        if not attacks_king(position, move):
+            return NO_CHECK
+        if has_reply:
+            return GIVES_CHECK
     return check_level_of(position.after(move))
 
 

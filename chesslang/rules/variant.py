@@ -149,5 +149,7 @@ def pawn_flaws(
 ) -> list[Objection]:
     """Object if a pawn stands on any of the forbidden squares."""
     cells = position.cells
+    if forbidden is END_RANKS and b"p" not in (cells[:8] + cells[56:]).lower():
+        return []  # This is the usual case, found without a loop.
     pawns = [square for square in forbidden if ROLE_OF[cells[square]] == PAWN]
     return [Objection(f"there is a pawn on {SQUARE_NAMES[pawns[0]]}", rule, pawns)] if pawns else []

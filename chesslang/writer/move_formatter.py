@@ -22,8 +22,15 @@ from chesslang.interpreter.problems import describe_move, turn_name
 from chesslang.interpreter.resolve import identifies
 from chesslang.interpreter.tree import Line
 from chesslang.ir import Instruction, MovePattern
-from chesslang.rules.board import FIRST_SPECIAL_MOVE, NULL_MOVE, destination_of, target_of
+from chesslang.rules.board import (
+    FIRST_SPECIAL_MOVE,
+    NULL_MOVE,
+    destination_of,
+    promotion_of,
+    target_of,
+)
 from chesslang.rules.movegen import check_level
+from chesslang.rules.pieces import ROLE_NAMES
 
 if TYPE_CHECKING:
     from chesslang.writer.move_text_generator import MoveTextGenerator
@@ -58,21 +65,26 @@ class MoveFormatter:
         # By traits: the texts that have been needed so far, best first.
         self._memo: Final[dict[int, list[MoveText]]] = {}
 
-    def format(self, line: Line, move: int, proved: object = None) -> str:
+    def format(self, line: Line, move: int, proved: object = None, has_reply: bool = False) -> str:
         """Do as `try_format` does, but raise InexpressibleError rather than return None."""
-        text = self.try_format(line, move, proved)
+        text = self.try_format(line, move, proved, has_reply)
         if text is None:
             what = "a null move" if move == NULL_MOVE else describe_move(line.position, move)
+            if promotion_of(move):
+                what += f", promoting to a {ROLE_NAMES[promotion_of(move)]}"
             turn = turn_name(line.position)
             raise InexpressibleError(f"{self.generator.name} cannot express {turn}, {what}")
         return text
 
-    def try_format(self, line: Line, move: int, proved: object = None) -> str | None:
+    def try_format(
+        self, line: Line, move: int, proved: object = None, has_reply: bool = False
+    ) -> str | None:
         """Return the text of a legal move at the end of a line, or None if no text identifies it.
 
         `proved` is a pattern that is already known to identify it, such as the one that was read.
+        `has_reply` says that a legal move is known to follow it, so that it cannot be mate.
         """
-        traits = self._traits(line, move)
+        traits = self._traits(line, move, has_reply)
         tried: MovePattern | None = None
         if move < FIRST_SPECIAL_MOVE:
             if self._short_texts[traits & _ARRIVAL] is None:
@@ -90,7 +102,7 @@ class MoveFormatter:
 
     def all_texts(self, line: Line, move: int) -> list[str]:
         """Return every text that is true of a move, best first, even those that are ambiguous."""
-        return list(dict.fromkeys(self._generate(self._traits(line, move))))
+        return list(dict.fromkeys(self._generate(self._traits(line, move, False))))
 
     def _learn_short_text(self, traits: int) -> None:
         text = self.generator.text_from_any_origin(*_unpack_arrival(traits))
@@ -109,10 +121,10 @@ class MoveFormatter:
                 return text
         return None
 
-    def _traits(self, line: Line, move: int) -> int:
+    def _traits(self, line: Line, move: int, has_reply: bool) -> int:
         """Pack a move's traits into a number, leaving out those that the notation never shows."""
         position = line.position
-        check = check_level(position, move) if self._marks_check else 0
+        check = check_level(position, move, has_reply) if self._marks_check else 0
         role = position.moving_role(move)
         captured = position.captured_role(move)
         captured = captured if self._names_captured else min(captured, 1)

@@ -50,6 +50,8 @@ class PositionWriter:
         """Write a position with all its fields."""
         if position.is_variant:
             square = position.en_passant if always_en_passant else legal_en_passant(position)
+            # A variant's name does not tell that its start was shuffled, so the rights must.
+            rights = rights or self.unmistakable_rights(position)
             values = self._state_values(position, square, rights)
             values["halfmove_clock"] = str(position.halfmove_clock)
             values["fullmove_number"] = str(position.fullmove_number)

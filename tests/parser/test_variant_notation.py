@@ -81,6 +81,7 @@ def test_a_dialect_says_what_it_cannot_express(command, dialect, moves, what):
         ("crazyhouse", f"{KINGS}/nPQ w - - 0 1", f"{KINGS}[QPn] w - - 0 1"),
         ("crazyhouse", f"{KINGS}[pnPNBRQq] b - -", f"{KINGS}[QRBNPqnp] b - - 0 1"),
         ("crazyhouse", "4k2n~/8/8/8/8/8/8/Q~3K3/ w - -", "4k2n~/8/8/8/8/8/8/Q~3K3[] w - - 0 1"),
+        ("atomic", "4k3/8/8/8/8/8/8/4K1R1 w G - 0 1", "4k3/8/8/8/8/8/8/4K1R1 w G - 0 1"),
         ("3check", f"{KINGS} w - - 4 5", f"{KINGS} w - - 3+3 4 5"),
         ("3check", f"{KINGS} w - - 1+2 4 5", f"{KINGS} w - - 1+2 4 5"),
         ("3check", f"{KINGS} w - - 4 5 +2+1", f"{KINGS} w - - 1+2 4 5"),
