@@ -69,6 +69,7 @@ COMPILED_MODULES = [
     "chesslang.tables.move_cursor",
     "chesslang.tables.move_timer",
     "chesslang.writer.comments",
+    "chesslang.writer.frames",
     "chesslang.writer.letter_rows",
     "chesslang.writer.move_formatter",
     "chesslang.writer.movetext",

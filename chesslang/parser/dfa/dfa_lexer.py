@@ -58,15 +58,6 @@ _LOW_BITS: Final = 0x01_0101_0101_0101
 _TOP_BITS: Final = 0x80_8080_8080_8080
 
 
-class CachedToken:
-    """The instruction of a short token, whose text is packed into `key`."""
-
-    def __init__(self, key: int, outcome: int, instruction: Instruction) -> None:
-        self.key: Final[int] = key
-        self.outcome: Final[int] = outcome
-        self.instruction: Final[Instruction] = instruction
-
-
 class DfaLexer:
     """Finds the same tokens as `TokenRules.token_regex`, and adds them to a buffer."""
 
@@ -81,7 +72,9 @@ class DfaLexer:
         are_moves = [False] + [rule.is_statement for rule in rules]
         self._move_outcome: Final[int] = [*are_moves, True].index(True)
         # A direct-mapped cache in front of each rule's dictionary, which needs a `str` as its key.
-        self._cache: Final[list[CachedToken]] = [CachedToken(0, 0, Instruction(0))] * _CACHE_SIZE
+        # A slot's key is three C ints, side by side so that they share a line of the CPU's cache.
+        self._cache: Final[list[Instruction]] = [Instruction(0)] * _CACHE_SIZE
+        self._cache_keys: Final[memoryview] = memoryview(array("i", [0]) * (3 * _CACHE_SIZE))
         self._placeholder_tags: Final[dict[str, Tag]] = {}  # By name.
         self._placeholder_comment: Comment = Comment("")
         self._placeholder_move: Final[Instruction] = MovePattern()
@@ -163,12 +156,17 @@ class DfaLexer:
             return self._lower(outcome, start, stop, end)
         packed: int = pack_codes(codes, start, stop)
         key: int = packed * (MAX_PACKED + 1) + stop - start
-        cached: CachedToken = self._cache[key % _CACHE_SIZE]
-        if cached.key == key and cached.outcome == outcome:
-            return cached.instruction
+        slot, high, low = key % _CACHE_SIZE, key >> 31, key & 0x7FFF_FFFF
+        if (
+            self._cache_keys[3 * slot] == high
+            and self._cache_keys[3 * slot + 1] == low
+            and self._cache_keys[3 * slot + 2] == outcome
+        ):
+            return self._cache[slot]
         instruction = self._lower(outcome, start, stop, end)
         if not (packed + _LOW_BITS) & _TOP_BITS:  # NON_ASCII does not tell one text from another.
-            self._cache[key % _CACHE_SIZE] = CachedToken(key, outcome, instruction)
+            self._cache_keys[3 * slot], self._cache_keys[3 * slot + 1] = high, low
+            self._cache_keys[3 * slot + 2], self._cache[slot] = outcome, instruction
         return instruction
 
     def _lower(self, outcome: int, start: int, stop: int, end: int) -> Instruction:
