@@ -33,9 +33,12 @@ class TextChunk:
     """A part of the input as it was saved, and with its line ends normalized."""
 
     def __init__(self, original: str) -> None:
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        self.original, self.normalized = original, newlines.decode(original, True)
-        self._has_only_pairs = newlines.newlines == "\r\n"
+        self.original = self.normalized = original
+        self._has_only_pairs = False
+        if "\r" in original:  # The decoder is slow even where it has nothing to do.
+            newlines = io.IncrementalNewlineDecoder(None, translate=True)
+            self.normalized = newlines.decode(original, True)
+            self._has_only_pairs = newlines.newlines == "\r\n"
         self._last = (0, 0)  # The last offset that was asked for, in both texts.
 
     def count_lines(self) -> int:
@@ -54,10 +57,8 @@ class TextChunk:
         while reached < offset:
             stop = position + offset - reached
             stop += self.original.startswith("\r\n", stop - 1)
-            reached, position = (
-                reached + stop - position - self.original.count(pair, position, stop),
-                stop,
-            )
+            reached += stop - position - self.original.count(pair, position, stop)
+            position = stop
         self._last = (reached, position)
         return position
 

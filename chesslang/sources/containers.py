@@ -35,7 +35,7 @@ _STATEMENTS = (ir.MOVE, ir.SET_UP, ir.COMMAND)
 # A comment or a tag pair of PGN starts with the same brackets, but does not go on like this.
 _JSON_START = re.compile(
     r"""\s*+(?:\[\s*+)*(?:\{\s*+(["'])[^"'\n]*+\1\s*+:\s*+(?:["'\[{\d-]|true|false|null)"""
-    r"""|(?<=[\[\s])"\[\w+\ \\")""",
+    r"""|(?<=[\[\s])"\[\w+\ \\"|(?<=\[)\]\s*\Z)""",
     re.IGNORECASE,
 )
 _TAG_START = re.compile(r'\s*+\[\s*+\w+\s*+"')

@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from chesslang.diagnostics import Diagnostic
@@ -30,6 +31,7 @@ _SPACE = re.compile(r"[ \t\r\n\ufeff\x1a\x1e]*+")
 _GAMES_FIRST = re.compile(r'\{\s*+"games"\s*+:\s*+\[')
 _GAMES_LATER = re.compile(r'"games"\s*+:\s*+\[')
 _DEEPEST_WRAPPER = 4
+_MOST_FIRST_ERRORS = 3
 _LONGEST_WORD = 12  # A decoder that stops this near the end of the text may only need more of it.
 
 
@@ -101,25 +103,31 @@ class _JsonReader:
         self._line_start = 0  # The offset of the line's start, which is negative once that is gone.
 
     def entries(self) -> Iterator[Entry]:
-        """After damage, go on at the next line that starts an object, if that is safe."""
-        has_records, failures = False, 0
+        """Yield the records. After a damaged one, go on at the next line that starts an object.
+
+        Reading stops at damage inside an array, and if the text starts with nothing but damage.
+        """
+        held: list[Diagnostic] | None = []  # The errors before the first record.
         while self._peek():
             is_wrapper = self._peek() == "[" or bool(_GAMES_FIRST.match(self._text, self._position))
             try:
                 for record in self._records(0):
-                    has_records = True
+                    if held is not None:
+                        yield from held
+                        held = None
                     yield record
             except _DamageError as damage:
-                failures += 1
-                # Two failures before any record mean that this is not JSON at all.
-                if failures > 1 and not has_records:
+                errors = [*(held or []), damage.diagnostic]
+                if is_wrapper or len(errors) == _MOST_FIRST_ERRORS:
                     self._result.has_stopped = True
+                    yield replace(errors[0], _remarks=("nothing after this is read",))
                     return
-                yield damage.diagnostic
-                if is_wrapper:
-                    self._result.has_stopped = True
-                    return
+                if held is None:
+                    yield damage.diagnostic
+                else:
+                    held = errors
                 self._skip_to_next_object()
+        yield from held or ()
 
     def _records(self, depth: int) -> Iterator[Record]:
         """Yield the records in the value at the cursor."""
@@ -130,7 +138,7 @@ class _JsonReader:
                 yield from self._records(depth + 1)
             return
         if may_wrap and _GAMES_FIRST.match(self._text, self._position):
-            yield from self._unwrap(["games"], depth)
+            yield from self._unwrap({"games"}, depth)
             return
         try:
             value, end = self._decode()
@@ -145,8 +153,8 @@ class _JsonReader:
         fields = value if isinstance(value, dict) else {}
         if isinstance(value, str) and depth and value.lstrip().startswith(("[", "1.")):
             fields = {self._moves_column or "pgn": value}
-        elif may_wrap and (names := self._lists_of_games(fields)):
-            yield from self._unwrap(names, depth)
+        elif may_wrap and (names := self._members_with_games(fields)):
+            yield from self._unwrap(set(names), depth)
             return
         record = self._record(fields, end)
         self._advance(end)
@@ -154,10 +162,12 @@ class _JsonReader:
             self._result.header = None
         yield record
 
-    def _lists_of_games(self, fields: dict[str, Any]) -> list[str]:
-        """Return the names of an object's arrays of games, unless it is a game itself."""
+    def _members_with_games(self, fields: dict[str, Any]) -> list[str]:
+        """Return the names of an object's members that hold games, unless it is a game itself."""
         if "pgn" in fields or "moves" in fields or self._holds_moves(fields):
             return []
+        if len(fields) > 1 and all(map(self._holds_moves, fields.values())):
+            return list(fields)  # The games are kept by their ids.
         return [
             name
             for name, value in fields.items()
@@ -168,14 +178,14 @@ class _JsonReader:
     def _holds_moves(self, value: Any) -> bool:
         return isinstance(value, dict) and bool(moves_fields(tuple(value), self._moves_column))
 
-    def _unwrap(self, names: list[str], depth: int) -> Iterator[Record]:
-        """Yield the records in some of the arrays of the object at the cursor."""
+    def _unwrap(self, names: set[str], depth: int) -> Iterator[Record]:
+        """Yield the records in some of the members of the object at the cursor."""
         self._result.header = None
         for _ in self._elements("}"):
             name, end = self._decode()
             self._advance(end)
             self._expect(":")
-            if self._peek() == "[" and name in names:
+            if self._peek() in ("[", "{") and isinstance(name, str) and name in names:
                 yield from self._records(depth + 1)
             else:
                 self._advance(self._decode()[1])

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from chesslang.diagnostics import ChesslangError, Diagnostic, Excerpt, join_words, quoted
 from chesslang.io.text_stream import CHUNK_SIZE, count_line_ends
+from chesslang.sources.fields import moves_fields
 from chesslang.sources.file_kinds import NoGamesError
 from chesslang.sources.moves import path_at
 
@@ -100,9 +101,12 @@ class SourceMap:
 
 def no_moves_error(file: str, noun: str, names: Iterable[str], wanted: str | None) -> NoGamesError:
     """Make the error for a file with no moves. `noun` is "column" or "field"."""
+    names = list(names)
     shown = [quoted(name) for name in islice(filter(str.strip, names), _NAMES_SHOWN + 1)]
     shown[_NAMES_SHOWN:] = ["more"] * (len(shown) > _NAMES_SHOWN)
     lack = f"no {noun} of moves" if wanted is None else f"no {noun} {quoted(wanted)}"
+    if useless := moves_fields(tuple(names), wanted):
+        lack = f"no moves in its {noun} {quoted(useless[0])}"
     known = f"its {noun}s are {join_words(shown, 'and')}; " if shown else ""
     return NoGamesError(f"{file} has {lack}: {known}name the right one with --moves-column")
 

@@ -5,9 +5,14 @@ import os
 import signal
 import subprocess
 import sys
+import zipfile
+from concurrent.futures import BrokenExecutor, Executor
 from pathlib import Path
 
 import pytest
+
+from chesslang.pipeline import parallel
+from chesslang.pipeline.workers import Workers
 
 GAME = "1. e4 e5 *\n"
 TO_UCI = ("convert", "--dialect", "pgn", "--to", "uci")
@@ -78,3 +83,67 @@ def test_termination_leaves_no_draft_and_no_worker(tmp_path):
     assert os.listdir(tmp_path) == []
     with pytest.raises(ProcessLookupError):
         os.killpg(child.pid, 0)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("table",),
+        ("select", "--count"),
+        ("fix", "--diff"),
+        ("select", "--where", 'White = "nobody"'),
+        ("convert", "--to", "pgn", "--where", "plies > 9"),
+    ],
+)
+@pytest.mark.parametrize("named", ["club/games", "club/../club/games"])
+def test_an_input_is_not_replaced_by_what_is_empty_or_not_games(command, arguments, named):
+    Path("club").mkdir()
+    Path("club/games").write_text(GAME)
+    assert command(*arguments, named, "-o", "club/games")[0] != 0
+    assert Path("club/games").read_text() == GAME
+
+
+def test_a_file_in_an_input_folder_is_an_input(command):
+    Path("club").mkdir()
+    Path("club/games.pgn").write_text(GAME)
+    assert command("select", "--count", "club", "-o", "club/games.pgn")[0] == 2
+    assert Path("club/games.pgn").read_text() == GAME
+
+
+def test_a_table_is_replaced_only_by_its_own_rows(command):
+    Path("g.csv").write_text("id,moves\n1,e4\n2,d4\n")
+    assert command(*TO_UCI, "g.csv", "-o", "g.csv")[0] == 1
+    assert command("select", "--where", "id = 2", "g.csv", "-o", "g.csv")[0] == 0
+    assert Path("g.csv").read_text() == "id,moves\n2,d4\n"
+
+
+def test_an_archive_is_not_replaced_by_its_games(command):
+    with zipfile.ZipFile("g.zip", "w") as archive:
+        archive.writestr("g.pgn", GAME)
+    assert command("select", "g.zip", "-o", "g.zip")[0] == 1
+    assert zipfile.is_zipfile("g.zip")
+
+
+def test_printing_to_an_input_is_refused(command, monkeypatch):
+    Path("g.pgn").write_text(GAME)
+    with open("g.pgn", "a") as appended:
+        monkeypatch.setattr(sys, "stdout", appended)
+        status, _, said = command("select", "g.pgn")
+    assert (status, said.count("\n"), Path("g.pgn").read_text()) == (2, 1, GAME)
+
+
+def test_partial_output_is_not_written_if_reading_had_to_stop(command):
+    damaged = '[{"moves": "e4"} {"moves": "d4"}]'
+    assert command(*TO_UCI, "--partial", "-o", "out", stdin=damaged)[0] == 1
+    assert not Path("out").exists()
+
+
+def test_a_lost_worker_gives_one_true_line(command, monkeypatch):
+    class Broken(Executor):
+        def submit(self, *task):
+            raise BrokenExecutor("a process was killed")
+
+    monkeypatch.setattr("chesslang.cli.workers.local_workers", lambda *_: Workers(Broken))
+    monkeypatch.setattr(parallel, "PART_CHARACTERS", 20_000)
+    status, _, said = command(*TO_UCI, "-o", "out", stdin=GAME * 8_000)
+    assert (status, said.count("\n"), os.listdir()) == (2, 1, []) and "a worker failed" in said
