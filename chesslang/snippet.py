@@ -63,7 +63,7 @@ def play_text(
         from chesslang.registry.detection import detect
 
         registry = registry or Registry()
-        detection = detect(registry, file, iter([text]), rules)
+        detection = detect(registry, file, iter([text]), rules, variant)
         if detection.dialect is None:
             raise NotationError([detection.diagnostic] if detection.diagnostic else [])
         dialect = detection.dialect

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 import typer
 
 from chesslang.grammar.catalog import Catalog
-from chesslang.registry.lookup import Registry
 
 
 def dialect_names(incomplete: str) -> list[str]:
@@ -138,7 +137,3 @@ READING = (
     "max_errors",
 )
 PARALLEL = ("jobs", "scheduler")
-
-
-def registry(grammar_dirs: list[str] | None) -> Registry:
-    return Registry(grammar_dirs or ())

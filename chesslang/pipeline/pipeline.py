@@ -117,16 +117,22 @@ class Pipeline:
         self, file: str, chunks: Iterator[str], is_typed: bool = False
     ) -> Iterator[list[Output]]:
         """Read a text in any dialect. One that `is_typed` at a terminal is not sent to workers."""
-        dialect = self.options.dialect
+        options = self.options
+        dialect, note = options.dialect, ""
         if dialect is None:
             from chesslang.registry.detection import detect
 
-            detection = detect(self.options.registry, file, chunks, self.options.rules)
-            dialect, chunks = detection.dialect, detection.chunks
+            detection = detect(options.registry, file, chunks, options.rules, options.variant)
+            dialect, chunks, note = detection.dialect, detection.chunks, detection.note
             if detection.diagnostic is not None:
                 yield self.report(detection.diagnostic)
             if dialect is None:
                 return
+        yield from self._note_first_error(self._read_dialect(file, chunks, dialect, is_typed), note)
+
+    def _read_dialect(
+        self, file: str, chunks: Iterator[str], dialect: Dialect, is_typed: bool
+    ) -> Iterator[list[Output]]:
         before = (self.stats.games, self.stats.errors)
         loop, offset = GameLoop(self._make_settings(dialect, file), self.stats), StreamOffset()
         if self.workers is not None and not is_typed and not dialect.grammar.is_script:
@@ -142,7 +148,7 @@ class Pipeline:
 
         options, before = self.options, (self.stats.games, self.stats.errors)
         sample = Sample(file, content, options.rules, options.variant)
-        dialect, fields, doubt = sample.study(
+        dialect, fields, doubt, note = sample.study(
             options.dialect, options.moves_column, options.registry
         )
         can_copy = self.copies_records and content.header is not None
@@ -160,7 +166,7 @@ class Pipeline:
             self.stats.containers.add(file)
         if doubt is not None:
             yield self.report(doubt)
-        yield from records.outputs(sample.all_entries(), self.workers)
+        yield from self._note_first_error(records.outputs(sample.all_entries(), self.workers), note)
         self.stats.has_stopped |= content.has_stopped
         yield self._warn_if_empty(file, before)
 
@@ -187,6 +193,20 @@ class Pipeline:
     ) -> LoopSettings:
         self.last_settings = LoopSettings(self.options, self.make_visitor, dialect, file, container)
         return self.last_settings
+
+    def _note_first_error(
+        self, batches: Iterator[list[Output]], note: str
+    ) -> Iterator[list[Output]]:
+        """Add a note to the first error of an input, which says what dialect was detected."""
+        errors = self.stats.errors
+        for outputs in batches:
+            for index, output in enumerate(outputs if note and self.stats.errors > errors else ()):
+                if isinstance(output, Diagnostic) and output.severity == "error":
+                    from chesslang.registry.detection import with_note
+
+                    outputs[index], note = with_note(output, note), ""
+                    break
+            yield outputs
 
     def _warn_if_empty(self, file: str, before: tuple[int, int]) -> list[Output]:
         """Warn of a source that has added neither a game nor an error to the counts `before`."""

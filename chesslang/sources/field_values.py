@@ -77,4 +77,4 @@ VALUE_TYPES: dict[str, Callable[[str], str | None]] = {
     "minutes_and_increment": _minutes_and_increment,
     "eco": _eco,
 }
-"""The types `result`, `variant` and `position` depend on the grammar, so `fields` adds them."""
+"""`fields` adds the types for results, variants and positions, which need the grammars."""

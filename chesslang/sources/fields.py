@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from chesslang import ir
 from chesslang.grammar.tags import default_tags
 from chesslang.registry.dialect import DEFAULT_DIALECT, built_in_dialect, fen_writer
-from chesslang.rules.board import STANDARD_START
+from chesslang.rules.variants import VARIANTS, start_position
 from chesslang.sources.field_values import VALUE_TYPES, value_text
 from chesslang.sources.moves import Annotations
 
@@ -169,7 +169,7 @@ class FieldMap:
     def _find_rules(self) -> list[tuple[str, list[_Rule]]]:
         """Return each tag's rules, without those whose fields these records lack."""
         table = _data()["tags"] | self._site.get("tags", {})
-        if self._options.fen_is_final:
+        if self._options.fen_is_final and "FEN" not in self._site.get("tags", {}):
             table["FEN"] = [rule for rule in table["FEN"] if rule["field"] != "fen"]
             table["CurrentPosition"] = ["fen"]
         found = [
@@ -223,20 +223,26 @@ def _position(text: str) -> str | None:
     """Return a FEN as it is, and the empty string for the usual start, which needs no tag."""
     if text.count("/") < _FEWEST_SLASHES:
         return None
-    return "" if text == _standard_fen() else text
+    return "" if text == _start_fen("standard") else text
+
+
+def _set_up_position(text: str) -> str | None:
+    """Do as `_position` does, for a record that names its variant. No variant's start needs a tag."""
+    return "" if text in map(_start_fen, VARIANTS) else _position(text)
 
 
 _TYPES: dict[str, Callable[[str], str | None]] = {
     **VALUE_TYPES,
     "result": _result,
     "position": _position,
+    "set_up_position": _set_up_position,
     "variant": _variant,
 }
 
 
 @cache
-def _standard_fen() -> str:
-    return fen_writer().write(STANDARD_START, False)
+def _start_fen(variant: str) -> str:
+    return fen_writer().write(start_position(variant), False)
 
 
 @lru_cache(100_000)

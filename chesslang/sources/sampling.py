@@ -19,6 +19,17 @@ _SAMPLE_RECORDS = 20
 _RECORDS_DETECTED = 2  # Detection is slow, so it sees only the longest records that fail.
 
 
+class Conclusion(NamedTuple):
+    """How a file's records are to be read."""
+
+    dialect: Dialect
+    fields: FieldOptions
+    doubt: Diagnostic | None = None
+    """A warning that the detected dialect is a guess."""
+    note: str = ""
+    """What the first error says about a detected dialect."""
+
+
 class Sample:
     """The first records of a file."""
 
@@ -37,8 +48,8 @@ class Sample:
 
     def study(
         self, dialect: Dialect | None, moves_column: str | None, registry: Registry
-    ) -> tuple[Dialect, FieldOptions, Diagnostic | None]:
-        """Return the dialect, what the fields mean, and any doubt about a detected dialect.
+    ) -> Conclusion:
+        """Detect the dialect unless it is given, and work out what the fields mean.
 
         Raise NoGamesError if no field holds moves.
         """
@@ -47,10 +58,9 @@ class Sample:
             noun = "column" if self._format.is_table else "field"
             raise no_moves_error(self._file, noun, self._records[0].fields, moves_column)
         options = FieldOptions(self._format.is_table, moves_column, any(map(names_variant, flat)))
-        doubt = None
         if dialect is None:
-            dialect, doubt = self._detect_dialect(options, registry)
-        return dialect, self._settle_fen(options, dialect), doubt
+            return self._detect_dialect(options, registry)
+        return Conclusion(dialect, self._settle_fen(options, dialect))
 
     def _settle_fen(self, options: FieldOptions, dialect: Dialect) -> FieldOptions:
         """Take a `fen` field for last positions if a game from the usual start ends in its FEN."""
@@ -67,43 +77,37 @@ class Sample:
                     return as_final
         return options
 
-    def _detect_dialect(
-        self, options: FieldOptions, registry: Registry
-    ) -> tuple[Dialect, Diagnostic | None]:
-        """Return the dialect in which the fewest games fail, and any doubt about it.
+    def _detect_dialect(self, options: FieldOptions, registry: Registry) -> Conclusion:
+        """Choose the dialect in which the fewest games fail.
 
-        The candidates are the default and what detection makes of the games that fail in that.
+        The candidates are the default and what detection makes of the games that fail in that. One
+        illegal move among sound games is no reason to look further.
         """
         default = registry.dialect(DEFAULT_DIALECT)
-        failed = self._failures(options, default)
-        best = _Candidate(len(failed), default, None)
-        texts = [
-            text
-            for text, has_unreadable in failed
-            if has_unreadable or 2 * len(failed) > self._size
-        ]
+        best = Conclusion(default, self._settle_fen(options, default))
+        failed = self._failures(best)
+        fewest, most_fail = len(failed), 2 * len(failed) > min(len(self._records), _SAMPLE_RECORDS)
+        texts = [text for text, has_unreadable in failed if has_unreadable or most_fail]
         for text in sorted(texts, key=len)[-_RECORDS_DETECTED:]:
             from chesslang.registry.detection import detect
 
-            detection = detect(registry, self._file, iter([text]), self._rules)
+            detection = detect(registry, self._file, iter([text]), self._rules, self._variant)
             dialect = detection.dialect
-            if dialect is None or dialect is best.dialect or dialect.grammar.is_script:
+            if dialect is None or dialect in (default, best.dialect) or dialect.grammar.is_script:
                 continue
-            failures = len(self._failures(options, dialect))
-            if failures < best.failures:
-                doubt = detection.diagnostic and replace(detection.diagnostic, _excerpt=Excerpt())
-                best = _Candidate(failures, dialect, doubt)
+            doubt = detection.diagnostic and replace(detection.diagnostic, _excerpt=Excerpt())
+            candidate = Conclusion(
+                dialect, self._settle_fen(options, dialect), doubt, detection.note
+            )
+            if (failures := len(self._failures(candidate))) < fewest:
+                best, fewest = candidate, failures
         # A doubt about one game is settled if the dialect makes sense of others too.
-        return best.dialect, best.doubt if len(failed) - best.failures == 1 else None
+        return best if len(failed) - fewest == 1 else best._replace(doubt=None)
 
-    @property
-    def _size(self) -> int:
-        return min(len(self._records), _SAMPLE_RECORDS)
-
-    def _failures(self, options: FieldOptions, dialect: Dialect) -> list[tuple[str, bool]]:
+    def _failures(self, conclusion: Conclusion) -> list[tuple[str, bool]]:
         """Return the moves of each record that has an error, and whether any word is unreadable."""
         failures = {}
-        for record, game in self._play(self._settle_fen(options, dialect), dialect):
+        for record, game in self._play(conclusion.fields, conclusion.dialect):
             if any(pending.is_error for pending in game.diagnostics):
                 buffer = game.raw.buffer
                 has_unreadable = any(token.kind == ir.ERROR for token in buffer.instructions)
@@ -117,9 +121,3 @@ class Sample:
             raw_games = parser.parse(record)
             if not isinstance(raw_games, Diagnostic):
                 yield from ((record, interpreter.play(raw_game)) for raw_game in raw_games)
-
-
-class _Candidate(NamedTuple):
-    failures: int
-    dialect: Dialect
-    doubt: Diagnostic | None

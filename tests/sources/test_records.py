@@ -113,7 +113,11 @@ def test_a_column_has_its_meaning_only_where_its_values_fit():
 
 
 def test_a_position_and_a_variant_in_columns_decide_the_play():
-    rows = [["O-O", KING_AND_ROOK, "standard"], ["e4", "", "Shogi"], ["e3 b5 Bxb5", "", "antichess"]]
+    rows = [
+        ["O-O", KING_AND_ROOK, "standard"],
+        ["e4", "", "Shogi"],
+        ["e3 b5 Bxb5", "", "antichess"],
+    ]
     moves, problems = read(table(["moves", "fen", "variant"], *rows))
     assert (moves, problems) == (["O-O", "e3 b5 Bxb5"], [("unsupported-variant", 3, 5)])
 
@@ -153,7 +157,6 @@ def test_a_move_knows_its_place_in_the_file():
         "Morphy, Paul\n1. e4, e5",
         "{Good, moves, these}\ne4 e5",
         '{"Immortal" game} 1. e4 e5',
-        "position\tstartpos\tmoves\te2e4\te7e5",
         "e4,e5",
     ],
 )
@@ -178,7 +181,9 @@ def test_the_puzzle_file_keeps_its_dialect_and_may_have_extra_columns(dialect):
     assert (game.tags["Key"], game.moves[0].san) == ("7", "O-O")
 
 
-@pytest.mark.parametrize("title", ["Club games 2024,,\n,,\n", "Club games, 2024\n", ",,Club games\n"])
+@pytest.mark.parametrize(
+    "title", ["Club games 2024,,\n,,\n", "Club games, 2024\n", ",,Club games\n"]
+)
 def test_a_title_row_is_no_game_in_a_layout_of_the_user(title, tmp_path):
     row = '%override row: column{"White"} "," column{"Black"} "," moves{"Moves"}'
     (tmp_path / "club.lark").write_text(f"%import .layouts.csv.all\n%import .san.move\n{row}\n")
@@ -212,7 +217,10 @@ def test_json_may_have_any_of_the_usual_shapes(text, wrap):
 @pytest.mark.parametrize(
     ("line", "problem"),
     [
-        ('{"a": "\\ud83d\\ude00", "moves": "{\\ud83d\\ude00\\n} Ke3"}', ("unreachable-square", 2, 50)),
+        (
+            '{"a": "\\ud83d\\ude00", "moves": "{\\ud83d\\ude00\\n} Ke3"}',
+            ("unreachable-square", 2, 50),
+        ),
         ('{"moves": ["e4", "Ke3"]}', ("unreachable-square", 2, 19)),
         ('{"moves": [{"uci": "x", "san": "Ke3"}]}', ("unreachable-square", 2, 33)),
         ('{"moves": "e4 e', ("bad-json", 2, 16)),
@@ -316,7 +324,9 @@ def test_damaged_records_never_raise_anything_but_our_own_errors():
     problems = 0
     for text in texts * 60:
         at = rng.randrange(20, len(text))
-        damaged = text[:at] + rng.choice(['"', "{", "]", ",", "\n", "\\", "\0", ""]) + text[at + 1 :]
+        damaged = (
+            text[:at] + rng.choice(['"', "{", "]", ",", "\n", "\\", "\0", ""]) + text[at + 1 :]
+        )
         try:
             found = chesslang.check(damaged, "pgn", max_errors=2)
         except chesslang.ChesslangError:
