@@ -78,6 +78,7 @@ class Driver:
         self.has_unreadable_input = False
         self._errors_shown = 0
         self._output_name = ""
+        self._is_lossless = False
         self._archives: list[str] = []
 
     @cached_property
@@ -205,11 +206,13 @@ class Driver:
         keep_errors: bool | None = None,
         encoding: str = "utf-8",
         is_trusted: bool = False,
+        is_lossless: bool = False,
     ) -> Iterator[GameWriter]:
         """Open a file, or stdout if `path` is None or `-`.
 
         A file is written only if `refuse_if_unfit` agrees, and may replace an input only if it
-        `holds_games`. Text that `is_trusted` may send escape sequences to a terminal.
+        `holds_games`. Output that `is_lossless` copies the games that have errors, so it may
+        replace an input in spite of them. Text that `is_trusted` may send escapes to a terminal.
         """
         options = self.options  # A wrong option is reported before anything is written.
         try:
@@ -221,7 +224,7 @@ class Driver:
                 return
             if self.inputs.contains(path) and (not holds_games or own_descriptor(path) is not None):
                 raise ChesslangError(f"cannot write {path}: it is an input, which would be lost")
-            self._output_name = path
+            self._output_name, self._is_lossless = path, is_lossless
             with GameWriter(path, dialect, encoding) as writer:
                 yield writer
                 keep_errors = options.partial if keep_errors is None else keep_errors
@@ -243,7 +246,7 @@ class Driver:
         if self.status and not keep_errors:
             return "the input has errors"
         if self.inputs.contains(path):
-            if self.status:
+            if self.status and not self._is_lossless:
                 return "it is an input, and a part of it would be lost"
             if is_empty:
                 return "it is an input, and the output is empty"

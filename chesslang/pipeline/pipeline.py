@@ -10,7 +10,7 @@ from chesslang.parser.reader import StreamOffset
 from chesslang.pipeline.game_loop import GameLoop, LoopSettings
 from chesslang.pipeline.options import ReadOptions
 from chesslang.pipeline.stats import Stats, WorkerError
-from chesslang.registry.dialect import Dialect
+from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.sources.containers import have_one_format, open_records, refuse_prose
 from chesslang.sources.file_kinds import NoGamesError, suffix_of
 from chesslang.sources.inputs import Inputs
@@ -127,7 +127,10 @@ class Pipeline:
             if detection.diagnostic is not None:
                 yield self.report(detection.diagnostic)
             if dialect is None:
-                return
+                dialect = options.registry.dialect(DEFAULT_DIALECT)
+                loop = GameLoop(self._make_settings(dialect, file), self.stats)
+                if not loop.visitor.needs_plain_text:  # One that edits the text must not lose it.
+                    return
         yield from self._note_first_error(self._read_dialect(file, chunks, dialect, is_typed), note)
 
     def _read_dialect(

@@ -227,7 +227,7 @@ def _position(text: str) -> str | None:
 
 
 def _set_up_position(text: str) -> str | None:
-    """Do as `_position` does, for a record that names its variant. No variant's start needs a tag."""
+    """Do as `_position` does, where the variant is known, so that its start needs no tag."""
     return "" if text in map(_start_fen, VARIANTS) else _position(text)
 
 

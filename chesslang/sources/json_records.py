@@ -147,7 +147,7 @@ class _JsonReader:
             if not (depth == 0 and _GAMES_LATER.search(self._text, self._position, first_line_end)):
                 raise
             yield from self._unwrap(
-                ["games"], depth
+                {"games"}, depth
             )  # It is long or damaged, but its start is not.
             return
         fields = value if isinstance(value, dict) else {}
