@@ -1,9 +1,9 @@
 """The commands that choose games and make tables of them: select and table."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -14,6 +14,7 @@ from chesslang.diagnostics import ChesslangError, count_of, quoted
 if TYPE_CHECKING:
     from chesslang.query.duplicates import Deduplicator
     from chesslang.query.selection import HeaderTracker, SelectedGame
+    from chesslang.visitors.visitor import VisitorFactory
 
 
 @with_driver(*options.READING, *options.PARALLEL, "where", "openings")
@@ -83,7 +84,7 @@ def select(
 
 def _kept_games(
     driver: Driver,
-    visitor: Any,
+    visitor: "VisitorFactory",
     headers: "HeaderTracker",
     deduplicator: "Deduplicator | None",
     limit: int | None,
@@ -122,11 +123,15 @@ def _split(
     terminal.print_message("note", f"wrote {count_of(len(files.names), 'file')} to {folder}")
 
 
-def _warn_of_missing_tags(driver: Driver, tags: list[str], keywords: Iterable[str] = ()) -> None:
+def _warn_of_missing_tags(
+    driver: Driver, tags: list[str], keywords: Iterable[str] = (), columns: Container[str] = ()
+) -> None:
     from chesslang.query.tags import missing_tags
 
     for name, advice in missing_tags(tags, [*keywords, *driver.stats.tag_names]):
         message = f"no game has the tag {quoted(name)}"
+        if name.lower() in columns:
+            advice = f"for the column of that name, write {quoted(name.lower())}"
         terminal.print_message("warning", f"{message}; {advice}" if advice else message)
 
 
@@ -162,7 +167,7 @@ def table(
       chesslang table games.pgn -o games.parquet
       chesslang table --per move --columns game,ply,san,spent,WhiteElo games.pgn
     """
-    from chesslang.tables.columns import choose_columns
+    from chesslang.tables.columns import choose_columns, column_names
     from chesslang.tables.formats import TextFormat, format_for
     from chesslang.tables.table import TableVisitor
 
@@ -179,4 +184,5 @@ def table(
 
             write_parquet(chosen, chain.from_iterable(batches), writer.file)
     if (tags or columns) and driver.stats.tag_names:
-        _warn_of_missing_tags(driver, [column.tag for column in chosen if column.tag])
+        tag_names = [column.tag for column in chosen if column.tag]
+        _warn_of_missing_tags(driver, tag_names, columns=column_names(per) if columns else ())

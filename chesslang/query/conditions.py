@@ -12,7 +12,7 @@ from chesslang.interpreter.tree import GameTree
 from chesslang.parser.splitter import RawGame
 from chesslang.query.tags import TagReader
 from chesslang.rules.attacks import EMPTY
-from chesslang.rules.board import Board
+from chesslang.rules.board import FIRST_SPECIAL_MOVE, Board
 from chesslang.rules.movegen import legal_en_passant, position_key
 from chesslang.rules.pieces import NO_SQUARE
 
@@ -79,6 +79,24 @@ class Negation(Condition):
         return self.part.needs_moves()
 
 
+@dataclass(eq=False, repr=False)
+class IsVariant(Condition):
+    """The game is played by certain rules. Without a Variant tag, only playing it tells."""
+
+    name: str
+
+    def verdict(self, candidate: Candidate) -> bool | None:
+        game = candidate.game
+        if isinstance(game, GameTree):
+            return variant_of(game) == self.name
+        tagged = candidate.tags.variant(game)
+        return None if tagged is None else tagged == self.name
+
+
+def variant_of(game: GameTree) -> str | None:
+    return None if game.has_unknown_variant else game.main_line.start.variant_name()
+
+
 class PositionCondition(Condition):
     """A condition that holds if any position of the main line matches, the first one included."""
 
@@ -138,6 +156,8 @@ class Material(PositionCondition):
     """
 
     def __init__(self, required: bytes, unlimited: bytes) -> None:
+        has_limit = set(unlimited) <= set(b"Kk")
+        self._most = len(required) + len(unlimited) if has_limit else 64  # In standard chess.
         # For each way round: the cells to disregard, the sorted rest, and the least counts.
         self._patterns = [
             (
@@ -147,6 +167,21 @@ class Material(PositionCondition):
             )
             for pieces, free in [(required, unlimited), (required.swapcase(), unlimited.swapcase())]
         ]
+
+    def holds(self, game: GameTree) -> bool:
+        line = game.main_line
+        pieces_left = 64 - line.position.cells.count(EMPTY)
+        if game.has_unknown_variant or (pieces_left > self._most and not line.start.is_variant):
+            return False  # In standard chess, no piece is ever added.
+        position = line.start.copy()
+        found = self.matches(position)
+        for move in line.moves:
+            if found:
+                break
+            may_change_material = move >= FIRST_SPECIAL_MOVE or position.captured_role(move) != 0
+            position.make(move)
+            found = may_change_material and self.matches(position)
+        return found
 
     def matches(self, position: Board) -> bool:
         for disregarded, exact, least in self._patterns:

@@ -70,7 +70,7 @@ class Query:
         return names.difference(KEYWORDS)
 
     def warnings(
-        self, seen_tags: Iterable[str], incomparable: Counter[tuple[int, str]] | None = None
+        self, seen_tags: Iterable[str], incomparable: Counter[tuple[int, str]]
     ) -> list[Diagnostic]:
         """Warn of tags that no game had, and of values that could not be compared.
 
@@ -109,7 +109,7 @@ class Query:
             yield QueryProblem(offset, offset + len(name), message, advice)
 
 
-def parse_query(text: str, registry: Registry, variant: str | None = None) -> Query:
+def parse_query(text: str, registry: Registry, variant: str = "") -> Query:
     """Parse a query, or raise NotationError. The moves in it are those of `variant`."""
     try:
         if len(text) > MAX_QUERY_CHARACTERS:
@@ -118,7 +118,7 @@ def parse_query(text: str, registry: Registry, variant: str | None = None) -> Qu
         if _depth(tree) > MAX_QUERY_DEPTH:
             message = f"a query is limited to {MAX_QUERY_DEPTH} levels of brackets and `not`"
             raise QueryProblem(0, 1, message)
-        builder = _ConditionBuilder(registry, variant or "")
+        builder = _ConditionBuilder(registry, variant)
         try:
             return Query(text, builder.transform(tree), builder.names, builder.comparison_ends)
         except VisitError as error:
@@ -198,7 +198,7 @@ class _ConditionBuilder(Transformer[Token, Condition]):
         start, end = span_of(left[0], right[-1])
         self.comparison_ends[start] = end
         for token in (*left, *right):
-            if token.type == "NAME":
+            if token.type == "NAME" and token != "variant":  # A game has one even with no tag.
                 may_be_text = token is right[0] and len(left) == len(right) == 1
                 self.names.setdefault(str(token), NameUse(span_of(token)[0], may_be_text))
         return build_comparison(left, sign, right)

@@ -6,10 +6,12 @@ from functools import cache
 
 from chesslang import ir
 from chesslang.diagnostics import quoted
+from chesslang.grammar.expression import without_rule
 from chesslang.interpreter.tree import GameTree
 from chesslang.parser.splitter import RawGame
 from chesslang.query.time_control import speed_of
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
+from chesslang.writer.template import fixed_text
 
 TIME_CONTROL_TAG = "TimeControl"
 SPEED_TAG = "Speed"
@@ -75,7 +77,8 @@ class TagReader:
 
     def __init__(self, dialect: Dialect) -> None:
         self._has_operations = "operation" in dialect.grammar.layout_names
-        self._result_tag = dialect.grammar.tags.names.get("result_tag", "")
+        self._known = dialect.grammar.tags
+        self._result_tag = self._known.names.get("result_tag", "")
 
     def value(self, game: RawGame | GameTree, name: str) -> str | None:
         """Return one tag's value, where possible without reading the others."""
@@ -84,6 +87,11 @@ class TagReader:
             if written:
                 return unless_unknown(written)
         return known_value(self.tags(game), name)
+
+    def variant(self, raw: RawGame) -> str | None:
+        """Return the variant that a game's tag names: "" if it is unknown, or None with no tag."""
+        written = known_value(raw.tags(), self._known.names.get("variant_tag", ""))
+        return written and self._known.variant_of(written)
 
     def tags(self, game: RawGame | GameTree) -> Mapping[str, str]:
         """Return all the tags. A game that has been played may have gained some."""
@@ -120,5 +128,6 @@ def _written_result(raw: RawGame) -> str:
 
 @cache
 def _result_text(outcome: str) -> str | None:
-    templates = built_in_dialect(DEFAULT_DIALECT).exporter.templates
-    return templates.fixed_text("result", outcome) if outcome else None
+    """Spell a result as PGN does."""
+    rule = built_in_dialect(DEFAULT_DIALECT).grammar.rule("result")
+    return fixed_text(without_rule(rule, "also") or rule, outcome) if outcome else None

@@ -12,6 +12,7 @@ from typing import get_args
 from lark import Token
 
 from chesslang.diagnostics import join_words, quoted
+from chesslang.grammar.tags import default_tags
 from chesslang.query.comparisons import (
     Comparison,
     ConstantTest,
@@ -26,7 +27,7 @@ from chesslang.query.comparisons import (
     plies_of,
     status_of,
 )
-from chesslang.query.conditions import Condition, Junction
+from chesslang.query.conditions import Condition, IsVariant, Junction, Negation
 from chesslang.query.errors import problem_at, quoting_advice, span_of
 from chesslang.query.tags import PLAYER_TAGS, TIME_CONTROL_TAG
 from chesslang.query.time_control import SPEEDS
@@ -60,6 +61,10 @@ def build_comparison(left: Sequence[Token], sign: Token, right: Sequence[Token])
     if len(left) > 1 or len(right) > 1:
         return Comparison(*_sum_test(left, sign, right), offset)
     name, value = left[0], right[0]
+    # `Variant` with a capital is the tag as it is written, and so is a name that we do not know.
+    is_equality = value.type == "TEXT" and sign in ("=", "==", "!=")
+    if name == "variant" and is_equality and (variant := default_tags().variant_of(unquote(value))):
+        return Negation(IsVariant(variant)) if sign == "!=" else IsVariant(variant)
     test = _pair_test(name, sign, value) if value.type == "NAME" else _test(name, sign, value)
     others = [_field(value)] if value.type == "NAME" else []
     if name.lower() != "player":

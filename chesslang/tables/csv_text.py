@@ -13,7 +13,7 @@ from typing import Final
 
 from chesslang.diagnostics import valid_unicode
 from chesslang.parser.tokens import NON_ASCII
-from chesslang.raw import put, put_int, put_span
+from chesslang.raw import put, put_byte, put_int, put_span
 from chesslang.tables.move_cursor import (
     CLOCK_TIME,
     COMMENTS,
@@ -73,7 +73,10 @@ def move_rows(cursor: MoveRowCursor, fields: bytes, between: list[bytes]) -> byt
         row_start: int = at
         for index in range(len(fields)):
             fixed: bytes = between[index]
-            at = put_span(buffer, at, fixed, 0, len(fixed))
+            if len(fixed) == 1:  # Most are one comma, which is quicker to write as a byte.
+                at = put_byte(buffer, at, fixed[0])
+            else:
+                at = put_span(buffer, at, fixed, 0, len(fixed))
             at = _put_field(buffer, at, cursor, fields[index], is_plain)
         fixed = between[len(fields)]
         if at == row_start and len(fixed) == 1:

@@ -81,6 +81,7 @@ class CsvFormat(TextFormat):
     def __init__(self, columns: list[Column]) -> None:
         super().__init__(columns)
         self._number_index = columns.index(GAME_NUMBER) if GAME_NUMBER in columns else None
+        self._last_between: tuple[GameValues, list[bytes]] = ([], [])
 
     def header(self) -> str:
         # A reader that guesses the format, as DuckDB does, must see a quote near the top.
@@ -91,6 +92,14 @@ class CsvFormat(TextFormat):
         return (b",".join(self._cells(values)) or b'""') + b"\n"  # Readers skip an empty line.
 
     def moves_body(self, values: GameValues, cursor: MoveRowCursor) -> bytes:
+        last_values, between = self._last_between  # One read, since threads may share a format.
+        if values != last_values:  # With the default columns, they never change.
+            between = self._between_fields(values)
+            self._last_between = (values, between)
+        return move_rows(cursor, bytes(self.move_fields), between)
+
+    def _between_fields(self, values: GameValues) -> list[bytes]:
+        """Return the text before, between and after the cells that differ from move to move."""
         between = [b""]
         for column, cell in zip(self.columns, self._cells(values), strict=True):
             if column.move_field is None:
@@ -98,7 +107,7 @@ class CsvFormat(TextFormat):
             else:
                 between.append(b",")
         between[-1] = between[-1][:-1] + b"\n"
-        return move_rows(cursor, bytes(self.move_fields), between)
+        return between
 
     def _cells(self, values: GameValues) -> list[bytes]:
         cells = csv_cells(values)

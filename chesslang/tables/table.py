@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from chesslang.interpreter.tree import GameTree, PlayedGame
 from chesslang.query.comparisons import status_of
+from chesslang.query.conditions import variant_of
 from chesslang.query.tags import MAX_TAG_NAMES, TagReader, known_speed, known_values
 from chesslang.registry.dialect import fen_writer
 from chesslang.tables.columns import Per
@@ -28,9 +29,6 @@ class _GameFacts(NamedTuple):
     def plies(self) -> int | None:
         return None if self.game.has_unknown_variant else len(self.game.main_line.moves)
 
-    def variant(self) -> str | None:
-        return None if self.game.has_unknown_variant else self.game.main_line.start.variant_name()
-
     def final_fen(self) -> str | None:
         has_no_fen = self.game.symbols or self.game.has_unknown_variant
         return None if has_no_fen else fen_writer().write_final(self.game)
@@ -43,7 +41,7 @@ _GAME_COLUMNS: dict[str, Callable[[_GameFacts], object]] = {
     "plies": _GameFacts.plies,
     "status": lambda facts: status_of(facts.game),
     "speed": lambda facts: known_speed(facts.tags),
-    "variant": _GameFacts.variant,
+    "variant": lambda facts: variant_of(facts.game),
     "fen": _GameFacts.final_fen,
 }
 

@@ -229,3 +229,16 @@ def test_the_result_is_the_one_that_convert_writes(command):
     text = '1. e4 e5 1-0\n\n0-1\n\n[Result "0-1"]\n1. d4 1-0\n\n[Result "1-0"]\n1. c4 *\n'
     assert command("select", "--count", "--where", 'Result = "1-0"', stdin=text)[1] == "3\n"
     assert command("table", "--columns", "Result", stdin=text)[1].split()[1:] == ["1-0"] * 3
+
+
+def test_a_variant_is_found_however_it_is_spelt_and_others_are_not_played(command):
+    games = [("3-check", "e4"), ("Bughouse", "N@e4"), ("From Position", "e4"), ("?", "e4")]
+    text = "".join(f'[Variant "{name}"]\n{moves} *\n\n' for name, moves in games) + "1. d4 *"
+
+    def numbers(query):
+        status, printed, _ = command("table", "--columns", "game", "--where", query, stdin=text)
+        return status, printed.split()[1:]
+
+    assert numbers('variant = "Three-check"') == (0, ["1"])
+    assert numbers('variant = "standard"') == (0, ["3", "4", "5"])
+    assert numbers('Variant = "From Position"') == (0, ["3"])

@@ -212,3 +212,8 @@ def test_a_failed_parquet_write_is_one_line(command, monkeypatch, tmp_path):
     done = command("table", "-o", "t.parquet", CLUB)
     assert done == (2, "", "error: cannot write t.parquet: No space left on device\n")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_column_in_capitals_is_pointed_out(command):
+    said = command("table", "--per", "move", "--columns", "SAN", stdin="1. e4 *")[2]
+    assert "no game has the tag `SAN`" in said and "write `san`" in said
