@@ -5,6 +5,7 @@ game's `result` and its Result tag. The one that the program changed wins, and t
 it. A change that cannot take effect raises ChesslangError, so that none is lost in silence.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from chesslang import ir
@@ -13,6 +14,7 @@ from chesslang.grammar.variant_names import canonical_variant
 from chesslang.model.lazy import copy_with
 from chesslang.model.readings import read_comments, with_clock, with_score
 from chesslang.model.replaying import (
+    checked_comments,
     checked_glyphs,
     checked_items,
     checked_tags,
@@ -34,7 +36,7 @@ _READINGS = ("clock", "evaluation", "mate")
 def apply_move_changes(move: Move, original: Move | None) -> None:
     """Finish a move that `replace` made from `original`, or that a program constructed."""
     stored = vars(move)
-    stored["comments"] = checked_items(move.comments, str, "comments")
+    stored["comments"] = checked_comments(move.comments)
     stored["glyphs"] = checked_glyphs(move.glyphs)
     stored["variations"] = checked_items(move.variations, Variation, "variations")
     changed = {name for name in _READINGS if stored[name] != getattr(original, name, None)}
@@ -89,12 +91,11 @@ def _readings_after_change(
 
 
 def with_annotations(
-    move: Move, comments: object, glyphs: object, variations: tuple[Variation, ...]
+    move: Move, comments: Iterable[str], glyphs: Iterable[int], variations: tuple[Variation, ...]
 ) -> Move:
     """Do as `replace` does for these fields, but leave the move's other fields uncomputed."""
-    texts: tuple[str, ...] = checked_items(comments, str, "comments")  # type: ignore[arg-type]
-    numbers = checked_glyphs(glyphs)  # type: ignore[arg-type]
-    changes = {"comments": texts, "glyphs": numbers, "variations": variations}
+    texts = checked_comments(comments)
+    changes = {"comments": texts, "glyphs": checked_glyphs(glyphs), "variations": variations}
     copy: Move = copy_with(move, changes | _readings_after_change(texts, move, set()))
     return copy
 
@@ -102,9 +103,11 @@ def with_annotations(
 def apply_game_changes(game: Game, original: Game) -> None:
     """Finish a game that `replace` made from `original`."""
     stored = vars(game)
-    stored["comments"] = checked_items(game.comments, str, "comments")
+    stored["comments"] = checked_comments(game.comments)
     stored["glyphs"] = checked_glyphs(game.glyphs)
     stored["_comment_columns"] = original._comment_columns
+    if not isinstance(game.start, Position):
+        raise ChesslangError("`start` is a Position, such as Position.from_fen() returns")
     changed_tags = _changed_role_tags(game, original)
     _change_result(game, original, changed_tags.get("result_tag"))
     _change_start(game, original, changed_tags)

@@ -6,7 +6,7 @@ in that view. The view has a method for each field, which takes the index. A val
 by its constructor has all its fields, and no view.
 
 Storing a field gives a value a dict, which costs more than making the value. So one field, the
-*key*, can be given to `lazy_values` instead, and is kept outside the dict.
+*key*, can be looked up in a table when the value is made, and is kept outside the dict.
 
 This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
@@ -76,13 +76,15 @@ def lazy_value(value_class: type[Lazy], view: object, index: int, key: object = 
 
 
 def lazy_values(
-    value_class: type[Lazy], view: object, count: int, keys: list[Any] | None = None
+    value_class: type[Lazy], view: object, codes: list[int], known_keys: list[str | None]
 ) -> tuple[Any, ...]:
-    """Make the first `count` values of a view. A key of None is computed like any other field."""
+    """Make a value of a view for each code. `known_keys` holds the keys of some codes."""
     values = []
     index: int
-    for index in range(count):
-        values.append(lazy_value(value_class, view, index, None if keys is None else keys[index]))
+    for index in range(len(codes)):
+        code: int = codes[index]
+        key = known_keys[code] if code < len(known_keys) else None
+        values.append(lazy_value(value_class, view, index, key))
     return tuple(values)
 
 

@@ -12,7 +12,7 @@ from chesslang import ir
 from chesslang.diagnostics import ChesslangError
 from chesslang.grammar.variant_names import canonical_variant
 from chesslang.model.changes import start_from, with_annotations
-from chesslang.model.replaying import check_depth, checked_items, start_tree
+from chesslang.model.replaying import check_depth, checked_glyphs, checked_items, start_tree
 from chesslang.model.values import DialectName, Game, Move, Position, RarelyNone, Variation
 from chesslang.model.views import GameView, make_game, make_position
 from chesslang.registry.dialect import DEFAULT_DIALECT, built_in_dialect
@@ -202,7 +202,7 @@ class GameNode:
         first = _first_child(root)
         comments = _comments_before(root.comments, first)
         moves = _line_from(first, 0) if first else header.moves
-        game = replace(header, comments=comments, glyphs=root.glyphs, moves=moves)  # type: ignore[arg-type]
+        game = replace(header, comments=comments, glyphs=checked_glyphs(root.glyphs), moves=moves)
         _ = game.position  # This raises the error, if a new start has made a move illegal.
         return game
 

@@ -31,7 +31,7 @@ def build_tree(game: Game) -> GameTree:
     tree.has_rules = game.status is not None
     tree.has_unknown_variant = bool(game._unknown_variant)
     tree.tags = checked_tags(game.tags)
-    tree.operations.update(game.operations)
+    tree.operations.update(checked_tags(game.operations, "operation"))
     tree.comment_columns().update(game._comment_columns)
     tagged = built_in_dialect(DEFAULT_DIALECT).exporter.tags.by_role(tree.tags).get("result_tag")
     tree.result, tree.tagged_result = parse_result(game.result), parse_result(tagged)
@@ -79,7 +79,7 @@ def _annotate(line: Line, given: Game | Variation | Move) -> None:
         for number in checked_glyphs(given.glyphs):
             line.annotate(ir.Nag(number))
     if given.comments:
-        for text in checked_items(given.comments, str, "comments"):
+        for text in checked_comments(given.comments):
             line.annotate(ir.Comment(str(text).strip()))
 
 
@@ -108,6 +108,13 @@ def checked_items(items: Iterable[_Item], item_type: type, name: str) -> tuple[_
     return checked
 
 
+def checked_comments(comments: Iterable[str]) -> tuple[str, ...]:
+    texts = checked_items(comments, str, "comments")
+    if any("\0" in text for text in texts):
+        raise ChesslangError("a comment cannot hold a NUL character")
+    return texts
+
+
 def checked_glyphs(glyphs: Iterable[int]) -> tuple[int, ...]:
     numbers = tuple(map(int, checked_items(glyphs, Integral, "glyphs")))
     if not all(0 <= number <= _LARGEST_NAG for number in numbers):
@@ -115,13 +122,16 @@ def checked_glyphs(glyphs: Iterable[int]) -> tuple[int, ...]:
     return numbers
 
 
-def checked_tags(tags: Mapping[str, object]) -> dict[str, str]:
-    """Return tags with their values as text, so that a rating may be given as a number."""
+def checked_tags(tags: Mapping[str, object], noun: str = "tag") -> dict[str, str]:
+    """Return tags or operations with their values as text, so that a rating may be a number."""
     if not isinstance(tags, Mapping):
-        raise ChesslangError(f"`tags` is a dict, not a {type(tags).__name__}")
+        raise ChesslangError(f"`{noun}s` is a dict, not a {type(tags).__name__}")
     for name, value in tags.items():
         if not isinstance(name, str):
-            raise ChesslangError(f"the name of a tag is a str, not {name!r}")
-        if value is None or isinstance(value, bytes) or value != value:  # The last is for NaN.
-            raise ChesslangError(f"the tag {quoted(name)} is {value!r}; give it a str, or omit it")
+            raise ChesslangError(f"the name of a {noun} is a str, not {name!r}")
+        is_missing = value is None or value != value  # The second is for NaN.
+        if is_missing or isinstance(value, bytes) or "\0" in str(value):
+            raise ChesslangError(
+                f"the {noun} {quoted(name)} cannot be {value!r}; give text, or omit it"
+            )
     return {str(name): str(value) for name, value in tags.items()}

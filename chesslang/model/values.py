@@ -157,7 +157,7 @@ class Position(_Value):
 
     def legal_moves(self) -> "tuple[Move, ...]":
         state = self._state
-        return MovesView(Line(state), legal_moves(state)).make_moves_with_uci()
+        return MovesView(Line(state), legal_moves(state)).make_moves()
 
     def play(self, text: "str | Move", dialect: DialectName = DEFAULT_DIALECT) -> "Move":
         """Return the legal move that a text spells, or the one with the squares of a given Move.

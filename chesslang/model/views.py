@@ -16,6 +16,7 @@ from chesslang.model.lazy import lazy_value, lazy_values
 from chesslang.parser.tokens import TokenBuffer
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
 from chesslang.rules.board import (
+    FIRST_SPECIAL_MOVE,
     NO_MOVE,
     NULL_MOVE,
     Board,
@@ -29,8 +30,10 @@ from chesslang.rules.board import (
 from chesslang.rules.outcome import game_status
 from chesslang.rules.pieces import ROLE_NAMES, SQUARE_NAMES
 
-# The UCI text of each move that has been seen. Chess960 writes castling in another way.
-_UCI_TEXTS: dict[bool, dict[int, str]] = {False: {}, True: {}}
+# The UCI text of each move that has been seen, by the move and by whether the game is Chess960,
+# which castles differently. The list holds those of plain moves again, for quicker reading.
+_UCI_TEXTS: dict[tuple[int, bool], str] = {}
+_PLAIN_UCI: list[str | None] = [None] * FIRST_SPECIAL_MOVE
 
 
 class PositionView:
@@ -89,12 +92,7 @@ class MovesView:
         self.moves = moves
 
     def make_moves(self) -> tuple[values.Move, ...]:
-        return lazy_values(values.Move, self, len(self.moves))
-
-    def make_moves_with_uci(self) -> tuple[values.Move, ...]:
-        """Make the moves with each `uci` that is known already, for callers that will read it."""
-        texts = list(map(_UCI_TEXTS[self._line.start.chess960].get, self.moves))
-        return lazy_values(values.Move, self, len(texts), texts)
+        return lazy_values(values.Move, self, self.moves, _PLAIN_UCI)
 
     def line_before(self, index: int) -> Line:
         """Return a line that ends in the position in which a move is played."""
@@ -108,11 +106,14 @@ class MovesView:
         return formatter.try_format(self.line_before(index), self.moves[index])
 
     def uci(self, index: int) -> str:
-        texts, move = _UCI_TEXTS[self._line.start.chess960], self.moves[index]
-        if move not in texts:
+        move = self.moves[index]
+        key = (move, self._line.start.chess960)
+        if key not in _UCI_TEXTS:
             formatter = built_in_dialect("uci").formatter
-            texts[move] = formatter.all_texts(self.line_before(index), move)[0]
-        return texts[move]
+            _UCI_TEXTS[key] = formatter.all_texts(self.line_before(index), move)[0]
+            if move < FIRST_SPECIAL_MOVE:
+                _PLAIN_UCI[move] = _UCI_TEXTS[key]
+        return _UCI_TEXTS[key]
 
     def position(self, index: int) -> values.Position:
         move, always = self.moves[index], self.game is not None and self.game.always_en_passant

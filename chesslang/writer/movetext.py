@@ -146,7 +146,8 @@ class MovetextWriter:
             move: int = line.moves[ply]
             token: int = line.token_indexes[ply] if has_patterns else 0
             pattern = tokens[token] if has_patterns else None
-            self.filler.add_word(self._formatter.format(cursor, move, pattern))
+            has_reply: bool = game.has_rules and ply + 1 < len(line.moves)
+            self.filler.add_word(self._formatter.format(cursor, move, pattern, has_reply))
             cursor.follow_parent(move)
             needs_number = self._numbers_every_move
 
