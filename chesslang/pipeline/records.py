@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, groupby
+from typing import Any
 
 from chesslang.diagnostics import ChesslangError, Diagnostic
 from chesslang.parser.error_tokens import ENCODING_ADVICE
 from chesslang.parser.reader import FOREIGN_BYTES, StreamOffset
-from chesslang.parser.splitter import number_games
+from chesslang.parser.splitter import RawGame, number_games
 from chesslang.pipeline import parallel
 from chesslang.pipeline.game_loop import GameLoop, LoopSettings
 from chesslang.pipeline.stats import Stats
@@ -41,11 +43,11 @@ class RecordLoop:
         self._settings = settings
         self.loop = loop = GameLoop(settings.loop, stats)
         self.offset = StreamOffset()
-        visitor = loop.visitor
+        visitor, options = loop.visitor, settings.loop.options
         self._parser = RecordParser(
             settings.loop.file,
             settings.format,
-            settings.fields,
+            settings.fields._replace(wants_all_tags=visitor.needs_tags or options.strict),
             settings.loop.dialect,
             loop.lex_mode,
             visitor.needs_annotations or visitor.needs_comments or visitor.needs_steps,
@@ -73,40 +75,47 @@ class RecordLoop:
                     yield from collect(wait_for_all=False)
                 last = batch
             yield from collect(wait_for_all=True)
-        yield self.process(last)
+        yield from map(self.process, batches(iter(last)))
         if failure:
             raise failure[0]
 
     def process(self, entries: list[Entry]) -> list[Output]:
+        """Return the outputs and the diagnostics of some entries."""
         outputs: list[Output] = []
-        loop, offset, parse = self.loop, self.offset, self._parser.parse
-        for entry in entries:
-            if isinstance(entry, Diagnostic):
-                outputs += loop.report(entry)
-                continue
-            if not (offset.warned_of_bytes or entry.text.isascii()):
-                outputs += self._warn_of_bytes(entry)
-            raw_games = parse(entry)
-            if isinstance(raw_games, Diagnostic):
-                outputs += loop.report(raw_games)
+        loop, offset = self.loop, self.offset
+        for kind, group in groupby(self._parse(entries), type):
+            parsed: list[Any] = list(group)
+            if kind is Diagnostic:
+                outputs += chain.from_iterable(map(loop.report, parsed))
             else:
-                offset.games = number_games(raw_games, offset.games, False)
-                outputs += loop.process(raw_games)
+                offset.games = number_games(parsed, offset.games, False)
+                outputs += loop.process(parsed)
         return list(map(_name_row, outputs)) if self._settings.format.lines_are_rows else outputs
 
-    def _warn_of_bytes(self, record: Record) -> list[Output]:
+    def _parse(self, entries: list[Entry]) -> Iterator[RawGame | Diagnostic]:
+        for entry in entries:
+            if isinstance(entry, Diagnostic):
+                yield entry
+                continue
+            if not (entry.text.isascii() or self.offset.warned_of_bytes):
+                yield from self._warn_of_bytes(entry)
+            parsed = self._parser.parse(entry)
+            yield from [parsed] if isinstance(parsed, Diagnostic) else parsed
+
+    def _warn_of_bytes(self, record: Record) -> Iterator[Diagnostic]:
         """Warn of the first bytes in a file that could not be decoded."""
         try:
             record.text.encode("utf-8")
         except UnicodeEncodeError as error:
             self.offset.warned_of_bytes = True
-            message = "these bytes are not valid in the file's encoding"
-            file = self._settings.loop.file
+            file, message = (
+                self._settings.loop.file,
+                "these bytes are not valid in the file's encoding",
+            )
             problem = record_error(
                 file, record, error.start, FOREIGN_BYTES, message, ENCODING_ADVICE
             )
-            return self.loop.report(replace(problem, severity="warning"))
-        return []
+            yield replace(problem, severity="warning")
 
 
 def _read_batch(task: tuple[RecordSettings, Stats, list[Entry]]) -> TaskResult:
@@ -114,7 +123,8 @@ def _read_batch(task: tuple[RecordSettings, Stats, list[Entry]]) -> TaskResult:
     settings, before, entries = task
     with counting_from(before) as result:
         loop = RecordLoop(settings, result.stats)
-        result.outputs = loop.process(entries)
+        for batch in batches(iter(entries)):  # A small batch stays in the processor's cache.
+            result.outputs += loop.process(batch)
         result.warned_of_bytes = loop.offset.warned_of_bytes
     return result
 

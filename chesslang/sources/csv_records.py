@@ -10,7 +10,7 @@ from itertools import islice
 
 from chesslang.diagnostics import Diagnostic, count_of
 from chesslang.parser.rows import BAD_ROW
-from chesslang.sources.fields import fold, moves_fields
+from chesslang.sources.field_names import fold, moves_fields
 from chesslang.sources.records import (
     MAX_RECORD_CHARACTERS,
     Entry,

@@ -6,8 +6,15 @@ Each function takes the value as text. It returns the tag's text, or None if the
 import re
 import time
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
+from chesslang.grammar.tags import default_tags
+from chesslang.registry.dialect import DEFAULT_DIALECT, built_in_dialect, fen_writer
+from chesslang.rules.variants import VARIANTS, start_position
+from chesslang.sources.field_names import field_rules, fold
+
+_FEWEST_SLASHES = 5  # A FEN has seven, but a damaged one should still be reported as such.
 _NUMBER = re.compile(r"([-+]?[0-9]{1,9})(?:\.0*)?")
 _DATE = re.compile(r"([0-9]{4})[-./]([0-9?]{1,2})[-./]([0-9?]{1,2})(?:[T ](\d\d:\d\d:\d\d)?.*)?")
 _TIMESTAMP = re.compile(r"([0-9]{10})(?:[0-9]{3})?(?:\.0*)?")  # In seconds or milliseconds.
@@ -25,6 +32,8 @@ def value_text(value: Any) -> str:
         return "true" if value else "false"
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
+    if isinstance(value, dict):
+        return ""
     if isinstance(value, list):
         is_flat = not any(isinstance(part, dict | list) for part in value)
         return " ".join(map(value_text, value)) if is_flat else ""
@@ -69,6 +78,33 @@ def _eco(text: str) -> str | None:
     return text if _ECO.fullmatch(text) else None
 
 
+def _result(text: str) -> str | None:
+    lowering = built_in_dialect(DEFAULT_DIALECT).lowering
+    return text if lowering.outcome("result", text) else None
+
+
+def _variant(text: str) -> str | None:
+    is_known = default_tags().variant_of(text)
+    return text if is_known or fold(text) in field_rules()["unsupported_variants"] else None
+
+
+def _position(text: str) -> str | None:
+    """Return a FEN as it is, and the empty string for the usual start, which needs no tag."""
+    if text.count("/") < _FEWEST_SLASHES:
+        return None
+    return "" if text == _start_fen("standard") else text
+
+
+def _set_up_position(text: str) -> str | None:
+    """Do as `_position` does, where the variant is known, so that its start needs no tag."""
+    return "" if text in map(_start_fen, VARIANTS) else _position(text)
+
+
+@cache
+def _start_fen(variant: str) -> str:
+    return fen_writer().write(start_position(variant), False)
+
+
 VALUE_TYPES: dict[str, Callable[[str], str | None]] = {
     "number": _number,
     "signed": _signed,
@@ -76,5 +112,8 @@ VALUE_TYPES: dict[str, Callable[[str], str | None]] = {
     "time": _time,
     "minutes_and_increment": _minutes_and_increment,
     "eco": _eco,
+    "result": _result,
+    "variant": _variant,
+    "position": _position,
+    "set_up_position": _set_up_position,
 }
-"""`fields` adds the types for results, variants and positions, which need the grammars."""

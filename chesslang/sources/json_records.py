@@ -13,7 +13,7 @@ from dataclasses import replace
 from typing import Any
 
 from chesslang.diagnostics import Diagnostic
-from chesslang.sources.fields import moves_fields
+from chesslang.sources.field_names import moves_fields
 from chesslang.sources.records import (
     MAX_RECORD_CHARACTERS,
     Entry,

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
 from chesslang.diagnostics import ChesslangError
-from chesslang.sources.fields import moves_fields
+from chesslang.sources.field_names import moves_fields
 from chesslang.sources.file_kinds import unsupported_file
 from chesslang.sources.records import Entry, Record, RecordFile, RecordFormat, no_moves_error
 from chesslang.sources.source import Source

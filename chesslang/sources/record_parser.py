@@ -8,6 +8,7 @@ and then the moves. All other tags and annotations are tokens without any text.
 import re
 from array import array
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 from chesslang import ir
@@ -17,8 +18,9 @@ from chesslang.parser.original_text import OriginalText
 from chesslang.parser.splitter import RawGame
 from chesslang.parser.tokens import LEX_EVERYTHING, TokenBuffer
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
+from chesslang.sources.field_names import find_moves, flatten
 from chesslang.sources.field_values import value_text
-from chesslang.sources.fields import FieldMap, FieldOptions, field_map, flatten, moves_fields
+from chesslang.sources.fields import TAGS_WITH_MEANING, FieldOptions, field_map
 from chesslang.sources.moves import Annotations, UnreadableMovesError, text_of_moves
 from chesslang.sources.records import (
     MAX_RECORD_CHARACTERS,
@@ -28,11 +30,12 @@ from chesslang.sources.records import (
     oversized_error,
     record_error,
 )
+from chesslang.sources.site_comments import site_comments
 
 BAD_RECORD = "bad-record"
 
-_ABOVE_TAGS = (ir.COMMENT, ir.ESCAPE_LINE)
-_COUNT = re.compile(r"[0-9]{1,3}(?:\.[05])?")  # A column named `moves` may hold just their number.
+_MAY_HAVE_TAGS = re.compile(r"\[(?!%)")  # A quick test, which the lexer then settles.
+_FIRST_TAG_WITHIN = 2_000  # Characters. Only comments may stand before it.
 
 
 class _RecordText(OriginalText):
@@ -45,21 +48,6 @@ class _RecordText(OriginalText):
     def between(self, begin: int, end: int) -> str:
         self._owner = begin if self._owner is None else self._owner
         return self._text if begin == self._owner else ""
-
-
-def find_moves(fields: dict[str, Any], moves_column: str | None) -> str | None:
-    """Return the name of the field that holds a record's moves, or None if it has no such field."""
-    empty = None
-    for name in moves_fields(tuple(fields), moves_column):
-        value = fields[name]
-        if type(value) is str and value and not value.isspace():
-            if not _COUNT.fullmatch(value):
-                return name
-        elif isinstance(value, list) and value:
-            return name
-        elif value is None or isinstance(value, str | list):
-            empty = empty or name
-    return empty
 
 
 class RecordParser:
@@ -81,9 +69,7 @@ class RecordParser:
         self._wants_comments = wants_comments
         move_rules = dialect.reader.token_rules.move_field_rules
         self._lexer = dialect.reader.lexer if move_rules is None else Lexer(move_rules)
-        default = built_in_dialect(DEFAULT_DIALECT)
-        self._lowering = default.lowering
-        self._role = lru_cache(1_024)(default.grammar.tags.role)
+        self._lowering = built_in_dialect(DEFAULT_DIALECT).lowering
         self._tag_with_meaning = lru_cache(1_024)(self._make_tag)
         self._split = dialect.reader.split
 
@@ -119,83 +105,84 @@ class RecordParser:
     def _tokenize(
         self, record: Record, name: str, moves: str, annotations: Annotations
     ) -> TokenBuffer:
-        own_names: set[str] = set()
-        if "[" in moves[:200]:
+        """Return the tokens of a record's tags and of the moves, which are in the field `name`."""
+        if _MAY_HAVE_TAGS.search(moves, 0, _FIRST_TAG_WITHIN):
             buffer = self._lexer.tokenize("\n" + moves, 1, len(moves) + 1, 0, self._lex_mode)
             buffer.source_map = SourceMap(self._format, record, [1], [name])
-            first = buffer.instructions[0] if buffer.instructions else None
-            if isinstance(first, ir.Tag) and not self._format.is_table:
+            if _has_tags(buffer):
+                if self._format.is_table:
+                    self._add_missing_tags(buffer, record)
                 return buffer
-            own_names = _leading_tag_names(buffer)
-            if own_names:
-                self._add_missing_tags(buffer, record, own_names)
-                return buffer
-        fields = (
-            flatten(record.fields) if dict in map(type, record.fields.values()) else record.fields
-        )
-        mapping = field_map(tuple(fields), self._options)
-        tags, origins = mapping.tags(fields)
-        tokens: list[ir.Instruction] = []
-        meaningful, starts, paths, text = [], [], [], "\n"
-        for tag, value in tags.items():
-            if tag in origins and self._role(tag):
+        mapping = field_map(record.fields, self._options)
+        tags, origins = mapping.tags(record.fields)
+        text, meaningful, starts, ends, paths = "\n", [], [], [], []
+        for tag in TAGS_WITH_MEANING:
+            if tag in tags:
+                value = tags.pop(tag)
                 meaningful.append(self._tag_with_meaning(tag, value))
                 starts.append(len(text))
-                paths.append(origins[tag])
+                ends.append(len(text) + len(value))
+                paths.append(origins.get(tag, ""))
                 text += value + "\n"
-            else:
-                tokens.append(ir.new_tag(tag, value, 0, 0))
-        begin, zeros = len(text), [0] * len(tokens)
+        begin, zeros = len(text), [0] * len(tags)
         buffer = self._lexer.tokenize(text + moves, begin, begin + len(moves), 0, self._lex_mode)
         buffer.source_map = SourceMap(self._format, record, [*starts, begin], [*paths, name])
-        self._annotate(buffer, annotations, mapping, fields)
-        ends = [start + len(tag.value) for start, tag in zip(starts, meaningful, strict=True)]
-        _prepend(buffer, [*tokens, *meaningful], zeros + starts, zeros + ends)
+        if annotations or mapping.site:
+            self._annotate(buffer, annotations, mapping.site, record.fields)
+        tokens: list[ir.Instruction] = [
+            *map(ir.new_tag, tags, tags.values(), zeros, zeros),
+            *meaningful,
+        ]
+        _prepend(buffer, tokens, zeros + starts, zeros + ends)
         return buffer
 
-    def _add_missing_tags(self, buffer: TokenBuffer, record: Record, own_names: set[str]) -> None:
+    def _add_missing_tags(self, buffer: TokenBuffer, record: Record) -> None:
         """Add the other columns to a whole game. They never change how it is played."""
-        fields = flatten(record.fields)
-        tags = field_map(tuple(fields), self._options).tags(fields)[0]
+        tags = field_map(record.fields, self._options).tags(record.fields)[0]
+        header = takewhile(_is_in_header, buffer.instructions)
+        own_names = {token.name.lower() for token in header if isinstance(token, ir.Tag)}
         tokens: list[ir.Instruction] = []
         for name, value in tags.items():
-            role = self._role(name)
-            if role == "result_tag" and name not in own_names and not name.islower():
+            if name.lower() in own_names and name != "result":
+                continue
+            if name == "Result":
                 tokens.append(self._tag_with_meaning(name, value))
-            elif role == "result_tag" and name.islower():
+            else:
+                name = f"{name}_text" if name in TAGS_WITH_MEANING else name
                 tokens.append(ir.new_tag(name, value, 0, 0))
-            elif name.lower() not in own_names:
-                tokens.append(ir.new_tag(f"{name}_text" if role else name, value, 0, 0))
         _prepend(buffer, tokens, [0] * len(tokens), [0] * len(tokens))
 
     def _annotate(
         self,
         buffer: TokenBuffer,
         annotations: Annotations,
-        mapping: FieldMap,
+        site: dict[str, Any],
         fields: dict[str, Any],
     ) -> None:
-        if self._wants_comments and not annotations:
-            annotations = mapping.annotations(fields)
+        """Add what a list of moves says besides its moves, and what a site keeps beside them."""
+        if self._wants_comments and "clocks" in site and not annotations:
+            annotations = site_comments(fields.get(site["clocks"]), fields.get(site["analysis"]))
         if annotations:
             _insert_annotations(buffer, annotations)
-        marker = value_text(fields.get(mapping.result_marker)) if mapping.result_marker else ""
-        if marker and (result := self._lowering.outcome("result", marker)):
-            buffer.add(result, len(buffer.text), len(buffer.text))
+        if "result_marker" in site:
+            marker = value_text(fields.get(site["result_marker"]))
+            if result := self._lowering.outcome("result", marker):
+                buffer.add(result, len(buffer.text), len(buffer.text))
 
     def _make_tag(self, name: str, value: str) -> ir.Tag:
         return self._lowering.make_tag(name, value, (0, len(value)))
 
 
-def _leading_tag_names(buffer: TokenBuffer) -> set[str]:
-    """Return the names of a game's own tags, both as they are written and in lower case."""
-    names: set[str] = set()
+def _is_in_header(token: ir.Instruction) -> bool:
+    return token.kind in (ir.TAG, ir.COMMENT, ir.ESCAPE_LINE)
+
+
+def _has_tags(buffer: TokenBuffer) -> bool:
+    """Whether the text of a field is a whole game, with tags of its own."""
     for token in buffer.instructions:
-        if isinstance(token, ir.Tag):
-            names |= {token.name, token.name.lower()}
-        elif token.kind not in _ABOVE_TAGS:
-            break
-    return names
+        if token.kind == ir.TAG or not _is_in_header(token):
+            return token.kind == ir.TAG
+    return False
 
 
 def _prepend(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from chesslang.diagnostics import ChesslangError, Diagnostic, Excerpt, join_words, quoted
 from chesslang.io.text_stream import CHUNK_SIZE, count_line_ends
-from chesslang.sources.fields import moves_fields
+from chesslang.sources.field_names import moves_fields
 from chesslang.sources.file_kinds import NoGamesError
 from chesslang.sources.moves import path_at
 

@@ -10,9 +10,10 @@ from chesslang.diagnostics import Diagnostic, Excerpt
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, fen_writer
 from chesslang.registry.lookup import Registry
+from chesslang.sources.field_names import find_moves, flatten, fold
 from chesslang.sources.field_values import value_text
-from chesslang.sources.fields import FieldOptions, flatten, fold, names_variant
-from chesslang.sources.record_parser import RecordParser, find_moves
+from chesslang.sources.fields import FieldOptions, names_variant
+from chesslang.sources.record_parser import RecordParser
 from chesslang.sources.records import Entry, Record, RecordFile, batches, no_moves_error
 
 _SAMPLE_RECORDS = 20
@@ -68,7 +69,7 @@ class Sample:
         name = next((name for name in names if fold(name) == "fen"), None)
         if name is None:
             return options
-        as_final = replace(options, fen_is_final=True)
+        as_final = options._replace(fen_is_final=True)
         for record, game in self._play(as_final, dialect):
             line = game.main_line
             if game.is_valid() and line.position.cells != line.start.cells:

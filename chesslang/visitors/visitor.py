@@ -53,7 +53,7 @@ class Visitor:
     needs_moves = True
     """If False, `visit_headers` must decide every game, since the moves are not even parsed."""
     needs_tags = True
-    """If False, a CSV or JSON game has only the tags that affect its play, unless it has errors."""
+    """If False, a game from CSV or JSON gets only the tags that its play and its errors need."""
     needs_annotations = False
     """Whether a game's lines keep their comments, NAGs, variations and each move's token."""
     needs_comments = False
