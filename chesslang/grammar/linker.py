@@ -140,7 +140,7 @@ class Namespace:
     def _used_names(self) -> set[str]:
         nodes = [node for tree in statements(self.file) for node in tree.iter_subtrees()]
         uses = [node.children[0] for node in nodes if node.data in ("value", "template_usage")]
-        return {use.children[0] for use in uses if use.data in ("terminal", "nonterminal")}
+        return {str(use.children[0]) for use in uses if use.data in ("terminal", "nonterminal")}
 
     def _change(self, directive: str, change: Definition) -> None:
         """Carry out `%override` or `%extend`."""

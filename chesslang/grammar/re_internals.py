@@ -128,12 +128,13 @@ class RegexParser:
         nodes: list[RegexNode] = []
         for part in parsed.data:
             if part[0].name == "SUBPATTERN":
-                nodes += self._group(*part[1], flags)
+                nodes += self._group(part[1], flags)
             else:
                 nodes.append(self._node(part, flags))
         return tuple(nodes)
 
-    def _group(self, number: int, added: int, removed: int, body: Any, flags: int) -> RegexNodes:
+    def _group(self, operand: Any, flags: int) -> RegexNodes:
+        number, added, removed, body = operand
         if added & _ALPHABET_FLAGS:
             flags &= ~_ALPHABET_FLAGS
         nodes = self._nodes(body, (flags | added) & ~removed)

@@ -31,12 +31,14 @@ class FieldMatcher:
     def spans(self, text: str) -> Spans | None:
         """Return the fields of a text, or None if the rule does not match all of it."""
         match = self._regex.fullmatch(text)
-        return None if match is None else self._spans(match)
+        if match is None:
+            return None
+        spans = match.regs
+        return {name: spans[group] for group, name in self._groups if spans[group][0] >= 0}
 
     def spans_at(self, text: str, start: int, end: int) -> Spans:
         """Return the fields of the match at `start`, with offsets that count from there."""
-        match = self._regex.match(text, start, end)
-        return {} if match is None else self._spans(match)
+        return {name: (first, last) for name, first, last in self.every_span_at(text, start, end)}
 
     def every_span_at(self, text: str, start: int, end: int) -> list[tuple[str, int, int]]:
         """Do as `spans_at` does, but keep each use of a name: in order, outer before inner."""
@@ -56,11 +58,3 @@ class FieldMatcher:
         if match is None:
             return []
         return [(name, *match.span(group)) for group, name in self._groups if match[group]]
-
-    def _spans(self, match: re.Match[str]) -> Spans:
-        spans, base = match.regs, match.start()
-        return {
-            name: (spans[group][0] - base, spans[group][1] - base)
-            for group, name in self._groups
-            if spans[group][0] >= 0
-        }
