@@ -134,13 +134,13 @@ class Line:
 class GameTree:
     """A game, a position or a script: its tags, its lines of moves and its result."""
 
-    def __init__(self, start: Board) -> None:
-        self.main_line: Line = Line(start)
+    def __init__(self, start: Board, main_line: Line | None = None) -> None:
+        self.main_line: Line = Line(start) if main_line is None else main_line
         self._tags: dict[str, str] | None = None
         # The operations of an EPD record, by name.
-        self.operations: Final[dict[str, str]] = {}
+        self.operations: dict[str, str] = {}
         # For each operation that holds moves: the moves, and whether they form a sequence.
-        self.operands: Final[dict[str, tuple[list[int], bool]]] = {}
+        self.operands: dict[str, tuple[list[int], bool]] = {}
         self.result: str = NO_RESULT  # The result that stands after the moves.
         self.tagged_result: str = NO_RESULT
         self.escape_lines: int = 0
@@ -194,10 +194,8 @@ class GameTree:
 
     def detached(self) -> GameTree:
         """Return a tree that shares this one's lines and tags but does not keep its text alive."""
-        tree: GameTree = GameTree(self.main_line.start)
-        tree.main_line, tree._tags = self.main_line, self.tags
-        tree.operations.update(self.operations)
-        tree.operands.update(self.operands)
+        tree: GameTree = GameTree(self.main_line.start, self.main_line)
+        tree._tags, tree.operations, tree.operands = self.tags, self.operations, self.operands
         tree.result, tree.tagged_result = self.result, self.tagged_result
         tree.escape_lines, tree.set_up = self.escape_lines, self.set_up
         tree.position_mended, tree.placement_only = self.position_mended, self.placement_only

@@ -216,20 +216,23 @@ class SourceText:
         self._first_token, self._offset = raw.first, raw.begin
         self._starts = buffer.starts[raw.first : raw.last]
         self._ends = buffer.ends[raw.first : raw.last]
+        self._text = buffer.text[raw.begin : raw.end]
         self._source_map = buffer.source_map
-        line, column = (1, 1) if self._source_map else buffer.line_and_column(raw.begin)
-        self._buffer = TokenBuffer(buffer.text[raw.begin : raw.end], 0, line, column)
+        self._corner = (1, 1) if self._source_map else buffer.line_and_column(raw.begin)
 
     def token_text(self, token: int) -> str:
         index = token - self._first_token
-        start, end = self._starts[index] - self._offset, self._ends[index] - self._offset
-        return self._buffer.text[start:end]
+        return self._text[self._starts[index] - self._offset : self._ends[index] - self._offset]
 
     def line_and_column(self, token: int) -> tuple[int, int]:
         start = self._starts[token - self._first_token]
         if self._source_map:
             return self._source_map(start)
         return self._buffer.line_and_column(start - self._offset)
+
+    @cached_property
+    def _buffer(self) -> TokenBuffer:
+        return TokenBuffer(self._text, 0, *self._corner)
 
 
 class GameView:

@@ -1,6 +1,6 @@
 """Writes whole games, by filling in the template of a layout's rule `export`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 from chesslang import ir
@@ -68,13 +68,6 @@ class Exporter:
         rule = find_rule(self._grammar.layout, "file_header")
         template = rule and build_template(rule, (), list(filter(field_kind, rule_names(rule))))
         return template.fill({}).removesuffix("\n") + "\n" if template else ""
-
-    def with_header(self, texts: Iterable[str]) -> Iterator[str]:
-        """Yield the texts that are not empty, with the file's header before the first."""
-        header = self.file_header
-        for text in filter(None, texts):
-            yield header + text
-            header = ""
 
     @cached_property
     def tags(self) -> TagWriter:

@@ -51,7 +51,7 @@ def test_readings_and_comments_agree(game, changes, readings):
 
 def test_a_reading_replaces_an_engines_spelling():
     game = next(chesslang.run("1. e4 e5 {+0.31/14 0.52s} *"))
-    assert replace(game.moves[1], evaluation=1.0).comments == ("[%eval 1.0]",)
+    assert replace(game.moves[1], evaluation=1.0).comments == ("0.52s", "[%eval 1.0]")
 
 
 @pytest.mark.parametrize("changes", [{"san": "f4"}, {"uci": "f2f4"}, {"san": "f4", "uci": "f2f4"}])

@@ -38,6 +38,9 @@ def test_there_is_something_to_try():
 
 @each_release
 def test_a_users_program(release, tmp_path, monkeypatch):
+    if "pyarrow" in (release / "program.py").read_text():
+        pytest.importorskip("pyarrow")
+        pytest.importorskip("arro3.core")
     monkeypatch.chdir(tmp_path)
     assert "chesslang" in runpy.run_path(str(release / "program.py"))  # It asserts for itself.
 
