@@ -102,7 +102,7 @@ class Extractor:
             while starts[following] < path.end:  # Skip the games that its notes quote.
                 following += 1
             room = (min(reached, path.start), starts[following])
-            context = GameContext(text, self._breaks, candidate, room)
+            context = GameContext(self._document, self._breaks, candidate, room)
             if extracted := self._embedded(candidate, context) or self._from_prose(
                 candidate, context
             ):
@@ -204,9 +204,7 @@ class Extractor:
 
     def _mark_as_used(self, candidate: CandidateGame, context: GameContext) -> None:
         start = min(context.introduction_start(), candidate.path.start)
-        self._used.append(
-            (start, max(context.tail()[1], candidate.path.last_fragment.sequence.end))
-        )
+        self._used.append((start, max(context.tail[1], candidate.path.last_fragment.sequence.end)))
         self._used += [(note.start, note.end) for note in context.footnotes().values()]
 
     def _report_rival_dialects(self, candidate: CandidateGame, extracted: ExtractedGame) -> None:

@@ -10,7 +10,7 @@ from chesslang.extraction.documents.document import Document, UnreadableDocument
 from chesslang.extraction.extractor import ExtractedGame, ExtractOptions, Extractor, Verdict
 from chesslang.extraction.places import DocumentPlaces
 from chesslang.io.text_stream import normalize_text
-from chesslang.parser.error_tokens import ENCODING_ADVICE, UNDECODED, unreadable_token
+from chesslang.parser.error_tokens import ENCODING_ADVICE, UNDECODED, binary_input_token
 from chesslang.parser.tokens import TokenBuffer
 from chesslang.pipeline.pipeline import Pipeline
 from chesslang.sources.file_kinds import refuse_unsupported
@@ -59,7 +59,7 @@ class DocumentFinder:
         if lost:
             parts.append(f"{lost:,} more could not be read")
         if self._unused_moves:
-            parts.append(f"{self._unused_moves:,} moves are in no game")
+            parts.append(f"{count_of(self._unused_moves, 'move')} in no game")
         return "; ".join(parts) if counts or self._unused_moves else ""
 
     def _load(
@@ -146,12 +146,10 @@ def _whole_text(source: Source) -> str:
 
 
 def _encoding_problem(file: str, text: str) -> Diagnostic | None:
-    error, found = unreadable_token(text), UNDECODED.search(text)
-    span = error.span or (found.span() if found else None)
-    if span is None:
+    if error := binary_input_token(text):
+        return Diagnostic(file, 1, 1, 1, 1, "error", error.code, error.message, error.advice)
+    if (found := UNDECODED.search(text)) is None:
         return None
-    first, last = map(TokenBuffer(text).line_and_column, span)
-    if error.fatal:
-        return Diagnostic(file, *first, *last, "error", error.code, error.message, error.advice)
+    first, last = map(TokenBuffer(text).line_and_column, found.span())
     message = "these bytes are not valid in the file's encoding"
     return Diagnostic(file, *first, *last, "warning", "foreign-bytes", message, ENCODING_ADVICE)

@@ -21,6 +21,8 @@ _PAIRING = re.compile(
     rf"(?P<rest> *+[,(\[:|–—][^\n]*+| ++[0-9½][^\n]*+|\W*+)"
 )
 _PAIRING_JOINT = re.compile(rf"[-–—]| {WORDS['versus']} ")
+# A bare hyphen is usually inside a name, but not in "A.Karpov-G.Kasparov".
+_HYPHEN_BEFORE_INITIAL = re.compile(r"(?<=[a-z]{2})-(?=[A-Z]\. ?[A-Z])")
 _LONGEST_TITLE = 160
 _NUMBERED_TITLE = re.compile(
     rf"\W*+{WORDS['game']}\W++(?:(?i:no|nr|n°)\W*+)?(?:[0-9]++|[IVXLC]++|THE [A-Z]++)"
@@ -53,6 +55,8 @@ _LABELS = {
 }
 _LABEL = "|".join([*_LABELS.values(), WORDS["white"], WORDS["black"], WORDS["result"]])
 LABELLED_LINE = re.compile(rf"\W*+(?:{_LABEL}) ?:")
+# A row of a table with two cells, of which only the first is a label.
+_LABEL_CELL = re.compile(rf"(?m)^ *+({_LABEL})  ++(?!(?:{_LABEL})\b|[^\n]*  \S)(?=\w)")
 # A label starts a line, or follows another value after a gap or a separator.
 _LABELLED_VALUES = {
     name: re.compile(
@@ -76,7 +80,7 @@ _DATE_FORMS = [
         rf"(?P<month>{_MONTH})\.? (?P<day>\d\d?)(?:[a-z]{{2}})?,? (?P<year>\d{{4}})",
     )
 ]
-_PGN_DATE = re.compile(r"(?<!\S)\d{4}\.[\d?]{2}\.[\d?]{2}(?!\S)")
+_PGN_DATE = re.compile(r"(?m)(?<!\S)\d{4}\.[\d?]{2}\.[\d?]{2}(?= *$)")
 _VALUE_FORMS = {
     "Round": re.compile(r"\A[0-9]{1,3}(?:\.[0-9]{1,3})*\Z"),
     "WhiteElo": re.compile(r"(?<![0-9])[1-9][0-9]{2,3}(?![0-9])"),
@@ -95,6 +99,7 @@ def is_game_title(line: str, starts_paragraph: bool) -> bool:
 
 def read_header(text: str) -> Tags:
     """Return the tags that the text above a game states. Of two statements, the later counts."""
+    text = _LABEL_CELL.sub(r"\1: ", text)
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     tags = (
         _labelled_players(text)
@@ -114,6 +119,7 @@ def read_header(text: str) -> Tags:
 
 def read_pairing(line: str) -> Tags:
     """Return the players, and any ratings and opening code, of a title such as "Tal - Keres"."""
+    line = _HYPHEN_BEFORE_INITIAL.sub(" - ", line)
     found = len(line) <= _LONGEST_TITLE and _PAIRING_JOINT.search(line) and _PAIRING.fullmatch(line)
     if not found or _NOT_A_NAME.search(f"{found['White']} {found['Black']}"):
         return {}

@@ -90,8 +90,17 @@ def _parallel_columns(text: str, rows: list[list[_Cell]]) -> list[list[_Cell]]:
     columns: list[list[_Cell]] = [[] for _ in first]
     for row in rows:
         for index, cell in enumerate(row[: len(first)]):
+            if len(row) < len(first):  # One game has ended, so only the indentation tells which.
+                distances = [abs(_indent(text, cell) - _indent(text, top)) for top in first]
+                index = distances.index(min(distances))
             columns[index].append(cell)
     return columns
+
+
+def _indent(text: str, cell: _Cell) -> int:
+    start, end = cell[1]
+    content_start = end - len(text[start:end].lstrip(" \t|"))
+    return len(text[text.rfind("\n", 0, start) + 1 : content_start].expandtabs())
 
 
 def _has_two_moves(text: str, cell: _Cell) -> bool:

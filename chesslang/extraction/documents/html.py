@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from turbohtml import Element, Node, Text
 from turbohtml.detect import detect
@@ -24,6 +24,7 @@ _CELLS = {"td", "th"}
 _VERBATIM = {"pre", "textarea", "script"}
 _NEVER_PICTURES = _PARAGRAPHS | _LINES | _CELLS | {"a", "br", "wbr", "input", "meta", "link"}
 _PICTURE_LABELS = ("data-figurine", "alt", "aria-label", "title")
+_SHORT_TEXT = 30
 _FOOTNOTE_MARK = re.compile(r"\W*(?:\d+|\w)\W*")
 _MOVE_NUMBER = re.compile(r"[0-9]{1,3}[.…]*")
 
@@ -55,6 +56,8 @@ class _Frame:
     tag: str
     style: int
     is_verbatim: bool = False
+    is_inline: bool = False
+    """It is in a short cell of a table, where editors wrap even one word in paragraphs."""
     next_number: int | None = None
     """The number of the next item, in a numbered list."""
 
@@ -89,12 +92,16 @@ class _Layout:
             self._builder.add_implied("\n")
             self._last_word = self._figurine = ""
             return False
-        if self._is_footnote_mark(element) or self._take_picture(element):
+        is_footnote_mark = tag == "sup" and _FOOTNOTE_MARK.fullmatch(self._first_text(element))
+        if is_footnote_mark or self._take_picture(element):
             return False
-        if tag in ("p", "div") and parent.tag in _CELLS | _LINES and _is_only_child(element):
-            tag = "span"  # Editors wrap the content of every cell and item in a paragraph.
+        is_whole_item = parent.tag in _CELLS | _LINES and _is_only_child(element)
+        if tag in ("p", "div") and (parent.is_inline or is_whole_item):
+            tag = "span"
         style = self._cascade.style_of(element, parent.style)
         frame = _Frame(tag, style, parent.is_verbatim or tag in _VERBATIM)
+        is_short_cell = tag in _CELLS and len(self._first_text(element)) <= _SHORT_TEXT
+        frame.is_inline = parent.is_inline or is_short_cell
         self._break_at(tag)
         if tag == "ol" and attribute(element, "type") in ("", "1"):
             frame.next_number = _whole_number(attribute(element, "start"), 1)
@@ -119,13 +126,12 @@ class _Layout:
             return
         self._last_word = self._figurine = ""
 
-    def _is_footnote_mark(self, element: Element) -> bool:
-        if element.tag != "sup":
-            return False
+    def _first_text(self, element: Element) -> str:
+        """Return enough of an element's text to tell whether it is short."""
         nodes = (node for node in element.descendants if isinstance(node, Text))
-        texts = (part for node in nodes for part in self._skeleton.texts_of(node))
-        text = "".join(part.text for part in texts if isinstance(part, SourceText))
-        return _FOOTNOTE_MARK.fullmatch(text[:20]) is not None
+        parts = (part for node in nodes for part in self._skeleton.texts_of(node))
+        texts = (part.text[: _SHORT_TEXT + 1] for part in parts if isinstance(part, SourceText))
+        return "".join(islice(texts, _SHORT_TEXT + 1))
 
     def _take_picture(self, element: Element) -> bool:
         """Keep an image or an empty element for the next text, since it may be a figurine."""
@@ -133,7 +139,7 @@ class _Layout:
         label = next(filter(None, (attribute(element, name) for name in _PICTURE_LABELS)), "")
         if not is_empty:
             self._figurine = figurine_named(attribute(element, "data-figurine")) or self._figurine
-        elif element.tag not in _NEVER_PICTURES:
+        elif element.tag not in _NEVER_PICTURES and not _is_anchor(element):
             looks = [attribute(element, name) for name in ("src", "class", "style")]
             looks.append(element.inner_html if element.tag == "svg" else "")
             named = figurine_named(label, looks[0].rpartition("/")[2], *looks[1:])
@@ -166,6 +172,8 @@ class _Layout:
         """Add what has been waiting for a text: a space, a list item's number, a figurine."""
         if self._has_crossed_tag and _are_two_words(self._last_word, part.text):
             self._builder.end_word()
+        if part.text.startswith(self._figurine):  # The element spells its piece out as well.
+            self._figurine = ""
         self._builder.add_replacement(self._number + self._figurine, part.start, part.start)
         self._number = self._figurine = ""
 
@@ -181,6 +189,11 @@ def _are_two_words(last_word: str, text: str) -> bool:
     if _MOVE_NUMBER.fullmatch(last_word):
         return last_word.isdecimal() and ends_with_move(word)
     return ends_with_move(last_word) and bool(_MOVE_NUMBER.match(word) or ends_with_move(word))
+
+
+def _is_anchor(element: Element) -> bool:
+    """Whether an empty element only marks a place, as Word's `<o:p>` or a link's target does."""
+    return ":" in element.tag or list(element.attrs) == ["id"]
 
 
 def _is_only_child(element: Element) -> bool:

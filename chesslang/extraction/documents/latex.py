@@ -56,6 +56,8 @@ class _LatexReader:
         self._groups = [_Group()]
         self._next = _Group()  # What the last command has said of the group to come.
         self._follows_figurine = False
+        # The last command with its silent arguments, if it may draw a piece, and its depth.
+        self._picture, self._picture_depth = "", 0
 
     def read(self, source: str) -> Document:
         for token in Lark(_package_file("latex.lark"), parser=None, lexer="basic").lex(source):
@@ -73,6 +75,8 @@ class _LatexReader:
                 self._next.silent_arguments -= 1  # An argument with no braces.
             elif kind == "PARAGRAPH":
                 self._next = _Group()
+            elif kind == "TEXT" and self._picture:
+                self._picture += f"{{{token.value}}}"
         return self._builder.finish(source)
 
     def _open_group(self) -> None:
@@ -99,6 +103,10 @@ class _LatexReader:
     def _add_token(self, kind: str, text: str, at: int) -> None:
         builder = self._builder
         follows_figurine, self._follows_figurine = self._follows_figurine, False
+        picture, self._picture = self._picture, ""
+        if kind == "TEXT" and picture and len(self._groups) == self._picture_depth:
+            # A user's macro or an image may be a piece. It is dropped unless a square follows.
+            builder.add_replacement(builder.unknown_pieces.character(picture), at, at)
         if not text.isspace():
             self._next = _Group()
         if kind == "TEXT":
@@ -136,6 +144,8 @@ class _LatexReader:
         self._follows_figurine = name in known["figurines"]
         replacement = known["figurines"].get(name) or known["text"].get(name, "")
         builder.add_replacement(replacement, at, at + len(text))
+        if name.isalpha() and not self._is_known(name):
+            self._picture, self._picture_depth = text, len(self._groups)
         if name in self._switches:
             self._groups[-1].style |= self._switches[name]
             self._change_style(self._groups[-1].style)
@@ -147,6 +157,11 @@ class _LatexReader:
             builder.start_game()
         if name in known["with_facts"]:
             self._add_facts(text, at)
+
+    def _is_known(self, name: str) -> bool:
+        """Whether latex.toml says what a command shows."""
+        tables = (*self._known.values(), self._arguments, self._switches)
+        return name != "includegraphics" and any(name in table for table in tables)
 
     def _add_facts(self, command: str, at: int) -> None:
         """Add options such as `white=Tal` as the labelled lines that a page would have."""

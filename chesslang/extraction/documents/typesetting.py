@@ -1,7 +1,6 @@
 """Removes the white space and the pictures that typesetting has put in the middle of the moves."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from chesslang.extraction.documents.document import Document
@@ -15,8 +14,10 @@ from chesslang.ir import Span
 
 # A gap after a figurine, or on one side of the dash or cross in a move, as in `Ng1– f3`.
 _GAP = re.compile(
-    r"(?<=[♔-♟])[ \xa0\u2009\u202f]|(?<=[\w♔-♟][-–—×:])\s(?<!:\s)|(?<=\w) (?=[–×]\w)|(?<=[♔-♟]x) "
+    r"(?<=[♔-♟])[ \xa0\u2009\u202f]|(?<=[\w♔-♟][-–—×:])\s(?<!:\s)|(?<=\w) (?=[–×]\w)|(?<=[♔-♟1-8KQRBN][xX]) "
 )
+_PICTURE = re.compile(f"({UNKNOWN_PIECE.pattern})( ?)")
+_NUMBER_BEFORE = re.compile(r"[0-9][.…]++ ?\Z")
 # Three or more paragraphs of one short word each.
 _ONE_WORD_PARAGRAPHS = re.compile(r"(?m)(?:^ *+(?![^\W\d]{4})\S{1,12} *+(?:\n\n|\Z)){3,}")
 _PARAGRAPH_GAP = re.compile(r"\n(?=\n.)")
@@ -37,15 +38,22 @@ def _without(document: Document, gaps: Iterable[Span]) -> Document:
 
 
 def _decorations(text: str) -> Iterator[Span]:
-    """Yield the unknown pictures that are not pieces.
+    """Yield the unknown pictures that are not pieces, and the space after those that are.
 
-    A piece is joined to a square. A picture that a page puts before `Nf3` too is no piece anywhere.
+    A piece is joined to a square, or else it is seen between a move number and a square. A picture
+    that the document also puts before a move such as `Nf3` is no piece anywhere.
     """
-    pictures = list(UNKNOWN_PIECE.finditer(text))
-    ornaments = Counter(found[0] for found in pictures if starts_with_piece(text, found.end()))
+    pictures = list(_PICTURE.finditer(text))
+    ornaments = {found[1] for found in pictures if starts_with_piece(text, found.end())}
+    after_number = {
+        found[1]
+        for found in pictures
+        if _NUMBER_BEFORE.search(text, max(found.start() - 6, 0), found.start())
+        and lacks_piece(text, found.end())
+    }
     for found in pictures:
-        if ornaments[found[0]] or not lacks_piece(text, found.end()):
-            yield found.span()
+        may_be_piece = found[1] not in ornaments and (not found[2] or found[1] in after_number)
+        yield found.span(2 if may_be_piece and lacks_piece(text, found.end()) else 1)
 
 
 def _gaps_in_moves(text: str) -> Iterator[Span]:
@@ -54,7 +62,7 @@ def _gaps_in_moves(text: str) -> Iterator[Span]:
         after = re.match(r"[-–×]?\w*", text[gap.end() : gap.end() + 8])
         joined = before + (after[0] if after else "")
         # In `the ♘ on e5` and `1. e4– Nf6`, what follows the gap is not the rest of a move.
-        is_rest = lacks_piece(text, gap.end()) or joined.upper().endswith(("O-O", "0-0"))
+        is_rest = lacks_piece(text, gap.end()) or text.startswith(("O", "0"), gap.end())
         if is_rest and ends_with_move(joined) and not _is_promotion(before):
             yield gap.span()
 

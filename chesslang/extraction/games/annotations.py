@@ -57,7 +57,7 @@ class Annotator:
         self._played = 0  # How many moves of the main line come before the current note.
 
     def annotate(self) -> None:
-        line, tail = self._main.game.main_line, self._context.tail()
+        line, tail = self._main.game.main_line, self._context.tail
         at = self._context.introduction_start()
         for played, ply in enumerate(self._main.played_plies):
             self._played = played

@@ -1,10 +1,12 @@
 """Reads the text around a game's moves: its result, its header, its footnotes and its extent."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from chesslang import ir
 from chesslang.extraction.cues import FOOTNOTE, PARAGRAPH_END, SENTENCE_END, WORDS, prose_follows
+from chesslang.extraction.documents.document import HIDDEN, Document
 from chesslang.extraction.headers import LABELLED_LINE, Tags, read_header, read_pairing
 from chesslang.extraction.moves.sections import SectionBreaks
 from chesslang.extraction.moves.tokenizer import GROUP, ProseToken, tokens_between, walk_tokens
@@ -30,14 +32,14 @@ class GameContext:
     """`room` is the text from the end of the game before to the start of the game after."""
 
     def __init__(
-        self, text: str, breaks: SectionBreaks, candidate: CandidateGame, room: ir.Span
+        self, document: Document, breaks: SectionBreaks, candidate: CandidateGame, room: ir.Span
     ) -> None:
-        self._text, self._breaks = text, breaks
+        self._text, self._styles, self._breaks = document.text, document.styles, breaks
         self._path, self._tokens = candidate.path, candidate.scope.tokens
         start, end, scope = self._path.start, self._path.end, candidate.scope.span
         self._low = min(max(room[0], start - _LONGEST_HEADER), start)
         self._high = max(min(room[1], scope[1], end + _FARTHEST_FOOTNOTE), end)
-        self._has_no_successor = room[1] > self._high or room[1] == len(text)
+        self._has_no_successor = room[1] > self._high or room[1] == len(document.text)
         self._scope_start = max(self._low, scope[0])
         self._header_start = self._find_header()
         self.span = (self._low, self._high)
@@ -54,7 +56,7 @@ class GameContext:
         headings = self._breaks.headings.last_before(start, 3)[:-2]
         header = max(self._low, *titles, *(at + 1 for at in headings), 0)
         for line in reversed(self._text[self._low : header].splitlines(keepends=True)):
-            if line.strip() and not LABELLED_LINE.match(line):
+            if not LABELLED_LINE.match(line):
                 break
             header -= len(line)  # Lines such as "Event: ..." may stand above the title.
         return header
@@ -118,8 +120,9 @@ class GameContext:
         lead = min(max([floor, *ends]), start)
         return start if self._text[lead:start].rstrip(" \t").endswith("\n") else lead
 
+    @cached_property
     def tail(self) -> ir.Span:
-        """Return the span of the notes after the last move.
+        """The span of the notes after the last move.
 
         They are the rest of that move's paragraph, and the next one unless it leads to a game.
         """
@@ -134,6 +137,7 @@ class GameContext:
         heading = self._breaks.headings.first_between(start, high)
         footnote = FOOTNOTE.search(text, start, high)
         stop = min(heading or high, footnote.start() if footnote else high)
+        stop = next((at for at in range(start, stop) if self._is_other_layer(at)), stop)
         ends = [found.start() for found in PARAGRAPH_END.finditer(text, start, stop)]
         if stop < high or self._has_no_successor:
             ends.append(stop)
@@ -147,6 +151,11 @@ class GameContext:
         if self.result is not None and end < self.result.start:
             end = self.result.start
         return start, max(start, end)
+
+    def _is_other_layer(self, offset: int) -> bool:
+        """Whether text is hidden while the game is visible, or the other way round."""
+        is_changed = (self._styles[offset] ^ self._styles[self._path.end - 1]) & HIDDEN
+        return bool(is_changed) and not self._text[offset].isspace()
 
     def footnotes(self) -> dict[str, Footnote]:
         """Return the footnotes below the game, by label. A repeated label is ignored."""

@@ -18,15 +18,14 @@ from chesslang.extraction.search.legality import try_moves
 from chesslang.extraction.search.scoring import BeamState
 from chesslang.extraction.search.unknown_pieces import possible_roles
 from chesslang.interpreter.problems import Message, PendingDiagnostic
-from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line, PlayedGame
-from chesslang.repair.line_repair import MoveChange, mend
+from chesslang.repair.line_repair import MoveChange, repair_line
+from chesslang.repair.written_line import ILLEGIBLE, WrittenToken
 from chesslang.rules.pieces import NO_SIDE, PAWN, ROLE_NAMES
 
 _SHORTEST_LINE = 4  # Fewer plies than this in a sentence may be a note's.
 _FARTHEST_EVIDENCE = 2_000  # Moves this many characters away cannot prove a legal move wrong.
-_ILLEGIBLE = "?"  # The text of one missing move, which the repair search may supply.
-_BEYOND_REPAIR = ""
+_BEYOND_REPAIR = ""  # The text of a ply that the repair search must not be given.
 
 
 @dataclass
@@ -78,7 +77,7 @@ class MainLine:
         if state.missing_plies:
             message = f"{count_of(state.missing_plies, 'move')} before this cannot be found"
             error = ir.ErrorToken("statement", "missing-moves", message)
-            text = _ILLEGIBLE if state.missing_plies == 1 else _BEYOND_REPAIR
+            text = ILLEGIBLE if state.missing_plies == 1 else _BEYOND_REPAIR
             yield MainLinePly(ProseToken(error, first.start, first.end), text)
         is_in_sentence = not fragment.is_prominent and len(fragment.sequence.moves) < _SHORTEST_LINE
         gap_start = (
@@ -156,59 +155,46 @@ class MainLine:
         plies = list(takewhile(lambda ply: ply.text != _BEYOND_REPAIR, self.plies))
         if self.game.failed or len(self.game.main_line.moves) >= len(plies):
             return
-        start = self.game.main_line.start
-        has_numbers = not self.game.placement_only
-        written = [
-            (
-                ply.text,
-                ply.printed.number if has_numbers and ply.printed and ply.number_token else None,
-            )
-            for ply in plies
-        ]
-        mended = mend(self._dialect, Line(start), written)
-        line = Line(start)
-        for move in mended.moves:
-            line.play(move)
-        changes = [change for change in mended.changes if not self._keeps_move(change, line)]
-        if most_changes is not None and (len(changes) > most_changes or mended.reach < len(plies)):
+        tokens, ply_indexes = list[WrittenToken](), list[int]()
+        for index, ply in enumerate(plies):
+            if ply.number_token and ply.printed and not self.game.placement_only:
+                tokens.append(WrittenToken(str(ply.printed.number), ply.printed.number or 0))
+            tokens.append(WrittenToken(ply.text))
+            ply_indexes += [index] * (len(tokens) - len(ply_indexes))
+        repair = repair_line(self._dialect, Line(self.game.main_line.start), tokens, guess=guess)
+        # The interpreter accepts a false mark, and warns of it.
+        changes = [change for change in repair.changes if not change.is_mark_only]
+        slips = sum(not change.habit for change in changes)
+        if most_changes is not None and (slips > most_changes or not repair.is_complete):
             return
-        accepted = list(takewhile(lambda change: self._accepts(change, line, guess), changes))
-        for change in reversed(accepted):
-            self._apply(change)
+        located = [(ply_indexes[change.index], change) for change in changes]
+        accepted = list(takewhile(lambda pair: self._accepts(*pair, guess), located))
+        for index, change in reversed(accepted):
+            self._apply(index, change)
         if accepted:
             self.game, self.tokens = self._play()
 
-    def _accepts(self, change: MoveChange, line: Line, guess: bool) -> bool:
-        if self._serves_only_distant_moves(change, line):
+    def _accepts(self, index: int, change: MoveChange, guess: bool) -> bool:
+        if ILLEGIBLE in change.new or self._serves_only_distant_moves(index, change):
             return False
         # An illegal move that stands alone in a sentence may be a note's, and no misprint.
-        changed = self.plies[change.index :][: len(change.old) or 1]
+        changed = self.plies[index:][: len(change.old) or 1]
         return guess or (change.is_sure and not any(ply.is_in_sentence for ply in changed))
 
-    def _serves_only_distant_moves(self, change: MoveChange, line: Line) -> bool:
+    def _serves_only_distant_moves(self, index: int, change: MoveChange) -> bool:
         """Whether the moves are legal as printed from a change up to a heading or a long gap.
 
         What follows there may be another game, so it is no evidence against these moves.
         """
-        following = self.plies[change.index + 1 :]
-        count = next((index for index, ply in enumerate(following) if ply.is_distant), None)
-        if count is None:
+        later = enumerate(self.plies[index + 1 :], index + 1)
+        end = next((at for at, ply in later if ply.is_distant), None)
+        if end is None:
             return False
-        near = [ply.printed for ply in self.plies[change.index :][: count + 1]]
-        moves = [move for move in near if move is not None]
-        return len(moves) == len(near) and bool(try_moves([line.branch_at(change.ply)], moves)[0])
+        moves = [ply.printed for ply in self.plies[index:end] if ply.printed is not None]
+        return len(moves) == end - index and bool(try_moves([change.line], moves)[0])
 
-    def _keeps_move(self, change: MoveChange, line: Line) -> bool:
-        """Whether a change is only to a mark, which the interpreter will warn of."""
-        if len(change.old) != 1 or len(change.new) != 1:
-            return False
-        pattern = self.plies[change.index].token.instruction
-        if not isinstance(pattern, ir.MovePattern):
-            return False
-        return resolve(line.branch_at(change.ply), pattern) == line.moves[change.ply :][:1]
-
-    def _apply(self, change: MoveChange) -> None:
-        index, count = change.index, len(change.old)
+    def _apply(self, index: int, change: MoveChange) -> None:
+        count = len(change.old)
         old, nearest = self.plies[index : index + count], self.plies[: index + 1][-1]
         new = []
         for position, text in enumerate(change.new):
@@ -222,9 +208,9 @@ class MainLine:
 
 def _describe(change: MoveChange) -> Message:
     old, new = (quoted(" ".join(texts), 80) for texts in (change.old, change.new))
-    if set(change.old) <= {_ILLEGIBLE}:
+    if set(change.old) <= {ILLEGIBLE}:
         message = f"{new} is supplied before this"
     else:
         message = f"{old} is read as {new}" if change.new else f"{old} is left out before this"
-    label = change.evidence if change.is_sure else f"a guess: {change.evidence}"
+    label = change.outcome if change.is_sure else f"a guess: {change.outcome}"
     return Message("repaired-move", message, label)

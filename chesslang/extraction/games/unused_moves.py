@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chesslang import ir
+from chesslang.diagnostics import count_of
 from chesslang.extraction.moves.sections import SectionBreaks
 from chesslang.extraction.moves.sequences import MoveSequence
 from chesslang.extraction.search.candidates import Scope
 from chesslang.interpreter.problems import Message
 
 _LONGEST_GAP = 2_000  # Moves that are closer than this, under one heading, are reported together.
-_FEWEST_MOVES = 2  # A single move is only a mention.
+_FEWEST_MOVES = 2  # A single move without a result is only a mention.
 
 
 @dataclass
@@ -21,13 +22,14 @@ class UnusedMoves:
     end: int
     count: int
     starts_at_move_one: bool
+    has_result: bool = False
 
     def describe(self) -> Message:
         label, advice = "the position before them is not known", ""
         if self.starts_at_move_one:
             label = "they are too few for a game, or start from a position that is not known"
             advice = "--min-plies admits shorter games"
-        message = f"{self.count:,} moves from here on are in no game"
+        message = f"{count_of(self.count, 'move')} from here on could not be put in any game"
         return Message("unused-moves", message, label, advice=advice)
 
 
@@ -46,7 +48,8 @@ def find_unused_moves(
             span = (start, min(move.end for move in sequence.moves if move.start >= start))
             passages.append(last := UnusedMoves(span, start, 0, sequence.moves[0].ply == 0))
         last.end, last.count = max(last.end, sequence.end), last.count + len(offsets)
-    return [passage for passage in passages if passage.count >= _FEWEST_MOVES]
+        last.has_result |= sequence.has_numeric_result
+    return [passage for passage in passages if passage.count >= _FEWEST_MOVES or passage.has_result]
 
 
 def _unused_sequences(

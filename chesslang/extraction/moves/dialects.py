@@ -7,7 +7,7 @@ reads the most samples, and repeats that for the samples which are still unread.
 import re
 
 from chesslang import ir
-from chesslang.extraction.cues import LETTER
+from chesslang.extraction.cues import LETTER, NOVELTY
 from chesslang.grammar.expression import expanded_size
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.registry.lookup import Registry
@@ -21,7 +21,7 @@ _SPOT = re.compile(
     r"(?<![\w.])\d{1,3}(?:[.)…]++[\s.…]{0,40}+|\s{1,40}+)(?=\S)"
     r"|(?<![\w.♔-♟])(?=[^\s\d]{1,8}\d|\d{4})"
 )
-_LETTER = re.compile(LETTER)
+_LETTER = re.compile(rf"(?!{NOVELTY}\b){LETTER}")
 
 _Readings = dict[int, str]  # The move that a dialect reads in each sample, by the sample's index.
 

@@ -26,12 +26,10 @@ class _RowState:
     number: ir.MoveNumber | None = None
     """The last move number, until a second move follows it."""
     has_moves_above: bool = False
-    next_number: int = 0
 
     def advance(self, token: ProseToken) -> None:
         if isinstance(token.instruction, ir.MoveNumber):
             self.number, self.has_moves_above = token.instruction, self.previous == ir.MOVE
-            self.next_number = self.number.value + 1
         elif token.kind not in TRANSPARENT and self.previous != ir.MOVE_NUMBER:
             self.number = None
         if token.kind not in TRANSPARENT:
@@ -54,12 +52,6 @@ def mark_misprints(text: str, tokens: list[ProseToken], dialect: Dialect) -> lis
             row = _RowState()
         if token.kind == ir.MOVE and _is_ordinary_word(text, token, tokens[index : index + 1], row):
             continue
-        if parts := _split_false_figure(text, token, tokens[index : index + 1], row):
-            kept.append(parts[0])
-            row.advance(parts[0])
-            token = parts[1]
-        elif _is_move_in_digits(text, token, tokens[index : index + 3], row):
-            token = ProseToken(UNREADABLE, token.start, token.end)
         kept.append(token)
         row.advance(token)
         at = token.end
@@ -83,45 +75,6 @@ def _is_ordinary_word(
         return False
     is_among_moves = any(after.start == token.end + 1 for after in following)
     return row.previous != ir.MOVE or (prose_follows(text, token.end) and not is_among_moves)
-
-
-def _split_false_figure(
-    text: str, token: ProseToken, following: list[ProseToken], row: _RowState
-) -> tuple[ProseToken, ProseToken] | None:
-    """Return the number and the misprinted move of `4.93`, if it is not an evaluation but `4.g3`.
-
-    It must start with the number that is due, and Black's move must follow it.
-    """
-    if token.kind != ir.PUNCTUATION or row.previous != ir.MOVE or row.number is not None:
-        return None
-    number = f"{row.next_number}."
-    if not text.startswith(number, token.start) or [after.kind for after in following] != [ir.MOVE]:
-        return None
-    middle = token.start + len(number)
-    return (
-        ProseToken(ir.MoveNumber(row.next_number, True), token.start, middle),
-        ProseToken(UNREADABLE, middle, token.end),
-    )
-
-
-def _is_move_in_digits(
-    text: str, token: ProseToken, following: list[ProseToken], row: _RowState
-) -> bool:
-    """Whether a bare number is a move whose letters were scanned as digits, as `93` is for `g3`.
-
-    It must stand where a move is due, and the next move number must come in its proper place.
-    """
-    number = token.instruction
-    if not isinstance(number, ir.MoveNumber) or row.number is None or not row.awaits_move:
-        return False
-    due = row.next_number
-    if number.dotted or token.end - token.start < 2 or number.value == due:
-        return False
-    expected = following[: 2 if row.previous == ir.MOVE_NUMBER else 1]
-    is_near = bool(expected) and is_filler(text, token.end, expected[0].start)
-    values = [after.instruction for after in expected]
-    goes_on = any(isinstance(after, ir.MoveNumber) and after.value == due for after in values)
-    return is_near and goes_on
 
 
 def _unread_word(

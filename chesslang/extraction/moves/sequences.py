@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from chesslang import ir
 from chesslang.extraction.cues import ELLIPSIS, is_filler, prose_follows
 from chesslang.extraction.documents.document import Document
+from chesslang.extraction.moves.damaged_rows import recover_damaged_rows
 from chesslang.extraction.moves.misprints import mark_misprints
 from chesslang.extraction.moves.tokenizer import GROUP, TRANSPARENT, ProseToken
 from chesslang.registry.dialect import Dialect
@@ -75,7 +76,7 @@ def find_sequences(
     current: MoveSequence | None = None
     number: ProseToken | None = None
     at, is_interrupted = 0, False
-    for token in mark_misprints(text, tokens, dialect):
+    for token in mark_misprints(text, recover_damaged_rows(text, tokens, dialect), dialect):
         gap_start, at = at, token.end
         if not is_filler(text, gap_start, token.start):
             current = number = None

@@ -34,6 +34,10 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 # This matches after a character that stands alone at the end of a line, and not in `* * *`.
 _STANDS_LAST = re.compile(r"""(?<=\s.)(?<!\*\s.)(?<!\s\s\s.)[^\S\n]{0,9}+(?:[\n"'\[{]|\Z)""")
 _NOVELTY = re.compile(rf"(?<=\d){NOVELTY}(?!{LETTER})")
+# A move number in which a scanner has taken a digit for a letter, as in `l.e4` or `1O.Nf3`.
+_SCANNED_NUMBER = re.compile(
+    r"(?<![^\s(\[])(?:[lI]|[1-9][lIOS]|[lI][0-9lOS])(?=\.{1,3} ?(?:\S{1,4}[0-9]|O-O))"
+)
 _SPACES = re.compile(r"\s{0,200}")
 _FIRST_AND_LAST_ROW = 0b10000001
 _DEEPEST_GROUP = 40
@@ -103,7 +107,8 @@ class ProseTokenizer:
 
     def tokenize(self, original: str, diagrams: list[ProseToken]) -> list[ProseToken]:
         """Return the tokens of a text. The diagrams, which are already found, are among them."""
-        text, waiting = with_knights(original), diagrams[::-1]
+        text = _SCANNED_NUMBER.sub(_with_digits, with_knights(original))
+        waiting = diagrams[::-1]
         groups, at = _GroupBuilder(text), 0
         while token := self._next_spaced_move(text, groups, at) or self._next(text, groups, at):
             if waiting and waiting[-1].start < token.end:
@@ -197,6 +202,10 @@ class ProseTokenizer:
                 if comment.kind == ir.COMMENT:
                     return ProseToken(comment, start, found.end())
         return None
+
+
+def _with_digits(number: re.Match[str]) -> str:
+    return number[0].translate(str.maketrans("lIOS", "1105"))
 
 
 def _is_impossible_promotion(move: ir.Instruction) -> bool:

@@ -166,7 +166,8 @@ class _BeamSearch:
         plies = len(opening.sequence.moves)
         is_divided = self._is_divided(state.fragment, opening)
         if state.usual_formatting():
-            is_mention = plies < _SHORTEST_LINE and not (opening.formatting & IN_ROW or is_divided)
+            starts_line = opening.formatting & LEADING and plies >= _SHORTEST_LINE
+            is_mention = not (starts_line or opening.formatting & IN_ROW or is_divided)
             return state.looks_like(opening) and not is_mention and plies + state.ply_count > 2
         is_apart = opening.formatting & (PROMINENT | LEADING) or is_divided
         return plies >= _SHORTEST_LINE and bool(is_apart)

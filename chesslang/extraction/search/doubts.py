@@ -96,12 +96,14 @@ def _ending_in_note(path: GamePath, fragments: list[Fragment]) -> Iterator[Doubt
 def _possible_continuation(last: BeamState, following: list[Fragment]) -> Iterator[Doubt]:
     """Yield the first moves after a game's end that are numbered like more of it.
 
-    They must also be formatted like the game or, unless the game is in bold, be legal in it.
+    They must also be formatted like the game, or end in a result, or be legal in a game that is
+    not in bold.
     """
     for fragment in takewhile(lambda fragment: not fragment.starts_game, following):
         if fragment.ply is None or fragment.is_hypothetical or fragment.is_side_line:
             continue
         is_alike = last.looks_like(fragment) or not last.usual_formatting()
+        is_alike = is_alike or fragment.sequence.has_numeric_result
         is_next = fragment.ply == last.due_ply and not last.usual_formatting() & IN_BOLD
         is_legal = (
             is_next and fragment.previous is None and try_moves(last.lines, fragment.moves)[0]
