@@ -22,6 +22,7 @@ VERDICT_TAG = "ExtractedAs"
 
 _PROGRESS_STEPS = 1_000
 _LOADING_SHARE = 0.3  # Roughly this share of the time goes into loading a PDF.
+_NO_GAME = "no game was found here"
 _FATES = {Verdict.CUT_SHORT: "the game is kept up to here", Verdict.LOST: "the game is left out"}
 
 
@@ -67,7 +68,7 @@ class DocumentFinder:
     ) -> tuple[Document | None, Diagnostic | None]:
         """Return the document, unless its encoding is all wrong, and any problem with that."""
         name, encoding = source.name, pipeline.options.encoding
-        data = None if source.stream is None else source.read_bytes(loading.MAX_FILE_BYTES)
+        data = None if source.stream is None else source.read_bytes(loading.byte_limit(source.head))
         if data is None:
             text = _whole_text(source)
         elif binary_format := loading.binary_format(data, name):
@@ -98,10 +99,10 @@ class DocumentFinder:
             yield pipeline.report(places.warning(span, message))
         self._unused_moves += extractor.unused_move_count
         if not count and source.is_named:
-            message = "no game was found here"
             advice = "--min-plies admits shorter ones, and --dialect names the notation"
-            warning = Diagnostic(source.name, 1, 1, 1, 1, "warning", "empty-input", message, advice)
-            yield pipeline.report(warning)
+            yield pipeline.report(
+                Diagnostic(source.name, 1, 1, 1, 1, "warning", "empty-input", _NO_GAME, advice)
+            )
 
     def _visit(
         self, pipeline: Pipeline, extracted: ExtractedGame, places: DocumentPlaces

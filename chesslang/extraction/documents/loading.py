@@ -9,11 +9,16 @@ from pathlib import PurePath
 
 from chesslang.diagnostics import ChesslangError, join_words, quoted
 from chesslang.extraction.documents.columns import unfold_columns
-from chesslang.extraction.documents.document import Document, UnreadableDocument, check_length
+from chesslang.extraction.documents.document import (
+    MAX_DOCUMENT_CHARACTERS,
+    Document,
+    UnreadableDocument,
+    check_length,
+)
 from chesslang.extraction.documents.typesetting import close_gaps
 from chesslang.io.text_stream import decode_chunks, normalize_text
 
-MAX_FILE_BYTES = 1_000_000_000
+MAX_BINARY_BYTES = 1_000_000_000
 
 _MARKUP_SUFFIXES = {
     "text": (".pgn", ".eml", ".mbox"),
@@ -36,6 +41,12 @@ _ZIP_START = b"PK\x03\x04"
 _OLD_OFFICE_START = b"\xd0\xcf\x11\xe0"  # A .doc file, and also a .docx file with a password.
 _ZIP_MEMBERS = {"docx": "word/document.xml", "epub": "META-INF/container.xml"}
 _EXTRA_MODULES = ("pypdfium2", "mammoth")
+
+
+def byte_limit(head: bytes) -> int:
+    """Return how large a file with these first bytes may be. Pictures make binary files large."""
+    is_binary = _PDF_START.match(head) or head.startswith(_ZIP_START)
+    return MAX_BINARY_BYTES if is_binary else 4 * MAX_DOCUMENT_CHARACTERS
 
 
 def binary_format(data: bytes, file: str) -> str | None:
@@ -78,7 +89,6 @@ def read_binary(data: bytes, name: str, report_progress: Callable[[float], None]
 
 def decode(data: bytes, file: str, markup: str | None, encoding: str) -> str:
     """Return the text of a file. An HTML page says its own encoding, unless one is given."""
-    check_length(len(data) // 4)  # No character takes more than four bytes.
     text = normalize_text("".join(decode_chunks(file, io.BytesIO(data), encoding)))
     if encoding == "utf-8" and (markup or markup_of(text, file)) == "html":
         from chesslang.extraction.documents.html import decode_html

@@ -14,7 +14,8 @@ from chesslang.ir import Span
 
 # A gap after a figurine, or on one side of the dash or cross in a move, as in `Ng1– f3`.
 _GAP = re.compile(
-    r"(?<=[♔-♟])[ \xa0\u2009\u202f]|(?<=[\w♔-♟][-–—×:])\s(?<!:\s)|(?<=\w) (?=[–×]\w)|(?<=[♔-♟1-8KQRBN][xX]) "
+    r"(?<=[♔-♟])[ \xa0\u2009\u202f]|(?<=[\w♔-♟][-–—×:])\s(?<!:\s)"
+    r"|(?<=\w) (?=[–×]\w)|(?<=[♔-♟1-8KQRBN][xX]) "
 )
 _PICTURE = re.compile(f"({UNKNOWN_PIECE.pattern})( ?)")
 _NUMBER_BEFORE = re.compile(r"[0-9][.…]++ ?\Z")

@@ -62,10 +62,13 @@ def _rows_after(
     is_plain = not (_BRACKET.search(text, *span) or PARAGRAPH_END.search(text, *span))
     if len(words) != 3 * rows - 1 or not is_plain:
         return None
+    numbers = {token.start: token for token in old if _white_number(token)}
     new = [token for token in old if token.kind == ir.NAG]
     for index, word in enumerate(words):
         move = moves.get(word.start())
-        if index % 3 == 2 and len(word[0]) <= 3 and text.startswith(".", word.end()):
+        if index % 3 == 2 and word.start() in numbers:
+            new.append(numbers[word.start()])  # If it is wrong, the interpreter will say so.
+        elif index % 3 == 2 and len(word[0]) <= 3 and text.startswith(".", word.end()):
             instruction = ir.MoveNumber(first + 1 + index // 3, True)
             new.append(ProseToken(instruction, word.start(), word.end() + 1))
         elif index % 3 == 2:

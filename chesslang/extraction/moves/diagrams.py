@@ -9,7 +9,7 @@ from chesslang.registry.dialect import Dialect
 
 # A diagram needs eight neighbouring lines that are short and do not look like prose.
 _SHORT_LINES = re.compile(
-    r"(?m)(?:^(?![^\n]{0,80}[aeiou][a-z]{2} [a-z]{3})[^\n]{8,80}(?:\n|\Z)){8,}"
+    r"(?m)(?:^(?![^\n]{0,80}[aeiou][a-z]{2} [a-z]{3})[^\n]{8,80}(?:\n\n?|\Z)){8,}"
 )
 _LINE_START = re.compile(r"(?m)^[ \t]*+(?=\S)")
 _CAPTION_REACH = 80

@@ -36,7 +36,7 @@ _STANDS_LAST = re.compile(r"""(?<=\s.)(?<!\*\s.)(?<!\s\s\s.)[^\S\n]{0,9}+(?:[\n"
 _NOVELTY = re.compile(rf"(?<=\d){NOVELTY}(?!{LETTER})")
 # A move number in which a scanner has taken a digit for a letter, as in `l.e4` or `1O.Nf3`.
 _SCANNED_NUMBER = re.compile(
-    r"(?<![^\s(\[])(?:[lI]|[1-9][lIOS]|[lI][0-9lOS])(?=\.{1,3} ?(?:\S{1,4}[0-9]|O-O))"
+    r"(?<![^\s(\[])(?:[lI]|[1-9][lIOSZ]|[lIZS][0-9lO])(?=\.{1,3} ?(?:\S{1,4}[0-9]|O-O))"
 )
 _SPACES = re.compile(r"\s{0,200}")
 _FIRST_AND_LAST_ROW = 0b10000001
@@ -205,7 +205,7 @@ class ProseTokenizer:
 
 
 def _with_digits(number: re.Match[str]) -> str:
-    return number[0].translate(str.maketrans("lIOS", "1105"))
+    return number[0].translate(str.maketrans("lIOSZ", "11052"))
 
 
 def _is_impossible_promotion(move: ir.Instruction) -> bool:

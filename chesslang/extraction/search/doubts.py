@@ -100,15 +100,19 @@ def _possible_continuation(last: BeamState, following: list[Fragment]) -> Iterat
     not in bold.
     """
     for fragment in takewhile(lambda fragment: not fragment.starts_game, following):
-        if fragment.ply is None or fragment.is_hypothetical or fragment.is_side_line:
+        if fragment.is_hypothetical or fragment.is_side_line:
             continue
-        is_alike = last.looks_like(fragment) or not last.usual_formatting()
-        is_alike = is_alike or fragment.sequence.has_numeric_result
+        has_result = fragment.sequence.has_numeric_result
+        if fragment.ply is None:
+            may_follow = has_result and fragment is following[0]
+        else:
+            is_alike = last.looks_like(fragment) or not last.usual_formatting()
+            may_follow = fragment.ply >= last.due_ply and (is_alike or has_result)
         is_next = fragment.ply == last.due_ply and not last.usual_formatting() & IN_BOLD
         is_legal = (
             is_next and fragment.previous is None and try_moves(last.lines, fragment.moves)[0]
         )
-        if (is_alike and fragment.ply >= last.due_ply) or is_legal:
+        if may_follow or is_legal:
             message = "the game is taken to end before these moves, but they may belong to it"
             yield fragment, Message("doubtful-move", message)
             return
