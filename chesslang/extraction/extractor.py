@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from chesslang import ir
-from chesslang.diagnostics import count_of, join_words
-from chesslang.extraction.documents.document import OCR_ADVICE, Document
+from chesslang.diagnostics import join_words
+from chesslang.extraction.documents.document import Document
 from chesslang.extraction.documents.figurines import UNKNOWN_PIECE, with_knights
 from chesslang.extraction.games.annotations import Annotator
 from chesslang.extraction.games.context import GameContext
@@ -119,10 +119,6 @@ class Extractor:
         Call this after `games`, since it reports the moves that those have left over.
         """
         document = self._document
-        if pages := [part.suffix.partition("=")[2] for part in document.scanned_parts]:
-            listed = join_words(pages[:8] + ["more"] * (len(pages) > 8), "and")
-            message = f"{count_of(len(pages), 'page')} without text could not be read: {listed}"
-            yield (0, 0), Message("scanned-pages", message, advice=OCR_ADVICE)
         for offset, figurine in sorted(self._inferred_figurines.items()):
             message = f"this unknown piece is read as {figurine} throughout the document"
             warning = Message("unknown-piece", message, "the legal moves show that")

@@ -4,9 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from chesslang.diagnostics import ChesslangError, Diagnostic, count_of
+from chesslang.diagnostics import ChesslangError, Diagnostic, count_of, join_words
 from chesslang.extraction.documents import loading
-from chesslang.extraction.documents.document import Document, UnreadableDocument, check_length
+from chesslang.extraction.documents.document import (
+    OCR_ADVICE,
+    Document,
+    UnreadableDocument,
+    check_length,
+)
 from chesslang.extraction.extractor import ExtractedGame, ExtractOptions, Extractor, Verdict
 from chesslang.extraction.places import DocumentPlaces
 from chesslang.io.text_stream import normalize_text
@@ -22,6 +27,7 @@ VERDICT_TAG = "ExtractedAs"
 
 _PROGRESS_STEPS = 1_000
 _LOADING_SHARE = 0.3  # Roughly this share of the time goes into loading a PDF.
+_MOST_LISTED = 8
 _NO_GAME = "no game was found here"
 _FATES = {Verdict.CUT_SHORT: "the game is kept up to here", Verdict.LOST: "the game is left out"}
 
@@ -66,14 +72,15 @@ class DocumentFinder:
     def _load(
         self, pipeline: Pipeline, source: Source
     ) -> tuple[Document | None, Diagnostic | None]:
-        """Return the document, unless its encoding is all wrong, and any problem with that."""
+        """Return the document, unless it is not text at all, and any problem in reading it."""
         name, encoding = source.name, pipeline.options.encoding
         data = None if source.stream is None else source.read_bytes(loading.byte_limit(source.head))
         if data is None:
             text = _whole_text(source)
         elif binary_format := loading.binary_format(data, name):
             progress = _progress_reporter(pipeline, 0, _LOADING_SHARE)
-            return loading.read_binary(data, binary_format, progress), None
+            document = loading.read_binary(data, binary_format, progress)
+            return document, _scanned_pages_warning(name, document)
         else:
             refuse_unsupported(name, source.head, encoding)
             text = loading.decode(data, name, self._options.markup, encoding)
@@ -144,6 +151,16 @@ def _whole_text(source: Source) -> str:
         chunks.append(chunk)
         check_length(length := length + len(chunk))
     return normalize_text("".join(chunks))
+
+
+def _scanned_pages_warning(file: str, document: Document) -> Diagnostic | None:
+    if not document.scanned_pages:
+        return None
+    numbers = [str(number) for number in document.scanned_pages]
+    listed = join_words(numbers[:_MOST_LISTED] + ["more"] * (len(numbers) > _MOST_LISTED), "and")
+    message = f"{count_of(len(numbers), 'page')} without text could not be read: {listed}"
+    file += document.parts[document.scanned_pages[0] - 1].suffix
+    return Diagnostic(file, 1, 1, 1, 1, "warning", "scanned-pages", message, OCR_ADVICE)
 
 
 def _encoding_problem(file: str, text: str) -> Diagnostic | None:

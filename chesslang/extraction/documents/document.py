@@ -65,8 +65,8 @@ class Document:
         self.text = text
         self.styles = styles
         self.parts: list[Part] = []
-        self.scanned_parts: list[Part] = []
-        """The pages that are only a picture."""
+        self.scanned_pages: list[int] = []
+        """The numbers of the pages that are only a picture."""
         self.may_be_wrapped = True
         """False if every line break in the text is known to be deliberate."""
         self._segments = segments
@@ -91,7 +91,7 @@ class Document:
                 texts.append(self.text[start:end])
                 styles += self.styles[start:end]
         result = Document(self.source, "".join(texts), bytes(styles), segments)
-        result.parts, result.scanned_parts = self.parts, self.scanned_parts
+        result.parts, result.scanned_pages = self.parts, self.scanned_pages
         result.may_be_wrapped = self.may_be_wrapped
         return result
 

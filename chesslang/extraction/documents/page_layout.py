@@ -18,6 +18,7 @@ from statistics import median
 
 from chesslang.extraction.cues import WORDS
 from chesslang.extraction.documents.document import BOLD, HEADING, Part
+from chesslang.extraction.documents.figurines import ends_with_move
 from chesslang.extraction.documents.styled_lines import StyledLine, StyledText
 
 # These distances are in ems, that is, in multiples of the size of the font.
@@ -34,7 +35,7 @@ _LONGEST_CELL = 7  # A column with no more characters in any row is a part of a 
 _NARROWEST_COLUMN = 0.15  # As a share of the width of the text.
 _MOST_GUTTERS_TRIED = 8
 _MOST_CUTS = 3
-_NUMBER = re.compile(r"\b[0-9]{1,4}\b")
+_NUMBER = re.compile(r"(?<!\S)[0-9]{1,4}(?!\S)")
 _GAME_TITLE = re.compile(rf"\W*{WORDS['game']}\W+[0-9]|[0-9]+\.(?: |\Z)")
 _WORDS_ONLY = re.compile(r"(?!.*[^\W\d]\d).*[^\W\d]{4}")
 
@@ -140,14 +141,14 @@ def _stands_apart(rows: list[_Row], edge: int) -> bool:
     """Whether the first row of a page, or the first two, have a gap after them. -1 is the last."""
     outer = [row[0] for row in (rows[:3] if edge == 0 else rows[-3:])]
     gaps = ((above.baseline - below.baseline) / below.size for above, below in pairwise(outer))
-    return len(outer) < 2 or max(gaps) > _MARGIN_GAP
+    return max(gaps, default=0) > _MARGIN_GAP
 
 
 def _running_marks(text: str, page_index: int) -> set[object]:
     """Return what a running head would share with those of other pages."""
     if _GAME_TITLE.match(text):  # A book may have one game on each page.
         return set()
-    numbers = _NUMBER.findall(text)
+    numbers = [] if any(map(ends_with_move, text.split())) else _NUMBER.findall(text)
     return {_NUMBER.sub("0", text), *(int(number) - page_index for number in numbers)}
 
 

@@ -62,7 +62,7 @@ def read_pdf(data: bytes, report_progress: Callable[[float], None]) -> Document:
         raise UnreadableDocument(f"this PDF has no text layer, so it may be a scan; {OCR_ADVICE}")
     document = build_document(*lay_out_pages(pages))
     covers = (0, len(pages) - 1)
-    document.scanned_parts = [document.parts[index] for index in scanned if index not in covers]
+    document.scanned_pages = [index + 1 for index in scanned if index not in covers]
     return document
 
 

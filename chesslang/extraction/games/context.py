@@ -137,6 +137,10 @@ class GameContext:
         heading = self._breaks.headings.first_between(start, high)
         footnote = FOOTNOTE.search(text, start, high)
         stop = min(heading or high, footnote.start() if footnote else high)
+        tags = (
+            token for token in tokens_between(self._tokens, start, stop) if token.kind == ir.TAG
+        )
+        stop = next((tag.start for tag in tags), stop)
         stop = next((at for at in range(start, stop) if self._is_other_layer(at)), stop)
         ends = [found.start() for found in PARAGRAPH_END.finditer(text, start, stop)]
         if stop < high or self._has_no_successor:

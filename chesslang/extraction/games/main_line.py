@@ -139,6 +139,7 @@ class MainLine:
         if self._result is not None:
             tokens.add(self._result)
         game = self._dialect.interpreter(partial=True).play(tokens.raw)
+        self._number_like_document(game.main_line)
         # The first error ends the game, and what follows it may not even be moves.
         errors = [problem for problem in game.diagnostics if problem.is_error][:1]
         last = errors[0].span.index if errors else tokens.raw.last
@@ -146,6 +147,15 @@ class MainLine:
         game.diagnostics = [warning for warning in warnings if warning.span.index <= last] + errors
         game.main_line.annotations.clear()
         return game, tokens
+
+    def _number_like_document(self, line: Line) -> None:
+        """Give a game that starts from a diagram the document's move numbers, and not 1, 2, 3."""
+        given = self._path.preamble.position if self._path.preamble else None
+        if given is not None and given.cells and "fullmove_number" not in given.spans:
+            shift = self._path.start_position().fullmove_number - line.start.fullmove_number
+            line.start = line.start.copy()
+            line.start.fullmove_number += shift
+            line.position.fullmove_number += shift
 
     def repair(self, guess: bool, most_changes: int | None) -> None:
         """Make the repairs up to the first one that is not sure or, with `guess`, all of them.
@@ -157,7 +167,7 @@ class MainLine:
             return
         tokens, ply_indexes = list[WrittenToken](), list[int]()
         for index, ply in enumerate(plies):
-            if ply.number_token and ply.printed and not self.game.placement_only:
+            if ply.number_token and ply.printed:
                 tokens.append(WrittenToken(str(ply.printed.number), ply.printed.number or 0))
             tokens.append(WrittenToken(ply.text))
             ply_indexes += [index] * (len(tokens) - len(ply_indexes))

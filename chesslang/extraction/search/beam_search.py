@@ -214,12 +214,12 @@ class _BeamSearch:
         if preamble.has_tags:
             is_open = distance < _NEARBY or not self._breaks.titles.any_between(*gap)
             return is_open and distance < _FARTHEST_FRAGMENT
-        if any(self._goes_on_past(state) for state in successors):
+        if any(self._goes_on_past(preamble, state) for state in successors):
             return False
         farthest = _FARTHEST_FROM_POSITION * (3 if fragment.is_prominent else 1)
         return distance < farthest and not self._breaks.headings.any_between(*gap)
 
-    def _goes_on_past(self, state: BeamState) -> bool:
+    def _goes_on_past(self, diagram: Preamble, state: BeamState) -> bool:
         """Whether a state continues the best game with the right number, past a diagram.
 
         The diagram then only shows that game, even if a misprint has made its position unknown.
@@ -227,6 +227,9 @@ class _BeamSearch:
         parent, fragment = state.parent, state.fragment
         best = self._best_before_preamble
         if parent is None or best is None or parent.first_fragment is not best.first_fragment:
+            return False
+        shown = diagram.position.cells if diagram.position else None
+        if parent.lines and all(line.position.cells != shown for line in parent.lines):
             return False
         is_due = fragment.ply == parent.due_ply and parent.looks_like(fragment)
         return is_due and not self._is_divided(parent.fragment, fragment)

@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 import sys
 
 import pytest
@@ -90,7 +91,7 @@ def test_a_known_chess_font_gives_pieces_and_signs():
 
 
 def test_the_pieces_of_an_unknown_font_are_inferred():
-    parts = ["1.e4 e5 2.", "m", "f3 ", "m", "c6 3.", "v", "b5 a6 4.", "v", "a4 ", "m", "f6 5.O-O ", "v", "e7"]
+    parts = re.split("([mv])", "1.e4 e5 2.mf3 mc6 3.vb5 a6 4.va4 mf6 5.O-O ve7")
     texts = [("odd" if index % 2 else "plain", part) for index, part in enumerate(parts)]
     data = pdf([column(50, texts)])
     assert lines(data) == [RUY]

@@ -34,7 +34,7 @@ CLEAN = {
     "a move in two elements": ("html", TEXT.replace("Nf3", "<span>N</span><span>f3</span>")),
     "less-than in an attribute": ("html", rows('{} <a onclick="if(i<n)go()">{}</a> {} ')),
     "conditional comments": ("html", rows("<p><![if !supportLists]>{} <![endif]>{} <o:p></o:p>{}")),
-    "bold across paragraphs": ("html", f"<p><b>{TEXT[:35]}<p>4... Nf6</b> 5. d3 d6 <b>5. O-O Be7"),
+    "bold across paragraphs": ("html", f"<p><b>{TEXT[:36]}<p>4... Nf6</b> 5. d3 d6 <b>5. O-O Be7"),
     "data-figurine": ("html", figurines('<i data-figurine="N"></i>', '<i data-figurine="B">B</i>')),
     "labels and names": ("html", figurines('<img alt="Knight">', '<img src="set/wB.png"> ')),
     "icon classes": ("html", figurines('<i class="fa-chess-knight"></i>', "<svg title=Fou></svg>")),
