@@ -52,6 +52,7 @@ _NON_SPACE = re.compile(r"\S+")
 _NEXT_WORD = re.compile(r" (\S+)")
 _PROSE = re.compile(r"[^\W\d]{3,}\b")
 _NUMBER = re.compile(r"-?[0-9]+")
+_PUNCTUATED_NUMBER = re.compile(r"([0-9]{1,3})[^\w\s]")
 
 
 def explain_syntax(
@@ -121,11 +122,13 @@ class _SyntaxExplainer:
                 self._is_split_move,
                 self._lacks_spaces,
                 self._is_unsupported_token,
+                self._is_misspelt_number,
                 self._is_misspelt_statement,
                 self._is_other_token,
             ],
             "command": [self._show_command_form, self._is_misspelt_statement, self._is_other_token],
-            "position": [self._has_overlong_field, self._has_trailing_text],
+            "tag": [self._is_remark_among_moves],
+            "position": [self._is_quoted, self._has_overlong_field, self._has_trailing_text],
             "operation": [self._lacks_terminator],
         }
         for is_cause in [self._is_html, *causes.get(self._noun, [])]:
@@ -219,11 +222,25 @@ class _SyntaxExplainer:
         self._message.advice = f"remove the {quoted(self._text[start:end])}"
         return True
 
+    def _is_misspelt_number(self) -> bool:
+        """Recognise a move number with the wrong punctuation, as in `1: e4`."""
+        number, tokens = _PUNCTUATED_NUMBER.fullmatch(self._text), self._span.buffer.instructions
+        following = tokens[self._span.index + 1 : self._span.index + 2]
+        if number is None or [token.kind for token in following] != [ir.MOVE]:
+            return False
+        written = self._dialect.exporter.templates.move_number(2 * int(number[1]))
+        if written:
+            self._message.message = f"{quoted(self._text)} is neither a move nor a move number"
+            self._message.label, self._message.span = "", None
+            self._message.advice = f"write {quoted(written)}"
+        return bool(written)
+
     def _show_command_form(self) -> bool:
         """Add the form of the command that was meant, or of them all. This is never the cause."""
         forms = command_forms(self._dialect.grammar)
         keywords = [form.partition(" ")[0].lower() for form in forms]
-        meant = get_close_matches(self._text.lower().partition(" ")[0], keywords, 1)
+        first_word = _WORD.match(self._text.lower())
+        meant = get_close_matches(first_word[0] if first_word else "", keywords, 1)
         shown = [form for form, word in zip(forms, keywords, strict=True) if [word] == meant]
         if shown:
             note = f"the form is {join_words([quoted(form, 80) for form in shown])}"
@@ -262,7 +279,7 @@ class _SyntaxExplainer:
                 message.advice = f"if this starts an operation, put {quoted(terminator)} before it"
         elif comment.endswith(f"…{text}"):
             message.label = "there is no open comment for this to close, and comments do not nest"
-        elif comment and offset < 2 and _is_prose(text, self._mismatch):
+        elif comment and _is_prose(text, self._mismatch):
             message.advice = f"if this is a remark, make it a comment: {quoted(comment)}"
         elif "count" in grammar.layout_names and offset == 0 and _NUMBER.match(text):
             message.notes += ("a count is a whole number, alone on its line",)
@@ -270,7 +287,26 @@ class _SyntaxExplainer:
             return False
         return True
 
-    # Positions and operations.
+    # Tags, positions and operations.
+
+    def _is_remark_among_moves(self) -> bool:
+        """Recognise words in the brackets of a tag, as in `1. e4 [best] e5`."""
+        buffer, index = self._span.buffer, self._span.index
+        comment = self._dialect.exporter.templates.comment("…").strip()
+        follows_move = index > 0 and buffer.instructions[index - 1].kind == ir.MOVE
+        if not (comment and follows_move) or buffer.starts_line(index):
+            return False
+        self._message.label, self._message.span = "a tag stands above the moves", None
+        self._message.advice = f"if this is a remark, make it a comment: {quoted(comment)}"
+        return True
+
+    def _is_quoted(self) -> bool:
+        """Recognise a position in quotes, as it is copied from a program or a table."""
+        inner = self._text.strip("\"'`")
+        if inner == self._text or self._find_mismatch(inner).offset < len(inner):
+            return False
+        self._message.label, self._message.advice = "a position is not quoted", "remove the quotes"
+        return True
 
     def _has_overlong_field(self) -> bool:
         """Recognise a word that only starts as a field should, as `white` does for `w`."""
@@ -390,5 +426,7 @@ def _character_note(culprit: str) -> tuple[str, ...]:
 
 
 def _is_prose(text: str, mismatch: Mismatch) -> bool:
-    word = _PROSE.match(text)
+    if len(text.split()) > 1 and _PROSE.search(text):
+        return mismatch.offset < 2
+    word = _PROSE.match(text) if mismatch.offset < 2 else None
     return word is not None and not get_close_matches(word[0], mismatch.literals, 1, 0.7)

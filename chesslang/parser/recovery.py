@@ -126,7 +126,8 @@ class Recovery:
 
     def _resembles_move(self, word: str) -> bool:
         is_half_right = 2 < len(word) < 2 * self._prefixes.viable_prefix_length(word)
-        return is_half_right or self.is_near_statement(word)
+        has_wrong_case = self._grammar.statement_pattern.fullmatch(word.lower()) is not None
+        return is_half_right or has_wrong_case or self.is_near_statement(word)
 
     @cached_property
     def _spaced_statement(self) -> re.Pattern[str]:

@@ -263,7 +263,11 @@ class GameSplitter:
         self._has_position = True
 
     def _take_error(self, error: ErrorToken, index: int) -> None:
-        if error.expected_kind in ("tag", "position_tag"):
+        if error.expected_kind == "tag" and self._phase == _MOVES:
+            # Among the moves of a line, it is more likely a remark than the next game's header.
+            if self._buffer.starts_line(index):
+                self._enter_header(index)
+        elif error.expected_kind in ("tag", "position_tag"):
             self._enter_header(index)
         elif error.expected_kind in ("set_up", "position"):
             self._take_position(index)

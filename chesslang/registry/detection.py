@@ -152,7 +152,7 @@ class _Chooser:
         is_alike = best.dialect.grammar.layout is default.dialect.grammar.layout
         if is_alike and default.statements and default.is_all_in_standard_form():
             best = default
-        note = _note(best.dialect, fits or not best.errors)
+        note = _note(best.dialect, fits or not best.errors or best.played > 1)
         if best.dialect is default.dialect:
             return Detection(default.dialect, None, chunks, note)
         tied = [trial for trial in ranked if self._sort_key(trial) == self._sort_key(best)]
@@ -191,6 +191,8 @@ class _Chooser:
         chosen.add(self._default.dialect)
         trials = [self._trial(dialect) for dialect in chosen]
         if not any(trial.statements and not (trial.errors or trial.doubt_cost) for trial in trials):
+            if ir.SET_UP in self._default.kinds:
+                chosen.update(filter(_is_of_positions, scores))
             others = {dialect: score for dialect, score in scores.items() if dialect not in chosen}
             chosen.update(_nearest_dialects(others, text, min(trial.cost for trial in trials)))
         return [self._trial(dialect) for dialect in scores if dialect in chosen]
@@ -203,8 +205,9 @@ class _Chooser:
         """
         default, user_names = self._default, self._registry.catalog.user_files()
 
-        def preference(dialect: Dialect) -> tuple[bool, int]:
-            return dialect.name not in user_names, len(dialect.grammar.layout_names & TOKEN_WORDS)
+        def preference(dialect: Dialect) -> tuple[bool, bool, int]:
+            token_kinds = len(dialect.grammar.layout_names & TOKEN_WORDS)
+            return dialect.name not in user_names, self._is_rare(dialect), token_kinds
 
         scores = {
             dialect: quick_score(dialect.grammar, text)
@@ -251,11 +254,14 @@ class _Chooser:
 
     def _sort_key(self, trial: Trial) -> tuple[float, ...]:
         dialect, cost = trial.dialect, trial.cost
-        if trial.errors and _numbers_moves(dialect) and dialect is not self._default.dialect:
+        if trial.errors and self._is_rare(dialect):
             cost += _RARE_DIALECT_COST
         # Of readings that fail alike, that of a dialect whose sign is in the text explains why.
         lacks_telltale = bool(trial.errors) and not trial.has_telltale()
         return cost, -trial.played, lacks_telltale, not trial.statements, trial.warnings
+
+    def _is_rare(self, dialect: Dialect) -> bool:
+        return _numbers_moves(dialect) and dialect is not self._default.dialect
 
     def _diagnostic(self, file: str, severity: Severity, code: str, message: str) -> Diagnostic:
         """Return a diagnostic about the whole input, placed at its start."""

@@ -7,6 +7,7 @@ most tolerant dialect would win every time.
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from chesslang import ir
 from chesslang.interpreter.interpreter import Interpreter
@@ -53,7 +54,12 @@ class Trial:
 
     @cached_property
     def cost(self) -> float:
-        costs = [self._error_cost(error) for error in self.errors[:_MAX_MEASURED_ERRORS]]
+        """The cost in edits. That of the later errors is estimated from the first ones."""
+        measured = self.errors[:_MAX_MEASURED_ERRORS]
+        costs = [self._error_cost(error) for error in measured]
+        for index, (first, second) in enumerate(pairwise(measured)):
+            if costs[index] and self._is_split_statement(first, second):
+                costs[index], costs[index + 1] = 1, 0
         error_cost = sum(costs) * len(self.errors) / max(len(costs), 1)
         return error_cost + self.skipped_cost + self.doubt_cost
 
@@ -70,6 +76,12 @@ class Trial:
             else _code(error) not in _STRUCTURE_CODES
             for error in self.errors
         )
+
+    def _is_split_statement(self, first: PendingDiagnostic, second: PendingDiagnostic) -> bool:
+        """Return whether two errors come from one stray space, as in `e2 e4`."""
+        if second.span.index != first.span.index + 1:
+            return False
+        return self.dialect.read(first.span.text() + second.span.text()).kind != ir.ERROR
 
     def _error_cost(self, error: PendingDiagnostic) -> float:
         grammar, token, text = self.dialect.grammar, error.instruction, error.span.text()

@@ -6,7 +6,7 @@ of the dialect costs its edit distance from that token. Other text costs its who
 
 import re
 
-from chesslang.grammar.expression import Expression
+from chesslang.grammar.expression import Concatenation, Expression, intern_node
 from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.regex import RegexBuilder
 from chesslang.parser.edit_distance import edit_distance, prefix_distances
@@ -29,10 +29,12 @@ def visible_length(text: str) -> int:
 
 
 def word_cost(grammar: Grammar, text: str) -> int:
-    """Return the cost of text that should be a statement, a number or a result."""
+    """Return the cost of text that should be a statement or two, a number or a result."""
+    pair = intern_node(Concatenation, (grammar.statement, grammar.statement))
     rules = [grammar.rule(name) for name in _WORD_RULES if name in grammar.layout_names]
     costs = [_cost(rule, grammar.layout_regexes, text) for rule in rules]
-    return min([statement_cost(grammar, text), *costs])
+    cost = min([statement_cost(grammar, text), *costs])
+    return min(cost, _cost(pair, grammar.statement_regexes, text) + 1) if cost > 2 else cost
 
 
 def statement_cost(grammar: Grammar, text: str) -> int:

@@ -63,6 +63,8 @@ def test_after_a_stop_the_rest_of_the_source_is_still_handed_on(monkeypatch):
         ("1. e4 . e5", ["e4 e5"], ["stray-sign"]),
         ("1. e4 e5 2. Nf3 .c6", [], ["bad-move"]),
         ("N", [], ["bad-move"]),
+        ("1. e4 [best] e5", [], ["bad-tag"]),
+        ("1. E4 E5", [], ["bad-move", "bad-move"]),
         (f"{ITALIAN} 0-0", ["e4 e5 Nf3 Nc6 Bc4 Bc5"], ["ambiguous-result"]),
         (f"{ITALIAN} 4. 0-0", ["e4 e5 Nf3 Nc6 Bc4 Bc5 O-O"], []),
     ],
@@ -75,7 +77,7 @@ def test_the_signs_of_a_crushing_advantage():
     assert "e4 $20 e5 $21" in chesslang.convert("1. e4 +-- e5 --+", to="pgn").replace("1... ", "")
 
 
-@pytest.mark.parametrize("label", [" | 12 | 0.5", ",35", " [1.0]", ", #-3"])
+@pytest.mark.parametrize("label", [" | 12 | 0.5", ",35", " [1.0]", ", #-3", " -0.5"])
 @pytest.mark.parametrize("dialect", ["fen", None])
 def test_a_label_after_a_fen_is_a_comment(label, dialect):
     text = f"{KINGS} w - - 0 1{label}\n" * 2

@@ -125,6 +125,8 @@ START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
         ("commands", "2\nplace 8 0 K\npiece 8 0"),
         ("commands", "2\nplce 0 0 K\npeice 0,0"),
         ("record", "1\nPe2-e9"),
+        ("record", "2\nPe2-e4,pe7-e5"),
+        ("fen", f"{START}\n1\ne2 e4"),
         ("record", "1\nNg1-f3\nng8-f6"),
         ("uci", "position startpso moves e2e4 e7e5 g1f3 b8c6 f1b5"),
     ],
@@ -134,6 +136,10 @@ def test_the_first_error_names_the_nearest_dialect(name, text):
     assert str(first) == str(chesslang.check(text + "\n", name)[0])
     assert f"the notation was detected as {name}; name another with --dialect" in first.notes
     assert not any("detected" in note for other in others for note in other.notes)
+
+
+def test_a_position_with_a_result_is_pgn():
+    assert [game.dialect for game in chesslang.run(f"{START} w KQkq - 0 1 1-0")] == ["pgn"]
 
 
 def test_a_count_above_one_knight_move_is_a_record():
