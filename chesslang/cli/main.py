@@ -1,4 +1,4 @@
-"""The command line."""
+"""The entry point of the command line, and the list of its commands."""
 
 import io
 import os
@@ -36,7 +36,7 @@ _COMMANDS = {
 
 
 def application(names: Iterable[str] = _COMMANDS) -> typer.Typer:
-    """With just these commands, since each takes time to set up."""
+    """Make the Typer application. Each command takes time to load, so a run names just its own."""
     app = typer.Typer(
         help="Run, check and convert chess notation.",
         callback=_options,
@@ -75,6 +75,8 @@ def _options(
 
 
 class _ClosedStream(io.StringIO):
+    """Stands in for a stdout that was closed, so that writing to it is an error."""
+
     def write(self, text: str) -> int:
         if text:
             raise OSError("cannot write to stdout: it is closed")
@@ -86,6 +88,7 @@ def _end_on_signal(number: int, _: object) -> None:
 
 
 def main() -> None:
+    """Run the command that `sys.argv` names, and turn any failure into a line and a status."""
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _end_on_signal)

@@ -3,16 +3,18 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from chesslang.diagnostics import ChesslangError, Diagnostic
 from chesslang.parser.reader import FOREIGN_BYTES, StreamOffset
 from chesslang.pipeline.options import ReadOptions
 from chesslang.pipeline.stats import Stats, WorkerError
 from chesslang.visitors.visitor import Output, Visitor
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
@@ -24,7 +26,7 @@ _PATIENCE_SECONDS = 2
 class Workers:
     """The processes or the cluster that a pipeline may use."""
 
-    start: Callable[[], Executor]
+    start: Callable[[], "Executor"]
     """Called only once the input has proved long enough to need workers."""
     count: int = os.cpu_count() or 1
     local_tasks: int = 0
@@ -108,6 +110,8 @@ class TaskQueue(Generic[_Task, _Result]):
         return [task for task, _ in self._pending]
 
     def submit(self, task: _Task) -> None:
+        from concurrent.futures import Future  # Slow to import, and short inputs never get here.
+
         if self._workers.local_tasks:
             self._workers.local_tasks -= 1
             future: Future[_Result] = Future()
@@ -123,6 +127,8 @@ class TaskQueue(Generic[_Task, _Result]):
         """Yield the results that are ready, and wait for more while too many tasks are pending."""
         most = 0 if wait_for_all else 2 * self._workers.count
         while self._pending and (len(self._pending) > most or self._pending[0][1].done()):
+            from concurrent.futures import wait
+
             task, future = self._pending.popleft()
             with _reporting_lost_workers():
                 while wait([future], _PATIENCE_SECONDS).not_done:

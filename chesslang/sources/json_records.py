@@ -32,7 +32,11 @@ _GAMES_FIRST = re.compile(r'\{\s*+"games"\s*+:\s*+\[')
 _GAMES_LATER = re.compile(r'"games"\s*+:\s*+\[')
 _DEEPEST_WRAPPER = 4
 _MOST_FIRST_ERRORS = 3
-_LONGEST_WORD = 12  # A decoder that stops this near the end of the text may only need more of it.
+# What is left of a string, an escape, a number or a keyword at the end of a text that is cut off.
+_CUT_OFF = re.compile(
+    r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*\\?|\\?u[0-9a-fA-F]{0,4}|[-+.eE]*'
+    r"|t(?:ru?)?|f(?:a(?:ls?)?)?|n(?:ul?)?"
+)
 
 
 class JsonFormat(RecordFormat):
@@ -213,9 +217,7 @@ class _JsonReader:
                 needs_more = end == len(text) and text[-1].isdigit()
             except json.JSONDecodeError as error:
                 failure, end = error, len(text)
-                needs_more = text.find("\n", error.pos) < 0 and (
-                    error.pos > end - _LONGEST_WORD or text[error.pos] == '"'
-                )
+                needs_more = bool(_CUT_OFF.fullmatch(text, error.pos))
             except (RecursionError, ValueError):
                 reason = "it is nested too deeply, or has a number that is too long"
                 raise self._damage(self._position, reason) from None
@@ -233,15 +235,14 @@ class _JsonReader:
         message = f"this is not valid JSON: {reason[:1].lower()}{reason[1:]}"
         message = message.removesuffix(" at").removesuffix(" starting")
         advice = None
-        is_last_string = text.startswith('"', position) and text.count('"', position) == 1
-        if not text[position:].strip() or (is_at_end and (is_last_string or text[position] != '"')):
+        # In a file with one object on each line, a line that is cut off runs on into the next.
+        line_end = text.find("\n{", start, position + 1)
+        if line_end < 0 and (is_at_end or not text[position:].strip()):
             message, advice = "this JSON ends too early", "the file may have been cut off"
             position = max(len(text.rstrip()), start)
-        elif text.startswith("\n", position) or (
-            position > start and text.startswith("\n{", position - 1)
-        ):
+        elif line_end >= 0 or text.startswith(("\r", "\n"), position):
             message = "this line ends in the middle of a JSON object"
-            position = start + len(text[start:position].rstrip())
+            position = start + len(text[start : line_end if line_end >= 0 else position].rstrip())
         elif text.startswith("'", position):
             advice = "JSON needs double quotes; in Python, write it with json.dumps, not with str"
         record = self._record({}, position + 200)

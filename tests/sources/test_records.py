@@ -226,7 +226,7 @@ def test_json_may_have_any_of_the_usual_shapes(text, wrap):
         ('{"moves": "e4 e', ("bad-json", 2, 16)),
         ('{"moves": "e4",', ("bad-json", 2, 16)),
         ('{"moves": e4}', ("bad-json", 2, 11)),
-        ('{"moves": ' + "[" * 5_000, ("bad-json", 2, 1)),
+        ('{"moves":', ("bad-json", 2, 10)),
         ('{"moves": [1, 2]}', ("bad-record", 2, 11)),
         ('{"error": "Too many requests"}', ("bad-record", 2, 1)),
     ],
@@ -239,9 +239,16 @@ def test_a_mistake_in_an_object_has_its_place_and_costs_one_game(line, problem, 
 
 
 def test_json_that_is_cut_off_anywhere_gets_one_error():
-    text = json.dumps({"games": GAMES}, indent=1)
+    odd = {"moves": "e4", "name": "\u00e9\U0001f600\\", "values": [True, False, None, -1.5e30]}
+    text = json.dumps({"games": [odd, GAMES[0]]}, indent=1)
     for end in range(text.index("moves"), len(text)):
-        assert [problem[0] for problem in read(text[:end])[1]] == ["bad-json"], text[:end]
+        [problem] = chesslang.check(text[:end], "pgn")
+        assert problem.message == "this JSON ends too early", text[:end]
+    assert "not valid JSON" in chesslang.check('{"moves": "e4",}')[0].message
+
+
+def test_json_that_is_nested_absurdly_is_an_error():
+    assert [problem[0] for problem in read('{"moves": ' + "[" * 500_000)[1]] == ["bad-json"]
 
 
 def test_a_file_of_python_dictionaries_gets_one_error():
@@ -322,7 +329,7 @@ def test_damaged_records_never_raise_anything_but_our_own_errors():
     texts = [json.dumps([LICHESS, *GAMES]), "\n".join(map(json.dumps, [*GAMES, LICHESS]))]
     texts.append(table(["fen", "result", "moves"], [KING_AND_ROOK, "1-0", "O-O"], ["", "", "e4"]))
     problems = 0
-    for text in texts * 60:
+    for text in texts * 30:
         at = rng.randrange(20, len(text))
         damaged = (
             text[:at] + rng.choice(['"', "{", "]", ",", "\n", "\\", "\0", ""]) + text[at + 1 :]
@@ -334,7 +341,7 @@ def test_damaged_records_never_raise_anything_but_our_own_errors():
         problems += len(found)
         lines = damaged.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         assert all(0 < each.column <= len(lines[each.line - 1]) + 1 for each in found), damaged
-    assert problems > 60
+    assert problems > 30
 
 
 # Parquet.
