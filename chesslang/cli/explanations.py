@@ -3,6 +3,7 @@
 The texts are in the TOML files of `codes/`. Each has an example, which is run whenever it is shown.
 """
 
+import io
 import tomllib
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -85,7 +86,7 @@ class CodeEntry:
         if self.grammar or self.is_openings:
             found += self._problems_of_file()
         elif self.extract:
-            list(extract(text, on_diagnostic=found.append))
+            list(extract(io.BytesIO(text.encode()), on_diagnostic=found.append))
         elif self.where:
             try:
                 list(api.run(text, self.dialect, where=self.where, on_diagnostic=found.append))
