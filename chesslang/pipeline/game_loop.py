@@ -44,7 +44,9 @@ class GameLoop:
         self.stats = stats
         self._options = settings.options
         self.visitor = _make_visitor(settings, stats)
-        self._linter = _make_linter(settings.dialect) if self._options.strict else None
+        # An export format says how a file of text is laid out, so it does not apply to records.
+        is_linted = self._options.strict and settings.container is None
+        self._linter = _make_linter(settings.dialect) if is_linted else None
         self._needs_steps = self.visitor.needs_steps or self._linter is not None
         self._prose_checks = 0
 

@@ -63,9 +63,7 @@ class ReadOptions:
         if where is not None:
             from chesslang.query.query import parse_query
 
-            options = replace(
-                options, query=parse_query(where, options.registry, options.variant or None)
-            )
+            options = replace(options, query=parse_query(where, options.registry, options.variant))
         return options
 
     def with_openings(self, path: str | os.PathLike[str] | None) -> "ReadOptions":

@@ -43,11 +43,11 @@ class RecordLoop:
         self._settings = settings
         self.loop = loop = GameLoop(settings.loop, stats)
         self.offset = StreamOffset()
-        visitor, options = loop.visitor, settings.loop.options
+        visitor = loop.visitor
         self._parser = RecordParser(
             settings.loop.file,
             settings.format,
-            settings.fields._replace(wants_all_tags=visitor.needs_tags or options.strict),
+            settings.fields._replace(wants_all_tags=visitor.needs_tags),
             settings.loop.dialect,
             loop.lex_mode,
             visitor.needs_annotations or visitor.needs_comments or visitor.needs_steps,

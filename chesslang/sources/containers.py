@@ -68,26 +68,52 @@ def open_records(
     head = saved.removeprefix(BYTE_ORDER_MARK)
     if _TAG_START.match(head) or "\0" in head[:100]:  # NUL is a sign of the wrong encoding.
         return chain([saved], chunks)
-    if _JSON_START.match(head) or (
-        suffix in JSON_SUFFIXES and head.lstrip().startswith(("{", "["))
-    ):
+    is_named_json = suffix in JSON_SUFFIXES and head.lstrip().startswith(("{", "["))
+    if is_named_json or _JSON_START.match(head):
         from chesslang.sources.json_records import read_json
 
-        has_rows = dialect is not None and dialect.grammar.has_named_fields
-        if not has_rows and not _has_own_grammar(
-            head, dialect, registry.user_dialects() if dialect is None else []
-        ):
+        if not _is_own_json(head, dialect, registry):
             return read_json(source.name, chain([head], chunks), moves_column)
     elif is_named_csv or _TABLE_SIGN.search(head, 0, _SAMPLE_CHARACTERS):
         from chesslang.sources.csv_records import find_header, read_csv
         from chesslang.sources.records import no_moves_error
 
         header = find_header(head, moves_column, is_named_csv)
-        if header is not None and not _is_own_table(head, header.names, dialect, registry):
+        if header is None:
+            if (
+                is_named_csv
+                and _lacks_header(head)
+                and not _is_own_table(head, [], dialect, registry)
+            ):
+                advice = "add one, and call the column of moves `moves`"
+                raise NoGamesError(
+                    f"{source.name} has no header row that names its columns; {advice}"
+                )
+        elif not _is_own_table(head, header.names, dialect, registry):
             if not header.has_moves:
                 raise no_moves_error(source.name, "column", header.names, moves_column)
             return read_csv(source.name, chain([head], chunks), header, moves_column)
     return chain([saved], chunks)
+
+
+def _lacks_header(head: str) -> bool:
+    """Whether each of the first lines has several cells, among them both moves and other text."""
+    reader = built_in_dialect(DEFAULT_DIALECT).reader
+
+    def is_row(line: str) -> bool:
+        kinds = [token.kind for token in reader.tokenize(line[:_SAMPLE_CHARACTERS]).instructions]
+        has_cells = any(line.count(delimiter) > 1 for delimiter in ",;\t")
+        return has_cells and ir.ERROR in kinds and kinds.count(ir.MOVE) > 1
+
+    lines = head.splitlines()[:3]
+    return len(lines) > 1 and all(map(is_row, lines))
+
+
+def _is_own_json(head: str, dialect: Dialect | None, registry: Registry) -> bool:
+    """Whether a text that looks like JSON is left to one of the user's grammars."""
+    if dialect is None:
+        return _has_own_grammar(head, registry.user_dialects())
+    return dialect.grammar.has_named_fields or _has_own_grammar(head, [dialect])
 
 
 def _read_head(chunks: Iterator[str], may_wait: bool) -> tuple[str, Iterator[str]]:
@@ -105,21 +131,21 @@ def _is_own_table(head: str, names: list[str], dialect: Dialect | None, registry
     """Whether a CSV file is left to a grammar that describes its columns."""
     if dialect is None:
         others = [*registry.user_dialects(), *map(registry.dialect, _BUILT_IN_TABLES)]
-        return _has_own_grammar(head, None, others)
+        return _has_own_grammar(head, others)
     if not dialect.grammar.has_named_fields:
-        return _has_own_grammar(head, dialect, [])
+        return _has_own_grammar(head, [dialect])
     # A table with all of the dialect's columns and some more is read by their names.
     own = set(re.findall(r"\w+", dialect.exporter.file_header.lower()))
     has_more = bool(own) and own < {name.lower() for name in names}
-    return not has_more or _has_own_grammar(head, dialect, [])
+    return not has_more or _has_own_grammar(head, [dialect])
 
 
-def _has_own_grammar(head: str, named: Dialect | None, others: list[Dialect]) -> bool:
-    """Whether a dialect with a layout of its own reads most of the first games without an error."""
+def _has_own_grammar(head: str, dialects: list[Dialect]) -> bool:
+    """Whether some dialect with a layout of its own can read most of the start of a text."""
     default_layout = built_in_dialect(DEFAULT_DIALECT).grammar.layout
     text = normalize_text(head)
     sample = text[: text.find("\n", _SAMPLE_CHARACTERS) + 1 or len(text)]
-    for dialect in [named] if named else others:
+    for dialect in dialects:
         is_users = not dialect.catalog.is_built_in(dialect.path)
         grammar = dialect.grammar
         if grammar.has_named_fields or (is_users and grammar.layout is not default_layout):

@@ -23,7 +23,9 @@ from chesslang.sources.records import (
 
 _DELIMITERS = ",;\t|"
 _LINES_SEARCHED = 30  # For the header, which may lie under titles and empty rows.
-_COLUMN_NAME = re.compile(r"(?!.*(?:/.*/|\b[A-Z]?x?[a-h][1-8]\b))[^\W\d][^{}]{0,80}|")
+_COLUMN_NAME = re.compile(r"[^\W\d][^{}]{0,80}|")
+# A rough sign that a line holds a position or a move, and so is neither a title nor a header.
+_CHESS_TEXT = re.compile(r"/\w+/\w+/|\b[A-Z]?x?[a-h][1-8]\b")
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,14 @@ def find_header(head: str, moves_column: str | None, is_named_csv: bool) -> Head
     """Find the header among the first lines of a text, or return None if the text is no table.
 
     A file that `is_named_csv` gets the benefit of the doubt. Other text is a table only if the
-    header holds nothing but names, and the next row has as many cells.
+    header holds nothing but names, no moves stand above it, and the next row has as many cells.
     """
     lines = io.StringIO(head, newline="").readlines()
     found = []
     for index, line in enumerate(lines[:_LINES_SEARCHED]):
+        has_chess = bool(_CHESS_TEXT.search(line))
+        if has_chess and not is_named_csv:
+            break
         for delimiter in [mark for mark in _DELIMITERS if mark in line] or ",":
             rows = _first_rows(lines[index:], delimiter) if line.strip(f" \r\n{delimiter}") else []
             if not rows or not any(rows[0]):
@@ -59,7 +64,7 @@ def find_header(head: str, moves_column: str | None, is_named_csv: bool) -> Head
             names = [name.strip() for name in rows[0]]
             has_moves = bool(moves_fields(tuple(names), moves_column))
             fits_rows = len(rows) == 1 or len(rows[1]) == len(names)
-            are_names = len(names) > 1 and all(map(_COLUMN_NAME.fullmatch, names))
+            are_names = not has_chess and len(names) > 1 and all(map(_COLUMN_NAME.fullmatch, names))
             if has_moves:
                 is_header = is_named_csv or (are_names and fits_rows)
             else:

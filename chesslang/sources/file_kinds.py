@@ -25,6 +25,7 @@ ZIPPED_DOCUMENTS = {
 }
 _SIGNATURES = [
     (rb"%PDF-[0-9]", "a PDF file", _EXTRACT),
+    (rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype\s+)?html\b", "a web page", _EXTRACT),
     (rb"\{\\rtf1", "an RTF document", "save it as text"),
     (rb"\xd0\xcf\x11\xe0", "an old Microsoft Office file", "save it as CSV, DOCX or text"),
     (rb"7z\xbc\xaf", "a 7-Zip archive", _UNPACK),

@@ -31,6 +31,8 @@ def text_of_moves(value: Any, owner: dict[str, Any]) -> tuple[str, Annotations]:
     if isinstance(value, str):
         if _LIST_IN_TEXT.fullmatch(value):
             value = value.translate(_BLANK_LIST_MARKS)  # Every move stays at its offset.
+        elif "]\\n" in value and "\n" not in value:
+            value = value.replace("\\n", " \n")  # Databases export a game's line ends like this.
         return value.replace("\r\n", "\n").replace("\r", "\n") if "\r" in value else value, {}
     if value is None:
         return "", {}

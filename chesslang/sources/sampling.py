@@ -10,9 +10,10 @@ from chesslang.diagnostics import Diagnostic, Excerpt
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, fen_writer
 from chesslang.registry.lookup import Registry
-from chesslang.sources.field_names import find_moves, flatten, fold
+from chesslang.sources.field_names import find_moves, flatten, fold, moves_fields
 from chesslang.sources.field_values import value_text
 from chesslang.sources.fields import FieldOptions, names_variant
+from chesslang.sources.file_kinds import NoGamesError
 from chesslang.sources.record_parser import RecordParser
 from chesslang.sources.records import Entry, Record, RecordFile, batches, no_moves_error
 
@@ -56,8 +57,14 @@ class Sample:
         """
         flat = [flatten(record.fields) for record in self._records]
         if flat and not any(find_moves(row, moves_column) for row in flat):
+            first = self._records[0].fields
+            if any(
+                isinstance(first[name], dict) for name in moves_fields(tuple(first), moves_column)
+            ):
+                advice = 'if pandas wrote it, save it with orient="records"'
+                raise NoGamesError(f"{self._file} has an object in place of the moves; {advice}")
             noun = "column" if self._format.is_table else "field"
-            raise no_moves_error(self._file, noun, self._records[0].fields, moves_column)
+            raise no_moves_error(self._file, noun, first, moves_column)
         options = FieldOptions(self._format.is_table, moves_column, any(map(names_variant, flat)))
         if dialect is None:
             return self._detect_dialect(options, registry)

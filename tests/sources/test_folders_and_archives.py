@@ -135,6 +135,7 @@ def nested(depth):
         (gzip.compress(b"1. e4 *\n")[:-9], "cut off"),
         (tarred(), "tar archive"),
         (b"%PDF-1.7\n", "PDF"),
+        (b"<!DOCTYPE html><title>Too many requests</title>", "web page"),
         (b"7z\xbc\xaf\x27\x1c\0", "7-Zip"),
         (b"\x89PNG\r\n\x1a\n\0", "picture"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),

@@ -67,6 +67,7 @@ def test_a_table_reads_the_same_however_it_was_saved(delimiter, line_end, top):
         "['e4' 'e5'\n 'Nf3']",
         "[e4, e5, Nf3]",
         '[Event "x"]\r\n\r\n1. e4 e5 2. Nf3 *',
+        '[Event "x"]\\n[Site "y"]\\n\\n1. e4 e5 2. Nf3 *',
         "e4 e5 Sf3",
         "1. P-K4 P-K4 2. N-KB3",
         "5254 5755 7163",
@@ -158,6 +159,7 @@ def test_a_move_knows_its_place_in_the_file():
         "{Good, moves, these}\ne4 e5",
         '{"Immortal" game} 1. e4 e5',
         "e4,e5",
+        "e4 e5 {They were\ngood, moves, both\nof, them, indeed}",
     ],
 )
 def test_text_that_only_resembles_records_is_read_as_text(text, tmp_path):
@@ -168,6 +170,16 @@ def test_text_that_only_resembles_records_is_read_as_text(text, tmp_path):
 def test_pgn_under_another_suffix_is_read_as_pgn(name, tmp_path):
     (tmp_path / name).write_text('[Event "a, b"]\n\n1. e4 e5 *\n')
     assert read(tmp_path / name) == (["e4 e5"], [])
+
+
+def test_a_table_without_a_header_gets_one_error(tmp_path):
+    (tmp_path / "games.csv").write_text("Ann,Bo,1-0,e4 e5\nCy,Di,0-1,d4 d5\n")
+    with pytest.raises(chesslang.ChesslangError, match="no header row"):
+        read(tmp_path / "games.csv")
+
+
+def test_records_are_not_held_to_the_export_format_of_pgn():
+    assert chesslang.check("id,moves\n1,e4 e5\n", strict=True) == []
 
 
 PUZZLES = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags"
