@@ -47,8 +47,9 @@ class _Score(NamedTuple):
 class BracketFixes:
     """Finds the fixes for one game, within a budget of characters that are parsed again."""
 
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, dialect: Dialect, variant: str) -> None:
         self._dialect = dialect
+        self._variant = variant
         self._characters_left = REPAIR_CHARACTERS_PER_GAME
 
     def first_fix(self, text: str, game: PlayedGame) -> Fix | None:
@@ -97,7 +98,7 @@ class BracketFixes:
 
     def _score(self, text: str) -> _Score:
         dialect = self._dialect
-        play = dialect.interpreter(partial=True).play
+        play = dialect.interpreter(partial=True, variant=self._variant).play
         games = [play(raw) for raw in dialect.reader.read_text(text)]
         errors = [problem for game in games for problem in game.diagnostics if problem.is_error]
         illegal = sum(error.depends_on_position() for error in errors)

@@ -91,7 +91,7 @@ class Fixer:
     def _games(self) -> list[PlayedGame]:
         """Parse and play the draft. A repair may have made more than one game of it."""
         if self._parsed is None or self._parsed[0] is not self.draft:
-            play = self._dialect.interpreter(notes=False).play
+            play = self._dialect.interpreter(notes=False, variant=self._context.variant).play
             games = [play(raw) for raw in self._dialect.reader.read_text(self.draft.text)]
             self._parsed = (self.draft, games)
         return self._parsed[1]
@@ -119,7 +119,7 @@ class Fixer:
 
     def _fix_brackets(self) -> None:
         """Repair one bracket at a time, since each changes how the rest is read."""
-        brackets = BracketFixes(self._dialect)
+        brackets = BracketFixes(self._dialect, self._context.variant)
         for _ in range(_MAX_BRACKETS_PER_PASS):
             fixes = (brackets.first_fix(self.draft.text, game) for game in self._games())
             fix = next(filter(None, fixes), None)

@@ -180,6 +180,7 @@ def misspelt_words(dialect: Dialect, text: str) -> list[tuple[str, int]]:
     return [
         (text[: word.start()] + similar + text[word.end() :], _MISSPELT_WORD + 10 * rank)
         for word in _LONG_WORD.finditer(text)
+        if word[0] not in known
         for rank, similar in enumerate(get_close_matches(word[0].lower(), known, 2))
     ]
 

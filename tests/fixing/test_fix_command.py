@@ -5,7 +5,7 @@ import pytest
 
 import chesslang
 from chesslang.fixing.diff import unified_diff
-from chesslang.pipeline import old_parallel as parallel
+from chesslang.pipeline import parallel
 
 SOUND = '[White "Réti"]\n\n1. e4 e5\n2. Nf3 Nc6\n3. Nxe5 *\n\n'
 DAMAGED = SOUND.replace("Nf3", "Nf4")
