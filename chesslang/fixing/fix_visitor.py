@@ -14,6 +14,7 @@ from chesslang.interpreter.problems import Message, PendingDiagnostic
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.parser.reader import FOREIGN_BYTES
 from chesslang.parser.splitter import MISSING_RESULT, RawGame
+from chesslang.parser.tokens import TokenBuffer
 from chesslang.registry.dialect import Dialect
 from chesslang.sources.inputs import Inputs
 from chesslang.visitors.visitor import Output, Visitor, VisitorContext
@@ -22,6 +23,7 @@ from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 _CONTEXT_CODES = (FOREIGN_BYTES, MISSING_RESULT.code)
 # With these, a part of the game is not known at all, and any repair could be wrong.
 _UNREADABLE_CODES = ("wrong-encoding", "limit-exceeded")
+_MIN_PROSE_ERRORS = 20  # Fewer unreadable phrases may be a comment that has lost its bracket.
 
 
 class FixedSegment(NamedTuple):
@@ -82,6 +84,8 @@ class FixVisitor(Visitor):
         self._other_sheets = other_sheets
         # A script arrives line by line, but its count can be repaired only when all of it is there.
         self._parts: list[RawGame] = []
+        self._prose_check: tuple[TokenBuffer, bool] | None = None
+        self._has_reported_prose = False
 
     def visit(self, game: PlayedGame) -> list[Output]:
         self._parts.append(game.raw)
@@ -93,6 +97,12 @@ class FixVisitor(Visitor):
         warnings: list[PendingDiagnostic] = []
         other_sheet = self._next_other_sheet(game, warnings)
         needs_repair = is_damaged(game) or other_sheet is not None or len(parts) > 1
+        if needs_repair and self._is_prose(game):
+            # One error is enough. The pipeline adds a warning that points to `extract`.
+            errors = [problem for problem in game.diagnostics if problem.is_error]
+            game.diagnostics = [] if self._has_reported_prose else errors[:1]
+            self._has_reported_prose |= bool(errors)
+            needs_repair = False
         if not needs_repair or self._is_beyond_repair(game):
             game.diagnostics += warnings
             return [FixedSegment(self.context.file, source, source)]
@@ -119,11 +129,20 @@ class FixVisitor(Visitor):
             warnings.append(PendingDiagnostic(False, game.span, message))
         return sheet
 
+    def _is_prose(self, game: PlayedGame) -> bool:
+        """Say whether a game has no tags, and lies in a stretch of text that is mostly prose."""
+        buffer = game.raw.buffer
+        if self._prose_check is None or self._prose_check[0] is not buffer:
+            errors = sum(instruction.kind == ir.ERROR for instruction in buffer.instructions)
+            whole = RawGame(buffer, 0, 0)
+            whole.last = len(buffer.instructions)
+            is_prose = errors >= _MIN_PROSE_ERRORS and prose_warning("", [whole]) is not None
+            self._prose_check = (buffer, is_prose)
+        return self._prose_check[1] and not game.tags
+
     def _is_beyond_repair(self, game: PlayedGame) -> bool:
-        if game.raw.is_truncated or prose_warning(self.context.file, [game.raw]):
-            return True
         tokens = (problem.instruction for problem in game.diagnostics)
-        return any(
+        return game.raw.is_truncated or any(
             isinstance(token, ir.ErrorToken) and token.code in _UNREADABLE_CODES for token in tokens
         )
 

@@ -26,6 +26,7 @@ class SearchToken:
         self.is_plain: bool = len(patterns) == 1
         self.is_blank: bool = False  # It is illegible, so any move fits.
         self.is_confirmed: bool = False  # No other move may replace it.
+        self.sheets: int = 1  # To move or drop it, each sheet that has it must have gone wrong.
         self.follows_lost_row: bool = False  # It is a number that shows two plies to be missing.
         self.skip_cost: int = INFINITY  # For a token that may be no move at all.
         # Other ways to read on from here. Each has the number of tokens that it takes, the moves

@@ -1,7 +1,6 @@
 """One line to be repaired: its tokens as the search needs them, and the price of each reading."""
 
 from difflib import SequenceMatcher
-from itertools import pairwise
 from math import log
 
 from chesslang import ir
@@ -31,14 +30,10 @@ _HINTED = 20
 _ILLEGIBLE_MOVE = 10
 _GARBLED, _PER_GARBLED_CHARACTER = 50, 15
 
-# The costs of slips in the order and the number of tokens.
+# The costs of slips in the number of tokens. Those of their order are in `search`.
 _WRONG_NUMBER = 65
 _DOUBLED = 55
 _WRONG_SPACING = 50
-_SWAPPED_WITH_NEXT = 72
-_SWAPPED_WITH_OWN_NEXT = 85
-_SWAPPED_ROWS = 85
-_SWAPPED_NUMBERED_ROWS = 55  # The numbers have moved with them, which is nearly proof.
 _STRAY_NUMBER, _STRAY_WORD, _STRAY_MOVE = 75, 120, 140
 
 # The costs of differences between two sheets.
@@ -128,6 +123,7 @@ class RepairProblem:
         readings = dict.fromkeys(form for text in texts for form in self.readings(token, text))
         search_token = SearchToken(list(filter(None, map(self.habit.pattern, readings))))
         search_token.is_blank = not texts
+        search_token.sheets = 2 if token.other_text else 1
         # A drop in a game without pockets is no slip, but the sign of a missing Variant tag.
         is_drop = any(pattern.is_drop for pattern in search_token.patterns)
         is_foreign_drop = is_drop and not self.start.position.variant.has_pockets
@@ -145,20 +141,14 @@ class RepairProblem:
         return search_token
 
     def _rewrites(self, index: int) -> list[Rewrite]:
-        """List the ways to drop, split, join or reorder the tokens from one on."""
+        """List the ways to drop, split or join the tokens from one on."""
         token = self.tokens[index]
         rewrites = self._doublings(index)
         if token.is_number:
-            rewrites += [(1, [], _WRONG_NUMBER), *self._numbered_row_swaps(index)]
+            rewrites.append((1, [], _WRONG_NUMBER))
         else:
-            rewrites += self._strays(index) + self._respacings(index) + self._swaps(index)
-        # If the other sheet has a move here too, both would have had to go wrong.
-        weight = 2 if token.other_text else 1
-        return [
-            (taken, patterns, cost * weight)
-            for taken, patterns, cost in rewrites
-            if not any(other.is_confirmed for other in self.search_tokens[index : index + taken])
-        ]
+            rewrites += self._strays(index) + self._respacings(index)
+        return rewrites
 
     def _doublings(self, index: int) -> list[Rewrite]:
         """Drop a move or a row that is written twice. Any more may be a real repetition."""
@@ -190,42 +180,6 @@ class RepairProblem:
             whole = self.dialect_pattern(text + self.tokens[index + 1].text)
             rewrites += [(2, [whole], _WRONG_SPACING)] if whole else []
         return rewrites
-
-    def _swaps(self, index: int) -> list[Rewrite]:
-        """Swap a move with the next one or with its side's next one, or swap two rows."""
-        indexes = []
-        for later, token in enumerate(self.search_tokens[index : index + 7], index):
-            if token.is_plain:
-                indexes.append(later)
-            elif token.number < 0 or later in self.gaps:
-                break
-        patterns = [self.search_tokens[later].patterns[0] for later in indexes]
-        rewrites: list[Rewrite] = []
-        for order, cost in (
-            ((1, 0), _SWAPPED_WITH_NEXT),
-            ((2, 1, 0), _SWAPPED_WITH_OWN_NEXT),
-            ((2, 3, 0, 1), _SWAPPED_ROWS),
-        ):
-            if len(order) <= len(indexes) and patterns[0] is not patterns[order[0]]:
-                stop = indexes[len(order) - 1] + 1
-                if self._are_numbers_in_order(max(index - 3, 0), stop):
-                    rewrites.append((stop - index, [patterns[at] for at in order], cost))
-        return rewrites
-
-    def _are_numbers_in_order(self, start: int, stop: int) -> bool:
-        """Check the numbers that a swap would pass over, since the search then skips them."""
-        numbers = [token.number for token in self.search_tokens[start:stop] if token.number >= 0]
-        return all(later - earlier in (0, 1) for earlier, later in pairwise(numbers))
-
-    def _numbered_row_swaps(self, index: int) -> list[Rewrite]:
-        """Swap two rows that have changed places together with their numbers."""
-        rows = self.search_tokens[index : index + 6]
-        if len(rows) < 6 or rows[3].number != rows[0].number - 1:
-            return []
-        moves = rows[4:6] + rows[1:3]
-        if not all(token.is_plain for token in moves):
-            return []
-        return [(6, [token.patterns[0] for token in moves], _SWAPPED_NUMBERED_ROWS)]
 
     # Prices.
 

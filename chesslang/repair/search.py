@@ -34,6 +34,10 @@ from chesslang.rules.pieces import NO_SQUARE, WHITE
 
 _MISSING_MOVE: Final = 95
 _MISSING_ROW: Final = 140
+_SWAPPED_WITH_NEXT: Final = 72
+_SWAPPED_WITH_OWN_NEXT: Final = 85
+_SWAPPED_ROWS: Final = 85
+_SWAPPED_NUMBERED_ROWS: Final = 55  # The numbers have moved with them, which is nearly proof.
 _SWAPPED_COLUMNS: Final = 84  # For any number of rows, since it is one mistake.
 # A missing move puts each later one on the wrong side, which shows within so many tokens.
 _INSERTION_WINDOW: Final = 9
@@ -184,16 +188,52 @@ class EditSearch:
         edits: list[Edit] = []
         if token.number >= 0 and index != goal:
             return edits
-        for taken, patterns, cost in token.rewrites:
+        swaps = self._numbered_row_swap(index) if token.number >= 0 else self._swaps(base)
+        for taken, patterns, cost in token.rewrites + swaps:
             line = base.branch().line
             for pattern in patterns:
                 if not self._play_exactly(line, pattern):
                     break
-            if len(line.moves) == len(patterns):
-                edits.append(Edit(index, taken, line.moves, cost, base.plies))
+            if len(line.moves) == len(patterns) and not self._has_confirmed(index, index + taken):
+                edits.append(Edit(index, taken, line.moves, cost * token.sheets, base.plies))
         if token.is_plain and base.line.position.turn == WHITE:
             edits += self._column_swaps(base)
         return edits
+
+    def _has_confirmed(self, start: int, stop: int) -> bool:
+        return True in [token.is_confirmed for token in self.tokens[start:stop]]
+
+    def _swaps(self, base: Hypothesis) -> list[tuple[int, list[MovePattern], int]]:
+        """List the rewrites that swap a move with the next or its side's next, or swap two rows."""
+        position = base.line.position
+        patterns: list[MovePattern] = []
+        counts: list[int] = []  # How many tokens it takes to get as far as each pattern.
+        token: SearchToken
+        count: int = 0
+        for token in self.tokens[base.reach : base.reach + 8]:
+            count += 1
+            due: int = position.fullmove_number + (position.turn + len(patterns)) // 2
+            if token.is_plain:
+                patterns.append(token.patterns[0])
+                counts.append(count)
+            elif token.number != due and token.number != due + base.number_offset:
+                break  # A swap passes over the numbers between its moves, so they must be right.
+        swaps = []
+        if len(patterns) > 1 and patterns[0] is not patterns[1]:
+            swaps.append((counts[1], [patterns[1], patterns[0]], _SWAPPED_WITH_NEXT))
+        if len(patterns) > 2 and patterns[0] is not patterns[2]:
+            swaps.append((counts[2], patterns[2::-1], _SWAPPED_WITH_OWN_NEXT))
+            if len(patterns) > 3:
+                swaps.append((counts[3], patterns[2:4] + patterns[:2], _SWAPPED_ROWS))
+        return swaps
+
+    def _numbered_row_swap(self, index: int) -> list[tuple[int, list[MovePattern], int]]:
+        """List the rewrite for two rows that have changed places together with their numbers."""
+        rows: list[SearchToken] = self.tokens[index : index + 6]
+        if len(rows) < 6 or rows[3].number != rows[0].number - 1:
+            return []
+        patterns = [token.patterns[0] for token in rows[4:] + rows[1:3] if token.is_plain]
+        return [(6, patterns, _SWAPPED_NUMBERED_ROWS)] if len(patterns) == 4 else []
 
     def _column_swaps(self, base: Hypothesis) -> list[Edit]:
         """List the edits that read two or more rows from here on with Black's move first."""
