@@ -209,9 +209,7 @@ class EditSearch:
         patterns: list[MovePattern] = []
         counts: list[int] = []  # How many tokens it takes to get as far as each pattern.
         token: SearchToken
-        count: int = 0
-        for token in self.tokens[base.reach : base.reach + 8]:
-            count += 1
+        for count, token in enumerate(self.tokens[base.reach : base.reach + 8], 1):
             due: int = position.fullmove_number + (position.turn + len(patterns)) // 2
             if token.is_plain:
                 patterns.append(token.patterns[0])

@@ -114,7 +114,10 @@ def scoresheet(moves):
 
 def final_placement(text):
     """Return where the pieces stand at the end, or None if the game has an error."""
-    games = list(chesslang.run(text, "pgn", on_diagnostic=lambda _: None))
+    try:
+        games = list(chesslang.run(text, "pgn"))
+    except chesslang.NotationError:
+        return None
     return games[0].position.fen.split()[0] if len(games) == 1 else None
 
 

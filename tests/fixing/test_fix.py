@@ -3,7 +3,7 @@
 import pytest
 
 import chesslang
-from chesslang.fixing import move_fixes as lines
+from chesslang.fixing import move_fixes
 
 START = "1. e4 e5 2. Nf3 Nc6 "
 REST = "3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O *"
@@ -100,11 +100,11 @@ def test_places_are_those_of_the_input_after_earlier_repairs():
     text = "[White A]\n1. e4 e52. Nf3 D6 3. d4 Nf6 4. Nd2 *"
     fixed = chesslang.fix(text, "pgn")
     row = text.split("\n")[1]
-    assert [row[one.column - 1 : one.end_column - 1] for one in fixed.repairs[1:]] == [
+    assert [row[made.column - 1 : made.end_column - 1] for made in fixed.repairs[1:]] == [
         "e52.",
         "D6",
     ]
-    assert [one.column for one in fixed.problems] == [row.index("Nd2") + 1]
+    assert [problem.column for problem in fixed.problems] == [row.index("Nd2") + 1]
 
 
 def test_several_slips_in_one_game():
@@ -145,7 +145,7 @@ def test_a_coin_is_not_tossed_unless_that_is_asked_for(dialect, text, candidates
     fixed = chesslang.fix(text, dialect)
     [problem] = fixed.problems
     assert (fixed.text, problem.code in ("unsure-repair", "possible-slip")) == (text, True)
-    assert all(one in " ".join(problem.notes) for one in candidates)
+    assert all(text in " ".join(problem.notes) for text in candidates)
     guessed = chesslang.fix(text, dialect, guess=True)
     assert "{guess" in guessed.text and not guessed.repairs[0].is_sure
     assert chesslang.check(guessed.text, dialect) == []
@@ -170,11 +170,11 @@ def test_moves_that_are_all_wrong_are_not_made_into_a_game():
 
 
 def test_the_search_says_when_it_gave_up(monkeypatch):
-    monkeypatch.setattr(lines, "REPAIR_STEPS_PER_LINE", 300)
+    monkeypatch.setattr(move_fixes, "REPAIR_STEPS_PER_LINE", 300)
     text = OPERA.replace("Nbd7", "Nfd7")
     fixed = chesslang.fix(text)
     assert fixed.text == text
-    assert any("gave up" in " ".join([one.message, *one.notes]) for one in fixed.problems)
+    assert any("gave up" in " ".join([found.message, *found.notes]) for found in fixed.problems)
 
 
 def test_a_users_own_dialect(tmp_path):
@@ -209,10 +209,10 @@ def test_the_other_sheet_supplies_what_one_lacks(own, other):
 
 def test_two_legal_sheets_that_differ_are_reported():
     fixed = chesslang.fix(GAME, other=GAME.replace("c3", "a3"))
-    assert (fixed.text, [one.code for one in fixed.problems]) == (GAME, ["possible-slip"])
+    assert (fixed.text, [problem.code for problem in fixed.problems]) == (GAME, ["possible-slip"])
 
 
 def test_a_game_without_a_second_sheet_is_repaired_alone():
     fixed = chesslang.fix(f"{GAME}\n{GAME.replace('Bb5', 'bb5')}", other=GAME)
     assert fixed.text == f"{GAME}\n{GAME}"
-    assert [one.code for one in fixed.problems] == ["different-sheets"]
+    assert [problem.code for problem in fixed.problems] == ["different-sheets"]

@@ -1,4 +1,6 @@
 import difflib
+import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -85,3 +87,60 @@ def test_workers_give_the_same_result(monkeypatch):
     text = (SOUND * 400 + DAMAGED) * 3
     with ThreadPoolExecutor(1) as pool:
         assert chesslang.fix(text, "pgn", executor=pool) == chesslang.fix(text, "pgn")
+
+
+TWO_DOUBTS = "1. d4 d5 2. Nf3 Nf6 3. Nd2 Nd7 4. e3 e6 *\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "moves"),
+    [
+        ("Nbd2\nNfd7\n", "Nbd2 Nfd7"),
+        ("Nbd2\nundo\nNfd2\nNbd7\n", "Nfd2 Nbd7"),
+        ("help\nundo\n9\nNbd2\nNbd7\n", "Nbd2 Nbd7"),
+        ("\nNbd7\n", "Nd2 Nbd7"),
+        ("Nbd2\nquit\nNbd7\n", "Nbd2 Nd7"),
+        ("Nbd2\n", "Nbd2 Nd7"),
+    ],
+)
+def test_interactive_asks_in_order_and_saves_every_answer(fix, tmp_path, typed, moves):
+    status, _, _ = fix(TWO_DOUBTS, "-i", "-o", "in", typed=typed)
+    assert (tmp_path / "in").read_text() == TWO_DOUBTS.replace("Nd2 Nd7", moves)
+    assert status == ("Nd2" in moves or "Nd7" in moves)
+
+
+def test_a_question_shows_the_moves_around_it_and_no_board_that_is_only_a_guess(fix):
+    first, second = fix(TWO_DOUBTS, "-i", typed="\n\n")[2].split("Enter to leave it: ")[:2]
+    assert f"  {TWO_DOUBTS}  {' ' * TWO_DOUBTS.index('Nd2')}^^^\n" in first
+    assert "a  b  c" in first and "a  b  c" not in second and "not known" in second
+
+
+def test_the_moves_of_a_gap_can_be_typed_in(fix):
+    whole = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O *\n"
+    text = whole.replace("2. Nf3 Nc6 3. Bb5 a6 ", "")
+    assert fix(text, "-i", typed="Nf3 Nc6\n3. Bb5 a6\n")[:2] == (0, whole.encode())
+
+
+def test_an_answer_is_never_overruled(fix):
+    text = "1. d4 d5 2. Nf3 Nf6 3. Nd2 *\n".replace("*", "e6 4. e3 c5 *")
+    assert b"3. e3 e6" in fix(text, "-i", typed="e3\n")[1]
+
+
+@pytest.mark.parametrize("tool", ["patch -p0 -i", "git apply -p0"])
+@pytest.mark.parametrize(
+    ("name", "encoding", "line_end"),
+    [("a b.pgn", "utf-8", "\n"), ("./Réti\t.pgn", "cp1252", "\r\n"), ("c.pgn", "utf-16", "\n")],
+)
+def test_a_diff_applies(command, tmp_path, tool, name, encoding, line_end):
+    if not shutil.which(tool.split()[0]):
+        pytest.skip(f"{tool} is not installed")
+    (tmp_path / name).write_text(SOUND + DAMAGED * 2, encoding, newline=line_end)
+    assert command("fix", "--diff", "--encoding", encoding, name, "-o", "changes")[0] == 0
+    subprocess.run([*tool.split(), "changes"], check=True, capture_output=True)
+    assert (tmp_path / name).read_bytes() == (SOUND * 3).replace("\n", line_end).encode(encoding)
+
+
+def test_a_container_must_be_converted_first(command, tmp_path):
+    (tmp_path / "games.csv").write_text("White,moves\nA,1. e4 e5 2. nf3\n")
+    status, out, said = command("fix", "games.csv")
+    assert (status, out, said.count("\n")) == (2, "", 1) and "convert" in said

@@ -13,7 +13,7 @@ OPERA = """1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. 
 
 
 def error(text):
-    return next(one for one in chesslang.check(text, "pgn") if one.severity == "error")
+    return next(found for found in chesslang.check(text, "pgn") if found.severity == "error")
 
 
 @pytest.mark.parametrize(
@@ -45,3 +45,9 @@ def test_a_missing_move_is_pointed_at():
     cause = error(OPERA.replace("Qb3 Qe7", "Qb3")).related[0]
     assert (cause.line, cause.column) == (2, 1)
     assert cause.message == "a move may be missing before this, such as `Qe7`"
+
+
+def test_a_gap_in_the_numbers_is_pointed_at_and_nothing_is_suggested():
+    found = error(OPERA.replace("8. Nc3 c6 9. Bg5 b5 ", ""))
+    assert (found.suggestions, found.related[0].column) == ((), 1)
+    assert found.related[0].message == "there is a gap before move 10: 4 plies seem to be missing"
