@@ -83,7 +83,9 @@ def fix(
         )
         # Answers take time to give, so they are saved even if errors remain.
         writer = cleanup.enter_context(
-            driver.open_output(output, holds_games=not diff, keep_errors=interactive)
+            driver.open_output(
+                output, holds_games=not diff, keep_errors=interactive, is_lossless=True
+            )
         )
         for paths, exact_encoding in _group_by_encoding(driver, encoding):
             driver.options = replace(driver.options, encoding=exact_encoding)
