@@ -355,6 +355,7 @@ def _obstruction(line: Line, pattern: MovePattern, origin: int, target: int) -> 
 
 
 def _illegal_en_passant(line: Line, origin: int, target: int) -> Message:
+    """Explain, from the moves so far, why a pawn alongside cannot be taken en passant."""
     position = line.position
     victim = target - FORWARD[position.turn]
     arrivals = [move for move in line.history()[1] if target_of(move) == victim]
@@ -472,6 +473,7 @@ def _out_of_reach(
 
 
 def _how_it_moves(position: Board, origin: int, targets: list[int]) -> str:
+    """Return the rule of movement that the piece on a square would break."""
     role, side = ROLE_OF[position.cells[origin]], position.turn
     if targets == [origin]:
         return "it is already there"

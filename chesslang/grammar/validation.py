@@ -18,11 +18,12 @@ from chesslang.grammar.expression import (
     Repeat,
     cache_on_node,
     children,
+    expanded_size,
     find_rule,
     rule_names,
     walk,
 )
-from chesslang.grammar.loader import RuleLoader, RulePart, expanded_size
+from chesslang.grammar.loader import RuleLoader, RulePart
 from chesslang.grammar.named_fields import holds_moves
 from chesslang.grammar.regex import width_range
 from chesslang.limits import MAX_GRAMMAR_PARTS

@@ -356,6 +356,7 @@ class Interpreter:
     # Tags and positions.
 
     def _tag(self, tag: Tag, span: SourceSpan) -> None:
+        """Act on a tag that gives the result, the position or the variant."""
         meaning, value = tag.meaning, span.subspan((tag.start, tag.end))
         if isinstance(meaning, Result):
             self._game.tagged_result, self._result_span = meaning.outcome, value
@@ -416,6 +417,7 @@ class Interpreter:
         return False
 
     def _move(self, pattern: MovePattern, span: SourceSpan) -> None:
+        """Play a move that the fast loop could not, or report why it cannot be played."""
         game, line = self._game, self._line
         if not self._count_statement(span, True) or self._halt_depth != _NONE:
             return
@@ -446,6 +448,7 @@ class Interpreter:
             )
 
     def _move_number(self, number: MoveNumber, span: SourceSpan) -> None:
+        """Check a move number. A wrong one is reported once, and later ones may follow on from it."""
         line = self._line
         due = line.position.fullmove_number
         unknown = self._halt_depth != _NONE or (self._game.placement_only and not line.moves)
@@ -466,6 +469,7 @@ class Interpreter:
             self._line.annotations.append((len(self._line.moves), annotation))  # type: ignore[arg-type]
 
     def _result(self, result: Result, span: SourceSpan) -> None:
+        """Record a result. One inside a variation is only a comment, if the variation ends there."""
         game = self._game
         if self._has_ended:
             if result.outcome != game.result:
@@ -511,6 +515,7 @@ class Interpreter:
                 parent.annotations.append((len(parent.moves), self._line))
 
     def _close_variation(self, span: SourceSpan) -> None:
+        """Leave a variation. With `partial`, play resumes here after an error inside it."""
         if self._inner_result != _NONE:
             self._annotate(Comment(span.buffer.token_text(self._inner_result)))
             self._inner_result = _NONE
@@ -529,6 +534,7 @@ class Interpreter:
             self._line = self._line.parent
 
     def _error_token(self, error: ErrorToken, span: SourceSpan) -> None:
+        """Report text that could not be read, and decide how much of the game it costs."""
         line: Line | None = None
         if error.expected_kind == "statement":
             self._can_judge_count = False  # The text may hold no move, or several.

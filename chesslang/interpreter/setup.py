@@ -121,6 +121,7 @@ def _add_variant_state(position: Board, given: SetUp) -> list[Message]:
 
 
 def _unwanted_pockets(position: Board, given: SetUp) -> Message:
+    """Report pockets or promoted pieces in a variant that has no drops."""
     what = "promoted pieces" if given.pockets is None else "pockets"
     error = variant_needed(position, what, variant_with("has_pockets"))
     start, end = given.spans.get("pocket") or given.spans["placement"]
@@ -134,6 +135,7 @@ def _unwanted_pockets(position: Board, given: SetUp) -> Message:
 
 
 def _add_check_counts(position: Board, given: SetUp) -> list[Message]:
+    """Set how many checks each side has left, from either way of writing the counts."""
     white, black = vocabulary.CHECKS_GIVEN if given.checks_given else vocabulary.CHECKS_LEFT
     span, limit = (given.spans[white][0], given.spans[black][1]), position.variant.checks_to_win
     if not position.variant.counts_checks:

@@ -252,6 +252,7 @@ class Lowering(Transformer[Token, Any]):
 
     @_lowers(["comment"])
     def _lower_comment(self, node: _Node) -> ir.Instruction:
+        """Lower a comment, with a warning if a missing delimiter may have swallowed moves."""
         fields = _fields(node)
         if "comment_text" not in fields:
             return UNREADABLE
@@ -325,6 +326,7 @@ class Lowering(Transformer[Token, Any]):
 
     @_lowers(["operation"])
     def _lower_operation(self, node: _Node) -> ir.Instruction:
+        """Lower an EPD operation, and any moves or counter among its operands."""
         fields = _fields(node)
         if "opcode" not in fields:
             return UNREADABLE

@@ -141,6 +141,7 @@ class BoardRowReader:
         return cells if could_be_held and "pocket" in self._grammar.layout_names else None
 
     def _read_row(self, text: str, rank: int) -> _Row:
+        """Read a row of any length. `rank` is the one that a label in it should name."""
         parts = text if self._is_by_character else [text]
         words = [word for part in parts for _, word in self._parse(part)]
         sides = iter([vocabulary.COLOURS[word] for word in words if word in vocabulary.COLOURS])

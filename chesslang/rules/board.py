@@ -333,6 +333,7 @@ class Board:
             self.in_check = self.king_attacker(self.king) != NO_SQUARE
 
     def _relocate(self, move: int, side: int) -> None:
+        """Move, capture, promote or castle on the cells, and update what follows from that."""
         cells: bytearray = self.cells
         origin, target = origin_of(move), target_of(move)
         piece: int = cells[origin]

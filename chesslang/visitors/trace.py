@@ -121,6 +121,7 @@ def disassemble(step: Step) -> str:
 
 
 def _pattern(move: ir.MovePattern, side: int) -> str:
+    """Return all that one reading of a move says, as `name=value` words."""
     fields = {
         "": "" if move.side == NO_SIDE else SIDE_NAMES[move.side],
         "piece=": move.role and ROLE_NAMES[move.role],
