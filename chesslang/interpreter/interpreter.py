@@ -448,7 +448,7 @@ class Interpreter:
             )
 
     def _move_number(self, number: MoveNumber, span: SourceSpan) -> None:
-        """Check a move number. A wrong one is reported once, and later ones may follow on from it."""
+        """Check a move number. A wrong one is reported once, and later ones may follow from it."""
         line = self._line
         due = line.position.fullmove_number
         unknown = self._halt_depth != _NONE or (self._game.placement_only and not line.moves)
@@ -469,7 +469,7 @@ class Interpreter:
             self._line.annotations.append((len(self._line.moves), annotation))  # type: ignore[arg-type]
 
     def _result(self, result: Result, span: SourceSpan) -> None:
-        """Record a result. One inside a variation is only a comment, if the variation ends there."""
+        """Record a result. One inside a variation is a comment, if the variation ends there."""
         game = self._game
         if self._has_ended:
             if result.outcome != game.result:

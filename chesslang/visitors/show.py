@@ -21,6 +21,8 @@ class ShowVisitor(Visitor):
     Without a `view` it takes the one that suits the dialect. For a script, that is its answers.
     """
 
+    needs_tags = False
+
     def __init__(
         self,
         context: VisitorContext,
