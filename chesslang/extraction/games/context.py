@@ -5,7 +5,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from chesslang import ir
-from chesslang.extraction.cues import FOOTNOTE, PARAGRAPH_END, SENTENCE_END, WORDS, prose_follows
+from chesslang.extraction.cues import (
+    FOOTNOTE,
+    PARAGRAPH_END,
+    SENTENCE_END,
+    WORDS,
+    is_filler,
+    prose_follows,
+)
 from chesslang.extraction.documents.document import HIDDEN, Document
 from chesslang.extraction.headers import LABELLED_LINE, Tags, read_header, read_pairing
 from chesslang.extraction.moves.sections import SectionBreaks
@@ -151,10 +158,18 @@ class GameContext:
             sentence = SENTENCE_END.search(text, start, stop)
             ends = [sentence.end() if sentence else start]
         end = ends[: 1 if self._path.has_tags else 2][-1]
+        if result and self._ends_with_another_game(ends[0], end):
+            end = ends[0]
         # A result further down closes the game's text, so all that stands before it is a note.
         if self.result is not None and end < self.result.start:
             end = self.result.start
         return start, max(start, end)
+
+    def _ends_with_another_game(self, start: int, end: int) -> bool:
+        """Whether a paragraph ends with a move and a result of its own."""
+        last = tokens_between(self._tokens, start, end)[-2:]
+        is_closed = [token.kind for token in last] == [ir.MOVE, ir.RESULT]
+        return is_closed and is_filler(self._text, last[-1].end, max(end, last[-1].end))
 
     def _is_other_layer(self, offset: int) -> bool:
         """Whether text is hidden while the game is visible, or the other way round."""

@@ -34,6 +34,7 @@ def test_the_tag_says_how_a_game_came_out(text, verdict):
     [
         "Green - Stone\n\nMoves 1-8 as above. 9. d4 Bg4 10. d5 Na5 0-1",
         '[White "Green"]\n[Black "Stone"]\n1. e4 1-0',
+        "Moves 1-8 as above,\nand then\n9. d4 Bg4 10. d5 Na5 0-1",
         "ENDGAME LESSONS\n\n1. Ra7 Kg8\n2. Kg2 Kf8",
     ],
 )
