@@ -109,7 +109,7 @@ class Query:
             yield QueryProblem(offset, offset + len(name), message, advice)
 
 
-def parse_query(text: str, registry: Registry, variant: str = "") -> Query:
+def parse_query(text: str, registry: Registry, variant: str | None = None) -> Query:
     """Parse a query, or raise NotationError. The moves in it are those of `variant`."""
     try:
         if len(text) > MAX_QUERY_CHARACTERS:
@@ -118,7 +118,7 @@ def parse_query(text: str, registry: Registry, variant: str = "") -> Query:
         if _depth(tree) > MAX_QUERY_DEPTH:
             message = f"a query is limited to {MAX_QUERY_DEPTH} levels of brackets and `not`"
             raise QueryProblem(0, 1, message)
-        builder = _ConditionBuilder(registry, variant)
+        builder = _ConditionBuilder(registry, variant or "")
         try:
             return Query(text, builder.transform(tree), builder.names, builder.comparison_ends)
         except VisitError as error:
@@ -128,15 +128,15 @@ def parse_query(text: str, registry: Registry, variant: str = "") -> Query:
 
 
 @cache
-def _parser() -> Lark:
+def _parser(start_rule: str) -> Lark:
     grammar = Path(__file__).with_name("query.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", start=["query", "pieces", "armies"])
+    return Lark(grammar, parser="lalr", start=start_rule)
 
 
 def _parse(text: str, offset: int, start_rule: str) -> Any:
     """Parse the query, or the part of it that starts at `offset`."""
     try:
-        return _parser().parse(text, start_rule)
+        return _parser(start_rule).parse(text)
     except UnexpectedInput as error:
         is_at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
         at = len(text.rstrip()) if is_at_end else error.pos_in_stream or 0

@@ -1,17 +1,17 @@
 """Reads a game's tags for queries and tables, if need be before any move is played."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from difflib import get_close_matches
 from functools import cache
 
 from chesslang import ir
 from chesslang.diagnostics import quoted
-from chesslang.grammar.expression import without_rule
+from chesslang.grammar.catalog import default_layout
+from chesslang.grammar.expression import find_rule
+from chesslang.grammar.samples import sample_text
 from chesslang.interpreter.tree import GameTree
 from chesslang.parser.splitter import RawGame
 from chesslang.query.time_control import speed_of
-from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
-from chesslang.writer.template import fixed_text
+from chesslang.registry.dialect import Dialect
 
 TIME_CONTROL_TAG = "TimeControl"
 SPEED_TAG = "Speed"
@@ -64,6 +64,8 @@ def missing_tags(names: Iterable[str], seen: Iterable[str]) -> Iterator[tuple[st
     known = {name.lower(): name for name in seen}
     for name in names:
         if name.lower() not in known:
+            from difflib import get_close_matches
+
             close = get_close_matches(name.lower(), known, 1)
             yield name, f"did you mean {quoted(known[close[0]])}?" if close else None
 
@@ -129,5 +131,5 @@ def _written_result(raw: RawGame) -> str:
 @cache
 def _result_text(outcome: str) -> str | None:
     """Spell a result as PGN does."""
-    rule = built_in_dialect(DEFAULT_DIALECT).grammar.rule("result")
-    return fixed_text(without_rule(rule, "also") or rule, outcome) if outcome else None
+    rule = find_rule(default_layout(), outcome) if outcome in (*_DECIDED, ir.UNFINISHED) else None
+    return sample_text(rule) if rule else None

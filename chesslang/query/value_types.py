@@ -6,7 +6,6 @@ both ends of their range are the same. A partial date such as `1970.??.??` spans
 
 import re
 import unicodedata
-from calendar import monthrange
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -78,6 +77,8 @@ def read_date(text: str, precision: int = 3) -> Range | None:
 
     A part is unknown if it is missing, zero or has a `?`. A time after the date is ignored.
     """
+    from calendar import monthrange
+
     found = _DATE.fullmatch(text)
     if found is None:
         return None
