@@ -62,6 +62,7 @@ COMPILED_MODULES = [
     "chesslang.parser.splitter",
     "chesslang.parser.tokens",
     "chesslang.repair.hypothesis",
+    "chesslang.repair.move_prior",
     "chesslang.repair.search",
     "chesslang.rules.board",
     "chesslang.rules.movegen",
