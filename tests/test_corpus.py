@@ -7,6 +7,7 @@ from pathlib import Path
 
 import chess
 import chess.pgn
+import chess.variant
 import pytest
 
 import chesslang
@@ -126,7 +127,9 @@ def test_a_game_ends_where_python_chess_ends_its_pgn(case):
 def test_python_chess_finds_the_moves_legal_and_reaches_the_same_position(case):
     boards = []
     for game in chesslang.run(case, case.parent.name, on_diagnostic=lambda _: None):
-        board = chess.Board(game.start.fen, chess960="960" in case.name)
+        rules = {"chess960": "standard", "three-check": "3check"}.get(game.variant, game.variant)
+        board_class = chess.variant.find_variant(rules.replace("-", " "))
+        board = board_class(game.start.fen, chess960="960" in case.name)
         for move in game.moves:
             board.push_uci(move.uci)
         boards.append(board)

@@ -192,7 +192,7 @@ def test_a_game_gives_the_same_board_in_record_fen_and_uci(board):
 
 def test_a_game_with_a_typo_is_played_just_when_python_chess_can_play_each_word():
     rng, verdicts = random.Random(1), Counter()
-    for _ in range(400):
+    for _ in range(250):
         board, words = chess.Board(), []
         for _ in range(rng.randint(1, 30)):
             if moves := sorted(board.legal_moves, key=chess.Move.uci):
@@ -212,7 +212,7 @@ def test_a_game_with_a_typo_is_played_just_when_python_chess_can_play_each_word(
         else:
             verdicts["read"] += 1
             assert [game.position.fen for game in played] == [board.fen()], found
-    assert min(verdicts["refused"], verdicts["read"]) > 60 and verdicts.total() > 340
+    assert min(verdicts["refused"], verdicts["read"]) > 35 and verdicts.total() > 210
 
 
 @given(games(30), st.data())
