@@ -13,7 +13,7 @@ from chesslang.extraction.cues import (
     is_filler,
     prose_follows,
 )
-from chesslang.extraction.documents.document import HIDDEN, Document
+from chesslang.extraction.documents.document import GAME_START, HIDDEN, Document
 from chesslang.extraction.headers import LABELLED_LINE, Tags, read_header, read_pairing
 from chesslang.extraction.moves.sections import SectionBreaks
 from chesslang.extraction.moves.tokenizer import GROUP, ProseToken, tokens_between, walk_tokens
@@ -150,7 +150,9 @@ class GameContext:
         stop = next((tag.start for tag in tags), stop)
         stop = next((at for at in range(start, stop) if self._is_other_layer(at)), stop)
         ends = [found.start() for found in PARAGRAPH_END.finditer(text, start, stop)]
-        if stop < high or self._has_no_successor:
+        # The paragraph above a command such as `\newgame` belongs to the game that it starts.
+        meets_game = stop < high and self._styles[stop] & GAME_START
+        if (stop < high or self._has_no_successor) and not meets_game:
             ends.append(stop)
         elif len(ends) > 1:
             ends.pop()

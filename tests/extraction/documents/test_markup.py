@@ -72,6 +72,12 @@ def test_xskak_names_the_players_and_the_position():
     assert (game.start.fen, game.moves[2].comments) == (fen, ("König",))
 
 
+def test_the_paragraph_above_newgame_is_not_a_comment_on_the_game_before():
+    game = "\\newgame\n\\mainline{1.e4 e5 2.Nf3 Nc6 3.Bb5 a6}"
+    first, _ = chesslang.extract(f"{game}\n\nFrom the next round.\n{game}", "pgn")
+    assert not first.moves[-1].comments
+
+
 def test_an_unknown_markup_is_refused():
     with pytest.raises(chesslang.ChesslangError, match="no markup named `rtf`"):
         list(chesslang.extract("", markup="rtf"))
