@@ -51,7 +51,7 @@ _STRAY = 48
 _MISTYPED = 62
 
 _MAX_VARIED_LENGTH = 24
-_LONG_WORD = re.compile(r"[^\W\d]{3,}")
+_WORD = re.compile(r"[^\W\d]{2,}")
 
 # The pairs that handwriting, typists and scanners confuse. The last are Latin and Cyrillic.
 _CONFUSED_PAIRS = (
@@ -176,10 +176,10 @@ def case_changes(text: str) -> list[str]:
 
 def misspelt_words(dialect: Dialect, text: str) -> list[tuple[str, int]]:
     """List a text with one of its words replaced by a similar word of the dialect, with a cost."""
-    known = [word.strip() for word in _alphabet(dialect) if _LONG_WORD.search(word)]
+    known = [word.strip() for word in _alphabet(dialect) if _WORD.search(word)]
     return [
         (text[: word.start()] + similar + text[word.end() :], _MISSPELT_WORD + 10 * rank)
-        for word in _LONG_WORD.finditer(text)
+        for word in _WORD.finditer(text)
         if word[0] not in known
         for rank, similar in enumerate(get_close_matches(word[0].lower(), known, 2))
     ]

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from types import SimpleNamespace
-from typing import Any
 
 from chesslang.interpreter.tree import Line
 from chesslang.limits import REPAIR_STEPS_PER_LINE
@@ -186,26 +184,3 @@ def _is_tie(change: MoveChange) -> bool:
         return True
     edit_count = len(change.hypothesis.edits)
     return any(len(rival.hypothesis.edits) <= edit_count for rival in change.rivals)
-
-
-def mend(dialect: Dialect, start: Line, written: list[tuple[str, int | None]]) -> Any:
-    """The old interface, until extraction/ has moved to `repair_line`."""
-    tokens, counts = list[WrittenToken](), list[int]()
-    for count, (text, number) in enumerate(written):
-        tokens += [WrittenToken(str(number), number)] if number is not None else []
-        tokens.append(WrittenToken(text))
-        counts += [count] * (len(tokens) - len(counts))
-    repair = repair_line(dialect, start, tokens, guess=True)
-    changes = [
-        SimpleNamespace(
-            index=counts[c.index],
-            old=c.old,
-            new=c.new,
-            ply=c.ply,
-            is_sure=c.is_sure,
-            evidence=c.outcome,
-        )
-        for c in repair.changes
-    ]
-    reach = [*counts, len(written)][repair.reach]
-    return SimpleNamespace(moves=repair.moves, changes=changes, reach=reach)
