@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 import chesslang
+from chesslang.registry.lookup import find_dialect
 
 # Each kind of slip takes a game's moves, a ply and a random number generator. It returns what is
 # written for the move at that ply and, if it moves them, for the next ones.
@@ -94,12 +95,9 @@ def type_up(moves, dialect):
 
 
 def play(text, dialect):
-    """Return a game's moves in UCI, or None if it has an error."""
-    try:
-        games = list(chesslang.run(text, dialect))
-    except chesslang.NotationError:
-        return None
-    return [move.uci for move in games[0].moves] if len(games) == 1 else None
+    """Return a game's moves, or None if it has an error. No time is spent on explaining that."""
+    games = list(find_dialect(dialect).play_games([text]))
+    return games[0].main_line.moves if len(games) == 1 and games[0].is_valid() else None
 
 
 def damage(moves, count, dialect, rng):
@@ -140,7 +138,8 @@ def main():
     games = chesslang.run(given.file, "pgn", on_diagnostic=lambda _: None)
     usable = (game for game in games if 40 <= len(game.moves) <= 120 and "FEN" not in game.tags)
     for game in islice(usable, given.games):
-        truth, moves = [move.uci for move in game.moves], move_texts(game, dialect)
+        moves = move_texts(game, dialect)
+        truth = play(type_up(moves, dialect), dialect)
         written, kinds = damage(moves, given.slips, dialect, rng)
         text, began = type_up(written, dialect), time.process_time()
         fixed = chesslang.fix(text, dialect)

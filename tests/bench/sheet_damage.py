@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 import chesslang
+from chesslang.registry.dialect import built_in_dialect
 
 # Each kind of damage takes a game's moves in SAN, the ply of one of White's moves and a random
 # number generator. It returns the moves as they are written, with None for those of a lost row.
@@ -114,11 +115,8 @@ def scoresheet(moves):
 
 def final_placement(text):
     """Return where the pieces stand at the end, or None if the game has an error."""
-    try:
-        games = list(chesslang.run(text, "pgn"))
-    except chesslang.NotationError:
-        return None
-    return games[0].position.fen.split()[0] if len(games) == 1 else None
+    games = list(built_in_dialect("pgn").play_games([text]))
+    return games[0].final_cells() if len(games) == 1 and games[0].is_valid() else None
 
 
 def real_games(path, count, skip=0):
@@ -151,7 +149,7 @@ def measure(games, damage, rng, on_miss=None):
 
 def print_miss(outcome, moves, at, fixed):
     repairs = [f"{repair.line - 2}. {repair.old}>{repair.new}" for repair in fixed.repairs]
-    problems = [f"{problem.line - 2}. {problem.message}" for problem in fixed.problems]
+    problems = [(problem.message, *problem.notes[1:3]) for problem in fixed.problems]
     print(" ", outcome, f"{at // 2 + 1}.", *moves[at : at + 4], repairs, problems[:3])
 
 
