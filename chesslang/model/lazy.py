@@ -14,12 +14,7 @@ This module is compiled with Cython. See tools/hot_core.py for the rules that it
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import fields
-from typing import Any, TypeVar
-
-_Class = TypeVar("_Class", bound="type[Lazy]")
-# Naming these in strings also keeps them visible to Python when this module is compiled.
-_LINK_FIELDS = ("_view", "_index", "_key")
+from typing import Any
 
 
 class Lazy:
@@ -47,25 +42,6 @@ class LazyField:
             return lazy._key
         result = value.__dict__[self._name] = self._compute(lazy._view, lazy._index)
         return result
-
-
-def computed_by(view_class: type, key: str = "") -> Callable[[_Class], _Class]:
-    """Return a class decorator that makes lazy each field for which a view class has a method."""
-
-    def decorate(value_class: Any) -> Any:
-        for field in fields(value_class):
-            if compute := getattr(view_class, field.name, None):
-                setattr(value_class, field.name, LazyField(field.name, compute, field.name == key))
-        refuse = value_class.__setattr__
-
-        def set_attribute(value: object, name: str, new: object) -> None:
-            # Only the uncompiled `_link` needs this, since the dataclass is frozen.
-            (object.__setattr__ if name in _LINK_FIELDS else refuse)(value, name, new)
-
-        value_class.__setattr__ = set_attribute
-        return value_class
-
-    return decorate
 
 
 def lazy_value(value_class: type[Lazy], view: object, index: int, key: object = None) -> Any:

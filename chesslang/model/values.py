@@ -6,16 +6,17 @@ new field goes at the end and has a default.
 """
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import InitVar, dataclass, field, fields
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, cast
 
 from chesslang.diagnostics import ChesslangError, quoted
 from chesslang.grammar.tags import default_tags
 from chesslang.grammar.variant_names import canonical_variant
 from chesslang.interpreter.tree import Line
-from chesslang.model.lazy import Lazy, computed_by
+from chesslang.model.lazy import Lazy, LazyField
 from chesslang.model.parsing import find_uci_move, parse_fen, parse_move
 from chesslang.model.views import GameView, MovesView, PositionView, final_position, make_position
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
@@ -91,17 +92,30 @@ class _Value(Lazy):
         type(self).__init__(self, **state)
 
 
-def _knows_original(value_class: _Class) -> _Class:
-    """Make `dataclasses.replace` pass the old value to `__post_init__`.
+def _computed_by(view_class: type, key: str = "") -> Callable[[_Class], _Class]:
+    """Return a decorator that makes lazy each field for which a view class has a method."""
 
-    `replace` reads each InitVar from the old value, so `_original` only has to be that value.
-    """
-    cast(Any, value_class)._original = property(lambda value: value)
-    return value_class
+    def decorate(value_class: Any) -> Any:
+        for name in map(attrgetter("name"), fields(value_class)):
+            if compute := getattr(view_class, name, None):
+                setattr(value_class, name, LazyField(name, compute, name == key))
+        refuse = value_class.__setattr__
+
+        def set_attribute(value: object, name: str, new: object) -> None:
+            # The dataclass is frozen, but the uncompiled `Lazy._link` must set these.
+            is_link = name in ("_view", "_index", "_key")
+            (object.__setattr__ if is_link else refuse)(value, name, new)
+
+        value_class.__setattr__ = set_attribute
+        # `replace` reads each InitVar from the old value. So this passes that value itself to
+        # the new one's `__post_init__`, which can then tell what has changed.
+        value_class._original = property(lambda value: value)
+        return value_class
+
+    return decorate
 
 
-@_knows_original
-@computed_by(PositionView)
+@_computed_by(PositionView)
 @dataclass(frozen=True)
 class Position(_Value):
     """A board with the side to move and the rest of what a FEN says."""
@@ -267,8 +281,7 @@ def _nested(lines: tuple[Any, ...]) -> Variation:
     return built[-1]
 
 
-@_knows_original
-@computed_by(MovesView, key="uci")
+@_computed_by(MovesView, key="uci")
 @dataclass(frozen=True)
 class Move(_Value):
     """A played move, with the annotations that follow it."""
@@ -323,8 +336,7 @@ class Move(_Value):
         return resolve_dialect(dialect).formatter.format(line, move)
 
 
-@_knows_original
-@computed_by(GameView)
+@_computed_by(GameView)
 @dataclass(frozen=True)
 class Game(_Value):
     """A game, a position or a script that ran without an error."""
