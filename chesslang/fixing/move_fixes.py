@@ -148,7 +148,7 @@ class MoveFixes:
 
     def _read_answer(self, change: MoveChange, typed: str) -> TextChange | None:
         answer = change.with_text(typed)
-        return answer and text_change(answer, self._game.raw.buffer)
+        return text_change(answer, self._game.raw.buffer) if answer else None
 
     def _habit_fixes(self) -> list[Fix]:
         """Make one fix of all the moves that follow the writer's habit."""

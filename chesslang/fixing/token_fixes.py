@@ -141,7 +141,7 @@ class _NumberFixes:
         if span[1] - span[0] > _MAX_TOKEN_LENGTH:
             return None
         change = self._misread_number(span) or self._misread_result(span) or self._lost_spaces(span)
-        return change and Fix.sure(change)
+        return Fix.sure(change) if change else None
 
     def _is_next_number(self, instruction: ir.Instruction | None) -> bool:
         if not isinstance(instruction, ir.MoveNumber):

@@ -269,7 +269,8 @@ class RepairSearch:
             for small, small_chance in ranked:
                 own = [edit for edit in small.edits if edit.key() not in large_keys]
                 if (
-                    [len(edit.moves) for edit in own] == [3]
+                    small in chances
+                    and [len(edit.moves) for edit in own] == [3]
                     and sorted(small.moves()) == moves
                     and large_chance < SURE * (large_chance + small_chance)
                 ):

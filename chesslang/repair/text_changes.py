@@ -39,7 +39,7 @@ class TextChange:
 
     def __str__(self) -> str:
         if self.old == self.new:
-            return f"{quoted(self.old)} stays"
+            return f"{quoted(self.old)} stays" if self.old else "nothing is put in"
         if self.old and self.new:
             return f"{quoted(self.old, 60)} → {quoted(self.new, 60)}"
         if self.old:
@@ -120,6 +120,8 @@ def _insertion(change: MoveChange, buffer: TokenBuffer) -> TextChange:
         span, index = last.span, last.buffer_index + 1
         while index < len(instructions) and instructions[index].kind == ir.NAG:
             index += 1
+    if not change.new:  # A move that only the opponent's sheet has is not taken over.
+        return TextChange(span, "", "", ())
     kinds_before = [instruction.kind for instruction in instructions[max(index - 8, 0) : index]]
     has_numbers = ir.MOVE_NUMBER in kinds_before or bool(following and following.is_number)
     previous_kind = kinds_before[-1] if kinds_before else None
