@@ -34,6 +34,11 @@ def test_past_a_limit_one_game_is_refused(text):
     assert len(codes) <= 2
 
 
+def test_an_endless_word_does_not_mislead_detection():
+    [error] = chesslang.check("1. " + "N" * 200_000)
+    assert (error.code, error.column) == ("limit-exceeded", 4)
+
+
 def test_a_long_unclosed_comment_is_one_error():
     assert read("1. e4 {" + "x " * limits.MAX_COMMENT_CHARACTERS) == (["limit-exceeded"], [])
 

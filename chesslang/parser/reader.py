@@ -49,6 +49,8 @@ _GAME_PER_LINE = ir.LexWarning(
     label="the lines are not legal as one game, but are from the start position",
 )
 
+_BLANK = ir.Instruction(ir.PUNCTUATION)
+
 _has_result = attrgetter("has_result")
 
 
@@ -206,12 +208,23 @@ class _Stream:
         if self._lacks_result_above and buffer.instructions:
             games[0].problems.insert(0, (max(games[0].opener, 0), MISSING_RESULT))
         if _ends_fatally(buffer):
-            # As stray text it is played, and so reported, even by commands that skip over moves.
-            games[-1].stops_reading, games[-1].opener = True, -1
+            self._mark_stop(games[-1])
             return games
         if self._game_per_line is None and self._detect_game_per_line(games, is_final):
             return self._take_games_by_line(is_final)
         return games if is_final else self._hold_back_last(games, end)
+
+    def _mark_stop(self, game: RawGame) -> None:
+        """Turn the game that ends in a fatal error into stray text, which every command reports.
+
+        Its other tokens are blanked, since they may be placeholders that cannot be played.
+        """
+        game.stops_reading, game.opener = True, -1
+        if not self._is_script:
+            count = game.last - 1 - game.first
+            game.buffer.instructions[game.first : game.last - 1] = [_BLANK] * count
+            game.tag_indexes.clear()
+            game.problems.clear()
 
     def _tokenize(self, is_final: bool) -> tuple[TokenBuffer, int]:
         """Return the tokens that no further text could change, and where their text ends."""

@@ -17,6 +17,7 @@ from chesslang.diagnostics import Diagnostic, Excerpt, Severity, join_words
 from chesslang.grammar.vocabulary import TOKEN_WORDS
 from chesslang.io.text_stream import normalize_text
 from chesslang.limits import MAX_COMMENT_CHARACTERS
+from chesslang.parser.tokens import TokenBuffer
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.registry.lookup import Registry
 from chesslang.registry.quick_score import (
@@ -121,9 +122,17 @@ def _sample_end(default: Dialect, text: str) -> int:
             # Other dialects may find other tokens, but all of them can stop at the end of a line.
             if words >= SAMPLE_WORDS and (tokens.starts_line(index) or words > 2 * SAMPLE_WORDS):
                 return tokens.starts[index]
+        if tokens.instructions and _is_endless_word(tokens, len(tokens.instructions) - 1):
+            return max(tokens.starts[-1], 1)  # It tells nothing, and is slow to try.
         if end >= len(text):
             return 0
         end *= 2
+
+
+def _is_endless_word(tokens: TokenBuffer, index: int) -> bool:
+    token, length = tokens.instructions[index], tokens.ends[index] - tokens.starts[index]
+    is_oversized = isinstance(token, ir.ErrorToken) and token.code == "limit-exceeded"
+    return is_oversized and length < MAX_COMMENT_CHARACTERS
 
 
 class _Chooser:

@@ -3,6 +3,7 @@
 import pytest
 
 import chesslang
+from chesslang import ir
 from chesslang.io.text_stream import text_chunks
 from chesslang.parser import error_tokens
 from chesslang.registry.dialect import built_in_dialect
@@ -45,6 +46,8 @@ def test_after_a_stop_the_rest_of_the_source_is_still_handed_on(monkeypatch):
     stretches = built_in_dialect("pgn").reader.read_games(text_chunks(text), keep_source=True)
     games = [game for stretch in stretches for game in stretch]
     assert [(game.number, game.stops_reading) for game in games[:2]] == [(1, False), (0, True)]
+    stopped = games[1].buffer.instructions[games[1].first : games[1].last]
+    assert [token.kind for token in stopped] == [ir.PUNCTUATION, ir.PUNCTUATION, ir.ERROR]
     assert not any(game.number for game in games[2:])
     assert "".join(game.source() for game in games) == text
 
