@@ -13,7 +13,7 @@ from typing import Final
 
 from chesslang.diagnostics import valid_unicode
 from chesslang.parser.tokens import NON_ASCII
-from chesslang.raw import put, put_byte, put_int, put_span
+from chesslang.raw import put, put_byte, put_int, put_span, skip_marked
 from chesslang.tables.move_cursor import (
     CLOCK_TIME,
     COMMENTS,
@@ -30,10 +30,12 @@ from chesslang.tables.move_cursor import (
 _FORMULA: Final = re.compile(r"\s*[-+=@＝＋－＠]|[\t\r]")
 _HARMLESS: Final = re.compile(r"-|[-+]?[0-9]+(?:\.[0-9]+)?")
 
+_COMMA: Final = ord(",")
 _USUAL_ROW_SIZE: Final = 160
-_LONGEST_PLAIN: Final = 64
 # By character code: 1 if the character can stand in a cell without quotes.
-_IS_PLAIN: Final = bytes(ord(" ") <= code < NON_ASCII and code not in b',";' for code in range(256))
+_IS_PLAIN: Final = bytearray(
+    ord(" ") <= code < NON_ASCII and code not in b',";' for code in range(256)
+)
 
 
 def csv_cell(text: str) -> str:
@@ -66,16 +68,17 @@ def move_rows(cursor: MoveRowCursor, fields: bytes, between: list[bytes]) -> byt
     cells that are the same throughout the game, and the line end.
     """
     buffer: bytearray = bytearray(cursor.moves_left() * _USUAL_ROW_SIZE)
-    is_plain: bytes = _IS_PLAIN
+    is_plain: bytearray = _IS_PLAIN
+    is_comma: bytes = bytes([text == b"," for text in between])
     at: int = 0
     index: int
     while cursor.advance():
         row_start: int = at
         for index in range(len(fields)):
-            fixed: bytes = between[index]
-            if len(fixed) == 1:  # Most are one comma, which is quicker to write as a byte.
-                at = put_byte(buffer, at, fixed[0])
+            if is_comma[index]:  # Most are, and one byte is quicker to write than a span.
+                at = put_byte(buffer, at, _COMMA)
             else:
+                fixed: bytes = between[index]
                 at = put_span(buffer, at, fixed, 0, len(fixed))
             at = _put_field(buffer, at, cursor, fields[index], is_plain)
         fixed = between[len(fields)]
@@ -87,7 +90,7 @@ def move_rows(cursor: MoveRowCursor, fields: bytes, between: list[bytes]) -> byt
 
 
 def _put_field(
-    buffer: bytearray, at: int, cursor: MoveRowCursor, field: int, is_plain: bytes
+    buffer: bytearray, at: int, cursor: MoveRowCursor, field: int, is_plain: bytearray
 ) -> int:
     if field == PLY:
         return put_int(buffer, at, cursor.ply)
@@ -120,19 +123,15 @@ def _put_float(buffer: bytearray, at: int, number: float) -> int:
     return put(buffer, at, str(number))
 
 
-def _put_comment(buffer: bytearray, at: int, found: MoveAnnotations, is_plain: bytes) -> int:
-    """Write a move's comments. A short one that needs no quotes is copied from the input."""
+def _put_comment(buffer: bytearray, at: int, found: MoveAnnotations, is_plain: bytearray) -> int:
+    """Write a move's comments. One that needs no quotes is copied from the input."""
     codes: bytes = found.codes
     start: int = found.start
     end: int = found.end
     if start == end:
         return at
-    if end - start <= _LONGEST_PLAIN and _starts_no_formula(codes[start]):
-        index: int = start
-        while index < end and is_plain[codes[index]]:
-            index += 1
-        if index == end:
-            return put_span(buffer, at, codes, start, end)
+    if _starts_no_formula(codes[start]) and skip_marked(codes, start, end, is_plain, 0) == end:
+        return put_span(buffer, at, codes, start, end)
     return put(buffer, at, csv_cell(found.comment() or ""))
 
 

@@ -87,7 +87,8 @@ class IncrementalFenWriter:
         """Take note of the move that has led to `position`."""
         if move < FIRST_SPECIAL_MOVE:
             self._update_rank(position, origin_of(move) >> 3)
-            self._update_rank(position, target_of(move) >> 3)
+            if origin_of(move) >> 3 != target_of(move) >> 3:
+                self._update_rank(position, target_of(move) >> 3)
         else:
             self.reset(position)
 
