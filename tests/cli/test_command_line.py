@@ -111,7 +111,7 @@ def test_a_terminal_gets_colour_and_a_summary(no_colour, coloured):
     environment = {**os.environ, "TERM": "xterm", "NO_COLOR": no_colour}
     command = [*COMMAND[1:], "check", "opera.pgn", "pinned.pgn"]
     shown = pexpect.spawn(COMMAND[0], command, env=environment).read()
-    assert (b"\x1b[" in shown) == coloured
+    assert (b"\x1b[1;31merror" in shown) == coloured  # The progress bar has other escapes.
     assert b"checked 2 games" in shown and b"1 error, 0 warnings" in shown
 
 
