@@ -33,15 +33,10 @@ class Snippet:
 
         return diagnose(self.registry or Registry(), self.dialect, self.file, pending, game)
 
-    def diagnostics(self) -> list[Diagnostic]:
-        return [self.explain(pending, game) for game in self.games for pending in game.diagnostics]
-
-    def errors(self) -> list[Diagnostic]:
-        pairs = ((pending, game) for game in self.games for pending in game.diagnostics)
-        return [self.explain(pending, game) for pending, game in pairs if pending.is_error]
-
     def raise_errors(self) -> None:
-        if errors := self.errors():
+        """Raise NotationError with all the errors, if there are any."""
+        pairs = ((pending, game) for game in self.games for pending in game.diagnostics)
+        if errors := [self.explain(pending, game) for pending, game in pairs if pending.is_error]:
             raise NotationError(errors)
 
 
