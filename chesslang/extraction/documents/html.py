@@ -11,7 +11,7 @@ from chesslang.extraction.documents.builder import DocumentBuilder
 from chesslang.extraction.documents.css import HEADINGS, Cascade, attribute
 from chesslang.extraction.documents.document import Document
 from chesslang.extraction.documents.figurines import ends_with_move, figurine_named
-from chesslang.extraction.documents.skeleton import Skeleton, SourceText
+from chesslang.extraction.documents.skeleton import Skeleton, SkeletonText
 from chesslang.io.text_stream import normalize_text
 
 _PARAGRAPHS = HEADINGS | {
@@ -130,7 +130,7 @@ class _Layout:
         """Return enough of an element's text to tell whether it is short."""
         nodes = (node for node in element.descendants if isinstance(node, Text))
         parts = (part for node in nodes for part in self._skeleton.texts_of(node))
-        texts = (part.text[: _SHORT_TEXT + 1] for part in parts if isinstance(part, SourceText))
+        texts = (part.text[: _SHORT_TEXT + 1] for part in parts if isinstance(part, SkeletonText))
         return "".join(islice(texts, _SHORT_TEXT + 1))
 
     def _take_picture(self, element: Element) -> bool:
@@ -168,7 +168,7 @@ class _Layout:
             self._last_word = "" if part.text[-1].isspace() else part.text[-40:].split()[-1]
             self._has_crossed_tag = False
 
-    def _add_prefix(self, part: SourceText) -> None:
+    def _add_prefix(self, part: SkeletonText) -> None:
         """Add what has been waiting for a text: a space, a list item's number, a figurine."""
         if self._has_crossed_tag and _are_two_words(self._last_word, part.text):
             self._builder.end_word()

@@ -23,7 +23,7 @@ _SCRIPT_ESCAPE = re.compile(r"""\\[nr]|\\(?=["'/])|["']\s*+\+\s*+["']""")
 _EMPTY_RAW_ELEMENT = re.compile(r"(?i)<(?:title|script|style|textarea|iframe)\b[^<>]*/>")
 
 
-class SourceText(NamedTuple):
+class SkeletonText(NamedTuple):
     """A text and its span in the source, which may spell it differently."""
 
     text: str
@@ -37,7 +37,7 @@ class Skeleton:
     def __init__(self) -> None:
         self.style_sheets: list[str] = []
         self._markup: list[str] = []
-        self._texts: list[SourceText] = []
+        self._texts: list[SkeletonText] = []
 
     def add_markup(self, markup: str) -> None:
         self._markup.append(markup)
@@ -49,7 +49,7 @@ class Skeleton:
         if text:
             end = start + len(text) if end is None else end
             self._markup.append(f"\ue000{len(self._texts)}\ue001")
-            self._texts.append(SourceText(text, start, end, is_verbatim))
+            self._texts.append(SkeletonText(text, start, end, is_verbatim))
 
     def add_html(self, html: str, at: int, *, is_xhtml: bool = False) -> None:
         """Add a page, or a piece of one, that stands at an offset of the source."""
@@ -102,7 +102,7 @@ class Skeleton:
     def parse(self) -> turbohtml.Document:
         return turbohtml.parse("".join(self._markup), positions=False)
 
-    def texts_of(self, node: turbohtml.Text) -> Iterator[SourceText | str]:
+    def texts_of(self, node: turbohtml.Text) -> Iterator[SkeletonText | str]:
         """Yield what a text node of the tree stands for. White space is a plain string."""
         for index, part in enumerate(_PLACEHOLDER.split(node.data)):
             if index % 2:

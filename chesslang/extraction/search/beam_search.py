@@ -229,7 +229,7 @@ class _BeamSearch:
         if parent is None or best is None or parent.first_fragment is not best.first_fragment:
             return False
         shown = diagram.position.cells if diagram.position else None
-        if parent.lines and all(line.position.cells != shown for line in parent.lines):
+        if parent.lines and all(bytes(line.position.cells) != shown for line in parent.lines):
             return False
         is_due = fragment.ply == parent.due_ply and parent.looks_like(fragment)
         return is_due and not self._is_divided(parent.fragment, fragment)
