@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import islice
+from operator import attrgetter
 
 from chesslang import ir
 from chesslang.diagnostics import Diagnostic
@@ -17,6 +18,10 @@ _STATEMENT_KINDS = (ir.MOVE, ir.COMMAND, ir.SET_UP)
 
 def prose_warning(file: str, games: Iterable[RawGame]) -> Diagnostic | None:
     """Return a warning if the first tokens of some raw games hold more unread words than moves."""
+    games = list(games)
+    buffers = {game.buffer for game in games}
+    if not any(ir.ERROR in map(attrgetter("kind"), buffer.instructions) for buffer in buffers):
+        return None  # The usual case, which this finds far sooner than the loop below.
     tokens = ((game.buffer, index) for game in games for index in range(game.first, game.last))
     words: list[str] = []
     statements, start = 0, None
