@@ -1,4 +1,4 @@
-"""The middle of the pipeline: plays the games of one input and shows them to a visitor."""
+"""Plays the games of one input and passes them to a visitor."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -22,12 +22,12 @@ if TYPE_CHECKING:
     from chesslang.explain.strict import StrictLinter
     from chesslang.interpreter.interpreter import Interpreter
 
-_PROSE_CHECKS = 2  # So many lists of games at the top of an input are checked for being prose.
+_PROSE_CHECKS = 2  # How many of an input's first lists of raw games are checked for prose.
 
 
 @dataclass(frozen=True, eq=False)
 class LoopSettings:
-    """All that a game loop is made from. It can be pickled, so a worker can make the same loop."""
+    """The settings of a game loop. They can be pickled, so that a worker can make the same loop."""
 
     options: ReadOptions
     make_visitor: VisitorFactory
@@ -37,14 +37,14 @@ class LoopSettings:
 
 
 class GameLoop:
-    """Turns raw games into outputs and diagnostics with only the work that the visitor needs."""
+    """Turns raw games into outputs and diagnostics, doing only the work that the visitor needs."""
 
     def __init__(self, settings: LoopSettings, stats: Stats) -> None:
         self.settings = settings
         self.stats = stats
         self._options = settings.options
         self.visitor = _make_visitor(settings, stats)
-        # An export format says how a file of text is laid out, so it does not apply to records.
+        # `--strict` checks the layout of a text file, so it does not apply to CSV or JSON records.
         is_linted = self._options.strict and settings.container is None
         self._linter = _make_linter(settings.dialect) if is_linted else None
         self._needs_steps = self.visitor.needs_steps or self._linter is not None
@@ -52,14 +52,14 @@ class GameLoop:
 
     @property
     def lex_mode(self) -> int:
-        """How much of the text the lexer must turn into real tokens."""
+        """Which tokens the lexer must produce: all, the moves, or only what separates games."""
         if self.visitor.needs_annotations or self._needs_steps:
             return LEX_EVERYTHING
         return LEX_MOVES if self.visitor.needs_moves else LEX_BOUNDARIES
 
     def parse(self, chunks: Iterable[str], offset: StreamOffset) -> Iterator[list[RawGame]]:
         """Yield the raw games of a text, a list at a time, as the text arrives."""
-        # Of the parts that workers get, only the first may warn that the file is prose.
+        # If workers share a file, only the one with its first part may warn that it is prose.
         self._prose_checks = _PROSE_CHECKS if offset.line == 1 else 0
         reader = self.settings.dialect.reader
         return reader.read_games(chunks, offset, self.visitor.needs_source, self.lex_mode)
@@ -67,13 +67,14 @@ class GameLoop:
     def process(self, raw_games: list[RawGame]) -> list[Output]:
         """Return the visitor's outputs for some raw games, with the diagnostics between them."""
         outputs: list[Output] = []
-        closing = self._check_for_prose(raw_games)  # Counted first, so that it is not held back.
+        # This warning is shown last but counted first, so that `max_errors` does not hide it.
+        prose_warnings = self._check_for_prose(raw_games)
         self.stats.games += count_games(raw_games)
         visit_headers = self.visitor.visit_headers
         for raw_game in raw_games:
-            decided = visit_headers(raw_game)
+            decided = visit_headers(raw_game)  # None unless the tags alone decide the output.
             outputs += self.visit(self._interpreter.play(raw_game)) if decided is None else decided
-        return outputs + closing
+        return outputs + prose_warnings
 
     def visit(self, game: PlayedGame) -> list[Output]:
         """Return the visitor's outputs for a game that has been played, with its diagnostics."""
@@ -102,7 +103,7 @@ class GameLoop:
         return outputs + diagnostics if is_by_line else diagnostics + outputs
 
     def report(self, diagnostic: Diagnostic) -> list[Output]:
-        """Count a diagnostic, and return it unless it is past the limit of those that are shown."""
+        """Count a diagnostic, and return it in a list, which is empty if `max_errors` hides it."""
         return [diagnostic] if self._is_shown(diagnostic) else []
 
     @cached_property
@@ -166,7 +167,7 @@ def _make_visitor(settings: LoopSettings, stats: Stats) -> Visitor:
 
 
 def _make_linter(dialect: Dialect) -> "StrictLinter | None":
-    """Return the checker for `--strict`, if the dialect has an export format to be held to."""
+    """Return the linter for `--strict`, or None if the dialect defines no export format."""
     if rule_names(dialect.grammar.rule("export")).isdisjoint({"movetext", "operation"}):
         return None
     from chesslang.explain.strict import StrictLinter

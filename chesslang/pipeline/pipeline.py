@@ -1,4 +1,4 @@
-"""The one way from inputs to outputs, which every command and library function takes."""
+"""Takes inputs through every stage to outputs. All commands and library functions use this."""
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import chain
@@ -23,28 +23,31 @@ if TYPE_CHECKING:
 
 
 class GameFinder(Protocol):
-    """Takes the place of the parser and the interpreter, as `extract` does for books."""
+    """Finds games in a source by its own means, in place of the parser and the interpreter.
+
+    `extract` uses one to find the games in books.
+    """
 
     @property
     def suffixes(self) -> Collection[str]:
-        """Which files of a folder or an archive it reads."""
+        """The suffixes of the files that it reads from a folder or an archive."""
 
     def read(self, pipeline: "Pipeline", source: Source) -> Iterator[list[Output]]:
         """Yield what `pipeline.visit` and `pipeline.report` return for the games of a source."""
 
 
 class _Skipped(NamedTuple):
-    """The output for a file of a folder or an archive that has turned out to hold no games."""
+    """Marks a file that holds no games, if it was found in a folder or an archive."""
 
     name: str
     reason: NoGamesError
 
 
 class Pipeline:
-    """Reads games, plays them, and shows them to a visitor.
+    """Reads games, plays them, and passes them to a visitor.
 
-    Its methods yield lists, so that nothing waits for input that is yet to come. A list holds the
-    visitor's outputs and the diagnostics, in the order of the input.
+    The reading methods yield lists of outputs, each as soon as its part of the input has arrived.
+    A list holds the visitor's outputs and the diagnostics, in the order of the input.
     """
 
     def __init__(
@@ -66,20 +69,20 @@ class Pipeline:
         self.file = ""
         """The name of the source that is being read."""
         self.copies_records = True
-        """Whether the output may be in the format of a CSV or JSON input. `run` may clear this."""
+        """Whether CSV or JSON records may be output as they are. `run` clears it if formats mix."""
         self.last_settings: LoopSettings | None = None
-        """How the last source was read."""
+        """The dialect and the other settings with which the last source was read."""
 
     def run(self, inputs: Inputs) -> Iterator[list[Output]]:
-        """Read all the inputs. One that cannot be read gives its ChesslangError as an output."""
+        """Read all the inputs. If one cannot be read, its ChesslangError is yielded, not raised."""
         self.copies_records = self.copies_records and have_one_format(inputs)
         if self.workers is None or inputs.is_one_file():
-            batches: Iterator[list[Output]] = chain.from_iterable(map(self.read, inputs))
+            output_lists: Iterator[list[Output]] = chain.from_iterable(map(self.read, inputs))
         else:
             from chesslang.pipeline.small_files import read_in_groups
 
-            batches = read_in_groups(self, inputs, self.workers)
-        for outputs in batches:
+            output_lists = read_in_groups(self, inputs, self.workers)
+        for outputs in output_lists:
             if len(outputs) == 1 and isinstance(skipped := outputs[0], _Skipped):
                 inputs.skip(skipped.name, skipped.reason)
             else:
@@ -88,7 +91,7 @@ class Pipeline:
             yield [error]
 
     def read(self, source: Source | ChesslangError) -> Iterator[list[Output]]:
-        """Read one source, whatever its kind. A failure is its last output."""
+        """Read one source of any kind. If that fails, the last output is the error."""
         if isinstance(source, ChesslangError):
             yield [source]
             return
@@ -116,7 +119,10 @@ class Pipeline:
     def read_text(
         self, file: str, chunks: Iterator[str], is_typed: bool = False
     ) -> Iterator[list[Output]]:
-        """Read a text in any dialect. One that `is_typed` at a terminal is not sent to workers."""
+        """Read the games of a text, detecting its dialect unless the options name one.
+
+        `is_typed` says that the text comes from a terminal. It is then not sent to workers.
+        """
         options = self.options
         dialect, note = options.dialect, ""
         if dialect is None:
@@ -129,7 +135,8 @@ class Pipeline:
             if dialect is None:
                 dialect = options.registry.dialect(DEFAULT_DIALECT)
                 loop = GameLoop(self._make_settings(dialect, file), self.stats)
-                if not loop.visitor.needs_plain_text:  # One that edits the text must not lose it.
+                # A visitor that rewrites the text must still get it, or its output would be empty.
+                if not loop.visitor.needs_plain_text:
                     return
         yield from self._note_first_error(self._read_dialect(file, chunks, dialect, is_typed), note)
 
@@ -146,6 +153,7 @@ class Pipeline:
         yield self._warn_if_empty(file, before)
 
     def _read_records(self, file: str, content: "RecordFile") -> Iterator[list[Output]]:
+        """Read the games of a CSV, JSON or Parquet file."""
         from chesslang.pipeline.records import RecordLoop, RecordSettings
         from chesslang.sources.sampling import Sample
 
@@ -185,7 +193,7 @@ class Pipeline:
         return [diagnostic] if is_shown else []
 
     def closing_warnings(self) -> list[Diagnostic]:
-        """Return what can be said only at the end, such as that no game has a tag of the query."""
+        """Return the warnings that need the whole input, such as that no game has a queried tag."""
         query, stats = self.options.query, self.stats
         warnings = query.warnings(stats.tag_names, stats.counts) if query and stats.games else []
         stats.warnings += len(warnings)
@@ -212,7 +220,7 @@ class Pipeline:
             yield outputs
 
     def _warn_if_empty(self, file: str, before: tuple[int, int]) -> list[Output]:
-        """Warn of a source that has added neither a game nor an error to the counts `before`."""
+        """Warn that a source is empty, if the counts of games and errors still equal `before`."""
         if before != (self.stats.games, self.stats.errors):
             return []
         message = "there is nothing to run here"

@@ -1,11 +1,13 @@
-"""Chooses the dialect of a text, even if the text has mistakes.
+"""Detects the dialect of a text, even if the text has mistakes.
 
-1. A sample from the start of the input is played in the default dialect. If all of it is in that
-   dialect's standard form, no other grammar is loaded.
-2. Otherwise a quick score picks the dialects that leave the fewest words unread. Each is played.
-3. If none of those reads the sample cleanly, the dialects whose unread words are nearest to
-   readable ones are played too.
-4. The reading that needs the fewest edits wins. If it changes half of the text, no dialect fits.
+1. A sample from the start of the input is played in the default dialect. If all of it is written
+   as that dialect would write it, detection stops there and no other grammar is loaded.
+2. Otherwise each dialect's regexes are run over the sample (see `quick_score`), and the dialects
+   that leave the fewest words unmatched are given a trial: the sample is played in each.
+3. If every trial has errors or doubtful tokens, more dialects are tried: those whose unmatched
+   words are the fewest edits away from valid ones.
+4. The dialect whose trial needs the fewest edits wins. If that is more than one edit for every
+   two characters, no dialect fits.
 """
 
 from collections.abc import Iterable, Iterator
@@ -35,13 +37,13 @@ SAMPLE_WORDS = 1_500  # Outside tags and comments.
 _FIRST_SAMPLE_CHARACTERS = 16_000
 _MAX_SAMPLE_CHARACTERS = 2 * MAX_COMMENT_CHARACTERS
 _QUICK_SCORE_CHARACTERS = 100_000
-_TYPED_CHARACTERS = 200
+_TYPED_CHARACTERS = 200  # Input shorter than this may be a script that is being typed.
 _UNCOUNTED_KINDS = (ir.COMMENT, ir.TAG, ir.ESCAPE_LINE)
 
 _MAX_NEAR_DIALECTS = 8
 _ESTIMATE_ERROR = 1.5  # An estimate may be too high by this factor.
-# The default dialect is far more common than the others that number their moves. So a reading in
-# one of those that still has errors must explain more than the default one does.
+# This is added to the cost of a trial with errors, in any other dialect that numbers its moves.
+# The default dialect is far more common than those, so it should win a close contest.
 _RARE_DIALECT_COST = 0.5
 _NO_FIT_COST_PER_CHARACTER = 0.5
 _FEW_WORDS = 2
@@ -49,7 +51,7 @@ _FEW_WORDS = 2
 
 @dataclass(frozen=True)
 class Detection:
-    """The dialect that was chosen for an input, or None if several fit with different results."""
+    """The result of detection. Its `dialect` is None if several fit but give different games."""
 
     dialect: Dialect | None
     diagnostic: Diagnostic | None
@@ -113,7 +115,7 @@ def _script_dialect(registry: Registry, head: str) -> Dialect | None:
 
 
 def _sample_end(default: Dialect, text: str) -> int:
-    """Return where a sample with enough moves ends, or 0 if the text is too short for one."""
+    """Return the offset at which a sample of `SAMPLE_WORDS` words ends, or 0 if there are fewer."""
     end = _FIRST_SAMPLE_CHARACTERS
     while True:
         tokens, words = default.reader.lexer.tokenize(text, 0, min(end, len(text))), 0
@@ -123,13 +125,14 @@ def _sample_end(default: Dialect, text: str) -> int:
             if words >= SAMPLE_WORDS and (tokens.starts_line(index) or words > 2 * SAMPLE_WORDS):
                 return tokens.starts[index]
         if tokens.instructions and _is_endless_word(tokens, len(tokens.instructions) - 1):
-            return max(tokens.starts[-1], 1)  # It tells nothing, and is slow to try.
+            return max(tokens.starts[-1], 1)  # Leave it out: it is slow to try and no evidence.
         if end >= len(text):
             return 0
         end *= 2
 
 
 def _is_endless_word(tokens: TokenBuffer, index: int) -> bool:
+    """Return whether a token is over the size limit for a word, but not that for a comment."""
     token, length = tokens.instructions[index], tokens.ends[index] - tokens.starts[index]
     is_oversized = isinstance(token, ir.ErrorToken) and token.code == "limit-exceeded"
     return is_oversized and length < MAX_COMMENT_CHARACTERS
@@ -150,6 +153,7 @@ class _Chooser:
         self._default = self._trial(registry.dialect(DEFAULT_DIALECT))
 
     def choose(self, file: str, chunks: Iterator[str]) -> Detection:
+        """Pick the best dialect. A tie gives an error, and a narrow win gives a warning."""
         default = self._default
         if self._is_plainly_default():
             return Detection(default.dialect, None, chunks, _note(default.dialect, True))
@@ -177,6 +181,7 @@ class _Chooser:
         return Detection(best.dialect, warning, chunks, note)
 
     def _is_plainly_default(self) -> bool:
+        """Return whether the default dialect can be chosen without trying any other."""
         default = self._default
         if default.is_stopped:
             return True
@@ -207,10 +212,10 @@ class _Chooser:
         return [self._trial(dialect) for dialect in scores if dialect in chosen]
 
     def _quick_scores(self, text: str) -> dict[Dialect, QuickScore]:
-        """Score the dialects that could hold the text.
+        """Return the quick score of each dialect that the text could be in, in order of preference.
 
-        Of dialects that agree, the first is named. So a user's own come first, and then those whose
-        layout has the fewest kinds of token.
+        The order breaks ties. The user's own dialects come first, the rare ones last, and within
+        each group those whose layout has the fewest kinds of token lead.
         """
         default, user_names = self._default, self._registry.catalog.user_files()
 
@@ -255,21 +260,25 @@ class _Chooser:
         def is_contender(trial: Trial) -> bool:
             if trial.dialect is self._default.dialect:
                 return True
-            if trial.errors:  # It is not to win by taking another's title for a misspelt move.
+            # A dialect with errors must not beat an error-free one that has the same layout. It
+            # could do so by reading as a misspelt move what the other skips as a title.
+            if trial.errors:
                 return trial.dialect.grammar.layout not in clean_layouts
             return bool(trial.statements) or trial.has_telltale()
 
         return sorted(filter(is_contender, trials), key=self._sort_key)
 
     def _sort_key(self, trial: Trial) -> tuple[float, ...]:
+        """Return the key that ranks trials. The lowest is the best."""
         dialect, cost = trial.dialect, trial.cost
         if trial.errors and self._is_rare(dialect):
             cost += _RARE_DIALECT_COST
-        # Of readings that fail alike, that of a dialect whose sign is in the text explains why.
+        # If trials with errors tie, prefer the dialect whose `telltale` rule matched the text.
         lacks_telltale = bool(trial.errors) and not trial.has_telltale()
         return cost, -trial.played, lacks_telltale, not trial.statements, trial.warnings
 
     def _is_rare(self, dialect: Dialect) -> bool:
+        """Return whether a dialect numbers its moves, as the default one does, but is another."""
         return _numbers_moves(dialect) and dialect is not self._default.dialect
 
     def _diagnostic(self, file: str, severity: Severity, code: str, message: str) -> Diagnostic:
@@ -282,7 +291,7 @@ class _Chooser:
 def _nearest_dialects(
     scores: dict[Dialect, QuickScore], text: str, cost_to_beat: float
 ) -> Iterable[Dialect]:
-    """Return the few dialects whose unread words might cost no more than the best reading yet."""
+    """Return the few dialects whose estimated cost in edits could match `cost_to_beat`."""
     estimates = {
         dialect: estimate_edits(dialect.grammar, text, score)
         for dialect, score in scores.items()
@@ -294,7 +303,7 @@ def _nearest_dialects(
 
 
 def _differs_by_slips(best: Trial, rival: Trial) -> bool:
-    """Return whether a slip or two in the rival's notation would give the same text."""
+    """Return whether the text could as well be in the rival's dialect, with a typo or two."""
     if best.outcome == rival.outcome or not best.statements:
         return False
     if not (_numbers_moves(best.dialect) and _numbers_moves(rival.dialect)):
@@ -313,5 +322,5 @@ def _numbers_moves(dialect: Dialect) -> bool:
 
 
 def _is_of_positions(dialect: Dialect) -> bool:
-    """Return whether a dialect's texts may well be positions with no moves."""
+    """Return whether a dialect is for lists of positions, as FEN and EPD are."""
     return "set_up" in dialect.grammar.layout_names and not _numbers_moves(dialect)

@@ -1,8 +1,8 @@
-"""Plays a sample of text in one dialect, and works out what that reading costs.
+"""Plays a sample of text in one dialect, and measures how badly the dialect fits it.
 
-The cost is in edits, the number of typos that it would take to explain the text in that dialect.
-An error against the rules is one typo. Text that a dialect merely passes over is not free, or the
-most tolerant dialect would win every time.
+The measure is a cost in edits: the number of typos that the text must have if it is in that
+dialect. An illegal move counts as one typo. Text that the dialect skips, such as a title, also has
+a cost, since otherwise the most tolerant dialect would always win.
 """
 
 from dataclasses import dataclass, field
@@ -17,10 +17,10 @@ from chesslang.parser.splitter import RawGame
 from chesslang.registry.dialect import Dialect
 from chesslang.registry.typo_cost import nearest_position, statement_cost, visible_length, word_cost
 
-# A doubtful reading costs just more than a typo, so it loses to a dialect that needs only one.
+# A doubtful token costs a little more than a typo, so a dialect that needs just one typo wins.
 _DOUBT_COST = 1.25
 _SKIPPED_CHARACTER_COST = 0.25
-# A position with no numbered moves after it is more at home in a dialect of positions.
+# A position with no numbered moves after it is more likely to be from a list of positions.
 _UNNUMBERED_POSITION_COST = 0.5
 _MAX_MEASURED_ERRORS = 12
 
@@ -31,7 +31,7 @@ _CUT_OFF_CODES = ("wrong-count", "unclosed-variation")  # The end of a sample ca
 
 @dataclass
 class Trial:
-    """How one dialect fares on a sample."""
+    """The result of playing a sample in one dialect."""
 
     dialect: Dialect
     kinds: set[int] = field(default_factory=set)
@@ -43,18 +43,19 @@ class Trial:
     played: int = 0
     """How many moves and positions were legal."""
     outcome: list[object] = field(default_factory=list)
-    """What became of each game. Dialects with equal outcomes do not conflict."""
+    """Each game's moves, final board and answers. If these are equal, either dialect will do."""
     skipped_cost: float = 0
-    """For titles, and for comments that may hide a part of a position."""
+    """The cost of skipped text: titles, and comments that may really be part of a position."""
     doubt_cost: float = 0
-    """For tokens that are legal, but more likely belong to another dialect."""
+    """The cost of tokens that are valid here, but more likely belong to another dialect."""
     has_loose_operations: bool = False
+    """Whether words with no moves and no semicolon were read as EPD operations."""
     is_stopped: bool = False
     """Whether a fatal error ended the reading."""
 
     @cached_property
     def cost(self) -> float:
-        """The cost in edits. That of the later errors is estimated from the first ones."""
+        """The total cost in edits. Only the first errors are measured; the rest get their mean."""
         measured = self.errors[:_MAX_MEASURED_ERRORS]
         costs = [self._error_cost(error) for error in measured]
         for index, (first, second) in enumerate(pairwise(measured)):
@@ -64,11 +65,18 @@ class Trial:
         return error_cost + self.skipped_cost + self.doubt_cost
 
     def has_telltale(self) -> bool:
-        """Return whether the dialect has a telltale sign. It is tried only if the text has that."""
+        """Return whether the dialect has a `telltale` rule.
+
+        Such a dialect gets a trial only if that rule matches somewhere in the text.
+        """
         return "telltale" in self.dialect.grammar.layout_names
 
     def is_all_in_standard_form(self) -> bool:
-        """Return whether all its errors are of chess, in moves spelt as the dialect writes them."""
+        """Return whether the sample is written as the dialect would write it.
+
+        Errors such as an illegal move are allowed. Unreadable tokens, errors in the structure of
+        a game, and errors in a move whose text the dialect would not write are not.
+        """
         is_written = self.dialect.reader.lexer.recovery.is_written
         return ir.ERROR not in self.kinds and all(
             is_written(error.span.text())
@@ -84,6 +92,7 @@ class Trial:
         return self.dialect.read(first.span.text() + second.span.text()).kind != ir.ERROR
 
     def _error_cost(self, error: PendingDiagnostic) -> float:
+        """Return the number of edits that one error stands for."""
         grammar, token, text = self.dialect.grammar, error.instruction, error.span.text()
         if isinstance(token, ir.MoveNumber):
             return statement_cost(grammar, text)
@@ -112,6 +121,7 @@ class Trial:
         return max(edits + sum(visible_length(rest.token_text(index)) for index in unread), 1)
 
     def add_game(self, game: PlayedGame, is_cut_off: bool) -> None:
+        """Record a played game. With `is_cut_off`, the sample may end in the middle of it."""
         self._add_tokens(game.raw)
         for problem in game.diagnostics:
             if not problem.is_error:
@@ -134,7 +144,7 @@ class Trial:
             elif token.kind == ir.TITLE or (token.kind == ir.COMMENT and has_doubtful_comments):
                 self.skipped_cost += _skipping_cost(buffer.token_text(index))
             elif isinstance(token, ir.Operation) and not (token.moves or ir.PUNCTUATION in kinds):
-                # Any words after a position pass for an operation, if no semicolon is needed.
+                # If the semicolon is optional, any words after a position parse as an operation.
                 text = buffer.token_text(index)
                 self.doubt_cost += _skipping_cost(text) if ir.SET_UP in kinds else len(text)
                 self.has_loose_operations = True
@@ -147,7 +157,7 @@ class Trial:
 
 
 def run_trial(dialect: Dialect, interpreter: Interpreter, sample: str, is_whole: bool) -> Trial:
-    """Play a sample. Unless it `is_whole`, its last game may go on in the input."""
+    """Play a sample in a dialect. `is_whole` says that the sample is the entire input."""
     trial, games = Trial(dialect), dialect.reader.read_text(sample)
     for game in games:
         trial.add_game(interpreter.play(game), not is_whole and game is games[-1])

@@ -25,16 +25,16 @@ _VALUES_REMEMBERED = 4_096
 
 
 class FieldOptions(NamedTuple):
-    """What the user has said, and what a file's first records have shown, of its fields."""
+    """How to read a file's fields, as the user has set it or the first records have shown."""
 
     is_table: bool
     moves_column: str | None = None
     variant_names_rules: bool = False
-    """Whether a `variant` field names the rules, even where its value is not one that we know."""
+    """Whether a `variant` field holds a chess variant, even an unknown one, and not an opening."""
     fen_is_final: bool = False
     """Whether a `fen` field holds the last position of each game, and not the first."""
     wants_all_tags: bool = True
-    """If not, only the tags with a meaning and those that errors quote are made."""
+    """Whether to make every tag, or only `TAGS_WITH_MEANING` and those that errors quote."""
 
 
 class _Rule(NamedTuple):
@@ -48,7 +48,10 @@ class _Rule(NamedTuple):
 
 
 class FieldMap:
-    """The rules for records with these field names, of which `objects` hold further fields."""
+    """Makes the tags of any record that has the field names `names`.
+
+    `objects` lists those of the fields whose values are nested objects.
+    """
 
     def __init__(
         self, names: tuple[str, ...], objects: tuple[str, ...], options: FieldOptions
@@ -68,12 +71,16 @@ class FieldMap:
         pairs = [(name, _tag_name(name)) for name in others if name not in objects]
         standard = {tag.lower(): tag for tag in field_rules()["tags"]}
         self._others = [(field, tag) for field, tag in pairs if tag.lower() not in standard]
+        # These fields are named like a standard tag, though their values may not be valid for it.
         self._namesakes = [
             (field, tag, standard[tag.lower()]) for field, tag in pairs if tag.lower() in standard
         ]
 
     def tags(self, record: Fields) -> tuple[dict[str, str], dict[str, str]]:
-        """Return a record's tags and, for those that a rule has made, the path of their field."""
+        """Return a record's tags, and a dict from tag names to the paths of their source fields.
+
+        The second dict covers only the tags that came from a rule or from an object of tags.
+        """
         tags, origins = {}, {}
         for field in self._tag_objects:
             for name, value in record[field].items():
@@ -100,6 +107,7 @@ class FieldMap:
         return tags, origins
 
     def _find_site(self, folded_names: set[str]) -> dict[str, Any]:
+        """Return the section of fields.toml for the site that uses these field names, or {}."""
         for site in field_rules()["sites"].values():
             if any(folded_names.issuperset(map(fold, names)) for names in site["known_by"]):
                 return dict(site)
@@ -118,6 +126,7 @@ class FieldMap:
         return [(tag, rules) for tag, rules in made if rules]
 
     def _make_rule(self, given: str | dict[str, Any]) -> _Rule | None:
+        """Compile a rule of fields.toml, or return None if the records lack one of its fields."""
         rule: dict[str, Any] = {"field": given} if isinstance(given, str) else given
         names = rule.get("field", [])
         paths = [self._find_path(name) for name in ([names] if isinstance(names, str) else names)]
@@ -134,7 +143,7 @@ class FieldMap:
         return _Rule(read, convert, ".".join(paths[0]) if paths else "")
 
     def _find_path(self, name: str) -> tuple[str, ...]:
-        """Return the keys that lead to a field of a rule, or none if the records cannot have it."""
+        """Return the keys that lead to a named field, or () if the records cannot have it."""
         if fold(name) in self._names:
             return (self._names[fold(name)],)
         path = tuple(re.split("[._]", name))
@@ -153,13 +162,16 @@ def field_map(record: Fields, options: FieldOptions) -> FieldMap:
 
 
 def names_variant(record: Fields) -> bool:
-    """Whether a record has a `variant` field whose value names rules, and not an opening."""
+    """Return whether a record's `variant` field holds a chess variant, and not an opening."""
     values = (value_text(value) for name, value in record.items() if fold(name) == "variant")
     return any(value and VALUE_TYPES["variant"](value) for value in values)
 
 
 def _make_reader(paths: list[tuple[str, ...]], unless: str | None) -> Callable[[Fields], Any]:
-    """Return a function that reads one field's value, or a tuple of the texts of several."""
+    """Return a function that reads a record's value at one path, or a tuple of texts for several.
+
+    That function returns None if the field named by `unless` has a value.
+    """
     if unless is not None:
         read = _make_reader(paths, None)
         return lambda record: None if record.get(unless) else read(record)
@@ -200,7 +212,11 @@ def _convert(
 
 
 def _keep_namesake(tags: dict[str, str], name: str, standard: str, value: str) -> None:
-    """Keep a field that is named like a standard tag, without giving it that tag's meaning."""
+    """Store a field that is named like a standard tag, but that the tag's rules did not use.
+
+    The value goes under another name if it could change how the game is read, or if the standard
+    tag is already set. For example, a `result` of "win" does not become the Result tag.
+    """
     if not value or tags.get(standard) == value:
         return
     if standard == "Result":
@@ -214,5 +230,5 @@ def _keep_namesake(tags: dict[str, str], name: str, standard: str, value: str) -
 
 @lru_cache(1_024)
 def _tag_name(field: str) -> str:
-    """Return a field's name as a tag can have it."""
+    """Turn a field's name into a valid tag name."""
     return re.sub(r"\W+", "_", field.strip()).strip("_") or "_"

@@ -1,8 +1,11 @@
-"""Turns a record into a raw game: its moves go through a grammar, and its other fields become tags.
+"""Turns a CSV, JSON or Parquet record into a raw game.
 
-Each record is tokenized on its own, so no mistake in one can spill into the next. The text of its
-token buffer has a line for each field that may be wrong (the position, the variant and the result),
-and then the moves. All other tags and annotations are tokens without any text.
+The moves are tokenized by a dialect, and the other fields become tags. Each record is tokenized on
+its own, so a mistake in one cannot affect the next.
+
+A diagnostic needs text to point at. So the token buffer's text has a line for each tag that can
+cause one (Variant, FEN and Result), followed by the moves. The other tags, and annotations that
+come from other fields, are tokens of length zero.
 """
 
 import re
@@ -34,12 +37,15 @@ from chesslang.sources.site_comments import site_comments
 
 BAD_RECORD = "bad-record"
 
-_MAY_HAVE_TAGS = re.compile(r"\[(?!%)")  # A quick test, which the lexer then settles.
+_MAY_HAVE_TAGS = re.compile(r"\[(?!%)")  # A cheap first test. The lexer has the last word.
 _FIRST_TAG_WITHIN = 2_000  # Characters. Only comments may stand before it.
 
 
 class _RecordText(OriginalText):
-    """Gives a record's saved text as the source of its game. Of several games, only one gets it."""
+    """Supplies a record's original text as the source of its game.
+
+    If the record holds several games, the first to ask gets the whole text and the rest get "".
+    """
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -74,7 +80,7 @@ class RecordParser:
         self._split = dialect.reader.split
 
     def parse(self, record: Record) -> list[RawGame] | Diagnostic:
-        """Return the record's game, or the reason why it has none."""
+        """Return the record's raw games, of which there is usually one, or an error."""
         fields = record.fields
         name = find_moves(fields, self._options.moves_column)
         if name is None:
@@ -96,9 +102,8 @@ class RecordParser:
         buffer.original_text = _RecordText(record.text)
         raw_games = self._split(buffer)
         if raw_games[-1].opener < 0 and len(raw_games) == 1:
-            _prepend(
-                buffer, [ir.SetUp()], [0], [0]
-            )  # With neither tags nor moves, it is still a game.
+            # A record with neither tags nor moves still counts as a game.
+            _prepend(buffer, [ir.SetUp()], [0], [0])
             raw_games = self._split(buffer)
         return raw_games
 
@@ -137,7 +142,11 @@ class RecordParser:
         return buffer
 
     def _add_missing_tags(self, buffer: TokenBuffer, record: Record) -> None:
-        """Add the other columns to a whole game. They never change how it is played."""
+        """Add a row's other columns as tags, when its moves column holds a game with its own tags.
+
+        The game's own tags take precedence. A FEN or Variant column is renamed, so that it cannot
+        change how the game is played.
+        """
         tags = field_map(record.fields, self._options).tags(record.fields)[0]
         header = takewhile(_is_in_header, buffer.instructions)
         own_names = {token.name.lower() for token in header if isinstance(token, ir.Tag)}
@@ -159,7 +168,7 @@ class RecordParser:
         site: dict[str, Any],
         fields: dict[str, Any],
     ) -> None:
-        """Add what a list of moves says besides its moves, and what a site keeps beside them."""
+        """Add the annotations from a list of moves, and a site's clocks, analysis and result."""
         if self._wants_comments and "clocks" in site and not annotations:
             annotations = site_comments(fields.get(site["clocks"]), fields.get(site["analysis"]))
         if annotations:
@@ -178,7 +187,7 @@ def _is_in_header(token: ir.Instruction) -> bool:
 
 
 def _has_tags(buffer: TokenBuffer) -> bool:
-    """Whether the text of a field is a whole game, with tags of its own."""
+    """Return whether the tokens start with a tag, apart from comments and escape lines."""
     for token in buffer.instructions:
         if token.kind == ir.TAG or not _is_in_header(token):
             return token.kind == ir.TAG
