@@ -1,10 +1,13 @@
-"""Decides which edits of the best hypothesis are sure, and finds the rivals of the others.
+"""Decides which edits of the best hypothesis are sure, and lists the alternatives to each.
 
-An edit is sure if three things hold:
+An edit's *rivals* are the edits that other hypotheses make in its place. An edit is *sure* if:
 
-1. It has a chance of at least `SURE`, against both the other hypotheses and unknown damage.
-2. The search for its rivals was finished.
-3. If it keeps little of the text, enough legal moves follow it.
+1. Its probability is at least `SURE`, allowing for both the other hypotheses and the possibility
+   of damage that the error model does not cover (see `unknown_damage`).
+2. The search for its rivals did not run out of steps.
+3. Enough legal moves follow it, if its moves are largely guessed rather than read from the text.
+
+Costs are negative log probabilities, in tenths of a nat.
 """
 
 from collections.abc import Iterable
@@ -14,14 +17,14 @@ from chesslang.repair.move_change import MoveChange
 from chesslang.repair.ranking import SURE, EditKey, RepairSearch
 
 _MIN_RIVAL_SHARE = 0.02  # A rival is listed if it has this share of the edit's own chance.
-_SMALL_SLIP = 65
-_INVENTED_MOVE = 30  # How much more than a small slip it is, to supply a whole move.
+_SMALL_SLIP = 65  # The cost of a typical typo.
+_INVENTED_MOVE = 30  # What guessing a whole move counts for, in `_invention`.
 _NEARBY_PLIES = 8
 _CREDIT_PER_PLY = 10
 
 
 def judge_edits(search: RepairSearch) -> list[MoveChange]:
-    """Give each edit of the best hypothesis its chance and its rivals, and say if it is sure."""
+    """Return each edit of the best hypothesis with its probability, rivals and sureness."""
     keys = [{edit.key() for edit in entry.hypothesis.edits} for entry in search.ranked]
     changes = []
     for edit in search.best.edits:
@@ -55,7 +58,7 @@ def judge_edits(search: RepairSearch) -> list[MoveChange]:
 
 
 def trust_in(search: RepairSearch, edit: Edit) -> float:
-    """Return the chance that an edit is not an effect of unknown damage."""
+    """Return the probability that the failure behind an edit is not due to unknown damage."""
     doubts = (chain.chance for chain in search.chains if chain.casts_doubt_on(search.problem, edit))
     return 1 - max(doubts, default=0)
 
@@ -63,7 +66,10 @@ def trust_in(search: RepairSearch, edit: Edit) -> float:
 def merge_equal_edits(
     search: RepairSearch, edits: Iterable[tuple[Edit, Hypothesis, float]], trust: float = 1
 ) -> list[MoveChange]:
-    """Add up the chances of equal edits in several hypotheses. The likeliest comes first."""
+    """Merge the edits that several hypotheses share, and return them with the likeliest first.
+
+    The probabilities of equal edits are added up, and multiplied by `trust`.
+    """
     first: dict[EditKey, tuple[Edit, Hypothesis]] = {}
     chances: dict[EditKey, float] = {}
     for edit, hypothesis, chance in edits:
@@ -74,14 +80,18 @@ def merge_equal_edits(
 
 
 def _is_borne_out(search: RepairSearch, edit: Edit) -> bool:
-    """Say whether the moves after an edit speak for it. Near the end, much can be made legal."""
+    """Return whether enough legal moves follow an edit to confirm it.
+
+    The more of it and of the edits near it is guessed, the more moves are needed. Near the end of
+    a line, almost any guess is legal.
+    """
     edits = search.best.edits
     invented = {
         other: _invention(search, other)
         for other in edits
         if abs(other.ply - edit.ply) <= _NEARBY_PLIES
     }
-    # We vary one edit at a time, so two invented moves close together may have an alternative that
+    # The search varies one edit at a time, so two guesses close together may have a rival that
     # was never tried. That does not apply if they are the only edits.
     close_inventions = sum(
         cost >= _INVENTED_MOVE and abs(other.ply - edit.ply) < 4 for other, cost in invented.items()
@@ -94,7 +104,7 @@ def _is_borne_out(search: RepairSearch, edit: Edit) -> bool:
 
 
 def _invention(search: RepairSearch, edit: Edit) -> int:
-    """Measure how much less of the text an edit keeps than the repair of a small slip does."""
+    """Return how much of an edit is guessed rather than read, as its cost above a typical typo."""
     if not edit.taken or search.problem.search_tokens[edit.index].is_blank:
         return _INVENTED_MOVE * len(edit.moves)
     return max(edit.cost - _SMALL_SLIP, 0)

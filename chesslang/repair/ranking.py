@@ -1,13 +1,20 @@
-"""Steers the repair search to the best hypotheses for a line, and gives each its chance.
+"""Directs the repair search for one line, and ranks the hypotheses that it finds by probability.
 
-The search has three stages, and each has its own budget of steps:
+A hypothesis is a set of edits to the text. Its `reach` is the number of tokens that it gets
+through: it is *finished* if that is all of them, and has *failed* otherwise. A failed hypothesis is
+extended by one more edit. *Near* edits, which change an earlier move only in its piece, file or
+rank, are tried before *wide* ones, which may replace it with any move.
 
-1. A best-first search takes up the failed hypothesis that is least behind those that got further,
-   until none could still come close to the best.
-2. If that has not reached the end, a greedy search pushes on, and looks only a little way back.
-3. Each edit of the best hypothesis is left out in turn, to find its rivals.
+The search has three stages, each with its own budget of steps:
 
-A hypothesis that loses to unknown damage is not extended, unless the caller wants a guess.
+1. A best-first search extends the failed hypothesis whose cost compares best with the costs of
+   those that got further. It stops when none could still come close to the best.
+2. If no hypothesis has finished, a greedy search extends the furthest, editing only the last few
+   tokens before each failure.
+3. Each edit of the best hypothesis is left out in turn, to find the alternatives to it.
+
+A hypothesis that is less likely than unknown damage (see `unknown_damage`) is not extended, unless
+the caller wants a guess.
 """
 
 from collections import Counter, defaultdict
@@ -21,12 +28,12 @@ from chesslang.repair.move_prior import MovePrior
 from chesslang.repair.problem import RepairProblem
 from chesslang.repair.unknown_damage import Chain, dead_end, find_chains, find_lost_row
 
-SURE = 0.93  # The chance from which an edit can be sure.
+SURE = 0.93  # The lowest probability at which an edit can count as sure.
 
 _MARGIN = 45  # A hypothesis that is bound to cost this much more than another is not pursued.
-_MARGIN_BEFORE_PRIOR = 75  # It is kept for ranking, since the move prior may still favour it.
+_MARGIN_BEFORE_PRIOR = 75  # The margin for ranking is wider, as the move prior may close the gap.
 _NEAR_EDIT, _WIDE_EDIT = 55, 115  # About the least that one more edit costs, by its kind.
-_REPEAT_PENALTY = 12  # For each other hypothesis that has been taken past the same token.
+_REPEAT_PENALTY = 12  # Added for each hypothesis already extended from the same failure.
 _HORIZON = 14  # A failed hypothesis is compared with those that got this many tokens further.
 _NEAR_WINDOW, _WIDE_WINDOW, _GREEDY_WINDOW = 240, 60, 6  # How many tokens back an edit may be.
 _BEAM_WIDTH = 48
@@ -48,17 +55,20 @@ class Effort(Enum):
 class Ranked(NamedTuple):
     hypothesis: Hypothesis
     chance: float
-    """Its share of the likelihood, among the hypotheses that were found."""
+    """Its probability, normalized over the hypotheses that were found."""
 
 
 class _Failed(NamedTuple):
     hypothesis: Hypothesis
     is_wide: bool
-    """Near edits have been tried, and unrelated moves are next."""
+    """Whether near edits have been tried already, so that wide ones are next."""
 
 
 class RepairSearch:
-    """Runs the whole search when it is made. The result is in `ranked`, and `best` is its first."""
+    """Searches for the repairs of one line. The constructor runs the whole search.
+
+    `ranked` then holds the hypotheses with the best first, and `best` is that first hypothesis.
+    """
 
     def __init__(self, problem: RepairProblem, steps: int, effort: Effort) -> None:
         self.problem = problem
@@ -70,7 +80,7 @@ class RepairSearch:
         # A hypothesis is finished at this index. It is lowered if none can reach the last token.
         self._end = len(problem.tokens)
         self._finished: dict[Moves, Hypothesis] = {}
-        self._failed: dict[int, list[_Failed]] = {}  # By reach, cheapest first.
+        self._failed: dict[int, list[_Failed]] = {}  # By reach. They wait to be extended.
         self._lowest_costs = [INFINITY] * (self._end + 1)  # By reach.
         self._extended: set[tuple[tuple[EditKey, ...], int]] = set()
         self._extensions: Counter[int] = Counter()  # By reach.
@@ -79,14 +89,14 @@ class RepairSearch:
         self.challenged: set[EditKey] = set()
         """The edits of the best hypothesis for which the search for rivals was finished."""
         self.open_orders: set[EditKey] = set()
-        """The swaps of one side's moves, where the other side's may have been swapped as well."""
+        """The edits that swap two moves of one side, where the replies may be swapped too."""
 
         self._steps = self._search.steps_left = steps
         self._furthest = [self._search.follow_text([])]
         self._record(self._furthest)
         self._search_best_first()
         self.gave_up = self._search.steps_left <= 0 and not self._finished
-        """The first stage ran out of steps."""
+        """Whether the first stage ran out of steps before any hypothesis finished."""
         if effort is not Effort.QUICK:
             self._renew_budget()
             self._finish_greedily()
@@ -118,7 +128,11 @@ class RepairSearch:
             self._extend(hypothesis, _WIDE_WINDOW if is_wide else _NEAR_WINDOW, is_wide)
 
     def _most_promising(self) -> _Failed | None:
-        """Find the failed hypothesis that one more edit would leave least behind its rivals."""
+        """Return the failed hypothesis to extend next, or None if none is within `_MARGIN`.
+
+        Each is judged by its cost after one more edit, minus the lowest cost at which any
+        hypothesis has got `_HORIZON` tokens further.
+        """
         # The lowest cost of getting at least as far as each index.
         costs_ahead = list(accumulate(reversed(self._lowest_costs), min))[::-1]
         cost_beyond = max(cost for cost in [0, *costs_ahead] if cost < INFINITY) + _NEAR_EDIT
@@ -156,7 +170,7 @@ class RepairSearch:
         champion = None
         while self._search.steps_left > 0:
             best = self._rank()[0].hypothesis
-            if best is not champion:  # Beside other edits, an edit has other rivals.
+            if best is not champion:  # An edit's rivals depend on the other edits, so start over.
                 champion, self.challenged = best, set()
             stop = self._first_refusal(best)
             waiting = (edit for edit in best.edits if edit.key() not in self.challenged)
@@ -187,13 +201,14 @@ class RepairSearch:
     # Bookkeeping.
 
     def _extend(self, hypothesis: Hypothesis, window: int, is_wide: bool) -> None:
+        """Try one more edit in the `window` tokens before a failure, unless that has been done."""
         key = (tuple([edit.key() for edit in hypothesis.all_edits()]), window)
         if key not in self._extended:
             self._extended.add(key)
             self._record(self._search.get_past(hypothesis, window, is_wide))
 
     def _record(self, hypotheses: list[Hypothesis]) -> None:
-        """Follow new hypotheses through their forks, and file them as finished or failed."""
+        """Play new hypotheses on, branching at ambiguous tokens, and store where each one ends."""
         for hypothesis in self._search.follow_forks(hypotheses, _BEAM_WIDTH, self._margin):
             reach = hypothesis.reach
             self._lowest_costs[reach] = min(self._lowest_costs[reach], hypothesis.cost)
@@ -222,7 +237,7 @@ class RepairSearch:
         return self._first_refusal(hypothesis) == INFINITY
 
     def _first_refusal(self, hypothesis: Hypothesis) -> int:
-        """Return the index from which a hypothesis loses to unknown damage, if it does."""
+        """Return the token index from which unknown damage is the likelier cause, or INFINITY."""
         for chain in find_chains(self.problem, hypothesis.edits):
             # Not even a guess may rewrite the moves after a gap so that they fit those before.
             if chain.is_refused and (chain.is_at_gap or self._effort is not Effort.GUESS):
@@ -256,10 +271,10 @@ class RepairSearch:
         return sorted(ranked, key=standing, reverse=True)
 
     def _prefer_smaller_swaps(self, ranked: list[Ranked]) -> list[Ranked]:
-        """Give the chance of two swapped rows to the swap of one side's moves, if that is enough.
+        """Merge a hypothesis that swaps two whole rows into one that swaps only one side's moves.
 
-        Both agree that those moves are swapped, and both lead to the same position. The other
-        side's order is changed only if the move prior is sure of it.
+        Both agree that this side's moves are swapped, and both lead to the same position. So the
+        smaller swap takes the probability of both, unless the move prior is sure of the larger.
         """
         chances = dict(ranked)
         for large, large_chance in ranked:

@@ -1,17 +1,18 @@
-"""The rival of every repair: something happened here that the error model does not know.
+"""Estimates the probability that a line is damaged in a way that the error model does not cover.
 
-Rows may have been skipped and the rest renumbered, or two games may have been mixed up. Enough
-edits can make any such text legal, and the cheapest set would then win only for want of a better
-candidate. So unknown damage is a candidate too, with a fixed cost.
+For example, two games may have been mixed up. Enough edits can make any such text legal, and the
+cheapest set of them would then win only because nothing competes with it. So "unknown damage" is a
+competing explanation, with a fixed cost.
 
 Edits are compared with it as in a CUSUM test. Each edit adds its cost to a running sum, and each
-token that passes without trouble takes a little off. The edits between two zeros of the sum form
-a chain. One small slip stays far below the fixed cost, and so do slips that are far apart. One
-unrelated move, or several slips close together, does not.
+token between edits subtracts a little, down to zero. The edits between two zeros form a *chain*,
+whose cost is the peak of the sum. One small slip stays far below the fixed cost, and so do slips
+that are far apart. A move that is unrelated to its text, or several slips close together, does not.
 
-One kind of damage often passes for a single small slip: a row is skipped, and the later ones are
-renumbered. Its two moves can seldom be known, so it is never repaired. But it is searched for, and
-if it explains the same failures, it takes its share of the chance from the edits.
+One kind of damage often looks like a single small slip: a *row* of the scoresheet (a move by White
+and Black's reply) is left out, and the later rows are renumbered. The two moves can seldom be
+recovered, so this is never repaired. But it is searched for, and if it explains the same failures,
+it lowers the probability of the edits.
 """
 
 from dataclasses import dataclass
@@ -24,7 +25,7 @@ from chesslang.repair.problem import RepairProblem
 
 _UNKNOWN_DAMAGE = 90  # Like the costs of the edits in a chain, this leaves out `SLIP`.
 _CREDIT_PER_TOKEN = 2
-# Unknown damage may also have caused the failures in so many tokens before its chain.
+# A chain also casts doubt on the edits for failures up to this many tokens before it.
 _LOOKBACK = 36
 
 # What some edits add to a chain, in place of their costs.
@@ -32,12 +33,12 @@ _MISSING_MOVE = 40
 _FILLED_GAP = 70  # This is enough to keep it from being sure.
 _RENUMBERED_GAP = 200
 _RENUMBERED_LAST_ROW = 50
-# A token that cannot be read proves a slip, so only what its repair costs above this counts.
+# An unreadable token certainly has a slip, so its repair adds only the part of its cost above this.
 _PROVEN_SLIP = 90
 
-_LOST_ROW = 130  # For one particular pair of moves at one place.
+_LOST_ROW = 130  # The cost of leaving out one particular pair of moves at one place.
 _LOST_ROW_WINDOW = 75  # How many tokens before the first failure it may be.
-_LOST_ROWS_SAMPLED = 16  # The move prior is too slow for all that fit.
+_LOST_ROWS_SAMPLED = 16  # The move prior is too slow to run on every row that fits.
 
 
 @dataclass
@@ -47,8 +48,9 @@ class Chain:
     start: int
     """The index of the first token that failed."""
     cost: int
-    """The highest that the running sum gets."""
+    """The peak of the running sum. A lost row or a dead end is given a cost on the same scale."""
     is_at_gap: bool = False
+    """Whether it starts where the move numbers show that plies are missing."""
     lost_row: int = 0
     """The number of a row that may have been left out, if that would explain the edits."""
 
@@ -59,9 +61,11 @@ class Chain:
 
     @property
     def is_refused(self) -> bool:
+        """Whether unknown damage is likelier than these edits."""
         return self.cost > _UNKNOWN_DAMAGE
 
     def casts_doubt_on(self, problem: RepairProblem, edit: Edit) -> bool:
+        """Return whether damage here could have caused the failure that an edit repairs."""
         if edit.failure >= self.start:
             return True
         is_near = edit.failure >= self.start - _LOOKBACK and not self.is_at_gap
@@ -69,7 +73,7 @@ class Chain:
 
 
 def dead_end(index: int) -> Chain:
-    """Return the chain for a token that no edit gets past."""
+    """Return a chain that marks unknown damage as certain, at a token that no edit gets past."""
     return Chain(index, 3 * _UNKNOWN_DAMAGE)
 
 
@@ -92,7 +96,11 @@ def find_chains(problem: RepairProblem, edits: list[Edit]) -> list[Chain]:
 
 
 def find_lost_row(problem: RepairProblem, prior: MovePrior, best: Hypothesis) -> Chain | None:
-    """Return a chain for all the slips of a whole line, if one lost row can replace them."""
+    """Return a chain for the alternative that one row was left out, or None if no row fits.
+
+    Inserting the row must make the whole line legal without the edits of `best`, apart from those
+    for slips that the text proves. The likelier that is than `best`, the higher the chain's cost.
+    """
     slips = [
         edit for edit in best.edits if _weight(problem, edit) and not _is_proven(problem, edit)
     ]
@@ -115,7 +123,7 @@ def find_lost_row(problem: RepairProblem, prior: MovePrior, best: Hypothesis) ->
 
 
 def _is_proven(problem: RepairProblem, edit: Edit) -> bool:
-    """Say whether the text alone shows a slip here: it is unreadable, or two sheets differ."""
+    """Return whether an edit's token is unreadable, or differs between the two scoresheets."""
     token = problem.tokens[edit.index]
     is_unreadable = not (token.is_number or problem.search_tokens[edit.index].patterns)
     return is_unreadable or token.other_text not in (None, token.text)
