@@ -1,11 +1,12 @@
 """Puts the boxes of text on a PDF's pages into reading order, as lines and paragraphs.
 
-A PDF only says where each piece of text is drawn. This module
-1. finds the running heads and page numbers, by their repeating from page to page;
-2. divides each page into columns by a recursive XY-cut: it cuts at a vertical gutter, in each
-   horizontal band where no text crosses that gutter;
-3. joins the boxes of a column into rows, and decides how each row ends: in the middle of a
-   sentence, in a deliberate line break, or at the end of a paragraph.
+A PDF only says where each piece of text is drawn. This module:
+
+1. Finds the running heads and page numbers, which repeat from page to page.
+2. Divides each page into columns by a recursive XY-cut. It picks a gutter (an empty vertical strip)
+   and cuts along it, in each horizontal band where no text crosses it.
+3. Joins the boxes of a column into rows, and decides how each row ends: by word wrap, with a
+   deliberate line break, or at the end of a paragraph.
 """
 
 import re
@@ -116,8 +117,8 @@ def _join_row(row: _Row) -> TextBox:
 def _take_running_rows(pages: list[list[_Row]], edge: int, body_size: float) -> list[list[_Row]]:
     """Remove the running heads (`edge` 0) or feet (-1) from the pages, and return them by page.
 
-    A height on the page holds running heads if most of the pages' outermost rows at that height
-    either repeat their words or hold the number of their page.
+    The pages' outermost rows are grouped by their height on the page. A group is removed if most of
+    its rows either repeat the text of another or hold their page's number.
     """
     taken: list[list[_Row]] = [[] for _ in pages]
     for _ in range(2):  # A head may have two lines.
@@ -138,14 +139,21 @@ def _take_running_rows(pages: list[list[_Row]], edge: int, body_size: float) -> 
 
 
 def _stands_apart(rows: list[_Row], edge: int) -> bool:
-    """Whether the first row of a page, or the first two, have a gap after them. -1 is the last."""
+    """Return whether a gap separates a page's outermost one or two rows from the rest.
+
+    `edge` is 0 for the top of the page and -1 for the bottom.
+    """
     outer = [row[0] for row in (rows[:3] if edge == 0 else rows[-3:])]
     gaps = ((above.baseline - below.baseline) / below.size for above, below in pairwise(outer))
     return max(gaps, default=0) > _MARGIN_GAP
 
 
 def _running_marks(text: str, page_index: int) -> set[object]:
-    """Return what a running head would share with those of other pages."""
+    """Return the keys by which a running head is matched with those of other pages.
+
+    One key is the text with its numbers masked. The others are each number minus the page's index,
+    which is the same on every page for a page number.
+    """
     if _GAME_TITLE.match(text):  # A book may have one game on each page.
         return set()
     numbers = [] if any(map(ends_with_move, text.split())) else _NUMBER.findall(text)
@@ -153,7 +161,10 @@ def _running_marks(text: str, page_index: int) -> set[object]:
 
 
 def _split_into_columns(boxes: list[TextBox], cuts: int) -> list[list[TextBox]]:
-    """Divide boxes, which are in the order of the file, into blocks in reading order."""
+    """Divide boxes into blocks in reading order, recursing at most `cuts` levels deep.
+
+    The boxes must be in the order in which the file draws them.
+    """
     if not boxes:
         return []
     bands = _best_division(boxes) if cuts else []
@@ -168,7 +179,10 @@ def _split_into_columns(boxes: list[TextBox], cuts: int) -> list[list[TextBox]]:
 
 
 def _best_division(boxes: list[TextBox]) -> list[_Band]:
-    """Try the gutters that the least text crosses, and use the one that divides the most."""
+    """Return the bands for the gutter that puts the most boxes into columns.
+
+    Only the few gutters that the fewest boxes cross are tried.
+    """
     left, right = min(box.left for box in boxes), max(box.right for box in boxes)
     if right - left < _NARROWEST_PAIR * median(box.size for box in boxes):
         return []
@@ -199,9 +213,10 @@ def _cut_into_bands(rows: list[_Row], order: dict[TextBox, int], gutter: float) 
 
 
 def _are_columns(rows: list[_Row], boxes: list[TextBox], gutter: float) -> bool:
-    """Tell two columns of a page from the columns of a table, such as White's and Black's moves.
+    """Return whether a gutter separates two columns of text, and not two columns of a table.
 
-    They are columns if the file draws one after the other, or if both hold lines of prose.
+    It does if both sides hold lines of prose, or if the file draws one side and then the other. A
+    table, such as one of White's and Black's moves, is drawn row by row.
     """
     lengths = [
         [sum(box.length for box in row if (box.left < gutter) == side) for row in rows]
@@ -223,8 +238,9 @@ def _line_spacing(columns: Iterable[list[TextBox]]) -> float:
 
 
 def _column_lines(column: list[TextBox], spacing: float, body_size: float) -> Iterator[StyledLine]:
+    """Yield a line for each row of a column, with its ending, its indent and any heading style."""
     left, right = min(row.left for row in column), max(row.right for row in column)
-    has_edge = sum(row.right > right - 0.2 * (right - left) for row in column) > 1
+    has_right_margin = sum(row.right > right - 0.2 * (right - left) for row in column) > 1
     starts_line = True
     for row, below in zip(column, [*column[1:], None], strict=True):
         texts = row.texts
@@ -237,7 +253,7 @@ def _column_lines(column: list[TextBox], spacing: float, body_size: float) -> It
         line = StyledLine(texts, "\n" if below else "\n\n")
         if below and _starts_paragraph(row, below, left, spacing):
             line.ending = "\n\n"
-        elif has_edge and is_long and _is_wrapped(row, below, right):
+        elif has_right_margin and is_long and _is_wrapped(row, below, right):
             is_hyphenated = re.search(r"\S[-–]\Z", row.text) and not row.text.endswith("+-")
             line.ending = "" if is_hyphenated else " "
             line.has_soft_hyphen = bool(re.search(r"[^\W\d]{2}(?<!Kt)-\Z", row.text)) and (
@@ -265,8 +281,8 @@ def _is_wrapped(row: TextBox, below: TextBox | None, edge: float) -> bool:
     is_indented = below.left - row.left > _LARGEST_PARAGRAPH_INDENT * row.size
     if "  " in below.text or is_indented or abs(below.size - row.size) > 0.1 * row.size:
         return False
-    weights = [{part.style & BOLD for part in box.texts} for box in (row, below)]
-    # A number is often tied to its move, so the next word may be two.
+    font_weights = [{part.style & BOLD for part in box.texts} for box in (row, below)]
+    # A move number is often kept on one line with its move, so the two count as one word.
     word = re.match(r"[\W\d]*\S*", below.text)
     width = (below.right - below.left) * ((word.end() if word else 0) + 2) / len(below.text)
-    return row.right + width > edge and not weights[0].isdisjoint(weights[1])
+    return row.right + width > edge and not font_weights[0].isdisjoint(font_weights[1])

@@ -1,6 +1,10 @@
-"""A beam search for the main lines among a document's fragments.
+"""Finds the main lines of the games in a document, by a beam search over its fragments.
 
-The search reads the fragments once, in order. It keeps a *beam* of the best few states, each of
+A *fragment* is a run of printed moves that belongs to a main line either whole or not at all. A
+*preamble* is a block of tags or a diagram, from which a game may start. Fragments that belong to no
+main line are *notes*.
+
+The search reads the fragments once, in order. It keeps a beam of the best few states, each of
 which is one way to divide the text so far into games and notes. Every state may skip the next
 fragment or continue its game with it, and the fragment may also start a new game after the best
 state. At the end, the best state's chain of parents gives the games.
@@ -25,7 +29,7 @@ _MOST_LEGAL_STATES, _MOST_UNCHECKED_STATES = 20, 5
 _MOST_STATES_PER_PLY = 4
 _SCORE_MARGIN = 80.0  # A state this far below the best is dropped.
 _SHORTEST_LINE = 4  # Fewer plies than this only name an opening.
-# These count characters.
+# These distances are in characters.
 _FARTHEST_FRAGMENT = 20_000
 _FARTHEST_FROM_POSITION = 1_500
 _NEARBY = 200
@@ -43,7 +47,7 @@ class GamePath:
 
     @cached_property
     def score(self) -> float:
-        """The score of this game alone, with its first fragment counted in full."""
+        """The search score of this game alone, without the cap and penalty for starting a game."""
         first = self.states[0]
         later = self.states[-1].score - first.score
         return score_moves(first.fragment, first.moves, first.legal_count) + later
@@ -85,6 +89,7 @@ class GamePath:
 def find_paths(
     text: str, fragments: list[Fragment], preambles: list[Preamble], breaks: SectionBreaks
 ) -> list[GamePath]:
+    """Return the games of the best-scoring division of a document, in their order."""
     search, waiting = _BeamSearch(text, breaks), preambles[::-1]
     for fragment in fragments:
         while waiting and waiting[-1].start < fragment.start:
@@ -105,7 +110,7 @@ class _BeamSearch:
     def read_preamble(self, preamble: Preamble) -> None:
         last = self._preamble
         if last and last.has_tags and not preamble.has_tags and preamble.start - last.end < _NEARBY:
-            return  # This is a diagram of a game that has its tags.
+            return  # A diagram just below a game's tags belongs to that game.
         self._preamble, self._best_before_preamble = preamble, self._best
         if preamble.has_tags:
             self._beam = []
@@ -140,10 +145,10 @@ class _BeamSearch:
         return self._best.score if self._best else 0
 
     def _prune(self, states: list[BeamState]) -> list[BeamState]:
-        """Keep the best states.
+        """Return the best states, without duplicates and without games that have ended.
 
-        A state with an unknown position accepts any fragment and would crowd out the others, so
-        such states have a beam of their own.
+        After a misprint a state's position is unknown. It then accepts any fragment and would crowd
+        out the others, so the number of such states has a separate limit.
         """
         legal, unchecked = list[BeamState](), list[BeamState]()
         per_ply, seen = Counter[int](), set[object]()
@@ -161,28 +166,29 @@ class _BeamSearch:
                 (legal if state.lines else unchecked).append(state)
         return legal[:_MOST_LEGAL_STATES] + unchecked[:_MOST_UNCHECKED_STATES]
 
-    def _is_ended_by(self, state: BeamState, opening: Fragment) -> bool:
-        """Whether a fragment from move 1 starts the next game, and is not quoted in a note."""
-        plies = len(opening.sequence.moves)
-        is_divided = self._is_divided(state.fragment, opening)
+    def _is_ended_by(self, state: BeamState, fragment: Fragment) -> bool:
+        """Return whether a fragment from move 1 ends a state's game, rather than being a note."""
+        plies = len(fragment.sequence.moves)
+        is_divided = self._is_divided(state.fragment, fragment)
         if state.usual_formatting():
-            starts_line = opening.formatting & LEADING and plies >= _SHORTEST_LINE
-            is_mention = not (starts_line or opening.formatting & IN_ROW or is_divided)
-            return state.looks_like(opening) and not is_mention and plies + state.ply_count > 2
-        is_apart = opening.formatting & (PROMINENT | LEADING) or is_divided
+            starts_line = fragment.formatting & LEADING and plies >= _SHORTEST_LINE
+            is_mention = not (starts_line or fragment.formatting & IN_ROW or is_divided)
+            return state.looks_like(fragment) and not is_mention and plies + state.ply_count > 2
+        is_apart = fragment.formatting & (PROMINENT | LEADING) or is_divided
         return plies >= _SHORTEST_LINE and bool(is_apart)
 
     def _is_quoted(self, state: BeamState, host: BeamState) -> bool:
-        """Whether a state's game is only a note's other way to reach the position of `host`."""
-        opening, before = state.first_fragment, host.parent
-        if before is None or not host.lines or opening.start < before.fragment.end:
+        """Return whether a state's game is only a transposition, quoted in a note to `host`."""
+        first, before = state.first_fragment, host.parent
+        if before is None or not host.lines or first.start < before.fragment.end:
             return False
-        if opening.is_prominent or self._is_divided(before.fragment, opening):
+        if first.is_prominent or self._is_divided(before.fragment, first):
             return False
         is_same = any(line.position.cells == host.lines[0].position.cells for line in state.lines)
-        return is_same and (before.looks_like(host.fragment) or not opening.formatting & LEADING)
+        return is_same and (before.looks_like(host.fragment) or not first.formatting & LEADING)
 
     def _is_divided(self, first: Fragment, second: Fragment) -> bool:
+        """Return whether a heading stands between two fragments."""
         return self._breaks.headings.any_between(first.end, second.start)
 
     def _new_games(self, fragment: Fragment, successors: list[BeamState]) -> Iterator[BeamState]:
@@ -208,7 +214,7 @@ class _BeamSearch:
             yield state
 
     def _applies(self, preamble: Preamble, fragment: Fragment, successors: list[BeamState]) -> bool:
-        """Whether a game that starts with a fragment could still start from a preamble."""
+        """Return whether a game that starts with a fragment may still use a preamble."""
         gap = (preamble.end, fragment.start)
         distance = fragment.start - preamble.end
         if preamble.has_tags:
@@ -220,9 +226,10 @@ class _BeamSearch:
         return distance < farthest and not self._breaks.headings.any_between(*gap)
 
     def _goes_on_past(self, diagram: Preamble, state: BeamState) -> bool:
-        """Whether a state continues the best game with the right number, past a diagram.
+        """Return whether a state continues the best game across a diagram, at the expected ply.
 
-        The diagram then only shows that game, even if a misprint has made its position unknown.
+        If so, the diagram illustrates that game and does not start a new one. This holds even if a
+        misprint has made the game's position unknown.
         """
         parent, fragment = state.parent, state.fragment
         best = self._best_before_preamble

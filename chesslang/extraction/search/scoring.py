@@ -1,8 +1,8 @@
-"""The states of the beam search, the transitions between them, and their scores.
+"""Defines the states of the beam search, the transitions between them, and their scores.
 
-Legality cannot choose the main line, since a note's variation is legal too. So each ply scores more
-the more prominent its formatting is, and a fragment scores lower if its formatting differs from the
-main line so far.
+Legality cannot identify the main line, since the variations in notes are legal too. So formatting
+decides: a ply scores more if it is printed prominently, as in bold or in a row of its own, and a
+fragment is penalized if it is formatted differently from the main line so far.
 """
 
 from collections.abc import Iterator
@@ -37,8 +37,8 @@ _RESULT_BONUS = 2.0
 
 # The penalties.
 _NEW_GAME = 2.0
-_UNUSUAL_FORMATTING = 2.0  # For each usual bit that is missing, times its weight and its streak.
-_HYPOTHETICAL = 2.5
+_UNUSUAL_FORMATTING = 2.0  # Times the weight and the streak of each formatting bit it lacks.
+_HYPOTHETICAL = 2.5  # For moves that come with words such as "if" or "was better".
 _UNNUMBERED = 2.0
 _MID_SEQUENCE = 3.0  # For joining a sequence after its start.
 _MISNUMBERED = 3.0
@@ -48,7 +48,7 @@ _ILLEGAL_IN_PROSE = 4.0
 _SLIGHT = 0.5
 
 _LONGEST_STREAK, _BROKEN_STREAK = 5, -3
-# These count plies.
+# These lengths are in plies.
 _SMALL_GAP = _MOST_REPEATED = 4
 _LONG_LINE = 6
 
@@ -66,23 +66,32 @@ class BeamState:
     legal_count: int
     """How many of those are legal."""
     lines: list[Line]
-    """The readings of the game. After a misprint there are none, and only the numbers guide."""
+    """One line for each way to resolve the game's ambiguous moves.
+
+    After a misprint this is empty: the position is unknown, and only move numbers can be checked.
+    """
     due_ply: int
     """The ply that the next fragment should start at, as the document's numbers count."""
     ply_count: int
     score: float
     """The score of the whole document so far."""
     streaks: tuple[int, ...]
-    """For each bit of formatting, how many fragments in a row have had it."""
+    """For each formatting bit, a count that rises with each fragment that has it.
+
+    A fragment without the bit resets it to `_BROKEN_STREAK`, which is below zero.
+    """
     missing_plies: int = 0
     """How many plies the document leaves out before these moves."""
     preamble: Preamble | None = None
     lowest_ply_score: float = 0.0
-    """After skipping a bold move with the right number, a plain one may not take its place."""
+    """The least that a ply of the next fragment must score.
+
+    Once a bold move with the expected number has been skipped, a plain one may not replace it.
+    """
     has_skipped_move: bool = False
-    """It has skipped a move with the right number, so another such move is probably a note's."""
+    """Whether it skipped a move with the expected number. A later one is then probably a note."""
     has_left_sequence: bool = False
-    """It has skipped the next move of its own sequence, which is even stronger evidence."""
+    """Whether it skipped the move printed right after its last one, a stronger sign of the same."""
 
     @property
     def is_first(self) -> bool:
@@ -94,7 +103,7 @@ class BeamState:
         return sum(bit for bit, streak in pairs if streak > 0) & PROMINENT
 
     def looks_like(self, fragment: Fragment) -> bool:
-        """Whether a fragment is made prominent in the same way as the game."""
+        """Return whether a fragment is marked as the main line has been: in bold, or in a row."""
         usual = self.usual_formatting()
         return bool(fragment.formatting & (IN_BOLD if usual & IN_BOLD else usual))
 
@@ -115,7 +124,10 @@ class BeamState:
 
 
 def score_moves(fragment: Fragment, moves: list[PrintedMove], legal_count: int) -> float:
-    """Score a fragment's moves. A move that cannot even be read counts half of an unchecked one."""
+    """Return the score of some moves of a fragment, of which the first `legal_count` are legal.
+
+    Each later move earns `_UNCHECKED_SHARE` of a legal one's score, or half that if unreadable.
+    """
     readable = sum(move.token.kind == ir.MOVE for move in moves[legal_count:])
     unchecked = _UNCHECKED_SHARE * (readable + len(moves) - legal_count) / 2
     return _PLY_SCORES[fragment.formatting] * (legal_count + unchecked)
@@ -162,7 +174,7 @@ def _extend_streaks(streaks: tuple[int, ...], fragment: Fragment) -> tuple[int, 
 
 
 class Transition:
-    """The ways in which the game of one state can go on with one fragment."""
+    """Generates the states that result from continuing one state's game with one fragment."""
 
     def __init__(
         self, text: str, breaks: SectionBreaks, state: BeamState, fragment: Fragment
@@ -171,10 +183,12 @@ class Transition:
         self._state, self._fragment = state, fragment
         self._gap = (state.fragment.end, fragment.start)
         self._is_adjacent = fragment.previous is state.fragment
-        # Such a fragment belongs to the game even if it is not legal.
+        # A fragment that directly follows the game's moves, or is formatted like them, is taken
+        # to belong to the game even if its moves are illegal.
         self._belongs = self._is_adjacent or state.looks_like(fragment)
 
     def successors(self) -> Iterator[BeamState]:
+        """Yield a state for each way in which the fragment can continue the game."""
         fragment, belongs = self._fragment, self._belongs
         ply, due = fragment.ply, self._state.due_ply
         if _PLY_SCORES[fragment.formatting] < self._state.lowest_ply_score:
@@ -191,6 +205,7 @@ class Transition:
             yield from self._out_of_turn(ply)
 
     def _without_number(self) -> Iterator[BeamState]:
+        """Yield the states for a fragment that has no move number."""
         fragment = self._fragment
         # A document that prints its moves in bold may print the names of squares in bold too.
         is_alone = len(fragment.sequence.moves) == 1 and not fragment.formatting & IN_ROW
@@ -204,7 +219,10 @@ class Transition:
         return self._advance(_UNNUMBERED + _WEIGHTS[IN_ROW] * self._belongs, may_fail=belongs)
 
     def _out_of_turn(self, ply: int) -> Iterator[BeamState]:
-        """Try that the document repeats its last moves, misprints a number or leaves moves out."""
+        """Yield the states for a fragment whose move number is not the expected one.
+
+        The document may repeat its last moves, misprint the number, or leave some moves out.
+        """
         state, fragment = self._state, self._fragment
         jump = ply - state.due_ply
         if fragment.formatting & (PROMINENT | LEADING) and self._repeats_moves(-jump):
@@ -221,6 +239,7 @@ class Transition:
             yield from self._advance(_MISNUMBERED, missing=jump)
 
     def _may_follow_gap(self, missing: int) -> bool:
+        """Return whether the fragment may continue the game after `missing` omitted plies."""
         if self._belongs and missing <= _SMALL_GAP:
             return True
         is_line = len(self._fragment.moves) >= _LONG_LINE and not self._fragment.is_hypothetical
@@ -243,7 +262,11 @@ class Transition:
     def _advance(
         self, penalty: float, *, repeated: int = 0, missing: int = 0, may_fail: bool = True
     ) -> Iterator[BeamState]:
-        """Yield the state after the fragment. With `may_fail`, its moves need not be legal."""
+        """Yield the state after the fragment's moves, unless they cannot continue the game.
+
+        The first `repeated` moves are dropped, and `missing` plies are assumed to come before the
+        rest. With `may_fail`, the moves need not be legal, and the position may become unknown.
+        """
         state, fragment = self._state, self._fragment
         moves = fragment.moves[repeated:]
         lines, legal_count = try_moves(state.lines, moves) if not missing else ([], 0)
@@ -295,7 +318,8 @@ class Transition:
     def _formatting_penalty(self) -> float:
         """Return the penalty for a fragment that is not formatted like the game so far.
 
-        It is a tenth as much for the final moves, which books often put in a sentence.
+        If the main line is in bold, the penalty is cut to a tenth for a bold fragment. Otherwise it
+        is cut to a tenth for the game's final moves, which books often put in a sentence.
         """
         state, fragment = self._state, self._fragment
         formatting = fragment.formatting | (IN_ROW | LEADING | INDENTED) * self._is_adjacent
