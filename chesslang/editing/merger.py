@@ -25,17 +25,20 @@ _Annotation = ir.Comment | ir.Nag
 
 @dataclass(slots=True, eq=False)
 class _InputLine:
-    """The main line or a variation of an input game. The dicts are by number of moves played."""
+    """The main line or a variation of an input game.
+
+    `game` is the game's index. The dicts are keyed by how many of the line's moves come before.
+    """
 
     game: int
     result: str | None
-    """None for a variation, whose moves were not played."""
+    """The game's result. It is None for a variation, which does not count in the statistics."""
     moves: list[int]
     annotations: dict[int, list[_Annotation]]
     variations: dict[int, list["_InputLine"]]
 
 
-# An input line, and how many of its moves lead to the position in hand.
+# A cursor is a place in an input line: the line, and the number of its moves before that place.
 _Cursor = tuple[_InputLine, int]
 
 
@@ -53,8 +56,9 @@ class _Collection:
 class Merger:
     """Collects games with `add`, and then makes one tree for each start position.
 
-    Lines are cut after `max_plies` plies, and a move is kept if at least `min_games` games have
-    it, in any line. With `stats`, each move that was played gets a comment on how it scored.
+    Lines are cut after `max_plies` plies. A move is kept if it occurs in at least `min_games`
+    games, in the main line or in a variation. With `stats`, each move from a main line gets a
+    comment with the number of its games and their results.
     """
 
     def __init__(self, max_plies: int | None = None, min_games: int = 1, stats: bool = False):
@@ -71,11 +75,13 @@ class Merger:
     def add(self, game: GameTree) -> None:
         start, tags = game.main_line.start, tags_of_other_moves(game.tags)
         key = (start.variant_name(), position_key(start))
-        games = self._collections.setdefault(key, _Collection(start, tags))
-        games.tags = {name: value for name, value in games.tags.items() if tags.get(name) == value}
-        games.comment_columns |= game.comment_columns()
-        number, result = len(games.main_lines), game.final_result()
-        games.main_lines.append(self._store(game.main_line, number, result, self._max_plies))
+        collection = self._collections.setdefault(key, _Collection(start, tags))
+        collection.tags = {
+            name: value for name, value in collection.tags.items() if tags.get(name) == value
+        }
+        collection.comment_columns |= game.comment_columns()
+        number, result = len(collection.main_lines), game.final_result()
+        collection.main_lines.append(self._store(game.main_line, number, result, self._max_plies))
         if self._plies > MAX_MERGED_PLIES:
             limit = f"more than {MAX_MERGED_PLIES:,} plies"
             raise ChesslangError(f"cannot merge {limit}; limit each game with --max-plies")
@@ -99,17 +105,20 @@ class Merger:
 
     def trees(self) -> Iterator[GameTree]:
         """Yield the merged games, in the order in which their start positions first appeared."""
-        for games in self._collections.values():
-            tree = GameTree(games.start)
-            tree.tags, tree.result = games.tags, ir.UNFINISHED
-            tree.comment_columns().update(games.comment_columns)
-            cursors = [(line, 0) for line in games.main_lines]
+        for collection in self._collections.values():
+            tree = GameTree(collection.start)
+            tree.tags, tree.result = collection.tags, ir.UNFINISHED
+            tree.comment_columns().update(collection.comment_columns)
+            cursors = [(line, 0) for line in collection.main_lines]
             _annotate(tree.main_line, cursors)
             self._extend(tree.main_line, self._partition(cursors), 0)
             yield tree
 
     def _extend(self, line: Line, groups: list[list[_Cursor]], depth: int) -> None:
-        """Play the first group's move, make variations of the others, and go on to the end."""
+        """Extend a line to its end, given the cursors grouped by their next move.
+
+        At each ply, the first group's move continues the line and the others start variations.
+        """
         check_depth(depth)
         while groups:
             cursors, *others = groups
@@ -187,7 +196,10 @@ def check_mergeable(game: GameTree) -> None:
 
 
 class MergeVisitor(Visitor):
-    """Outputs each game that can be merged. The games cannot be sent between processes."""
+    """Outputs each game that can be merged.
+
+    The outputs are game trees, which cannot be sent between processes.
+    """
 
     needs_annotations = True
 

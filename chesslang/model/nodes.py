@@ -1,7 +1,8 @@
-"""The editable form of a game: a tree with one node for each move.
+"""Defines the editable form of a game: a tree with one node for each move.
 
-A `Game` keeps a variation inside the move that it replaces, as PGN does. Here it is a sibling of
-that move. Only the nesting of variations uses recursion, so a line may be of any length.
+A `Game` keeps a variation inside the move that it replaces, as PGN does. In this tree, the first
+move of a variation is a sibling of that move. The code recurses only into nested variations, so a
+line may be of any length.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,14 +21,14 @@ from chesslang.rules.board import STANDARD_START
 
 
 class _Header:
-    """What the nodes of one tree share: the game without its moves, and its editable tags."""
+    """Holds what all the nodes of a tree share: the game without its moves, and its tags."""
 
     def __init__(self, game: Game) -> None:
         self._game = game
         self.tags = dict(game.tags)
 
     def game(self) -> Game:
-        """Return the game with the tags as they are now, which may give it another start."""
+        """Return the game with the current tags. A new FEN or Variant tag changes its start."""
         if self.tags != self._game.tags:
             self._game = replace(self._game, tags=dict(self.tags))
         return self._game
@@ -69,7 +70,7 @@ class GameNode:
         self.comments: list[str] = list(move.comments) if move else []
         self.glyphs: list[int] = list(move.glyphs) if move else []
         self.starting_comments: list[str] = []
-        """The comments before the move, as a variation may have."""
+        """The comments that stand before the move, such as those that open a variation."""
         # These three hold oddities of PGN, so that a game survives editing exactly as it was.
         self._starting_glyphs: tuple[int, ...] = ()
         self._empty_variations: tuple[Variation, ...] = ()
@@ -107,7 +108,7 @@ class GameNode:
 
     @property
     def clock(self) -> float | None:
-        """The seconds left after the move. This and the next two are kept in `comments`."""
+        """The seconds left after the move, or None. The value is stored in `comments`."""
         return self.move.clock if self._move else None
 
     @clock.setter
@@ -116,7 +117,7 @@ class GameNode:
 
     @property
     def evaluation(self) -> float | None:
-        """In pawns, from White's point of view."""
+        """The evaluation in pawns from White's point of view, or None. It is in `comments`."""
         return self.move.evaluation if self._move else None
 
     @evaluation.setter
@@ -125,7 +126,7 @@ class GameNode:
 
     @property
     def mate(self) -> int | None:
-        """The number of moves to mate, which is negative if Black gives it."""
+        """The number of moves to mate, negative if Black mates, or None. It is in `comments`."""
         return self.move.mate if self._move else None
 
     @mate.setter
@@ -133,15 +134,16 @@ class GameNode:
         self._set_reading(mate=moves)
 
     def _set_reading(self, **reading: Any) -> None:
+        """Rewrite `comments` with a new value for one of `clock`, `evaluation` and `mate`."""
         if self._move is None:
             raise ChesslangError(f"the root has no move, so it has no {min(reading)}")
         self.comments = list(replace(self.move, **reading).comments)
 
     def add(self, move: str | Move, dialect: DialectName = DEFAULT_DIALECT) -> "GameNode":
-        """Return the child for a move, after adding it as the last child if there is none yet.
+        """Add a move as this node's last child, and return that child.
 
-        The child gains any comments and glyphs that come with the move. Raise NotationError if
-        the move is not legal.
+        If a child already has the move, it is returned instead. Either way, the child gains any
+        comments and glyphs that come with the move. Raise NotationError if the move is not legal.
         """
         played, line = self.position._play(move, dialect)
         same = (child for child in self.children if child._move and child._move.uci == played.uci)
@@ -170,6 +172,7 @@ class GameNode:
         self._siblings("removed").remove(self)
 
     def _siblings(self, action: str) -> "list[GameNode]":
+        """Return the parent's list of children, or raise an error that names the `action`."""
         if self._parent is None:
             raise ChesslangError(f"the root cannot be {action}")
         if self not in self._parent.children:
@@ -177,9 +180,10 @@ class GameNode:
         return self._parent.children
 
     def walk(self) -> "Iterator[GameNode]":
-        """Yield this node and all below it, each before its children and first children first.
+        """Yield this node and all its descendants, depth first, in pre-order.
 
-        The tree may be changed on the way. Nodes that are removed before their turn are skipped.
+        The tree may be changed during the walk. A node that has been removed from its parent by
+        the time its turn comes is skipped.
         """
         pending = [self]
         while pending:
@@ -251,6 +255,7 @@ def root_of(game: Game) -> GameNode:
 
 
 def _add_line(parent: GameNode, moves: tuple[Move, ...], depth: int) -> None:
+    """Add a line of moves below a node, with their variations. `depth` is its nesting level."""
     check_depth(depth)
     for move in moves:
         node = parent._add_child(move)

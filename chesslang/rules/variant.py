@@ -1,8 +1,8 @@
-"""The interface behind which the rules of each variant stand.
+"""Defines `Variant`, the base class for the rules of a chess variant.
 
-`Variant` itself is standard chess. A subclass in `rules.variants` states only how it differs, and
-no code outside this package asks which variant a board has: it calls the board and `movegen`,
-which call the methods here. For standard chess they skip those calls, for speed.
+`Variant` itself is standard chess, and a subclass in `rules.variants` overrides only what differs.
+Code outside this package never checks which variant a board has. It calls the board and `movegen`,
+which call the methods here, except that they skip those calls in standard chess, for speed.
 """
 
 from __future__ import annotations
@@ -36,13 +36,13 @@ class Ending(NamedTuple):
 
     status: Status
     winner: int
-    """NO_SIDE for a draw."""
+    """The side that has won, or NO_SIDE for a draw."""
     reason: str
     """A clause such as "White has given three checks"."""
 
 
 class Objection(NamedTuple):
-    """Why the rules refuse a move or a position."""
+    """The reason why a move is illegal or a position is impossible, worded for a diagnostic."""
 
     message: str
     label: str
@@ -50,7 +50,7 @@ class Objection(NamedTuple):
     """The squares to mark on a board."""
     code: str = "impossible-position"
     required_moves: tuple[int, ...] = ()
-    """The moves of which one must be played instead, if the rules compel any."""
+    """The moves that the player must choose from, if the rules force some, such as captures."""
 
 
 class Variant:
@@ -78,7 +78,7 @@ class Variant:
         return self.checks_to_win > 0
 
     def drops(self, position: Board) -> list[int]:
-        """Return the drops to consider, which `allows` then filters."""
+        """Return the pseudo-legal drops. `allows` decides which of them are legal."""
         return []
 
     def allows(self, position: Board, move: int, is_safe: bool) -> bool:
@@ -89,19 +89,22 @@ class Variant:
         return is_safe
 
     def objection(self, position: Board, move: int) -> Objection | None:
-        """Explain why `allows` refuses a move, unless standard chess has the same reason."""
+        """Return why `allows` refuses a move, or None if the reason is as in standard chess."""
         return None
 
     def shelters_king(self, position: Board, square: int, side: int) -> bool:
-        """Return whether a side's king is out of check on a square although it is attacked."""
+        """Return whether a side's king is immune from check on a square, even if it is attacked."""
         return False
 
     def play(self, position: Board, move: int) -> None:
-        """Change a position by a legal move."""
+        """Make a legal move, changing the position in place."""
         position.move_pieces(move)
 
     def ending(self, position: Board) -> Ending | None:
-        """Return how the game has ended by this variant's own rules, not by mate or stalemate."""
+        """Return how the game has ended by a rule of this variant, or None if it has not.
+
+        Checkmate and stalemate are detected elsewhere.
+        """
         return None
 
     def lacks_winning_material(self, position: Board) -> bool:
@@ -111,7 +114,7 @@ class Variant:
         return roles == [KNIGHT] or (set(roles) <= {BISHOP} and len(square_colours(squares)) <= 1)
 
     def flaws(self, position: Board) -> list[Objection]:
-        """Return the reasons why no game could have its pieces placed so."""
+        """Return the reasons why the placement is impossible, such as a missing king."""
         flaws = king_count_flaws(position, WHITE) + king_count_flaws(position, BLACK)
         if len(flaws) == 2 and not flaws[0].squares and not flaws[1].squares:
             flaws = [Objection("there are no kings", "each side has exactly one king", [])]
@@ -134,7 +137,7 @@ def square_colours(squares: list[int]) -> set[int]:
 def king_count_flaws(
     position: Board, side: int, rule: str = "each side has exactly one king"
 ) -> list[Objection]:
-    """Object unless a side has exactly one king."""
+    """Return an objection if a side does not have exactly one king, and else an empty list."""
     if position.cells.count(PIECES[side][KING]) == 1:
         return []
     kings = position.squares_of(side, KING)
@@ -147,7 +150,7 @@ def pawn_flaws(
     forbidden: tuple[int, ...] = END_RANKS,
     rule: str = "no pawn stands on rank 1 or 8",
 ) -> list[Objection]:
-    """Object if a pawn stands on any of the forbidden squares."""
+    """Return an objection if a pawn stands on a forbidden square, and else an empty list."""
     cells = position.cells
     if forbidden is END_RANKS and b"p" not in (cells[:8] + cells[56:]).lower():
         return []  # This is the usual case, found without a loop.

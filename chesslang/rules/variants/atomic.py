@@ -19,7 +19,10 @@ from chesslang.rules.wording import piece_on, player
 
 
 class Atomic(Variant):
-    """Exploding the other king comes before any check, so such a move may ignore one."""
+    """The rules of Atomic chess.
+
+    A move that explodes the enemy king wins at once, so it is legal even if it ignores a check.
+    """
 
     name = "atomic"
     title = "Atomic"
@@ -48,14 +51,17 @@ class Atomic(Variant):
         return Objection(message, label, [king, target, checker], "pinned-piece")
 
     def shelters_king(self, position: Board, square: int, side: int) -> bool:
-        """To capture a king that touches one's own would explode both, so that is no threat."""
+        """Return whether the enemy king is next to the square, or has already exploded.
+
+        A king that touches the enemy king cannot be in check: capturing it would explode both.
+        """
         other_king = position.king_of(1 - side)
         return other_king == OFF_BOARD or other_king in REACH[KING * 64 + square]
 
     def play(self, position: Board, move: int) -> None:
-        is_capture = position.captured_role(move)
+        captured_role = position.captured_role(move)
         position.move_pieces(move)
-        if not is_capture:
+        if not captured_role:
             return
         cells, centre = position.cells, target_of(move)
         cells[centre] = EMPTY
@@ -82,7 +88,7 @@ class Atomic(Variant):
             # Any capture could explode a king, unless there are only bishops that can never meet.
             can_meet = not square_colours(white).isdisjoint(square_colours(black))
             return set(roles) == {BISHOP} and not can_meet
-        # Beside a bare king nothing can explode, and these pieces cannot mate it.
+        # A bare king has no neighbour to be exploded with, and these pieces cannot mate it.
         return roles in ([], [KNIGHT], [BISHOP], [ROOK], [KNIGHT, KNIGHT])
 
     def flaws(self, position: Board) -> list[Objection]:
