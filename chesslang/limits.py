@@ -1,4 +1,4 @@
-"""The sizes past which input is refused. All are far above real use."""
+"""Defines the size limits past which input is refused. All are far above real use."""
 
 from typing import Final
 

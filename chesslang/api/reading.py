@@ -1,4 +1,4 @@
-"""How the library's functions run the pipeline, and how they report problems."""
+"""Runs the pipeline for the library's functions, and reports the problems that it finds."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator

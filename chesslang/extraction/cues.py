@@ -1,4 +1,4 @@
-"""Cues in prose: the words of cues.toml, and the patterns of punctuation that need no words."""
+"""Recognises cues in prose: the words listed in cues.toml, and patterns of punctuation."""
 
 import re
 import tomllib
@@ -39,10 +39,10 @@ _PROSE_FOLLOWS = re.compile(r"[ \n]?[^\W\d]")
 
 
 def is_filler(text: str, start: int, end: int) -> bool:
-    """Whether a span holds only spaces and punctuation, within one paragraph."""
+    """Return whether a span holds only spaces and punctuation, within one paragraph."""
     return bool(FILLER.fullmatch(text, start, end)) and not PARAGRAPH_END.search(text, start, end)
 
 
 def prose_follows(text: str, offset: int) -> bool:
-    """Whether a word starts at an offset, or after one space."""
+    """Return whether a word starts at an offset, or after one space."""
     return _PROSE_FOLLOWS.match(text, offset) is not None

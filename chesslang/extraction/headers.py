@@ -91,7 +91,7 @@ _RATING_IN_BRACKETS = re.compile(rf"\W*(?:[A-Z]{{2,3}},? |{WORDS['rating']}:? )?
 
 
 def is_game_title(line: str, starts_paragraph: bool) -> bool:
-    """Whether a line numbers a game, as "Game 12" does, or names its players."""
+    """Return whether a line numbers a game, as "Game 12" does, or names its players."""
     if re.match(_SIDE_SIGNS["White"], line):
         return _LABELLED_PLAYERS["White"].match(line) is not None
     return starts_paragraph and bool(_NUMBERED_TITLE.match(line) or read_pairing(line))

@@ -1,4 +1,4 @@
-"""Fixes for comments and variations that are not closed, not opened, or nested.
+"""Repairs comments and variations that are unclosed, unopened or wrongly nested.
 
 The missing bracket is tried in each possible place, and the game is parsed again for each. The
 place that leaves the fewest errors and lets the most moves be played wins.

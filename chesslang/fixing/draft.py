@@ -1,4 +1,4 @@
-"""The text of one game while it is being repaired."""
+"""Holds the text of one game while it is being repaired."""
 
 import re
 from collections.abc import Iterable

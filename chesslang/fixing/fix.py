@@ -1,4 +1,4 @@
-"""A fault in a game's text, with the changes that could repair it."""
+"""Describes a fault in a game's text, and the changes that could repair it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Fixes for the moves of a game. Each variation is repaired from its repaired parent."""
+"""Repairs the moves of a game. A variation is repaired after the line that it branches from."""
 
 from dataclasses import replace
 from functools import partial

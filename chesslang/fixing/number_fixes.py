@@ -1,4 +1,4 @@
-"""Fixes for move numbers and counts, once the moves are right. Nothing is played here."""
+"""Repairs move numbers and counts, once the moves are right. It plays no moves."""
 
 import re
 from collections.abc import Iterator

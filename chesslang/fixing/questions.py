@@ -1,4 +1,4 @@
-"""The questions that `fix --interactive` asks about repairs that are not sure."""
+"""Asks the questions of `fix --interactive`, about repairs that are not sure."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Fixes for single tokens that need no position: tags, numbers, results, spaces and commands."""
+"""Repairs the tokens that need no position: tags, numbers, results, spaces and commands."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""One grammar file: its statements as Lark parses them, and diagnostics at a place in it."""
+"""Holds one grammar file as Lark has parsed it, and makes diagnostics that point into it."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Everything that chesslang takes from Lark's private modules. No other module imports them.
+"""Wraps all that chesslang uses of Lark's private modules. No other module imports them.
 
 Lark's public class `Lark` does too much for us. It discards the EBNF tree, which the writer needs,
 and its LALR parser settles conflicts, which loses parses. So we call three of its inner parts:

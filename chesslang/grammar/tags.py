@@ -1,4 +1,4 @@
-"""What a layout says about its tags: which have a meaning, and how their values are written."""
+"""Reads from a layout which tags have a meaning, and how their values are written."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""What the interpreter reports: the problems that it finds and, when asked, each of its steps."""
+"""Defines what the interpreter reports: the problems that it finds and, if asked, its steps."""
 
 from dataclasses import dataclass, field
 

@@ -35,7 +35,7 @@ def compress(path: str, file: BinaryIO) -> AbstractContextManager[BinaryIO]:
 
 
 def may_be_compressed(head: bytes) -> bool:
-    """Whether these bytes are too few to tell."""
+    """Return whether a file's first bytes could still grow into a compression signature."""
     return bool(head) and any(
         len(head) < len(signature) and signature.startswith(head) for signature in _SIGNATURES
     )

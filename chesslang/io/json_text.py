@@ -1,4 +1,4 @@
-"""JSON that is always valid UTF-8 and safe to print."""
+"""Writes JSON that is always valid UTF-8 and safe to print."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Output files, which are written whole or not at all."""
+"""Writes output files atomically: a file is replaced whole or not at all."""
 
 import errno
 import os
@@ -67,7 +67,7 @@ def _open_device(path: str, descriptor: int | None) -> BinaryIO:
 
 
 def _is_writable(path: str) -> bool:
-    """Whether a file may be replaced. A read-only one may not, even by the superuser."""
+    """Return whether a file may be replaced. A read-only one may not, even by the superuser."""
     return os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222 != 0
 
 

@@ -104,7 +104,7 @@ def reporting_read_errors(name: str) -> Iterator[None]:
 
 
 def _is_bad_data(error: Exception) -> bool:
-    """Whether an error is from gzip or bz2, which raise an OSError with no number."""
+    """Return whether an error is from gzip or bz2, which raise an OSError with no number."""
     return isinstance(error, OSError) and error.errno is None and not isinstance(error, ValueError)
 
 

@@ -1,4 +1,4 @@
-"""The visitor that gives games their opening tags on their way to another visitor."""
+"""Adds opening tags to each game, and passes the game on to another visitor."""
 
 from functools import partial
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Named positions, and the search for the last one that a game passes through.
+"""Holds the named opening positions, and finds the last one that a game passes through.
 
 This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """

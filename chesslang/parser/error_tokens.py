@@ -1,4 +1,4 @@
-"""Error tokens for text that no rule of the grammar reads, or that is past a size limit.
+"""Makes the error tokens for text that no grammar rule matches, or that is past a size limit.
 
 Almost every error token costs only the game that it stands in. A fatal one ends the reading.
 """

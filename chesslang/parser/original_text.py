@@ -1,4 +1,4 @@
-"""The input exactly as it was saved, for commands that copy parts of it.
+"""Keeps the input exactly as it was saved, for commands that copy parts of it.
 
 The reader works on normalized text, in which every line ends in a line feed and there is no byte
 order mark. This module maps offsets in that text back to the original.

@@ -1,4 +1,4 @@
-"""Checks that the reader makes on raw games once they are split, before any move is played."""
+"""Checks raw games after they are split and before any move is played."""
 
 import re
 from contextlib import suppress

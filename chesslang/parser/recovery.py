@@ -1,4 +1,4 @@
-"""Error recovery for the lexer, so that one bad word does not derail its neighbours.
+"""Recovers from lexer errors, so that one bad word does not spoil the tokens around it.
 
 The lexer's fast loops take the first end that a move can have, and stop at text that they cannot
 read. Recovery tries the other ends of that text and of the move before it. What is still unreadable

@@ -70,7 +70,7 @@ def _read_part(part: _Part) -> TaskResult | None:
 
 
 def _stands_alone(raw_game: RawGame) -> bool:
-    """Whether a game is read the same by a reader that has seen nothing before it."""
+    """Return whether a game is read the same by a reader that has seen nothing before it."""
     return raw_game.number > 0 and not raw_game.lacks_result_above()
 
 

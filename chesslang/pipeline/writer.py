@@ -1,4 +1,4 @@
-"""The last stage of the pipeline: writes a file of games, or any other output."""
+"""Writes a file of games, or any other output. This is the last stage of the pipeline."""
 
 import codecs
 import io

@@ -1,4 +1,4 @@
-"""The object that reads, plays and writes one dialect, and holds the caches for doing so."""
+"""Defines `Dialect`, which reads, plays and writes one dialect and holds the caches for that."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property

@@ -1,4 +1,4 @@
-"""A rough measure of how well a dialect reads a text, used to shortlist dialects.
+"""Estimates cheaply how well a dialect reads a text, so that detection can make a shortlist.
 
 It needs only a few regexes, whereas a trial needs the dialect's lexer and parser, which take
 far longer to build.

@@ -1,4 +1,4 @@
-"""What a piece of unreadable text costs a dialect in detection.
+"""Measures how far a piece of unreadable text is from being valid in a dialect, for detection.
 
 The unit is one edit: a character that is added, removed or replaced. Text that is nearly a token
 of the dialect costs its edit distance from that token. Other text costs its whole length.

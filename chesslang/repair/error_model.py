@@ -1,4 +1,4 @@
-"""What it costs to have written one thing for another, in tenths of a nat.
+"""Gives each kind of slip its cost, which is a negative log probability in tenths of a nat.
 
 There are two kinds of slip. The writer may get an attribute of the move wrong, and name the next
 file or the other rook. Or a character may be mistyped or misread. Neither kind needs to know a

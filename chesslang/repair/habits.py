@@ -1,4 +1,4 @@
-"""Ways in which a writer departs from the dialect throughout a game.
+"""Finds a writer's habits: the ways in which a whole game departs from its dialect.
 
 A habit is one decision for the whole game, and not a slip in each move. Three are known, and they
 combine: one letter case, another language's piece letters, and naming the captured piece in place

@@ -1,4 +1,4 @@
-"""The data that the repair search works on: tokens, edits and hypotheses.
+"""Defines the data that the repair search works on: tokens, edits and hypotheses.
 
 This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """

@@ -1,4 +1,4 @@
-"""The one way into the repair search, which `check`, `fix` and `extract` all take."""
+"""Repairs one line of moves. `check`, `fix` and `extract` all start the repair search here."""
 
 from collections.abc import Iterable
 from functools import cached_property

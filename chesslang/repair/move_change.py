@@ -1,4 +1,4 @@
-"""One edit of the search, as its callers see it: which moves go, which come, and why."""
+"""Describes one edit of the repair search to its callers: the old moves, the new ones, and why."""
 
 from dataclasses import dataclass
 from functools import cached_property

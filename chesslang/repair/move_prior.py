@@ -1,4 +1,4 @@
-"""How unlike real play a line is, in tenths of a nat.
+"""Estimates how unlikely a line of moves is in real play, as a cost in tenths of a nat.
 
 A wrong repair puts a piece on the wrong square. Both players then seem to overlook that it can be
 taken, or what it could take. Static exchange evaluation finds such oversights, and a piece-square

@@ -1,4 +1,4 @@
-"""One line to be repaired: its tokens as the search needs them, and the price of each reading."""
+"""Prepares one line for the repair search: it builds the tokens, and gives each edit its cost."""
 
 from difflib import SequenceMatcher
 from math import log

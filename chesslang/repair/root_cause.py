@@ -1,4 +1,4 @@
-"""What the rest of a game says about an error: which replacements fit, and where the cause is.
+"""Uses the rest of a game to find the cause of an error, and the replacements that fit.
 
 An illegal move is often the effect of an earlier slip that was itself legal. `check` runs a quick
 repair search to find that slip, and to drop the suggestions that later moves refute.

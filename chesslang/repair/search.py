@@ -1,4 +1,4 @@
-"""The inner loops of the repair search, which try edits on the board.
+"""Tries edits on the board. These are the inner loops of the repair search.
 
 A hypothesis follows the text until a token stops it. If that token can be read in several ways,
 the hypothesis forks, and a beam search follows the forks. If it cannot be read at all, every single

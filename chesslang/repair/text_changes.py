@@ -1,4 +1,4 @@
-"""Changes to the source text, and how a change of moves becomes one."""
+"""Turns a change of moves into edits of the source text."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

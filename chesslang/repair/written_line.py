@@ -1,4 +1,4 @@
-"""The moves and move numbers of a game as text, line by line. Nothing is played here."""
+"""Lists the moves and move numbers of each line of a game as text. It plays no moves."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Whether a game is over, or could be claimed as drawn."""
+"""Decides whether a game is over, or could be claimed as drawn."""
 
 from typing import Literal
 

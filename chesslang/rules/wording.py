@@ -1,4 +1,4 @@
-"""The phrases with which messages name players, pieces and moves."""
+"""Makes the phrases with which messages name players, pieces and moves."""
 
 from __future__ import annotations
 

@@ -110,7 +110,7 @@ def _lacks_header(head: str) -> bool:
 
 
 def _is_own_json(head: str, dialect: Dialect | None, registry: Registry) -> bool:
-    """Whether a text that looks like JSON is left to one of the user's grammars."""
+    """Return whether a text that looks like JSON is left to one of the user's grammars."""
     if dialect is None:
         return _has_own_grammar(head, registry.user_dialects())
     return dialect.grammar.has_named_fields or _has_own_grammar(head, [dialect])
@@ -128,7 +128,7 @@ def _read_head(chunks: Iterator[str], may_wait: bool) -> tuple[str, Iterator[str
 
 
 def _is_own_table(head: str, names: list[str], dialect: Dialect | None, registry: Registry) -> bool:
-    """Whether a CSV file is left to a grammar that describes its columns."""
+    """Return whether a CSV file is left to a grammar that describes its columns."""
     if dialect is None:
         others = [*registry.user_dialects(), *map(registry.dialect, _BUILT_IN_TABLES)]
         return _has_own_grammar(head, others)
@@ -141,7 +141,7 @@ def _is_own_table(head: str, names: list[str], dialect: Dialect | None, registry
 
 
 def _has_own_grammar(head: str, dialects: list[Dialect]) -> bool:
-    """Whether some dialect with a layout of its own can read most of the start of a text."""
+    """Return whether some dialect with a layout of its own can read most of the start of a text."""
     default_layout = built_in_dialect(DEFAULT_DIALECT).grammar.layout
     text = normalize_text(head)
     sample = text[: text.find("\n", _SAMPLE_CHARACTERS) + 1 or len(text)]
@@ -178,7 +178,7 @@ def refuse_prose(
 
 
 def have_one_format(inputs: Inputs) -> bool:
-    """Whether copies of the records of all the inputs would make one sound file together.
+    """Return whether copies of the records of all the inputs would make one sound file together.
 
     That holds for a single file, for CSV files with the same first line, and for files with one
     JSON object on each line.

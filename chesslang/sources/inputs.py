@@ -102,7 +102,7 @@ class Inputs:
                 yield error
 
     def is_one_file(self) -> bool:
-        """Whether there is just one file, which by its name is no archive."""
+        """Return whether there is just one file, which by its name is no archive."""
         return len(self.files) == 1 and suffix_of(input_name(self.files[0])) != ".zip"
 
     def skip(self, name: str, reason: ChesslangError) -> None:
@@ -120,7 +120,7 @@ class Inputs:
         return self._first_reason or ChesslangError(f"there is no file of games in {names}")
 
     def contains(self, file: str | IO[Any]) -> bool:
-        """Whether a path or an open file is the same regular file as one of the inputs."""
+        """Return whether a path or an open file is the same regular file as one of the inputs."""
         status = _status(file)
         if status is None or not stat.S_ISREG(status.st_mode):
             return False

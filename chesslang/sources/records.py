@@ -1,4 +1,4 @@
-"""What the readers of CSV, JSON and Parquet have in common."""
+"""Defines the types and helpers that the readers of CSV, JSON and Parquet share."""
 
 import re
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""One open input, with its compression taken off."""
+"""Defines `Source`, an open input that is decompressed as it is read."""
 
 import io
 from collections.abc import Iterator

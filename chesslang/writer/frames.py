@@ -1,4 +1,4 @@
-"""The fast way to write an ordinary game in a layout like PGN's.
+"""Writes an ordinary game quickly, if its layout is like PGN's.
 
 The games of a file have few different lists of tag names. For each list, the exporter writes one
 game in full, with markers in place of the tags' values and the movetext. What lies between the

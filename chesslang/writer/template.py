@@ -39,7 +39,7 @@ class _Repeat:
 
     @cached_property
     def single_hole(self) -> tuple[str, str, str] | None:
-        """If there is just one hole: the text before it, its name, and the text after it."""
+        """The text before the only hole, its name, and the text after it, or else None."""
         holes = [part for part in self.parts if not isinstance(part, str)]
         if len(holes) != 1 or not isinstance(holes[0], _Hole):
             return None

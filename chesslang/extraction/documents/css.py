@@ -1,4 +1,4 @@
-"""The styles of HTML elements, from their tags, their classes and the page's style sheets."""
+"""Computes the styles of HTML elements from their tags, their classes and the style sheets."""
 
 import re
 from collections import defaultdict

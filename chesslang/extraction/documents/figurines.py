@@ -64,13 +64,13 @@ def with_knights(text: str) -> str:
 
 
 def lacks_piece(text: str, offset: int = 0) -> bool:
-    """Whether a figurine put before an offset would make a move of the text there."""
+    """Return whether a figurine put before an offset would make a move of the text there."""
     rest = text[offset : offset + _LONGEST_MOVE]
     return _match_move(FIGURINES[KNIGHT] + rest) is not None
 
 
 def starts_with_piece(text: str, offset: int) -> bool:
-    """Whether a move that already names its piece starts at an offset."""
+    """Return whether a move that already names its piece starts at an offset."""
     rest = text[offset : offset + _LONGEST_MOVE]
     return rest[:1].isupper() and _match_move(rest) is not None
 

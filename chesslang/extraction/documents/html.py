@@ -179,7 +179,7 @@ class _Layout:
 
 
 def _are_two_words(last_word: str, text: str) -> bool:
-    """Whether two elements that touch are a move each, or a number and a move.
+    """Return whether two elements that touch are a move each, or a number and a move.
 
     A page that has one element for each move leaves the spaces to its style sheet.
     """

@@ -159,7 +159,7 @@ class _LatexReader:
             self._add_facts(text, at)
 
     def _is_known(self, name: str) -> bool:
-        """Whether latex.toml says what a command shows."""
+        """Return whether latex.toml says what a command shows."""
         tables = (*self._known.values(), self._arguments, self._switches)
         return name != "includegraphics" and any(name in table for table in tables)
 

@@ -273,7 +273,7 @@ def _starts_paragraph(above: TextBox, row: TextBox, margin: float, spacing: floa
 
 
 def _is_wrapped(row: TextBox, below: TextBox | None, edge: float) -> bool:
-    """Whether a row ends only because the next word did not fit before the column's edge."""
+    """Return whether a row ends only because the next word did not fit before the column's edge."""
     if "  " in row.text:
         return False
     if below is None:

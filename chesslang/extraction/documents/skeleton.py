@@ -1,4 +1,4 @@
-"""HTML whose text has been replaced by numbered placeholders.
+"""Handles skeletons. A skeleton is HTML whose text has been replaced by numbered placeholders.
 
 An HTML parser's tree does not say where each text stood in the source, and diagnostics need that.
 The tokenizer does say it. So the source is first tokenized, each text is stored with its offsets,

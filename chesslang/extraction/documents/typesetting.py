@@ -69,7 +69,7 @@ def _gaps_in_moves(text: str) -> Iterator[Span]:
 
 
 def _is_promotion(word: str) -> bool:
-    """Whether a word that ends in a figurine is already a whole move, as `e8♕` is."""
+    """Return whether a word that ends in a figurine is already a whole move, as `e8♕` is."""
     return "♔" <= word[-1] <= "♟" and ends_with_move(word)
 
 

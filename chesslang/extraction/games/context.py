@@ -168,13 +168,13 @@ class GameContext:
         return start, max(start, end)
 
     def _ends_with_another_game(self, start: int, end: int) -> bool:
-        """Whether a paragraph ends with a move and a result of its own."""
+        """Return whether a paragraph ends with a move and a result of its own."""
         last = tokens_between(self._tokens, start, end)[-2:]
         is_closed = [token.kind for token in last] == [ir.MOVE, ir.RESULT]
         return is_closed and is_filler(self._text, last[-1].end, max(end, last[-1].end))
 
     def _is_other_layer(self, offset: int) -> bool:
-        """Whether text is hidden while the game is visible, or the other way round."""
+        """Return whether text is hidden while the game is visible, or the other way round."""
         is_changed = (self._styles[offset] ^ self._styles[self._path.end - 1]) & HIDDEN
         return bool(is_changed) and not self._text[offset].isspace()
 

@@ -84,7 +84,7 @@ def _rows_after(
 
 
 def _may_be_garbled_move(word: str, dialect: Dialect) -> bool:
-    """Whether a word is unlike a word of prose, such as the "and" of `12.Nf3 and 13.Nd4`."""
+    """Return whether a word is unlike a word of prose, such as the "and" of `12.Nf3 and 13.Nd4`."""
     is_ordinary = word.isalpha() and (word.islower() or word.istitle())
     return len(word) <= 8 and (
         not is_ordinary or dialect.reader.lexer.recovery.is_near_statement(word)

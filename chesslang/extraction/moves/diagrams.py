@@ -30,7 +30,7 @@ def find_diagrams(text: str, dialects: list[Dialect]) -> list[ProseToken]:
 
 
 def _draws_boards(dialect: Dialect) -> bool:
-    """Whether a dialect's positions have a line for each rank."""
+    """Return whether a dialect's positions have a line for each rank."""
     grammar = dialect.grammar
     if not grammar.needs_position or "row_separator" not in grammar.layout_names:
         return False

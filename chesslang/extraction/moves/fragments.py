@@ -133,7 +133,7 @@ def _placement(document: Document, sequence: MoveSequence) -> int:
 
 
 def _is_table(text: str, moves: list[PrintedMove]) -> bool:
-    """Whether two neighbouring lines hold one numbered pair of moves each."""
+    """Return whether two neighbouring lines hold one numbered pair of moves each."""
     first_in_line = [
         index
         for index, move in enumerate(moves[:8])

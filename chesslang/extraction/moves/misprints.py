@@ -69,7 +69,7 @@ def mark_misprints(text: str, tokens: list[ProseToken], dialect: Dialect) -> lis
 def _is_ordinary_word(
     text: str, token: ProseToken, following: list[ProseToken], row: _RowState
 ) -> bool:
-    """Whether a move is only a word of the prose. French `de` is also a pawn's capture."""
+    """Return whether a move is only a word of the prose. French `de` is also a pawn's capture."""
     word = text[token.start : token.end]
     if not (word.isalpha() and word.islower()) or row.previous == ir.MOVE_NUMBER:
         return False

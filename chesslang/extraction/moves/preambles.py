@@ -15,7 +15,7 @@ _LONGEST_TAG = 300
 
 @dataclass(eq=False)
 class Preamble:
-    """With no tokens, it stands for the standard start."""
+    """A block of tags or a position before a game. With no tokens, it is the initial position."""
 
     tokens: list[ProseToken] = field(default_factory=list)
 
@@ -75,6 +75,6 @@ def find_preambles(text: str, tokens: list[ProseToken]) -> list[Preamble]:
 
 
 def _is_same_block(text: str, start: int, end: int) -> bool:
-    """Whether the text between two tags is only filler, or one tag that cannot be read."""
+    """Return whether the text between two tags is only filler, or one tag that cannot be read."""
     between = text[start:end].strip() if end - start < _LONGEST_TAG else "…"
     return not between or (between[0] == "[" and "\n" not in between) or is_filler(text, start, end)

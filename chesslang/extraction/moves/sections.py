@@ -60,7 +60,7 @@ class SectionBreaks:
 
 
 def _looks_like_heading(line: str) -> bool:
-    """Whether a line of plain text is in capitals, or is a horizontal rule."""
+    """Return whether a line of plain text is in capitals, or is a horizontal rule."""
     words = line.split()
     is_in_capitals = line.isupper() and sum(word.isalpha() for word in words) > 1
     return (is_in_capitals and max(map(len, words)) > 5) or bool(_RULE.fullmatch(line))

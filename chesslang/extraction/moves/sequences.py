@@ -106,7 +106,7 @@ def find_sequences(
 
 
 def _is_for_black(number: ProseToken | None, lead: str) -> bool:
-    """Whether the text that leads to a move has an ellipsis in the place of White's move."""
+    """Return whether the text that leads to a move has an ellipsis in the place of White's move."""
     if number is None:
         return lead.rstrip().endswith(("..", "…", ". ."))
     assert isinstance(number.instruction, ir.MoveNumber)
@@ -114,7 +114,7 @@ def _is_for_black(number: ProseToken | None, lead: str) -> bool:
 
 
 def _starts_new_sequence(document: Document, sequence: MoveSequence, move: PrintedMove) -> bool:
-    """Whether a move starts a new game or a note, although no prose stands before it."""
+    """Return whether a move starts a new game or a note, although no prose stands before it."""
     text, last = document.text, sequence.moves[-1]
     is_on_new_line = "\n" in text[sequence.end : move.start]
     ends_sentence = _FULL_STOP.fullmatch(text, last.end, move.start) is not None

@@ -82,7 +82,7 @@ class GamePath:
         return board
 
     def is_finished(self) -> bool:
-        """Whether it ends in a result or in checkmate."""
+        """Return whether it ends in a result or in checkmate."""
         return self.last_fragment.result is not None or self.states[-1].is_checkmate()
 
 

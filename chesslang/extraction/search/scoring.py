@@ -248,7 +248,7 @@ class Transition:
         return is_line and not is_divided and (self._belongs or is_near)
 
     def _repeats_moves(self, count: int) -> bool:
-        """Whether the fragment starts by printing the game's last `count` moves again."""
+        """Return whether the fragment starts by printing the game's last `count` moves again."""
         state, moves = self._state, self._fragment.moves
         if not 0 < count <= min(_MOST_REPEATED, len(moves) - 1, state.ply_count):
             return False

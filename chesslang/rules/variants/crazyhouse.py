@@ -19,7 +19,7 @@ from chesslang.rules.wording import piece_on, player, pocket_contents
 
 
 class Crazyhouse(Variant):
-    """It keeps `Board.pockets` and `Board.promoted` up to date."""
+    """The rules of Crazyhouse. Each move also updates `Board.pockets` and `Board.promoted`."""
 
     name = "crazyhouse"
     title = "Crazyhouse"
