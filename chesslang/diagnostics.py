@@ -60,6 +60,7 @@ class Diagnostic:
     end_column: int
     severity: Severity
     code: str
+    """The value of a `Code`, such as "pinned-piece"."""
     message: str
     help: str | None = None
     suggestions: tuple[str, ...] = ()
@@ -76,6 +77,10 @@ class Diagnostic:
     """The range of the whole token, which is what a suggestion replaces."""
     related: tuple[Related, ...] = ()
     """Where else the cause may lie, the likeliest first."""
+
+    def __post_init__(self) -> None:
+        # Users get a plain string, so that their pickles and JSON do not depend on `Code`.
+        object.__setattr__(self, "code", str(self.code))
 
     @property
     def notes(self) -> tuple[str, ...]:

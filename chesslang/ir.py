@@ -11,6 +11,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+from chesslang.codes import Code
 from chesslang.rules.pieces import NO_ROLE, NO_SIDE, NO_SQUARE
 
 # Sets of files and of rows are eight-bit masks.
@@ -64,7 +65,7 @@ class Instruction:
 class LexWarning(NamedTuple):
     """A doubt about a token that could nonetheless be read."""
 
-    code: str
+    code: Code
     message: str
     span: Span | None = None
     advice: str = ""
@@ -272,7 +273,7 @@ class ErrorToken(Instruction):
     """Text that could not be read. Without a `code`, the cause is worked out when it is shown."""
 
     expected_kind: str  # The vocabulary's name for the token that it seems to be.
-    code: str = ""
+    code: Code | None = None
     message: str = ""
     span: Span | None = None
     advice: str = ""

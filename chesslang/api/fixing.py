@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from chesslang.api.reading import Folders, Listener, Source, Sources, read, read_options
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, Repair
 from chesslang.model.values import DialectName
 from chesslang.sources.inputs import Inputs
@@ -59,7 +60,7 @@ def fix(
             elif isinstance(output, Diagnostic):
                 if on_diagnostic is not None:
                     on_diagnostic(output)
-                if output.code not in ("repaired", "guessed-repair"):
+                if output.code not in (Code.REPAIRED, Code.GUESSED_REPAIR):
                     problems.append(output)
     return Fixed(
         "".join(segment.text for segment in segments),

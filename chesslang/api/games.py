@@ -17,6 +17,7 @@ from chesslang.api.reading import (
     report,
     split_games,
 )
+from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError, Diagnostic, InexpressibleError, left_out_message
 from chesslang.model.values import DialectName, Game, resolve_dialect
 from chesslang.pipeline.stats import Stats
@@ -181,7 +182,9 @@ def _write_games(
                     writer.write_game(line)
             except InexpressibleError as error:
                 span = (game.file, game.line, 1, game.line, 1)
-                problem = Diagnostic(*span, "error", "inexpressible", str(error), game=game.number)
+                problem = Diagnostic(
+                    *span, "error", Code.INEXPRESSIBLE, str(error), game=game.number
+                )
                 report(problem, listener)
         _report_left_out(first_file, target, writer.left_out, listener)
 
@@ -191,4 +194,4 @@ def _report_left_out(
 ) -> None:
     if kinds:
         message = left_out_message(target.name, kinds)
-        report(Diagnostic(file, 1, 1, 1, 1, "warning", "left-out", message), listener)
+        report(Diagnostic(file, 1, 1, 1, 1, "warning", Code.LEFT_OUT, message), listener)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from chesslang import ir, model
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic
 from chesslang.interpreter.problems import Step, describe_move, turn_name
 from chesslang.interpreter.resolve import resolve
@@ -42,7 +43,7 @@ class _RawGameVisitor(Visitor):
         return [(game.raw, self.context.dialect)]
 
 
-class Document:
+class EditorDocument:
     """A text and its diagnostics. It is read in parts, so that an edit can interrupt the work."""
 
     def __init__(self, options: ReadOptions, file: str, text: str) -> None:
@@ -68,7 +69,7 @@ class Document:
                 self._games.append((raw_game, dialect))
                 self._starts.append(raw_game.buffer.line_and_column(raw_game.begin))
             # A file that the user has only just opened is empty, and that is no problem.
-            elif isinstance(output, Diagnostic) and output.code != "empty-input":
+            elif isinstance(output, Diagnostic) and output.code != Code.EMPTY_INPUT:
                 self.diagnostics.append(output)
         return outputs is not None
 

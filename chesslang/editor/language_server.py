@@ -9,7 +9,7 @@ from pygls.lsp.server import LanguageServer
 
 from chesslang import build
 from chesslang.diagnostics import Diagnostic, Related, TextRange, count_of, printable, quoted
-from chesslang.editor.document import Document, Point
+from chesslang.editor.document import EditorDocument, Point
 from chesslang.pictures.text_board import unicode_board
 from chesslang.pipeline.options import ReadOptions
 
@@ -28,7 +28,7 @@ class _Buffer:
     def __init__(self, server: "_Server", uri: str) -> None:
         source = server.workspace.get_text_document(uri).source
         self.uri = uri
-        self.document = Document(server.options, uri, source)
+        self.document = EditorDocument(server.options, uri, source)
         # UTF-16 code units, unless the editor has asked for others.
         self._codec = server.workspace.position_codec
         has_mark = source.startswith(_BYTE_ORDER_MARK)

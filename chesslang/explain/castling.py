@@ -1,5 +1,6 @@
 """Explains each way in which castling can fail."""
 
+from chesslang.codes import Code
 from chesslang.diagnostics import join_words
 from chesslang.interpreter.castling_rights import WING_NAMES
 from chesslang.interpreter.problems import Message
@@ -30,7 +31,9 @@ def explain_castling(line: Line, wing: int) -> Message:
     """Return why the side to move cannot castle on a wing."""
     position = line.position
     if not position.variant.has_castling:
-        return Message("castling-right-lost", f"there is no castling in {position.variant.title}")
+        return Message(
+            Code.CASTLING_RIGHT_LOST, f"there is no castling in {position.variant.title}"
+        )
     if wing == EITHER_WING:
         cause, other = explain_castling(line, KING_WING), explain_castling(line, QUEEN_WING)
         cause.notes = (f"{other.message} either: {other.label}",)
@@ -39,11 +42,11 @@ def explain_castling(line: Line, wing: int) -> Message:
     move = castling_move(position, wing)
     if move == NO_MOVE:
         label, square = _how_the_right_went(line, wing)
-        return Message("castling-right-lost", message, label, squares=[square])
+        return Message(Code.CASTLING_RIGHT_LOST, message, label, squares=[square])
     if blockers := castling_blockers(position, move):
         pieces = join_words([piece_on(position, square) for square in blockers], "and")
         label = f"{pieces} {'is' if len(blockers) == 1 else 'are'} in the way"
-        return Message("castling-blocked", message, label, squares=blockers)
+        return Message(Code.CASTLING_BLOCKED, message, label, squares=blockers)
     square, attacker = attack_on_castling_path(position, move)
     if attacker == NO_SQUARE:
         return not_castling([move])
@@ -54,13 +57,15 @@ def explain_castling(line: Line, wing: int) -> Message:
         how, label = "into", f"the king would land on {name}, which {enemy} attacks"
     else:
         how, label = "through", f"the king would cross {name}, which {enemy} attacks"
-    return Message("castling-in-check", f"{message} {how} check", label, squares=[square, attacker])
+    return Message(
+        Code.CASTLING_IN_CHECK, f"{message} {how} check", label, squares=[square, attacker]
+    )
 
 
 def not_castling(fixes: list[int]) -> Message:
     """Report a text that says it castles but describes some other move."""
     label = "castling moves the king towards its rook, and neither captures nor promotes"
-    return Message("wrong-piece", "this does not describe a castling move", label, fixes=fixes)
+    return Message(Code.WRONG_PIECE, "this does not describe a castling move", label, fixes=fixes)
 
 
 def _how_the_right_went(line: Line, wing: int) -> tuple[str, int]:

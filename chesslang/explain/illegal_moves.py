@@ -4,6 +4,7 @@ It finds the pieces that the pattern could mean, and what stops each of them. Of
 reports the one of the piece that came nearest to moving. This runs only for errors that are shown.
 """
 
+from chesslang.codes import Code
 from chesslang.diagnostics import join_words, quoted
 from chesslang.explain.castling import explain_castling, not_castling
 from chesslang.interpreter.problems import Message, ambiguity, variant_needed
@@ -62,20 +63,20 @@ from chesslang.writer.move_formatter import MoveFormatter
 
 # When several pieces could be meant, the one that came nearest to moving is explained.
 _NEAREST_FIRST = [
-    "missing-promotion",
-    "misplaced-promotion",
-    "wrong-piece",
-    "wrong-capture",
-    "compulsory-capture",
-    "forbidden-check",
-    "exploding-own-king",
-    "pinned-piece",
-    "ignored-check",
-    "king-into-check",
-    "illegal-en-passant",
-    "nothing-to-capture",
-    "blocked-path",
-    "occupied-square",
+    Code.MISSING_PROMOTION,
+    Code.MISPLACED_PROMOTION,
+    Code.WRONG_PIECE,
+    Code.WRONG_CAPTURE,
+    Code.COMPULSORY_CAPTURE,
+    Code.FORBIDDEN_CHECK,
+    Code.EXPLODING_OWN_KING,
+    Code.PINNED_PIECE,
+    Code.IGNORED_CHECK,
+    Code.KING_INTO_CHECK,
+    Code.ILLEGAL_EN_PASSANT,
+    Code.NOTHING_TO_CAPTURE,
+    Code.BLOCKED_PATH,
+    Code.OCCUPIED_SQUARE,
 ]
 
 _MOST_NAMED = 6
@@ -107,7 +108,7 @@ def explain_move(
         message = f"a pawn cannot promote to a {ROLE_NAMES[pattern.promotion]}"
         choices = join_words([ROLE_NAMES[role] for role in position.variant.promotions])
         fixes = [move for move in _same_squares(position, pattern, legal) if promotion_of(move)]
-        return Message("invalid-promotion", message, f"choose a {choices}", fixes=fixes)
+        return Message(Code.INVALID_PROMOTION, message, f"choose a {choices}", fixes=fixes)
     if ending := find_ending(position):
         return _game_over(position, ending)
     if len(found := resolve(line, pattern)) > 1:
@@ -137,7 +138,7 @@ def explain_move(
     if not obstacles:
         return _out_of_reach(line, pattern, origins, legal)
     cause = min(obstacles, key=lambda obstacle: _NEAREST_FIRST.index(obstacle.code))
-    if cause.code == "compulsory-capture" and formatter is not None:
+    if cause.code == Code.COMPULSORY_CAPTURE and formatter is not None:
         return _with_required_moves(cause, line, formatter)
     return cause
 
@@ -149,15 +150,15 @@ def _no_such_move(position: Board, pattern: MovePattern, origins: list[int]) -> 
     message = f"no {SIDE_NAMES[position.turn]} {ROLE_NAMES[pattern.role]} has a {what}"
     if len(origins) == 1:
         message = f"{piece_on(position, origins[0])} has no {what}"
-    return Message("unreachable-square", message, squares=origins)
+    return Message(Code.UNREACHABLE_SQUARE, message, squares=origins)
 
 
 def _game_over(position: Board, ending: Ending) -> Message:
     if has_ended(position):
-        return Message("game-over", "the game has already ended", ending.reason)
+        return Message(Code.GAME_OVER, "the game has already ended", ending.reason)
     squares = [position.king, position.king_attacker(position.king)]
     message = f"the game has already ended in {ending.status}"
-    return Message("game-over", message, ending.reason, squares=squares[: 1 + position.in_check])
+    return Message(Code.GAME_OVER, message, ending.reason, squares=squares[: 1 + position.in_check])
 
 
 def _illegal_drop(position: Board, pattern: MovePattern, legal: list[int]) -> Message:
@@ -188,7 +189,7 @@ def _with_required_moves(cause: Message, line: Line, formatter: MoveFormatter) -
 
 def _wrong_turn(position: Board, label: str, fixes: list[int], *squares: int) -> Message:
     return Message(
-        "wrong-turn",
+        Code.WRONG_TURN,
         f"it is {player(position.turn)}'s turn",
         label,
         advice="" if fixes else _MOVE_MISSING,
@@ -202,7 +203,7 @@ def _ignored_check(position: Board, label: str, attacker: int = NO_SQUARE) -> Me
     if attacker == NO_SQUARE:
         attacker = position.king_attacker(king)
     message = f"{piece_on(position, king)} is in check from {piece_on(position, attacker)}"
-    return Message("ignored-check", message, label, squares=[king, attacker])
+    return Message(Code.IGNORED_CHECK, message, label, squares=[king, attacker])
 
 
 def _same_squares(position: Board, pattern: MovePattern, legal: list[int]) -> list[int]:
@@ -268,10 +269,10 @@ def _no_mover(position: Board, pattern: MovePattern, legal: list[int]) -> Messag
         actual = ROLE_NAMES[ROLE_OF[position.cells[origin]]]
         message = f"the piece on {SQUARE_NAMES[origin]} is a {actual}, not a {role}"
         fixes = _same_squares(position, pattern, legal)
-        return Message("wrong-piece", message, fixes=fixes, squares=[origin])
+        return Message(Code.WRONG_PIECE, message, fixes=fixes, squares=[origin])
     where = region_name(pattern.origin, side)
     return Message(
-        "missing-piece",
+        Code.MISSING_PIECE,
         f"{player(side)} has no {role}" + (f" on {where}" if where else ""),
         "" if origin == NO_SQUARE else f"{SQUARE_NAMES[origin]} is empty",
         fixes=_same_target(position, pattern, pattern.role, legal),
@@ -333,7 +334,7 @@ def _obstruction(line: Line, pattern: MovePattern, origin: int, target: int) -> 
         captures = _same_target(position, pattern, PAWN, legal_moves(position))
         head_on = blockers[0] == target and SIDE_OF[cells[target]] != side
         return Message(
-            "blocked-path",
+            Code.BLOCKED_PATH,
             f"{mover} cannot reach {name}",
             f"{piece_on(position, blockers[0])} is in the way",
             notes=("a pawn captures only diagonally",) if head_on else (),
@@ -343,7 +344,7 @@ def _obstruction(line: Line, pattern: MovePattern, origin: int, target: int) -> 
     if cells[target] != EMPTY:
         label = f"{piece_on(position, target)} is {player(side)}'s own"
         return Message(
-            "occupied-square", f"{mover} cannot move to {name}", label, squares=[origin, target]
+            Code.OCCUPIED_SQUARE, f"{mover} cannot move to {name}", label, squares=[origin, target]
         )
     if pattern.no_capture:
         return None
@@ -351,7 +352,7 @@ def _obstruction(line: Line, pattern: MovePattern, origin: int, target: int) -> 
         return _illegal_en_passant(line, origin, target)
     message = f"{mover} has nothing to capture on {name}"
     label = "a pawn moves diagonally only to capture"
-    return Message("nothing-to-capture", message, label, squares=[origin, target])
+    return Message(Code.NOTHING_TO_CAPTURE, message, label, squares=[origin, target])
 
 
 def _illegal_en_passant(line: Line, origin: int, target: int) -> Message:
@@ -366,7 +367,7 @@ def _illegal_en_passant(line: Line, origin: int, target: int) -> Message:
     else:
         label = "the starting position does not allow it"
     message = f"{piece_on(position, victim)} cannot be captured en passant"
-    return Message("illegal-en-passant", message, label, squares=[origin, victim, target])
+    return Message(Code.ILLEGAL_EN_PASSANT, message, label, squares=[origin, victim, target])
 
 
 def _exposure(position: Board, move: int) -> Message:
@@ -385,14 +386,14 @@ def _exposure(position: Board, move: int) -> Message:
             label = f"{enemy} defends {piece_on(position, target)}"
         elif king in between(attacker, target):
             label = f"{enemy} would still give check there"
-        return Message("king-into-check", message, label, squares=[king, target, attacker])
+        return Message(Code.KING_INTO_CHECK, message, label, squares=[king, target, attacker])
     opened = between(king, attacker)
     if position.in_check and all(position.cells[square] == EMPTY for square in opened):
         return _ignored_check(position, "this move does not answer the check", attacker)
     by_en_passant = move & EN_PASSANT_FLAG and _taken_on(position, move) in opened
     fault = "cannot capture en passant" if by_en_passant else "is pinned"
     return Message(
-        "pinned-piece",
+        Code.PINNED_PIECE,
         f"{piece_on(position, origin)} {fault}",
         f"this would expose {piece_on(position, king)} to {enemy}",
         squares=[origin, king, attacker],
@@ -411,22 +412,22 @@ def _false_detail(position: Board, pattern: MovePattern, moves: list[int]) -> Me
             message = f"this captures a {ROLE_NAMES[victim]}, not a {ROLE_NAMES[pattern.captured]}"
         else:
             message = f"there is no {ROLE_NAMES[pattern.captured]} to capture on {name}"
-        return Message("wrong-capture", message, fixes=moves, squares=squares)
+        return Message(Code.WRONG_CAPTURE, message, fixes=moves, squares=squares)
     if promotion_of(moves[0]) and not pattern.promotion:
         message = f"{mover} must promote on {name}"
         return Message(
-            "missing-promotion", message, "no new piece is named", fixes=moves, squares=squares
+            Code.MISSING_PROMOTION, message, "no new piece is named", fixes=moves, squares=squares
         )
     if pattern.promotion and not promotion_of(moves[0]):
         is_pawn = ROLE_OF[position.cells[origin]] == PAWN
         label = "a pawn promotes only on the last rank" if is_pawn else "only a pawn promotes"
         message = f"{mover} cannot promote on {name}"
-        return Message("misplaced-promotion", message, label, fixes=moves, squares=squares)
+        return Message(Code.MISPLACED_PROMOTION, message, label, fixes=moves, squares=squares)
     wing = "king" if (pattern.wing or pattern.captured_wing) == KING_WING else "queen"
     piece = mover if pattern.wing else piece_on(position, target)
     label = f"it neither started on the {wing}'s wing nor stands there"
     return Message(
-        "wrong-piece", f"{piece} is not the {wing}'s", label, fixes=moves, squares=squares
+        Code.WRONG_PIECE, f"{piece} is not the {wing}'s", label, fixes=moves, squares=squares
     )
 
 
@@ -462,7 +463,7 @@ def _out_of_reach(
     theirs = _is_other_sides_move(position, pattern)
     hint = f"{player(1 - side)} could play this, but it is {player(side)}'s turn"
     return Message(
-        "unreachable-square",
+        Code.UNREACHABLE_SQUARE,
         message,
         label,
         notes=(hint,) if theirs else (),

@@ -75,7 +75,7 @@ def dialect_advice(candidates: Iterable[Dialect], game: PlayedGame) -> str:
 
 
 def _plays(dialect: Dialect, text: str, rules: bool) -> bool:
-    play = dialect.interpreter(rules=rules, notes=False).play
+    play = dialect.interpreter(rules=rules, annotations=False).play
     return not any(play(game).failed for game in dialect.reader.read_text(text))
 
 

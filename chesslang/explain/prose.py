@@ -6,6 +6,7 @@ from itertools import islice
 from operator import attrgetter
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic
 from chesslang.parser.splitter import RawGame
 
@@ -36,4 +37,4 @@ def prose_warning(file: str, games: Iterable[RawGame]) -> Diagnostic | None:
         return None
     message = "this is mostly prose, not a file of games"
     advice = "`chesslang extract` finds the games in running text"
-    return Diagnostic(file, *start, *start, "warning", "mostly-prose", message, advice)
+    return Diagnostic(file, *start, *start, "warning", Code.MOSTLY_PROSE, message, advice)

@@ -4,6 +4,7 @@ Explaining is slow, so this is done only for the problems that are shown.
 """
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, Excerpt, Related, join_words, quoted, shorten
 from chesslang.explain.illegal_moves import explain_move
 from chesslang.explain.other_dialects import dialects_where_legal
@@ -21,11 +22,11 @@ from chesslang.repair.text_changes import TextChange
 _EXCERPT_MARGIN = 150
 # With these errors the piece and the square are plausible, so the move's text is not doubted.
 _NEARLY_RIGHT = (
-    *("ambiguous-move", "game-over", "missing-promotion", "invalid-promotion"),
-    *("variant-needed", "compulsory-capture", "empty-pocket"),
+    *(Code.AMBIGUOUS_MOVE, Code.GAME_OVER, Code.MISSING_PROMOTION, Code.INVALID_PROMOTION),
+    *(Code.VARIANT_NEEDED, Code.COMPULSORY_CAPTURE, Code.EMPTY_POCKET),
 )
 # These errors are not caused by a slip in any move.
-_WITHOUT_ROOT_CAUSE = ("wrong-encoding", "limit-exceeded", "variant-needed")
+_WITHOUT_ROOT_CAUSE = (Code.WRONG_ENCODING, Code.LIMIT_EXCEEDED, Code.VARIANT_NEEDED)
 
 
 def diagnose(

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import join_words, quoted
 from chesslang.interpreter.problems import Message, PendingDiagnostic, Step
 from chesslang.interpreter.tree import PlayedGame
@@ -16,7 +17,6 @@ from chesslang.registry.dialect import Dialect
 from chesslang.rules.board import NO_MOVE
 from chesslang.rules.pieces import PAWN, WHITE
 
-_CODE = "not-export-format"
 _MARKS = {
     ir.CAPTURE: "a capture",
     ir.CHECK: "check",
@@ -163,10 +163,14 @@ class StrictLinter:
             canonical = self._dialect.read(written)
             marks = canonical.marks if isinstance(canonical, ir.MovePattern) else 0
             if not pattern.marks & ~(marks | ir.EN_PASSANT) or marks & ir.CHECKMATE:
-                message = Message(_CODE, "this move is not in its standard form", fixes=[step.move])
+                message = Message(
+                    Code.NOT_EXPORT_FORMAT,
+                    "this move is not in its standard form",
+                    fixes=[step.move],
+                )
                 unmarked = [name for mark, name in _MARKS.items() if marks & ~pattern.marks & mark]
                 if unmarked:
-                    message.code = "missing-mark"
+                    message.code = Code.MISSING_MARK
                     message.message = f"this move is not marked as {join_words(unmarked, 'and')}"
                 yield PendingDiagnostic(False, step.span, message, None, before, 0)
 
@@ -190,7 +194,7 @@ class StrictLinter:
 
 
 def _warning(span: SourceSpan, message: str, advice: str = "") -> PendingDiagnostic:
-    return PendingDiagnostic(False, span, Message(_CODE, message, advice=advice))
+    return PendingDiagnostic(False, span, Message(Code.NOT_EXPORT_FORMAT, message, advice=advice))
 
 
 def _warn_if_different(

@@ -10,6 +10,7 @@ import unicodedata
 from difflib import get_close_matches
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import join_words, quoted
 from chesslang.explain.command_forms import command_forms
 from chesslang.explain.expected import FIELD_NAMES, Mismatch, find_mismatch
@@ -32,12 +33,12 @@ _MAX_REMARK_TOKENS = 20
 _MIN_RUN_TOGETHER = 4  # So many words show that spaces are missing, even if a mistake follows.
 # The diagnostic's code and the user's word, by the rule that the text was meant to fit.
 _CODES_AND_NOUNS = {
-    "move": ("bad-move", "move"),
-    "command": ("bad-command", "command"),
-    "tag": ("bad-tag", "tag"),
-    "set_up": ("bad-position", "position"),
-    "position": ("bad-position", "position"),
-    "operation": ("bad-operation", "operation"),
+    "move": (Code.BAD_MOVE, "move"),
+    "command": (Code.BAD_COMMAND, "command"),
+    "tag": (Code.BAD_TAG, "tag"),
+    "set_up": (Code.BAD_POSITION, "position"),
+    "position": (Code.BAD_POSITION, "position"),
+    "operation": (Code.BAD_OPERATION, "operation"),
 }
 # What the default dialect has and others may lack: the rule, and the user's word.
 _OPTIONAL_TOKENS = {
@@ -72,10 +73,12 @@ def explain_syntax(
         token = unreadable_token(text)
     if token.code:
         message = Message(token.code, token.message, advice=token.advice, span=token.span)
-        return message, suggest(dialect, text, line) if token.code == "bad-move" else []
+        return message, suggest(dialect, text, line) if token.code == Code.BAD_MOVE else []
     if undecoded := UNDECODED.search(text):
         words = "these bytes are not text in the encoding that the file is read with"
-        return Message("wrong-encoding", words, advice=ENCODING_ADVICE, span=undecoded.span()), []
+        return Message(
+            Code.WRONG_ENCODING, words, advice=ENCODING_ADVICE, span=undecoded.span()
+        ), []
     return _SyntaxExplainer(registry, dialect, token.expected_kind, span, game, line).explain()
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import join_words
 from chesslang.extraction.documents.document import Document
 from chesslang.extraction.documents.figurines import UNKNOWN_PIECE, with_knights
@@ -121,7 +122,7 @@ class Extractor:
         document = self._document
         for offset, figurine in sorted(self._inferred_figurines.items()):
             message = f"this unknown piece is read as {figurine} throughout the document"
-            warning = Message("unknown-piece", message, "the legal moves show that")
+            warning = Message(Code.UNKNOWN_PIECE, message, "the legal moves show that")
             yield document.source_span(offset, offset + 2), warning
         for passage in find_unused_moves(
             len(document.text), self._scopes, self._used, self._breaks
@@ -208,7 +209,7 @@ class Extractor:
             return
         names = join_words([rival.name for rival in candidate.rivals])
         message = f"this is read as {extracted.dialect.name}, but is another game in {names}"
-        warning = Message("guessed-dialect", message, advice="choose with --dialect")
+        warning = Message(Code.GUESSED_DIALECT, message, advice="choose with --dialect")
         extracted.game.diagnostics.append(PendingDiagnostic(False, extracted.game.span, warning))
         if extracted.verdict is not Verdict.CUT_SHORT:
             extracted.verdict = Verdict.DOUBTFUL

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError, Diagnostic, count_of, join_words
 from chesslang.extraction.documents import loading
 from chesslang.extraction.documents.document import (
@@ -82,7 +83,7 @@ class DocumentFinder:
             document = loading.read_binary(data, binary_format, progress)
             return document, _scanned_pages_warning(name, document)
         else:
-            refuse_unsupported(name, source.head, encoding)
+            refuse_unsupported(name, source.head)
             text = loading.decode(data, name, self._options.markup, encoding)
         problem = _encoding_problem(name, text)
         if problem is not None and problem.severity == "error":
@@ -108,7 +109,7 @@ class DocumentFinder:
         if not count and source.is_named:
             advice = "--min-plies admits shorter ones, and --dialect names the notation"
             yield pipeline.report(
-                Diagnostic(source.name, 1, 1, 1, 1, "warning", "empty-input", _NO_GAME, advice)
+                Diagnostic(source.name, 1, 1, 1, 1, "warning", Code.EMPTY_INPUT, _NO_GAME, advice)
             )
 
     def _visit(
@@ -160,14 +161,16 @@ def _scanned_pages_warning(file: str, document: Document) -> Diagnostic | None:
     listed = join_words(numbers[:_MOST_LISTED] + ["more"] * (len(numbers) > _MOST_LISTED), "and")
     message = f"{count_of(len(numbers), 'page')} without text could not be read: {listed}"
     file += document.parts[document.scanned_pages[0] - 1].suffix
-    return Diagnostic(file, 1, 1, 1, 1, "warning", "scanned-pages", message, OCR_ADVICE)
+    return Diagnostic(file, 1, 1, 1, 1, "warning", Code.SCANNED_PAGES, message, OCR_ADVICE)
 
 
 def _encoding_problem(file: str, text: str) -> Diagnostic | None:
     if error := binary_input_token(text):
-        return Diagnostic(file, 1, 1, 1, 1, "error", error.code, error.message, error.advice)
+        return Diagnostic(
+            file, 1, 1, 1, 1, "error", Code.WRONG_ENCODING, error.message, error.advice
+        )
     if (found := UNDECODED.search(text)) is None:
         return None
     first, last = map(TokenBuffer(text).line_and_column, found.span())
     message = "these bytes are not valid in the file's encoding"
-    return Diagnostic(file, *first, *last, "warning", "foreign-bytes", message, ENCODING_ADVICE)
+    return Diagnostic(file, *first, *last, "warning", Code.FOREIGN_BYTES, message, ENCODING_ADVICE)

@@ -10,6 +10,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.fixing.fix import HIT_LIMIT, Fix
 from chesslang.fixing.number_fixes import count_wrong_numbers
 from chesslang.interpreter.problems import PendingDiagnostic
@@ -151,18 +152,18 @@ class _AttemptGenerator:
         opener, closer = self._comment_opener, self._comment_closer
         if cause is None:
             return None
-        if cause.code == "unclosed-comment" and closer:
+        if cause.code == Code.UNCLOSED_COMMENT and closer:
             return _Attempts(cause.message, self._comment_ends(start, end), True)
-        if cause.code == "swallowed-moves" and opener and self._text.startswith(opener, start):
+        if cause.code == Code.SWALLOWED_MOVES and opener and self._text.startswith(opener, start):
             # One comment opens inside another: either the outer was not closed, or they are nested.
             outer_start, outer_end = self._span(index)
             unnest = [TextEdit(start, end, ""), TextEdit(outer_end - len(closer), outer_end, "")]
             return _Attempts(cause.message, [*self._comment_ends(outer_start, start), unnest], True)
-        if cause.code == "unclosed-variation":
+        if cause.code == Code.UNCLOSED_VARIATION:
             return _Attempts(cause.message, self._variation_ends(index), False)
-        if cause.code == "misplaced-variation" and self._kind(index) == ir.VARIATION_START:
+        if cause.code == Code.MISPLACED_VARIATION and self._kind(index) == ir.VARIATION_START:
             return _Attempts(cause.message, [self._unwrap_variation(index)], False)
-        if cause.code == "misplaced-variation":
+        if cause.code == Code.MISPLACED_VARIATION:
             return _Attempts(cause.message, self._variation_starts(index), False)
         if token is None or token.expected_kind != "statement" or not closer.strip():
             return None

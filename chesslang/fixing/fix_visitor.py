@@ -5,6 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError, Repair
 from chesslang.explain.prose import prose_warning
 from chesslang.fixing.draft import Draft
@@ -12,7 +13,6 @@ from chesslang.fixing.fixer import Fixer, is_damaged
 from chesslang.fixing.questions import Dialog
 from chesslang.interpreter.problems import Message, PendingDiagnostic
 from chesslang.interpreter.tree import PlayedGame
-from chesslang.parser.reader import FOREIGN_BYTES
 from chesslang.parser.splitter import MISSING_RESULT, RawGame
 from chesslang.parser.tokens import TokenBuffer
 from chesslang.registry.dialect import Dialect
@@ -20,9 +20,9 @@ from chesslang.sources.inputs import Inputs
 from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 
 # These problems depend on the text around a game, so parsing it again alone does not show them.
-_CONTEXT_CODES = (FOREIGN_BYTES, MISSING_RESULT.code)
+_CONTEXT_CODES = (Code.FOREIGN_BYTES, MISSING_RESULT.code)
 # With these, a part of the game is not known at all, and any repair could be wrong.
-_UNREADABLE_CODES = ("wrong-encoding", "limit-exceeded")
+_UNREADABLE_CODES = (Code.WRONG_ENCODING, Code.LIMIT_EXCEEDED)
 _MIN_PROSE_ERRORS = 20  # Fewer unreadable phrases may be a comment that has lost its bracket.
 
 
@@ -125,7 +125,7 @@ class FixVisitor(Visitor):
             return None
         sheet = self._other_sheets.next_game(self.context.dialect)
         if sheet is None:
-            message = Message("different-sheets", "the other file has no sheet for this game")
+            message = Message(Code.DIFFERENT_SHEETS, "the other file has no sheet for this game")
             warnings.append(PendingDiagnostic(False, game.span, message))
         return sheet
 

@@ -9,13 +9,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import Repair
 from chesslang.fixing.bracket_fixes import BracketFixes
 from chesslang.fixing.draft import Draft
 from chesslang.fixing.fix import Fix
 from chesslang.fixing.move_fixes import MoveFixes
 from chesslang.fixing.number_fixes import count_fixes, number_fixes
-from chesslang.fixing.questions import Command, Dialog
+from chesslang.fixing.questions import Dialog, PromptCommand
 from chesslang.fixing.report import MadeFix, OpenFix, Report
 from chesslang.fixing.token_fixes import token_fixes
 from chesslang.fixing.two_sheets import merge_sheets
@@ -29,7 +30,12 @@ from chesslang.visitors.visitor import VisitorContext
 _MAX_PASSES = 8
 _MAX_BRACKETS_PER_PASS = 30
 # The warnings that may be the trace of a slip. A game with none of these and no error is sound.
-_SIGNS_OF_SLIPS = ("false-mark", "wrong-move-number", "swallowed-moves", "unescaped-quote")
+_SIGNS_OF_SLIPS = (
+    Code.FALSE_MARK,
+    Code.WRONG_MOVE_NUMBER,
+    Code.SWALLOWED_MOVES,
+    Code.UNESCAPED_QUOTE,
+)
 
 
 def is_damaged(game: PlayedGame) -> bool:
@@ -91,7 +97,7 @@ class Fixer:
     def _games(self) -> list[PlayedGame]:
         """Parse and play the draft. A repair may have made more than one game of it."""
         if self._parsed is None or self._parsed[0] is not self.draft:
-            play = self._dialect.interpreter(notes=False, variant=self._context.variant).play
+            play = self._dialect.interpreter(annotations=False, variant=self._context.variant).play
             games = [play(raw) for raw in self._dialect.reader.read_text(self.draft.text)]
             self._parsed = (self.draft, games)
         return self._parsed[1]
@@ -149,7 +155,9 @@ class Fixer:
         merged = merge_sheets(main_line, other_line)
         if merged is None:
             text = "the other sheet does not seem to be of this game, and is not used"
-            message = Message("different-sheets", text, advice="give the games in the same order")
+            message = Message(
+                Code.DIFFERENT_SHEETS, text, advice="give the games in the same order"
+            )
             span = self._report.source_span(self.draft.original(game.span.offsets()))
             self._warnings.append(PendingDiagnostic(False, span, message))
             self._other_sheet = None
@@ -217,7 +225,7 @@ class Fixer:
                 can_undo=bool(history),
                 is_position_known=not any(left.fix.line for left in earlier),
             )
-            if answer is Command.UNDO:
+            if answer is PromptCommand.UNDO:
                 self._state = history.pop()
                 continue
             history.append(state)
@@ -243,7 +251,11 @@ def _has_known_start(game: PlayedGame) -> bool:
         return False
     for error in (problem for problem in game.diagnostics if problem.is_error):
         token, code = error.instruction, error.cause.code if error.cause else ""
-        if error.ply < 0 or code in ("missing-position", "unsupported-variant", "limit-exceeded"):
+        if error.ply < 0 or code in (
+            Code.MISSING_POSITION,
+            Code.UNSUPPORTED_VARIANT,
+            Code.LIMIT_EXCEEDED,
+        ):
             return False
         is_drop = isinstance(token, ir.MovePattern) and token.is_drop
         if is_drop and not game.main_line.start.variant.has_pockets:
@@ -258,7 +270,7 @@ def _has_readable_moves(game: PlayedGame) -> bool:
     """Say whether a game has no other errors than in its move numbers and its count."""
     return all(
         isinstance(problem.instruction, ir.MoveNumber)
-        or (problem.cause and problem.cause.code == "wrong-count")
+        or (problem.cause and problem.cause.code == Code.WRONG_COUNT)
         for problem in game.diagnostics
         if problem.is_error
     )

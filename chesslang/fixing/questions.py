@@ -22,7 +22,7 @@ _HELP = """\
 """
 
 
-class Command(Enum):
+class PromptCommand(Enum):
     """An answer that is not a change."""
 
     LEAVE = auto()
@@ -42,7 +42,7 @@ class Dialog:
 
     def ask(
         self, fix: Fix, text: str, place: str, *, can_undo: bool, is_position_known: bool
-    ) -> TextChange | Command:
+    ) -> TextChange | PromptCommand:
         """Ask about a fix in a game's `text` until the answer makes sense."""
         choices = ["a number"] * bool(fix.changes) + ["moves"] * bool(fix.read_answer)
         choices += ["undo"] * can_undo + ["quit", "help"]
@@ -54,10 +54,10 @@ class Dialog:
             answer = "quit" if typed is None else typed.strip()
             if answer.lower() in ("", "q", "quit"):
                 self.is_open = not answer
-                return Command.LEAVE
+                return PromptCommand.LEAVE
             if answer.lower() in ("u", "undo"):
                 if can_undo:
-                    return Command.UNDO
+                    return PromptCommand.UNDO
                 shown = "There is no answer to take back in this game.\n"
             elif answer.lower() in ("?", "h", "help"):
                 shown = _HELP

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import Repair, count_of
 from chesslang.fixing.draft import Draft
 from chesslang.fixing.fix import Fix
@@ -55,10 +56,10 @@ class Report:
 
     def made(self, made: MadeFix) -> PendingDiagnostic:
         change, text = made.change, f"{made.change}, {made.change.evidence}"
-        message = Message("repaired", text)
+        message = Message(Code.REPAIRED, text)
         if not made.is_sure:
             notes = (*made.fix.numbered_changes(), *made.fix.notes)
-            message = Message("guessed-repair", text, "this is a guess", notes)
+            message = Message(Code.GUESSED_REPAIR, text, "this is a guess", notes)
         return self._diagnostic(False, made.draft.original(change.span), message, change.line)
 
     def left(
@@ -98,7 +99,7 @@ def _message(fix: Fix, is_error: bool) -> Message:
     if not (fix.changes and fix.can_guess):
         advice = "compare the text with its source, or type the moves with --interactive"
     return Message(
-        "unsure-repair" if is_error else "possible-slip",
+        Code.UNSURE_REPAIR if is_error else Code.POSSIBLE_SLIP,
         fix.reason,
         "no repair is sure",
         (*fix.numbered_changes(), *fix.notes),
@@ -111,4 +112,7 @@ def _depends_on_moves(problem: PendingDiagnostic) -> bool:
     """Say whether a problem may go away once the moves are repaired."""
     if problem.line is not None or isinstance(problem.instruction, ir.MoveNumber):
         return True
-    return problem.cause is not None and problem.cause.code in ("wrong-count", "wrong-move-number")
+    return problem.cause is not None and problem.cause.code in (
+        Code.WRONG_COUNT,
+        Code.WRONG_MOVE_NUMBER,
+    )

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError
 from chesslang.grammar.clashes import find_clashes
 from chesslang.grammar.expression import NamedRule, rule_names
@@ -36,7 +37,7 @@ class GrammarBuilder:
         statement = statement or rules.get("move") or rules.get("command")
         if statement is None:
             advice = "define it, or import it: %import .san.move"
-            raise rules.error("move", [], "incomplete-rule", "there is no `move` rule", advice)
+            raise rules.error("move", [], Code.INCOMPLETE_RULE, "there is no `move` rule", advice)
         check_statement(rules, statement)
         statement = trim_spaces(statement)
         check_size(rules, statement)

@@ -8,6 +8,7 @@ loaded, and some of them work.
 
 from collections.abc import Iterator
 
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic
 from chesslang.grammar.expression import Expression, NamedRule, find_rule, walk
 from chesslang.grammar.linker import Definition
@@ -62,4 +63,4 @@ def _check(
         return
     message = f"`{name}` clashes with the layout's rule that {RESERVED_NAMES[name]}, and {effect}"
     file = definition.namespace.file
-    yield file.diagnostic("warning", definition.token, "rule-clash", message, advice)
+    yield file.diagnostic("warning", definition.token, Code.RULE_CLASH, message, advice)

@@ -7,6 +7,7 @@ from typing import Any
 
 from lark import Token, Tree
 
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, Excerpt, GrammarError, Severity
 from chesslang.grammar.lark_internals import GrammarSyntaxError, parse_grammar_file
 from chesslang.limits import MAX_GRAMMAR_CHARACTERS
@@ -24,7 +25,7 @@ class GrammarFile:
     """Whether it came with chesslang or Lark. An error is shown in a user's file if possible."""
 
     def diagnostic(
-        self, severity: Severity, where: Location, code: str, message: str, advice: str = ""
+        self, severity: Severity, where: Location, code: Code, message: str, advice: str = ""
     ) -> Diagnostic:
         """Make a diagnostic that underlines a location, as far as the end of its first line."""
         start, end = _offsets(where)
@@ -36,7 +37,7 @@ class GrammarFile:
             self.path, *span, severity, code, message, advice or None, _excerpt=Excerpt(source)
         )
 
-    def error(self, where: Location, code: str, message: str, advice: str = "") -> GrammarError:
+    def error(self, where: Location, code: Code, message: str, advice: str = "") -> GrammarError:
         return GrammarError([self.diagnostic("error", where, code, message, advice)])
 
 
@@ -55,11 +56,11 @@ def statements(file: GrammarFile) -> list[Node]:
     """Return a file's definitions and directives. Dialects share them, so do not change them."""
     if len(file.text) > MAX_GRAMMAR_CHARACTERS:
         message = f"a grammar file is limited to {MAX_GRAMMAR_CHARACTERS:,} characters"
-        raise file.error((0, 0), "limit-exceeded", message)
+        raise file.error((0, 0), Code.LIMIT_EXCEEDED, message)
     if undecoded := re.search("[\0\udc80-\udcff]", file.text):
-        raise file.error(undecoded.span(), "bad-grammar", "a grammar file must be UTF-8")
+        raise file.error(undecoded.span(), Code.BAD_GRAMMAR, "a grammar file must be UTF-8")
     try:
         return parse_grammar_file(file.text)
     except GrammarSyntaxError as error:
         message = ": ".join(filter(None, ["this is not valid in a Lark grammar", error.hint]))
-        raise file.error((error.offset, error.offset + 1), "bad-grammar", message) from None
+        raise file.error((error.offset, error.offset + 1), Code.BAD_GRAMMAR, message) from None

@@ -12,6 +12,7 @@ from typing import Any
 
 from lark import Token, Tree
 
+from chesslang.codes import Code
 from chesslang.diagnostics import GrammarError
 from chesslang.grammar.files import GrammarFile, Node, statements
 from chesslang.grammar.grammar import SUFFIX
@@ -119,7 +120,7 @@ class Namespace:
 
     def _defined_twice(self, token: Token) -> GrammarError:
         advice = "`%override` replaces a definition, and `%extend` adds alternatives to it"
-        return self.file.error(token, "bad-grammar", f"`{token}` is defined twice", advice)
+        return self.file.error(token, Code.BAD_GRAMMAR, f"`{token}` is defined twice", advice)
 
     def _check_shadowing(self) -> None:
         """Let a file reuse an inherited name for a rule of its own, if it uses that rule.
@@ -153,7 +154,7 @@ class Namespace:
         elif definition.parameters == change.parameters:
             definition.bodies = definition.bodies + change.bodies
         else:
-            raise self.file.error(token, "bad-grammar", f"`{token}` has other parameters")
+            raise self.file.error(token, Code.BAD_GRAMMAR, f"`{token}` has other parameters")
 
     def _import(self, path: Node, names: Node | Token | None = None) -> None:
         """Carry out `%import`. `names` is the list in brackets, or the new name after `->`."""
@@ -161,7 +162,7 @@ class Namespace:
         wanted: list[Any] = names.children if isinstance(names, Tree) else [parts.pop()]
         if not parts:
             advice = f"name the rules to take, as in %import .{wanted[0]}.move, or `all`"
-            raise self.file.error(path, "missing-import", "this imports nothing", advice)
+            raise self.file.error(path, Code.MISSING_IMPORT, "this imports nothing", advice)
         relative = os.path.join(*parts) + SUFFIX
         if relative not in self._imports:
             file = self._find_file(Tree("", parts), relative, path.data == "import_rel")
@@ -176,7 +177,7 @@ class Namespace:
                     f"there is no `{token}` in {relative}",
                     did_you_mean(token, exports),
                 )
-                raise self.file.error(token, "missing-import", message, advice)
+                raise self.file.error(token, Code.MISSING_IMPORT, message, advice)
             if isinstance(names, Token):
                 exports[token].name = str(names)
             self._add(names if isinstance(names, Token) else token, exports[token])
@@ -192,7 +193,7 @@ class Namespace:
     def _find_file(self, where: Node, relative: str, starts_with_dot: bool) -> GrammarFile:
         if len(self.all_namespaces) > _MAX_IMPORTS:
             message = f"a grammar is limited to {_MAX_IMPORTS} imports, with theirs"
-            raise self.file.error(where, "limit-exceeded", message)
+            raise self.file.error(where, Code.LIMIT_EXCEEDED, message)
         chain = [os.path.realpath(file.path) for file in self._import_chain]
         cycle_start = None
         for file in self._search(self.file, relative, starts_with_dot):
@@ -203,10 +204,10 @@ class Namespace:
         if cycle_start is not None:
             cycle = [os.path.basename(path) for path in [*chain[cycle_start:], chain[cycle_start]]]
             message = f"this import is circular: {' → '.join(cycle)}"
-            raise self.file.error(where, "recursive-rule", message)
+            raise self.file.error(where, Code.RECURSIVE_RULE, message)
         raise self.file.error(
             where,
-            "missing-import",
+            Code.MISSING_IMPORT,
             f"there is no grammar {relative} to import",
             "imports are looked for beside the file, in the grammar folders and among the "
             "built-in grammars",
@@ -217,7 +218,7 @@ class Namespace:
             advice = "name it in the `%import` line as well"
         else:
             advice = did_you_mean(token, self._definitions | self._inherited)
-        return self.file.error(token, "bad-grammar", message, advice)
+        return self.file.error(token, Code.BAD_GRAMMAR, message, advice)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 
 from lark import Token
 
+from chesslang.codes import Code
 from chesslang.diagnostics import GrammarError, count_of, join_words
 from chesslang.grammar import named_fields, terminals, vocabulary
 from chesslang.grammar.expression import (
@@ -84,10 +85,10 @@ class RuleLoader:
         for namespace, node in self.root.ignored:
             expression = self._convert(node, _Context("", namespace))
             if _is_too_large(expression):
-                raise namespace.file.error(node, "limit-exceeded", "this is too large to ignore")
+                raise namespace.file.error(node, Code.LIMIT_EXCEEDED, "this is too large to ignore")
             if width_range(expression)[0] == 0:
                 message, advice = "this can match nothing at all", "write `+` in place of `*`"
-                raise namespace.file.error(node, "bad-grammar", message, advice)
+                raise namespace.file.error(node, Code.BAD_GRAMMAR, message, advice)
             expressions.append(expression)
         return tuple(expressions)
 
@@ -96,7 +97,7 @@ class RuleLoader:
         return [rule for key, rule in self._converted.items() if key[0] is definition]
 
     def error(
-        self, entry: str, parts: Iterable[RulePart], code: str, message: str, advice: str = ""
+        self, entry: str, parts: Iterable[RulePart], code: Code, message: str, advice: str = ""
     ) -> GrammarError:
         """Make an error at the first of `parts` that the user wrote, or else at the entry rule."""
         for part in parts:
@@ -122,9 +123,11 @@ class RuleLoader:
             raise self._recursion_error(rule, use, outer.namespace.file)
         if len(arguments) != len(rule.parameters):
             message = f"`{use}` takes {count_of(len(rule.parameters), 'argument')}"
-            raise outer.namespace.file.error(use, "bad-grammar", message)
+            raise outer.namespace.file.error(use, Code.BAD_GRAMMAR, message)
         if not rule.bodies and (name not in _HOLES or outer.entry != "layout"):
-            raise file.error(rule.token, "bad-grammar", f"`{name}` is declared but has no spelling")
+            raise file.error(
+                rule.token, Code.BAD_GRAMMAR, f"`{name}` is declared but has no spelling"
+            )
         meaningful = _ENTRY_WORDS.get(outer.entry, vocabulary.WORDS)
         if name in vocabulary.ALIAS_ONLY or (name in vocabulary.WORDS and name not in meaningful):
             name = f"plain_{name}"  # Such as `symbol`, which means nothing in a move.
@@ -149,7 +152,7 @@ class RuleLoader:
         self._steps += 1
         if self._steps > MAX_GRAMMAR_PARTS:
             message = f"this expands to more than {MAX_GRAMMAR_PARTS:,} parts"
-            raise file.error(node, "limit-exceeded", message)
+            raise file.error(node, Code.LIMIT_EXCEEDED, message)
         while node.data in ("value", "expansions") and len(node.children) == 1:
             node = node.children[0]
         self._depth += 1
@@ -195,7 +198,7 @@ class RuleLoader:
             if named_field := named_fields.make_field(word, body):
                 return named_field
             message = f"a `{word}` starts with its name in quotes, and then its text"
-            raise file.error(alias, "incomplete-rule", message, f'write: "Name" text -> {word}')
+            raise file.error(alias, Code.INCOMPLETE_RULE, message, f'write: "Name" text -> {word}')
         if word == "telltale" and context.namespace is not self.root:
             word = "plain_telltale"  # A dialect that builds on another may look quite different.
         if word == "file_header":
@@ -207,7 +210,7 @@ class RuleLoader:
         if name in context.arguments:
             if arguments:
                 message = "a parameter cannot be used as a template"
-                raise context.namespace.file.error(name, "bad-grammar", message)
+                raise context.namespace.file.error(name, Code.BAD_GRAMMAR, message)
             return context.arguments[name]
         return self._rule(context.namespace.resolve(name), name, context, arguments)
 
@@ -218,11 +221,11 @@ class RuleLoader:
             file, use = by_user[0].namespace.file, by_user[0].token
         path = " → ".join(member.name for member in cycle)
         message = f"the rule `{rule.name}` is recursive: {path}"
-        return file.error(use, "recursive-rule", message, "repeat with `+` or `*` instead")
+        return file.error(use, Code.RECURSIVE_RULE, message, "repeat with `+` or `*` instead")
 
 
 def _too_deep(file: GrammarFile, where: Node | Token) -> GrammarError:
-    return file.error(where, "limit-exceeded", "rules and brackets are nested too deeply")
+    return file.error(where, Code.LIMIT_EXCEEDED, "rules and brackets are nested too deeply")
 
 
 def _height(expression: Expression) -> int:
@@ -274,11 +277,11 @@ def _check_alias(file: GrammarFile, alias: Token, entry: str) -> None:
     if alias not in vocabulary.WORDS:
         advice = _suggest_words(alias, vocabulary.WORDS - vocabulary.NAGS.keys())
         advice = advice or "for plain structure, use a rule instead"
-        raise file.error(alias, "unknown-alias", f"`{alias}` is not in the vocabulary", advice)
+        raise file.error(alias, Code.UNKNOWN_ALIAS, f"`{alias}` is not in the vocabulary", advice)
     if entry in _ENTRY_WORDS and alias not in _ENTRY_WORDS[entry]:
         message = f"`{alias}` is not in the vocabulary of a {entry}"
         raise file.error(
-            alias, "unknown-alias", message, _suggest_words(alias, _ENTRY_WORDS[entry])
+            alias, Code.UNKNOWN_ALIAS, message, _suggest_words(alias, _ENTRY_WORDS[entry])
         )
 
 
@@ -303,7 +306,7 @@ def _leaf(file: GrammarFile, node: Node, any_case: bool) -> Expression:
         return terminals.string_or_regex(sources[0], any_case)
     except ValueError as error:
         reason = str(error)[:1].lower() + str(error)[1:]
-        raise file.error(node, "bad-grammar", f"this cannot be matched: {reason}") from None
+        raise file.error(node, Code.BAD_GRAMMAR, f"this cannot be matched: {reason}") from None
 
 
 def _repeat_bounds(file: GrammarFile, operator: list[Any]) -> tuple[int, int | None]:
@@ -312,8 +315,10 @@ def _repeat_bounds(file: GrammarFile, operator: list[Any]) -> tuple[int, int | N
         return _OPERATORS[operator[0]]
     fewest, most = float(operator[1]), float(operator[-1])  # `int` refuses very long numbers.
     if not 0 <= fewest <= most or not most:
-        raise file.error(operator[-1], "bad-grammar", "this is not a possible number of repeats")
+        raise file.error(operator[-1], Code.BAD_GRAMMAR, "this is not a possible number of repeats")
     if most > _MAX_REPEATS:
         message = f"a counted repeat is limited to {_MAX_REPEATS}"
-        raise file.error(operator[-1], "limit-exceeded", message, "repeat with `+` or `*` instead")
+        raise file.error(
+            operator[-1], Code.LIMIT_EXCEEDED, message, "repeat with `+` or `*` instead"
+        )
     return int(fewest), int(most)

@@ -8,6 +8,7 @@ is checked once.
 import re
 from collections.abc import Callable, Iterator
 
+from chesslang.codes import Code
 from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
     Choice,
@@ -66,13 +67,13 @@ def check_statement(rules: RuleLoader, statement: NamedRule) -> None:
             if width_range(part)[0] == 0:
                 message = "this pattern can match nothing at all"
                 advice = "make it match at least one character, and put `?` after it"
-                raise rules.error(entry, [(rule.name, part)], "bad-grammar", message, advice)
+                raise rules.error(entry, [(rule.name, part)], Code.BAD_GRAMMAR, message, advice)
     judge = _move_flaws if entry == "move" else _command_flaws
     shapes = sorted(_shapes(statement, ""), key=sorted)
     if flaw := next((flaw for shape in shapes for flaw in judge(shape)), None):
         trail = _trail(statement, lambda shape: flaw in judge(shape))
         message = f"a {entry} can be spelt so that it {flaw[0]}"
-        raise rules.error(entry, reversed(trail), "incomplete-rule", message, flaw[1])
+        raise rules.error(entry, reversed(trail), Code.INCOMPLETE_RULE, message, flaw[1])
 
 
 def check_layout(rules: RuleLoader, layout: NamedRule, statement: NamedRule) -> None:
@@ -82,14 +83,14 @@ def check_layout(rules: RuleLoader, layout: NamedRule, statement: NamedRule) -> 
     if missing:
         message = f"`layout` lacks the rule `{min(missing)}`"
         advice = "import a built-in layout, and override the rules that differ"
-        raise rules.error("layout", [("", layout)], "bad-grammar", message, advice)
+        raise rules.error("layout", [("", layout)], Code.BAD_GRAMMAR, message, advice)
     item = find_rule(layout, "item") or layout
     readable = [part for part in walk(item, skipping="malformed") if isinstance(part, NamedRule)]
     for word, (needed, advice) in _PARTS.items():
         for rule in readable:
             if rule.name == word and rule_names(rule).isdisjoint(needed):
                 message = f"`{word}` has no `{needed[0]}` in it"
-                raise rules.error("layout", [("", rule)], "incomplete-rule", message, advice)
+                raise rules.error("layout", [("", rule)], Code.INCOMPLETE_RULE, message, advice)
     for rule in readable:
         if rule.name == "listed_piece" and not all(shape >= _SQUARE for shape in _squares(rule)):
             message, advice = (
@@ -97,18 +98,18 @@ def check_layout(rules: RuleLoader, layout: NamedRule, statement: NamedRule) -> 
                 "it needs a file and a rank",
             )
             raise rules.error(
-                "layout", [(rule.name, rule.body)], "incomplete-rule", message, advice
+                "layout", [(rule.name, rule.body)], Code.INCOMPLETE_RULE, message, advice
             )
     if holds_moves(item) and "MOVE" not in rule_names(
         find_rule(layout, "field_item") or Concatenation(())
     ):
         message = "the layout does not say that a `move_field` holds moves"
         advice = "list what it holds in `layout`, as in `| MOVE -> field_item`"
-        raise rules.error("layout", [("", layout)], "incomplete-rule", message, advice)
+        raise rules.error("layout", [("", layout)], Code.INCOMPLETE_RULE, message, advice)
     if ("COMMAND" in rule_names(layout)) != (statement.name == "command"):
         message = f"the layout has no place for a {statement.name}"
         advice = "commands go with `%import .layouts.script.layout`, and moves with any other"
-        raise rules.error(statement.name, [("", statement)], "bad-grammar", message, advice)
+        raise rules.error(statement.name, [("", statement)], Code.BAD_GRAMMAR, message, advice)
 
 
 def _squares(rule: NamedRule) -> Iterator[set[str]]:
@@ -126,7 +127,7 @@ def check_size(rules: RuleLoader, rule: NamedRule) -> None:
         ]
         parts = [("", part) for part in sorted(large, key=expanded_size)]
         message = f"this expands to more than {MAX_GRAMMAR_PARTS:,} parts"
-        raise rules.error(rule.name, parts, "limit-exceeded", message)
+        raise rules.error(rule.name, parts, Code.LIMIT_EXCEEDED, message)
 
 
 def check_not_empty(rules: RuleLoader, entry: str, rule: NamedRule) -> None:
@@ -141,7 +142,7 @@ def check_not_empty(rules: RuleLoader, entry: str, rule: NamedRule) -> None:
         message = f"`{rule.name}` can be spelt with no text at all"
         advice = "look for a stray `|`, `?` or `*`"
         within = [("", inner) for inner in walk(trail[-1][1]) if _can_be_empty(inner)]
-        raise rules.error(entry, [*reversed(trail), *within], "bad-grammar", message, advice)
+        raise rules.error(entry, [*reversed(trail), *within], Code.BAD_GRAMMAR, message, advice)
 
 
 @cache_on_node

@@ -37,7 +37,7 @@ def error_summary(error: Diagnostic) -> str:
     return ": ".join(filter(None, [error.message, error._label]))
 
 
-class Comparison(NamedTuple):
+class GameComparison(NamedTuple):
     """One part of two games, as text."""
 
     subject: str
@@ -47,7 +47,7 @@ class Comparison(NamedTuple):
 
 def compare_games(
     actual: GameTree, expected: GameTree, skipped: Container[str] = ()
-) -> Iterator[Comparison]:
+) -> Iterator[GameComparison]:
     """Pair up the "moves", the "result" and the "tags" of two games, unless they are `skipped`.
 
     Annotations, a result and each tag are compared only if the expected game has them.
@@ -56,21 +56,21 @@ def compare_games(
     if "moves" not in skipped:
         if not expected.main_line.annotations:
             actual.main_line.annotations.clear()
-        yield Comparison("the moves", _movetext(actual, pgn), _movetext(expected, pgn))
+        yield GameComparison("the moves", _movetext(actual, pgn), _movetext(expected, pgn))
     if "result" not in skipped and expected.final_result():
-        yield Comparison("the result", actual.final_result(), expected.final_result())
+        yield GameComparison("the result", actual.final_result(), expected.final_result())
     if "tags" not in skipped:
         tags = actual.tags | actual.operations
         for name, value in expected.tags.items():
             if not pgn.grammar.tags.role(name):  # Such a tag shows in the position or the result.
-                yield Comparison(f"the tag {name}", tags.get(name, ""), value)
+                yield GameComparison(f"the tag {name}", tags.get(name, ""), value)
 
 
-def first_difference(*comparisons: Comparison) -> Comparison | None:
+def first_difference(*comparisons: GameComparison) -> GameComparison | None:
     """Return the first comparison that fails, with its two texts quoted for a message."""
     for subject, actual, expected in comparisons:
         if actual != expected:
-            return Comparison(subject, _quote(actual), _quote(expected))
+            return GameComparison(subject, _quote(actual), _quote(expected))
     return None
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from chesslang.diagnostics import count_of, quoted
 from chesslang.grammar_test.comparison import (
-    Comparison,
+    GameComparison,
     ReadBack,
     compare_games,
     error_summary,
@@ -38,7 +38,7 @@ class Example:
         return len(self.parts) == 1
 
 
-class _Part(NamedTuple):
+class _ExamplePart(NamedTuple):
     line: int
     key: str
     text: str
@@ -58,7 +58,7 @@ def find_examples(grammar_text: str) -> list[Example]:
     return examples
 
 
-def _parts(grammar_text: str) -> Iterator[_Part]:
+def _parts(grammar_text: str) -> Iterator[_ExamplePart]:
     """Yield each key with its text, which goes on in the lines that are indented past the key."""
     matches = [_COMMENT.fullmatch(line) for line in grammar_text.split("\n")]
     comments = [match[1].rstrip() if match else None for match in matches]
@@ -73,7 +73,9 @@ def _parts(grammar_text: str) -> Iterator[_Part]:
                     break
                 lines.append(more)
                 index += 1
-            yield _Part(start + 1, key[1], dedent("\n".join(lines)).strip("\n"), start == last_end)
+            yield _ExamplePart(
+                start + 1, key[1], dedent("\n".join(lines)).strip("\n"), start == last_end
+            )
             last_end = index
 
 
@@ -125,11 +127,11 @@ def _expect_error(read: ReadBack, code: str) -> None:
         raise _ExampleError(f"this example fails with {error.code}, not {code}: {summary}")
 
 
-def _compare_boards(actual: PlayedGame, expected: PlayedGame) -> Comparison:
+def _compare_boards(actual: PlayedGame, expected: PlayedGame) -> GameComparison:
     """Compare a script's last board, or a game's first position as far as it was given."""
     if actual.is_script:
-        return Comparison("the board", actual.final_cells(), expected.final_cells())
+        return GameComparison("the board", actual.final_cells(), expected.final_cells())
     write = fen_writer().placement if expected.placement_only else fen_writer().write
-    return Comparison(
+    return GameComparison(
         "the position", write(actual.main_line.start), write(expected.main_line.start)
     )

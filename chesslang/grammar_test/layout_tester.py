@@ -13,7 +13,7 @@ from chesslang.grammar.expression import Literal, find_rule, rule_names
 from chesslang.grammar.named_fields import field_name, holds_moves
 from chesslang.grammar.samples import sample_text
 from chesslang.grammar_test.comparison import (
-    Comparison,
+    GameComparison,
     ReadBack,
     compare_games,
     error_summary,
@@ -182,7 +182,9 @@ class LayoutTester:
             count = count_of(len(read.games), "game")
             return f"{quoted(text, 120)} is read as {count}, not {len(games)}"
         for actual, original in zip(read.games, games, strict=True):
-            boards = Comparison("the board", self._last_board(actual), self._last_board(original))
+            boards = GameComparison(
+                "the board", self._last_board(actual), self._last_board(original)
+            )
             others = compare_games(actual, original, self._unwritten_parts(original, left_out))
             if wrong := first_difference(boards, *others):
                 return f"{wrong.subject} {wrong.expected} comes back as {wrong.actual}"

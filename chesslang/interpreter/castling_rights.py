@@ -4,6 +4,7 @@ A FEN may give a right by its wing (`K`) or by its rook's file (`H`). If the kin
 on its standard square, either the game is Chess960 or the writer forgot to remove the right.
 """
 
+from chesslang.codes import Code
 from chesslang.interpreter.problems import Message
 from chesslang.ir import CastlingRight, SetUp, Span
 from chesslang.rules.attacks import HOME_ROW, PIECES
@@ -40,7 +41,7 @@ def grant_rights(position: Board, given: SetUp, may_be_chess960: bool) -> list[M
     span = given.spans.get("castling_rights")
     if given.castling_rights and not position.variant.has_castling:
         message = f"there is no castling in {position.variant.title}"
-        return [Message("mended-position", message, "these rights are dropped", span=span)]
+        return [Message(Code.MENDED_POSITION, message, "these rights are dropped", span=span)]
 
     found = [_castling_pair(position, right) for right in given.castling_rights]
     is_unusual = any(pair[1] != NO_SQUARE and not _is_standard(pair) for pair in found)
@@ -53,7 +54,7 @@ def grant_rights(position: Board, given: SetUp, may_be_chess960: bool) -> list[M
         label = "the king or a rook is not where it starts in standard chess"
         advice = "name the rooks' files for Chess960, or remove the rights"
         message = "these castling rights are read as Chess960"
-        warnings.append(Message("assumed-chess960", message, label, advice=advice, span=span))
+        warnings.append(Message(Code.ASSUMED_CHESS960, message, label, advice=advice, span=span))
 
     kings, rooks = [NO_SQUARE] * 2, [NO_SQUARE] * 4
     for number, right in enumerate(given.castling_rights):
@@ -68,7 +69,7 @@ def grant_rights(position: Board, given: SetUp, may_be_chess960: bool) -> list[M
         if position.castling_rights >> index & 1:
             message = f"{player(right.side)} is given two rights to castle on one wing"
             warnings.append(
-                Message("mended-position", message, "this one is dropped", span=own_span)
+                Message(Code.MENDED_POSITION, message, "this one is dropped", span=own_span)
             )
             continue
         kings[right.side], rooks[index] = king, rook
@@ -128,7 +129,7 @@ def _lost_right(position: Board, right: CastlingRight, rook: int, span: Span | N
         reason = "the king is not on its home square"
     wing = WING_NAMES.get(right.wing, "there")
     return Message(
-        "mended-position",
+        Code.MENDED_POSITION,
         f"{player(right.side)} cannot castle {wing}: {reason}",
         "this right is dropped",
         advice="" if rook == NO_SQUARE else "for Chess960, give the right by its rook's file",

@@ -1,5 +1,6 @@
 """Warnings for what the text says and the board contradicts, such as a false mark of check."""
 
+from chesslang.codes import Code
 from chesslang.diagnostics import join_words
 from chesslang.interpreter.problems import Message
 from chesslang.interpreter.tree import PlayedGame
@@ -49,7 +50,7 @@ def find_false_marks(marks: int, move: int, captured: int, after: Board) -> Mess
     if not untrue:
         return None
     message = join_words([claim for claim, _ in untrue], "and")
-    return Message("false-mark", f"this move {message}", untrue[0][1], fixes=[move])
+    return Message(Code.FALSE_MARK, f"this move {message}", untrue[0][1], fixes=[move])
 
 
 def misnamed_piece(position: Board, pattern: MovePattern, move: int) -> Message | None:
@@ -61,14 +62,14 @@ def misnamed_piece(position: Board, pattern: MovePattern, move: int) -> Message 
         return None
     actual = f"{SIDE_NAMES[SIDE_OF[piece]]} {ROLE_NAMES[ROLE_OF[piece]]}"
     message = f"the piece on {SQUARE_NAMES[origin_of(move)]} is a {actual}"
-    return Message("misnamed-piece", message, "it is moved all the same")
+    return Message(Code.MISNAMED_PIECE, message, "it is moved all the same")
 
 
 def false_result(game: PlayedGame) -> Message | None:
     """Report a result that contradicts the Result tag or the final position."""
     if game.result and game.tagged_result and game.result != game.tagged_result:
         label = f"this says {_OUTCOMES[game.result]}, the tag that {_OUTCOMES[game.tagged_result]}"
-        return Message("result-mismatch", "the result contradicts the Result tag", label)
+        return Message(Code.RESULT_MISMATCH, "the result contradicts the Result tag", label)
     claimed = game.result or game.tagged_result
     if claimed in (NO_RESULT, UNFINISHED) or game.placement_only:
         return None
@@ -78,5 +79,5 @@ def false_result(game: PlayedGame) -> Message | None:
     label = f"this says {_OUTCOMES[claimed]}, but {_OUTCOMES[_RESULT_BY_WINNER[ending.winner]]}"
     if has_ended(game.main_line.position):
         message = "the result contradicts the final position"
-        return Message("result-mismatch", message, label, notes=(ending.reason,))
-    return Message("result-mismatch", f"the result contradicts the {ending.status}", label)
+        return Message(Code.RESULT_MISMATCH, message, label, notes=(ending.reason,))
+    return Message(Code.RESULT_MISMATCH, f"the result contradicts the {ending.status}", label)

@@ -4,6 +4,7 @@ In a notation that asks for it, such as descriptive notation, an ambiguous move 
 its mark of check and then by the moves that follow it.
 """
 
+from chesslang.codes import Code
 from chesslang.interpreter.checks import misnamed_piece
 from chesslang.interpreter.lookahead import Lookahead, matches_check_mark
 from chesslang.interpreter.problems import Message, ambiguity, describe_move
@@ -39,7 +40,7 @@ def choose_move(
         return NO_MOVE, cause
     others = [describe_move(position, other) for other in moves if other != survivors[0]]
     return survivors[0], Message(
-        "resolved-ambiguity",
+        Code.RESOLVED_AMBIGUITY,
         f"this ambiguous move is read as {describe_move(position, survivors[0])}",
         "the moves that follow fit that reading best",
         notes=(f"it could also be {' or '.join(others)}",),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from chesslang.codes import Code
 from chesslang.diagnostics import quoted
 from chesslang.interpreter.checks import find_false_marks
 from chesslang.interpreter.problems import Message, PendingDiagnostic
@@ -24,15 +25,15 @@ def start_from(
     game.placement_only = given.cells is not None and given.turn == NO_SIDE
     if not errors and not warnings:
         return []
-    game.position_mended = any(warning.code == "mended-position" for warning in warnings)
-    impossible = [error for error in errors if error.code == "impossible-position"]
+    game.position_mended = any(warning.code == Code.MENDED_POSITION for warning in warnings)
+    impossible = [error for error in errors if error.code == Code.IMPOSSIBLE_POSITION]
     if not game.has_rules:
         errors = [error for error in errors if error not in impossible]
-        warnings = [warning for warning in warnings if warning.code != "odd-position"]
+        warnings = [warning for warning in warnings if warning.code != Code.ODD_POSITION]
     elif position.king == position.enemy_king == OFF_BOARD and not _has_moves(game):
         # Books show pawn structures so, and without moves nothing depends on the kings.
         kingless = [error for error in impossible if not error.squares]
-        warnings += [replace(error, code="odd-position") for error in kingless]
+        warnings += [replace(error, code=Code.ODD_POSITION) for error in kingless]
         errors = [error for error in errors if error not in kingless]
     return [
         PendingDiagnostic(True, span.subspan(error.span), error, None, game.main_line, -1)
@@ -71,7 +72,7 @@ def apply_operation(
     if operation.name in game.operations:
         message = f"the operation {quoted(operation.name)} is given twice"
         diagnostics.append(
-            PendingDiagnostic(False, span, Message("duplicate-tag", message, "this one is kept"))
+            PendingDiagnostic(False, span, Message(Code.DUPLICATE_TAG, message, "this one is kept"))
         )
     game.operations[operation.name] = operation.value
     for position in (game.main_line.start, game.main_line.position):

@@ -14,6 +14,7 @@ from __future__ import annotations
 from typing import Final
 
 from chesslang.chessboard import Chessboard
+from chesslang.codes import Code
 from chesslang.interpreter.checks import false_result, find_false_marks
 from chesslang.interpreter.disambiguate import choose_move
 from chesslang.interpreter.header import apply_operation, keep_unplayed, start_from
@@ -83,8 +84,8 @@ class Interpreter:
     """Plays one game after another.
 
     `script` is for board commands, and `needs_position` for a layout whose games must give one.
-    Without `rules`, a move that names both its squares is played unchecked. With `notes`, lines
-    keep their annotations, and with `steps` the game keeps a record of each instruction. With
+    Without `rules`, a move that names both its squares is played unchecked. With `annotations`,
+    lines keep those, and with `steps` the game keeps a record of each instruction. With
     `partial`, an error cuts its line short rather than failing the game. `variant` names the rules
     for games that have no tag for them.
     """
@@ -95,7 +96,7 @@ class Interpreter:
         script: bool = False,
         needs_position: bool = False,
         rules: bool = True,
-        notes: bool = True,
+        annotations: bool = True,
         steps: bool = False,
         partial: bool = False,
         variant: str = "",
@@ -103,7 +104,7 @@ class Interpreter:
         self._is_script: Final[bool] = script
         self._needs_position: Final[bool] = needs_position
         self._has_rules: Final[bool] = rules
-        self._keeps_annotations: Final[bool] = notes
+        self._keeps_annotations: Final[bool] = annotations
         self._keeps_steps: Final[bool] = steps
         self._is_partial: Final[bool] = partial and not script
         self._default_variant: Final[str] = variant
@@ -269,7 +270,7 @@ class Interpreter:
             self._has_ended = False
             if self._halt_depth == _NONE:
                 label = "a new game starts with its tags, or with move 1"
-                self._error(span, "after-result", "the game goes on after its result", label)
+                self._error(span, Code.AFTER_RESULT, "the game goes on after its result", label)
         if isinstance(instruction, MovePattern):
             self._move(instruction, span)
         elif isinstance(instruction, MoveNumber):
@@ -312,7 +313,7 @@ class Interpreter:
             later = game.diagnostics[earlier:]
             game.diagnostics[earlier:] = [kept for kept in later if not kept.depends_on_position()]
             message = "this variation is never closed"
-            self._error(SourceSpan(raw.buffer, opener), "unclosed-variation", message)
+            self._error(SourceSpan(raw.buffer, opener), Code.UNCLOSED_VARIATION, message)
         if self._count_span is not None and self._can_judge_count and self._seen != self._announced:
             cause = wrong_count(
                 self._announced, self._seen, "command" if self._script_board else "move"
@@ -337,10 +338,10 @@ class Interpreter:
         """Fail the game so that not even a part of it is kept."""
         self._game.failed, self._halt_depth, self._can_judge_count = True, 0, False
 
-    def _error(self, span: SourceSpan, code: str, message: str, label: str = "") -> None:
+    def _error(self, span: SourceSpan, code: Code, message: str, label: str = "") -> None:
         self._report(PendingDiagnostic(True, span, Message(code, message, label)))
 
-    def _warn(self, span: SourceSpan, code: str, message: str, label: str = "") -> None:
+    def _warn(self, span: SourceSpan, code: Code, message: str, label: str = "") -> None:
         self._report(PendingDiagnostic(False, span, Message(code, message, label)))
 
     def _keep_skipped_text(self, buffer: TokenBuffer, stop: int) -> None:
@@ -391,7 +392,7 @@ class Interpreter:
         if self._tagged_position is not None:
             self._set_up(self._tagged_position[0], self._tagged_position[1])
         elif self._wants_position and self._game.raw.number:
-            cause = Message("missing-position", "there is no position before this")
+            cause = Message(Code.MISSING_POSITION, "there is no position before this")
             if span.buffer.instructions[span.index].kind == COUNT:
                 cause.advice = "a count goes below its position"
             self._report(PendingDiagnostic(True, span, cause))
@@ -434,7 +435,9 @@ class Interpreter:
         if self._keeps_annotations:
             line.token_indexes.append(span.index)
         if move == NULL_MOVE and not self._branches:
-            cause = Message("null-move", "there is a null move in the main line", "the turn passes")
+            cause = Message(
+                Code.NULL_MOVE, "there is a null move in the main line", "the turn passes"
+            )
         if cause is not None:
             self._report(PendingDiagnostic(False, span, cause, None, line, ply))
         elif pattern.marks and self._has_rules:
@@ -457,7 +460,7 @@ class Interpreter:
         elif number.dotted:
             self._last_number, line.number_offset = number.value, number.value - due
             if not unknown:
-                self._warn(span, "wrong-move-number", f"this is move {due}, not {number.value}")
+                self._warn(span, Code.WRONG_MOVE_NUMBER, f"this is move {due}, not {number.value}")
         elif unknown and number.value <= self._last_number + 1:
             self._last_number = number.value
         else:
@@ -473,7 +476,9 @@ class Interpreter:
         game = self._game
         if self._has_ended:
             if result.outcome != game.result:
-                self._warn(span, "extra-result", "this game already has a result", "it is ignored")
+                self._warn(
+                    span, Code.EXTRA_RESULT, "this game already has a result", "it is ignored"
+                )
         elif self._branches:
             self._inner_result = span.index
         else:
@@ -495,14 +500,14 @@ class Interpreter:
     def _open_variation(self, span: SourceSpan) -> None:
         if len(self._branches) == MAX_VARIATION_DEPTH:
             message = f"variations are nested more than {MAX_VARIATION_DEPTH} deep"
-            self._error(span, "limit-exceeded", message)
+            self._error(span, Code.LIMIT_EXCEEDED, message)
             self._give_up()
             self._is_muted = True
             return
         if not self._line.moves and self._halt_depth == _NONE:
             message = "there is no move before this variation"
             label = "a variation replaces the move before it"
-            self._error(span, "misplaced-variation", message, label)
+            self._error(span, Code.MISPLACED_VARIATION, message, label)
         self._branch(span.index)
 
     def _branch(self, index: int) -> None:
@@ -521,7 +526,7 @@ class Interpreter:
             self._inner_result = _NONE
         if not self._branches:
             message = "there is no open variation for this to close"
-            self._error(span, "misplaced-variation", message)
+            self._error(span, Code.MISPLACED_VARIATION, message)
             return
         if self._halt_depth == len(self._branches) and not self._game.failed:
             self._keep_skipped_text(span.buffer, span.index)

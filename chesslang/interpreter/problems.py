@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from chesslang.codes import Code
 from chesslang.diagnostics import count_of, join_words, quoted
 from chesslang.interpreter.tree import Line
 from chesslang.ir import ErrorToken, Instruction, LexWarning, Span
@@ -17,7 +18,7 @@ from chesslang.rules.wording import piece_on, player
 class Message:
     """The words of a diagnostic, without its place in the file."""
 
-    code: str
+    code: Code
     message: str
     label: str = ""
     notes: tuple[str, ...] = ()
@@ -74,7 +75,9 @@ class Step:
 def reader_diagnostic(problem: LexWarning | ErrorToken, span: SourceSpan) -> PendingDiagnostic:
     """Turn a problem that the reader found into a diagnostic."""
     if isinstance(problem, ErrorToken):
-        return PendingDiagnostic(True, span, Message(problem.code, problem.message))
+        return PendingDiagnostic(
+            True, span, Message(problem.code or Code.BAD_MOVE, problem.message)
+        )
     cause = Message(problem.code, problem.message, problem.label, advice=problem.advice)
     return PendingDiagnostic(False, span.subspan(problem.span), cause)
 
@@ -83,7 +86,7 @@ def wrong_count(announced: int, seen: int, noun: str) -> Message:
     """Report that the moves or commands after a count are too few or too many."""
     follow = f"{count_of(seen, noun)} follow{'s' if seen == 1 else ''}"
     return Message(
-        "wrong-count",
+        Code.WRONG_COUNT,
         f"the count is {announced:,}, but {follow}",
         f"{announced - seen:,} missing" if seen < announced else f"this is the first extra {noun}",
         advice=f"if nothing else is wrong, change the count to {seen}" if seen else "",
@@ -95,7 +98,7 @@ def unsupported_variant(written: str) -> Message:
     known = join_words(list(VARIANTS), "and")
     message = f"the variant {quoted(written)} is not supported"
     label = "the moves of this game are not checked"
-    return Message("unsupported-variant", message, label, notes=(f"the variants are {known}",))
+    return Message(Code.UNSUPPORTED_VARIANT, message, label, notes=(f"the variants are {known}",))
 
 
 def variant_needed(position: Board, what: str, needed: Variant) -> Message:
@@ -105,7 +108,7 @@ def variant_needed(position: Board, what: str, needed: Variant) -> Message:
     if position.is_variant:
         advice = "check the Variant tag, or `--variant`"
     message = f"there are no {what} in {position.variant.title}"
-    return Message("variant-needed", message, f"they belong to {needed.title}", advice=advice)
+    return Message(Code.VARIANT_NEEDED, message, f"they belong to {needed.title}", advice=advice)
 
 
 def turn_name(position: Board) -> str:
@@ -124,7 +127,7 @@ def ambiguity(position: Board, moves: list[int]) -> Message:
         every = "both" if len(moves) == 2 else "all"
         label = f"{pieces} can {every} move to {SQUARE_NAMES[min(targets)]}"
     return Message(
-        "ambiguous-move",
+        Code.AMBIGUOUS_MOVE,
         "this move is ambiguous",
         label,
         fixes=moves,

@@ -1,6 +1,7 @@
 """Executes the board commands of a script, such as `place` and `move`, which know no chess."""
 
 from chesslang.chessboard import Chessboard
+from chesslang.codes import Code
 from chesslang.interpreter.problems import Message
 from chesslang.interpreter.setup import position_from_placement
 from chesslang.interpreter.tree import PlayedGame
@@ -17,10 +18,12 @@ def doubtful_command(board: Chessboard, command: Command) -> Message | None:
     origin, target = divmod(command.origin, 8), divmod(command.target, 8)
     if origin == target:
         return Message(
-            "erasing-move", f"this moves cell {origin} onto itself", "the cell is emptied"
+            Code.ERASING_MOVE, f"this moves cell {origin} onto itself", "the cell is emptied"
         )
     if board.piece(*origin) == "empty":
-        return Message("erasing-move", f"cell {origin} is empty", f"cell {target} is emptied too")
+        return Message(
+            Code.ERASING_MOVE, f"cell {origin} is empty", f"cell {target} is emptied too"
+        )
     return None
 
 

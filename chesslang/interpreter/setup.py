@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from chesslang.codes import Code
 from chesslang.grammar import vocabulary
 from chesslang.interpreter.castling_rights import grant_rights
 from chesslang.interpreter.problems import Message, variant_needed
@@ -35,7 +36,7 @@ def build_position(given: SetUp, variant: str = "") -> tuple[Board, list[Message
         position = position_from_placement(given.cells, start.variant)
         errors = _add_variant_state(position, given)
         flaws = position.variant.flaws(position)
-        return position, errors, [_message(flaw, "odd-position", placement) for flaw in flaws]
+        return position, errors, [_message(flaw, Code.ODD_POSITION, placement) for flaw in flaws]
 
     position = Board(given.cells, start.variant)
     position.turn, position.chess960 = given.turn, start.chess960
@@ -54,7 +55,7 @@ def build_position(given: SetUp, variant: str = "") -> tuple[Board, list[Message
         position.fullmove_number = 1
         span = given.spans.get("fullmove_number")
         warnings.append(
-            Message("mended-position", "moves count from 1", "0 is read as 1", span=span)
+            Message(Code.MENDED_POSITION, "moves count from 1", "0 is read as 1", span=span)
         )
     return position, errors, warnings
 
@@ -105,7 +106,7 @@ def opposite_check(position: Board) -> list[Objection]:
     return [Objection(message, label, [king, checker])]
 
 
-def _message(flaw: Objection, code: str, span: Span | None) -> Message:
+def _message(flaw: Objection, code: Code, span: Span | None) -> Message:
     return Message(code, flaw.message, flaw.label, squares=flaw.squares, span=span)
 
 
@@ -128,7 +129,7 @@ def _unwanted_pockets(position: Board, given: SetUp) -> Message:
     error.span = (start - 1, end + 1) if start == end else (start, end)
     is_ninth_rank = "pocket" not in given.spans or (start < end and not given.pockets)
     if given.pockets is not None and is_ninth_rank:
-        error.code, error.message = "bad-position", "the board has 9 ranks, not 8"
+        error.code, error.message = Code.BAD_POSITION, "the board has 9 ranks, not 8"
         error.label = "" if given.pockets else "this starts a ninth rank"
         error.notes = ("only in a variant with drops does a ninth rank hold the pockets",)
     return error
@@ -153,7 +154,7 @@ def _add_check_counts(position: Board, given: SetUp) -> list[Message]:
     else:
         position.checks_left = given.checks_left or left
         return []
-    return [Message("impossible-position", message, span=span)]
+    return [Message(Code.IMPOSSIBLE_POSITION, message, span=span)]
 
 
 def _add_en_passant(position: Board, given: SetUp) -> list[Message]:
@@ -165,7 +166,7 @@ def _add_en_passant(position: Board, given: SetUp) -> list[Message]:
         return []
     message = f"{SQUARE_NAMES[square]} cannot be the en passant square"
     span = given.spans.get("en_passant_square")
-    return [Message("impossible-position", message, flaw, squares=[square], span=span)]
+    return [Message(Code.IMPOSSIBLE_POSITION, message, flaw, squares=[square], span=span)]
 
 
 def _en_passant_flaw(position: Board, square: int) -> str:

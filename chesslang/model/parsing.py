@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError, NotationError, quoted
 from chesslang.interpreter.problems import Message, PendingDiagnostic, turn_name
 from chesslang.interpreter.resolve import resolve
@@ -67,9 +68,9 @@ def _not_one_move(game: PlayedGame, statements: list[int]) -> list[PendingDiagno
     moves = game.main_line.moves
     if len(statements) != 1 or not moves or game.set_up or game.tags:
         label = f"there is {'more' if moves else 'none'} in this text"
-        message = Message("bad-move", "expected exactly 1 move", label)
+        message = Message(Code.BAD_MOVE, "expected exactly 1 move", label)
     elif moves == [NULL_MOVE]:
-        message = Message("bad-move", "a null move is not a legal move")
+        message = Message(Code.BAD_MOVE, "a null move is not a legal move")
     else:
         return []
     token = (statements[1:] or statements or [0])[0]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError, Diagnostic, Excerpt, NotationError, join_words
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.io.text_stream import normalize_text
@@ -61,7 +62,7 @@ class _TableFile:
         """Make an error that marks a whole line."""
         end = len(self.lines[line - 1]) + 1
         return self.located(
-            Diagnostic(self.name, line, 1, line, end, "error", "bad-openings", message, advice)
+            Diagnostic(self.name, line, 1, line, end, "error", Code.BAD_OPENINGS, message, advice)
         )
 
     def located(self, error: Diagnostic) -> NotationError:
@@ -91,7 +92,7 @@ class _Columns(NamedTuple):
 
 
 def _read_file(source: Source) -> Iterator[tuple[Board, Opening]]:
-    refuse_unsupported(source.name, source.head, "utf-8")
+    refuse_unsupported(source.name, source.head)
     chunks, size = [], 0
     for chunk in source.chunks("utf-8"):
         chunks.append(chunk)

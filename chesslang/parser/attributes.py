@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.grammar import vocabulary
 from chesslang.rules.pieces import BLACK, KING_WING, PAWN, QUEEN_WING, WHITE
 
@@ -85,7 +86,7 @@ def pattern_of(readings: list[Attributes]) -> ir.Instruction:
     if not patterns:
         message = "a pawn that stays on its file is written with its target alone"
         advice = "if another piece is meant, check its letter and the letter's case"
-        return ir.ErrorToken("statement", "bad-move", message, advice=advice)
+        return ir.ErrorToken("statement", Code.BAD_MOVE, message, advice=advice)
     alternatives = tuple([ir.MovePattern(**other) for other in patterns[1:]])
     return ir.MovePattern(**patterns[0], alternatives=alternatives)
 

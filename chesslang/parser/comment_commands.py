@@ -84,7 +84,7 @@ class CommentValues:
         self.mate: float = nan  # In moves.
 
 
-class Field:
+class CommandField:
     """One part of a reading. Its offsets count from the start of the comment."""
 
     def __init__(self, kind: int, is_elapsed: bool, start: int, end: int) -> None:
@@ -97,10 +97,10 @@ class Field:
 class DigitMask:
     """The shape of a comment: its text with every digit as a zero, and where its fields are."""
 
-    def __init__(self, codes: bytes, fields: list[Field]) -> None:
+    def __init__(self, codes: bytes, fields: list[CommandField]) -> None:
         self._codes: Final[bytes] = codes.translate(_DIGITS_TO_ZEROS)
         self._to_zeros: Final[bytes] = _DIGITS_TO_ZEROS
-        self.fields: Final[list[Field]] = fields
+        self.fields: Final[list[CommandField]] = fields
 
     def fits(self, codes: bytes, start: int) -> bool:
         """Say whether the comment at `start`, which is known to be as long, has this shape."""
@@ -177,7 +177,7 @@ class CommentCommands:
         if start == end:
             return
         is_negated: bool = False
-        field: Field
+        field: CommandField
         for field in self._fields(text, codes, start, end):
             if field.kind == _MINUS:
                 is_negated = not is_negated
@@ -190,7 +190,7 @@ class CommentCommands:
         if is_negated:
             values.pawns, values.mate = 0 - values.pawns, 0 - values.mate  # This never gives -0.0.
 
-    def _fields(self, text: str, codes: bytes, start: int, end: int) -> list[Field]:
+    def _fields(self, text: str, codes: bytes, start: int, end: int) -> list[CommandField]:
         if end - start >= _LONGEST_SHAPE or not self._uses_shapes:
             return self._search(text[start:end])
         shapes: list[DigitMask] = self._shapes_by_length[end - start]
@@ -204,9 +204,9 @@ class CommentCommands:
             self._shapes_by_length[end - start] = [newest, *shapes[: _SHAPES_PER_LENGTH - 1]]
         return fields
 
-    def _search(self, text: str) -> list[Field]:
+    def _search(self, text: str) -> list[CommandField]:
         """Find the fields of each kind of reading, by the first of its spellings that matches."""
-        fields: list[Field] = []
+        fields: list[CommandField] = []
         last_found: str = ""
         spelling: Spelling
         for spelling in self._spellings:
@@ -214,7 +214,9 @@ class CommentCommands:
                 for word, start, end in spelling.matcher.search(text):
                     last_found = spelling.reading
                     if word in _FIELD_KINDS:
-                        fields.append(Field(_FIELD_KINDS[word], last_found == ELAPSED, start, end))
+                        fields.append(
+                            CommandField(_FIELD_KINDS[word], last_found == ELAPSED, start, end)
+                        )
         return fields
 
 
@@ -254,7 +256,7 @@ def _may_tell_digits_apart(part: Expression) -> bool:
     return isinstance(part, Literal) and any(map(str.isdigit, part.text))
 
 
-def _add_field(values: CommentValues, field: Field, number: float) -> None:
+def _add_field(values: CommentValues, field: CommandField, number: float) -> None:
     if field.kind == _PAWNS:
         values.pawns = number
     elif field.kind == _CENTIPAWNS:
@@ -268,7 +270,7 @@ def _add_field(values: CommentValues, field: Field, number: float) -> None:
         values.clock = _add_time(values.clock, field, number)
 
 
-def _add_time(total: float, field: Field, number: float) -> float:
+def _add_time(total: float, field: CommandField, number: float) -> float:
     """Add one part of a time to the seconds so far, which are NaN before the first part."""
     if total != total:
         total = 0

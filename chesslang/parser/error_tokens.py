@@ -6,6 +6,7 @@ Almost every error token costs only the game that it stands in. A fatal one ends
 import re
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.limits import MAX_COMMENT_CHARACTERS, MAX_GAME_CHARACTERS, MAX_TOKEN_CHARACTERS
 
 UNREADABLE = ir.ErrorToken("statement")
@@ -34,7 +35,7 @@ def unreadable_token(text: str) -> ir.ErrorToken:
         return UNREADABLE
     message = "this is a NUL byte, which is not text"
     advice = "the file may be damaged here; remove the byte, or restore the game from a copy"
-    return ir.ErrorToken("statement", "wrong-encoding", message, (offset, offset + 1), advice)
+    return ir.ErrorToken("statement", Code.WRONG_ENCODING, message, (offset, offset + 1), advice)
 
 
 def oversized_token(text: str, is_comment: bool, expected_kind: str = "statement") -> ir.ErrorToken:
@@ -49,7 +50,7 @@ def oversized_token(text: str, is_comment: bool, expected_kind: str = "statement
     is_fatal = len(text) > MAX_GAME_CHARACTERS
     if is_fatal:
         message += ", and nothing after it is read"
-    return ir.ErrorToken(expected_kind, "limit-exceeded", message, (0, 1), advice, is_fatal)
+    return ir.ErrorToken(expected_kind, Code.LIMIT_EXCEEDED, message, (0, 1), advice, is_fatal)
 
 
 def binary_input_token(text: str) -> ir.ErrorToken | None:
@@ -59,13 +60,17 @@ def binary_input_token(text: str) -> ir.ErrorToken | None:
     """
     if text.startswith(_ZIP_SIGNATURE):
         message, advice = "this is a zip archive, not text", "unpack it, and read the files inside"
-        return ir.ErrorToken("statement", "wrong-encoding", message, (0, 2), advice, True)
+        return ir.ErrorToken("statement", Code.WRONG_ENCODING, message, (0, 2), advice, True)
     head = text[:_SNIFFED_CHARACTERS]
     found = UNDECODED.search(head) if "\0" in head else None
     needed = max(_MIN_CONTROL_RUNS, len(head) // _CHARACTERS_PER_CONTROL_RUN)
     if found is None or len(_CONTROL_RUN.findall(head)) < needed:
         return None
+    # Chess text in UTF-16 or UTF-32 has a NUL in nearly every character.
+    if head.count("\0") < len(head) // 8:
+        message = "this is binary data, not text"
+        return ir.ErrorToken("statement", Code.WRONG_ENCODING, message, found.span(), "", True)
     message = "this input is full of NUL or control bytes, so it is not text in this encoding"
     return ir.ErrorToken(
-        "statement", "wrong-encoding", message, found.span(), ENCODING_ADVICE, True
+        "statement", Code.WRONG_ENCODING, message, found.span(), ENCODING_ADVICE, True
     )

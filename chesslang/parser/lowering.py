@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from lark import Token, Transformer, Tree
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import quoted
 from chesslang.grammar import vocabulary
 from chesslang.grammar.catalog import built_in_grammar
@@ -101,7 +102,7 @@ def _with_stray_sign_warning(instruction: ir.Instruction, text: str) -> ir.Instr
         instruction, label = ir.Instruction(ir.PUNCTUATION), "it is ignored"
     message = f"{quoted(text)} stands apart from any move"
     advice = "if a move is damaged here, restore it; otherwise remove this"
-    instruction.warning = ir.LexWarning("stray-sign", message, None, advice, label)
+    instruction.warning = ir.LexWarning(Code.STRAY_SIGN, message, None, advice, label)
     return instruction
 
 
@@ -248,7 +249,9 @@ class Lowering(Transformer[Token, Any]):
     def _lower_unclosed(self, node: _Node) -> ir.Instruction:
         text = _fields(node).get("comment_text")
         opener = (0, 1 if text is None else _span(text)[0])
-        return ir.ErrorToken("comment", "unclosed-comment", "this comment is never closed", opener)
+        return ir.ErrorToken(
+            "comment", Code.UNCLOSED_COMMENT, "this comment is never closed", opener
+        )
 
     @_lowers(["comment"])
     def _lower_comment(self, node: _Node) -> ir.Instruction:
@@ -261,7 +264,7 @@ class Lowering(Transformer[Token, Any]):
         opener = whole[:start].strip()
         if opener and whole[end:].strip() and (inner := text.find(opener)) >= 0:
             comment.warning = ir.LexWarning(
-                "swallowed-moves",
+                Code.SWALLOWED_MOVES,
                 f"this comment holds another {quoted(opener)}",
                 (start + inner, start + inner + len(opener)),
                 f"if a {quoted(whole[end:])} is missing before it, add that",
@@ -281,7 +284,7 @@ class Lowering(Transformer[Token, Any]):
         if "unescaped_value" in fields:
             message = "this tag's value holds a quote or a backslash that is not escaped"
             advice = f"write {quoted(known.escape_value(value), 80)}"
-            tag.warning = ir.LexWarning("unescaped-quote", message, span, advice)
+            tag.warning = ir.LexWarning(Code.UNESCAPED_QUOTE, message, span, advice)
         return tag
 
     def make_tag(self, name: str, value: str, span: ir.Span) -> ir.Tag:
@@ -345,7 +348,7 @@ class Lowering(Transformer[Token, Any]):
         )
         if max(clock, number) >= 0 and not (digits.isdecimal() and len(digits) < 10):
             message = f"`{name}` takes a whole number of up to nine digits"
-            return ir.ErrorToken("operation", "bad-operation", message, span)
+            return ir.ErrorToken("operation", Code.BAD_OPERATION, message, span)
         return ir.Operation(name, operands, tuple(moves), "move_sequence" in fields, clock, number)
 
     @cached_property

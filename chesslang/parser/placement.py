@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import count_of
 from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import Literal, Repeat, children, walk
@@ -178,7 +179,7 @@ def read_piece_list(parser: RuleParser, text: str, span: ir.Span) -> Placement |
     """Read a placement that lists pieces on squares. `span` is where it stands, for errors."""
     if len(text) > MAX_LIST_CHARACTERS:
         message = f"this list of pieces is longer than {MAX_LIST_CHARACTERS:,} characters"
-        return ir.ErrorToken("position", "limit-exceeded", message, (span[0], span[0] + 1))
+        return ir.ErrorToken("position", Code.LIMIT_EXCEEDED, message, (span[0], span[0] + 1))
     meanings = {tuple(sorted(_listed_pieces(reading))) for reading in parser.parse_all(text)}
     if len(meanings) != 1:
         problem = "can be read in several ways" if meanings else "cannot be read"
@@ -225,4 +226,4 @@ def _describe_piece(side: int, role: int) -> str:
 
 
 def _bad_position(message: str, span: ir.Span) -> ir.ErrorToken:
-    return ir.ErrorToken("position", "bad-position", message, span)
+    return ir.ErrorToken("position", Code.BAD_POSITION, message, span)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
     Choice,
@@ -97,7 +98,9 @@ class PositionReader:
         if "pocket" in fields:
             if given.pockets is not None:
                 message = "the board has 9 ranks, not 8"
-                return ir.ErrorToken("position", "bad-position", message, given.spans["placement"])
+                return ir.ErrorToken(
+                    "position", Code.BAD_POSITION, message, given.spans["placement"]
+                )
             given.pockets = read_pocket(self._attributes("pocket", fields["pocket"]))
         given.checks_left = _check_counts(fields, *vocabulary.CHECKS_LEFT)
         given.checks_given = _check_counts(fields, *vocabulary.CHECKS_GIVEN)

@@ -4,20 +4,19 @@ import re
 from contextlib import suppress
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import quoted
 from chesslang.limits import MAX_GAME_CHARACTERS, MAX_GAME_TOKENS
 from chesslang.parser.error_tokens import ENCODING_ADVICE
 from chesslang.parser.lowering import Lowering
 from chesslang.parser.splitter import RawGame
 
-FOREIGN_BYTES = "foreign-bytes"
-
 _FOREIGN_RUN = re.compile("[\ud800-\udfff]+|\0+")
 _MAX_FORFEIT_LENGTH = 20
 _HEADER_KINDS = (ir.TAG, ir.COMMENT, ir.TITLE)
 _TOO_LONG = ir.ErrorToken(
     "statement",
-    "limit-exceeded",
+    Code.LIMIT_EXCEEDED,
     f"this game has more than {MAX_GAME_TOKENS:,} tokens or {MAX_GAME_CHARACTERS:,} characters",
 )
 
@@ -66,7 +65,9 @@ def read_forfeit(game: RawGame, lowering: Lowering) -> None:
         buffer.instructions[index] = result
         message = f"{quoted(text)} is read as the result, not as a move"
         advice = "if it is a move, add the result after it"
-        warning = ir.LexWarning("ambiguous-result", message, None, advice, "the tags say the same")
+        warning = ir.LexWarning(
+            Code.AMBIGUOUS_RESULT, message, None, advice, "the tags say the same"
+        )
         game.problems.append((index, warning))
 
 
@@ -94,4 +95,4 @@ def _foreign_bytes_warning(found: re.Match[str]) -> ir.LexWarning:
         message, advice = "this is a NUL byte, which is not text", "the file may be damaged here"
     else:
         message, advice = "these bytes are not valid in the file's encoding", ENCODING_ADVICE
-    return ir.LexWarning(FOREIGN_BYTES, message, found.span(), advice)
+    return ir.LexWarning(Code.FOREIGN_BYTES, message, found.span(), advice)

@@ -16,6 +16,7 @@ from itertools import filterfalse
 from operator import attrgetter
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.grammar.expression import NamedRule, alternatives, literals, rule_names, walk
 from chesslang.io.text_stream import BYTE_ORDER_MARK, CHUNK_SIZE, TextChunk, normalize_chunks
 from chesslang.limits import MAX_COMMENT_CHARACTERS, MAX_GAME_TOKENS, MAX_TOKEN_CHARACTERS
@@ -23,7 +24,6 @@ from chesslang.parser.error_tokens import binary_input_token
 from chesslang.parser.lexer import Lexer
 from chesslang.parser.lowering import Lowering
 from chesslang.parser.original_text import OriginalText
-from chesslang.parser.raw_game_checks import FOREIGN_BYTES as FOREIGN_BYTES
 from chesslang.parser.raw_game_checks import (
     enforce_limits,
     is_too_long,
@@ -44,7 +44,7 @@ _SAMPLED_LINES = 30
 _SAMPLED_CHARACTERS = 20_000
 _LINES_PER_BAD_LINE = 10
 _GAME_PER_LINE = ir.LexWarning(
-    "game-per-line",
+    Code.GAME_PER_LINE,
     "each line is read as a game of its own",
     label="the lines are not legal as one game, but are from the start position",
 )

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import join_words, quoted
 from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
@@ -26,8 +27,6 @@ from chesslang.grammar.tags import KnownTags
 from chesslang.parser.field_matcher import FieldMatcher
 from chesslang.parser.lowering import Lowering
 from chesslang.parser.tokens import TokenBuffer
-
-BAD_ROW = "bad-row"
 
 _Part = tuple[ir.Instruction, int, int]
 _STANDARD_START = ir.SetUp()
@@ -124,7 +123,7 @@ class RowReader:
         advice = (
             f"in order, they are {join_words([name for name, _ in self._steps if name], 'and')}"
         )
-        return ir.ErrorToken("set_up", BAD_ROW, message, None, advice, True)
+        return ir.ErrorToken("set_up", Code.BAD_ROW, message, None, advice, True)
 
     def error_token(self, line: str) -> ir.ErrorToken:
         """Return the error for a line that is not such a row, at the field where it goes wrong."""
@@ -150,7 +149,7 @@ class RowReader:
         else:
             message = f"this row goes on after its last field, {quoted(last)}"
             advice = "a field that holds a separator must be in quotes" if quote else ""
-        return ir.ErrorToken("set_up", BAD_ROW, message, span, advice)
+        return ir.ErrorToken("set_up", Code.BAD_ROW, message, span, advice)
 
     @cached_property
     def _steps(self) -> list[tuple[str, re.Pattern[str]]]:
@@ -191,7 +190,9 @@ def expand_rows(
         count = len(flat.instructions)
         if not isinstance(row, Row):
             flat.add(row, start, end)
-            is_bad_row = isinstance(row, ir.ErrorToken) and row.code == BAD_ROW and not row.fatal
+            is_bad_row = (
+                isinstance(row, ir.ErrorToken) and row.code == Code.BAD_ROW and not row.fatal
+            )
             if is_bad_row and not has_rows and title_start is None:
                 title_start = count
             continue

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from chesslang.codes import Code
 from chesslang.diagnostics import quoted
 from chesslang.ir import (
     COMMAND,
@@ -44,12 +45,12 @@ _ENDED: Final = 3
 _MAX_HEADER_TOKENS: Final = 200
 
 MISSING_RESULT: Final = LexWarning(
-    "missing-result",
+    Code.MISSING_RESULT,
     "this is read as the start of a new game",
     label="the game before it has no result",
 )
 _MISSING_POSITION: Final = ErrorToken(
-    "operation", "missing-position", "this line does not start with a position"
+    "operation", Code.MISSING_POSITION, "this line does not start with a position"
 )
 
 
@@ -294,7 +295,9 @@ class GameSplitter:
                 return split - 1
             message = f"the tag {quoted(tag.name)} is given twice"
             label = f"this replaces {quoted(self._game.tag(tag.name))}"
-            self._game.problems.append((index, LexWarning("duplicate-tag", message, label=label)))
+            self._game.problems.append(
+                (index, LexWarning(Code.DUPLICATE_TAG, message, label=label))
+            )
             tags[tag.name] = offset
         return index
 

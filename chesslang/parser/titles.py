@@ -11,10 +11,10 @@ from functools import cached_property
 from itertools import islice
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.grammar.expression import find_rule, literals
 from chesslang.parser.error_tokens import UNREADABLE
 from chesslang.parser.recovery import Recovery
-from chesslang.parser.rows import BAD_ROW
 from chesslang.parser.token_rules import TokenRules
 from chesslang.parser.tokens import TokenBuffer
 
@@ -59,7 +59,7 @@ class TitleFinder:
         start, stop = lines[0].start(), lines[-1].end()
         title = ir.Comment(text[start:stop].rstrip())
         title.kind = ir.TITLE
-        title.warning = ir.LexWarning("title-line", "this is read as a title, not as moves")
+        title.warning = ir.LexWarning(Code.TITLE_LINE, "this is read as a title, not as moves")
         buffer.truncate(kept)
         buffer.add(title, start, start + len(title.text))
         return stop
@@ -130,7 +130,9 @@ def _starts_game_line(buffer: TokenBuffer, index: int) -> bool:
     """Return whether a line that starts with the token at `index`, if any, belongs to a game."""
     first = buffer.instructions[index] if index < len(buffer.instructions) else UNREADABLE
     if isinstance(first, ir.ErrorToken):
-        could_be_words = first.expected_kind in ("statement", "operation") or first.code == BAD_ROW
+        could_be_words = (
+            first.expected_kind in ("statement", "operation") or first.code == Code.BAD_ROW
+        )
         return first.fatal or not could_be_words
     return first.kind in _GAME_KINDS
 

@@ -11,6 +11,7 @@ from functools import cached_property
 from lark import Token, Tree
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import quoted
 from chesslang.grammar import vocabulary
 from chesslang.grammar.expression import (
@@ -272,7 +273,7 @@ class TokenRules:
 
 def _swallowed_moves(opener: str) -> ir.LexWarning:
     return ir.LexWarning(
-        "swallowed-moves",
+        Code.SWALLOWED_MOVES,
         "these moves are inside a comment, and are not played",
         advice=f"if they belong to the game, remove the {quoted(opener)}",
         label=f"{quoted(opener)} starts a comment",

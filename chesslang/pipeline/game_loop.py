@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, InexpressibleError
 from chesslang.explain.prose import prose_warning
 from chesslang.grammar.expression import rule_names
@@ -86,7 +87,7 @@ class GameLoop:
         try:
             outputs = self.visitor.visit(game)
         except InexpressibleError as error:
-            message = Message("inexpressible", str(error))
+            message = Message(Code.INEXPRESSIBLE, str(error))
             game.diagnostics.append(PendingDiagnostic(True, game.span, message))
             outputs = []
         if Diagnostic in map(type, outputs):
@@ -110,7 +111,7 @@ class GameLoop:
     def _interpreter(self) -> "Interpreter":
         return self.settings.dialect.interpreter(
             rules=self._options.rules,
-            notes=self.visitor.needs_annotations,
+            annotations=self.visitor.needs_annotations,
             steps=self._needs_steps,
             partial=self._options.partial,
             variant=self._options.variant,

@@ -12,9 +12,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
+from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError
 from chesslang.io.text_stream import count_line_ends, normalize_text, text_chunks
-from chesslang.parser.reader import FOREIGN_BYTES, StreamOffset
+from chesslang.parser.reader import StreamOffset
 from chesslang.parser.splitter import RawGame
 from chesslang.pipeline.game_loop import GameLoop, LoopSettings
 from chesslang.pipeline.stats import Stats
@@ -62,7 +63,7 @@ def _read_part(part: _Part) -> TaskResult | None:
             count = bisect_left(starts, boundary)
             result.outputs += loop.process(raw_games[:count])
             codes = [problem.code for raw in raw_games[:count] for _, problem in raw.problems]
-            result.warned_of_bytes |= FOREIGN_BYTES in codes
+            result.warned_of_bytes |= Code.FOREIGN_BYTES in codes
             if count < len(raw_games):
                 holds = starts[count] == boundary and _stands_alone(raw_games[count])
                 return result if holds else None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError, Diagnostic
 from chesslang.interpreter.tree import PlayedGame
 from chesslang.parser.reader import StreamOffset
@@ -224,4 +225,4 @@ class Pipeline:
         if before != (self.stats.games, self.stats.errors):
             return []
         message = "there is nothing to run here"
-        return self.report(Diagnostic(file, 1, 1, 1, 1, "warning", "empty-input", message))
+        return self.report(Diagnostic(file, 1, 1, 1, 1, "warning", Code.EMPTY_INPUT, message))

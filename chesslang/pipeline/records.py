@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, groupby
 from typing import Any
 
+from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError, Diagnostic
 from chesslang.parser.error_tokens import ENCODING_ADVICE
-from chesslang.parser.reader import FOREIGN_BYTES, StreamOffset
+from chesslang.parser.reader import StreamOffset
 from chesslang.parser.splitter import RawGame, number_games
 from chesslang.pipeline import parallel
 from chesslang.pipeline.game_loop import GameLoop, LoopSettings
@@ -113,7 +114,7 @@ class RecordLoop:
                 "these bytes are not valid in the file's encoding",
             )
             problem = record_error(
-                file, record, error.start, FOREIGN_BYTES, message, ENCODING_ADVICE
+                file, record, error.start, Code.FOREIGN_BYTES, message, ENCODING_ADVICE
             )
             yield replace(problem, severity="warning")
 

@@ -38,7 +38,7 @@ class _File(NamedTuple):
 
 
 @dataclass
-class _Group:
+class _FileGroup:
     """One worker's files, and what it needs to make a pipeline for them."""
 
     options: ReadOptions
@@ -49,7 +49,7 @@ class _Group:
     cost: int = 0
 
 
-def _read_group(group: _Group) -> list[tuple[TaskResult, LoopSettings | None]]:
+def _read_group(group: _FileGroup) -> list[tuple[TaskResult, LoopSettings | None]]:
     """Do a worker's job. Each file's result comes with the settings that it was read with."""
     results, before = [], problem_counts(group.before)
     for file in group.files:
@@ -70,8 +70,8 @@ def read_in_groups(
     options, stats = pipeline.options, pipeline.stats
     largest = 2 * parallel.PART_CHARACTERS
 
-    def new_group() -> _Group:
-        return _Group(
+    def new_group() -> _FileGroup:
+        return _FileGroup(
             options, pipeline.make_visitor, pipeline.copies_records, problem_counts(stats)
         )
 
@@ -82,7 +82,7 @@ def read_in_groups(
                 visitor = GameLoop(settings, stats).visitor if settings else None
                 yield merge_result(result, visitor, stats, StreamOffset(), options.max_errors)
 
-    def finish(group: _Group) -> Iterator[list[Output]]:
+    def finish(group: _FileGroup) -> Iterator[list[Output]]:
         """Wait for the workers, and read the files that were too few for one in this process."""
         yield from collect(wait_for_all=True)
         for file in group.files:

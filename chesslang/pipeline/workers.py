@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError, Diagnostic
-from chesslang.parser.reader import FOREIGN_BYTES, StreamOffset
+from chesslang.parser.reader import StreamOffset
 from chesslang.pipeline.options import ReadOptions
 from chesslang.pipeline.stats import Stats, WorkerError
 from chesslang.visitors.visitor import Output, Visitor
@@ -80,7 +81,7 @@ def merge_result(
     for output in result.outputs:
         if not isinstance(output, Diagnostic):
             outputs.append(visitor.renumber(output, games) if visitor else output)
-        elif is_repeat and output.code == FOREIGN_BYTES:
+        elif is_repeat and output.code == Code.FOREIGN_BYTES:
             continue
         elif before.count(output.severity == "error", limit):
             outputs.append(replace(output, game=output.game and output.game + games))

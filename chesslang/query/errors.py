@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from lark import Token
 
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, Excerpt, Severity
 
 QUERY_FILE = "<query>"
@@ -19,7 +20,7 @@ class QueryProblem(Exception):
     advice: str | None = None
     label: str = ""
 
-    def diagnostic(self, query: str, severity: Severity, code: str) -> Diagnostic:
+    def diagnostic(self, query: str, severity: Severity, code: Code) -> Diagnostic:
         line_start = query.rfind("\n", 0, self.start) + 1
         line, column = query.count("\n", 0, self.start) + 1, self.start - line_start + 1
         return Diagnostic(

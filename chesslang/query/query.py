@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, NotationError, count_of, join_words, quoted
 from chesslang.query.conditions import Condition, Has, Junction, Material, Negation
 from chesslang.query.errors import QueryProblem, quoting_advice, span_of
@@ -77,7 +78,7 @@ class Query:
         `incomparable` counts games by the offset of a comparison and an example of its values.
         """
         warnings = [
-            problem.diagnostic(self.text, "warning", "unknown-tag")
+            problem.diagnostic(self.text, "warning", Code.UNKNOWN_TAG)
             for problem in self._unknown_tags(list(seen_tags))
         ]
         if incomparable:
@@ -89,7 +90,7 @@ class Query:
                 "a comparison with such a value is false",
                 f"the first was {quoted(example)}",
             )
-            warnings.append(problem.diagnostic(self.text, "warning", "incomparable-value"))
+            warnings.append(problem.diagnostic(self.text, "warning", Code.INCOMPARABLE_VALUE))
         return warnings
 
     def _unknown_tags(self, seen: list[str]) -> Iterator[QueryProblem]:
@@ -124,7 +125,7 @@ def parse_query(text: str, registry: Registry, variant: str | None = None) -> Qu
         except VisitError as error:
             raise error.orig_exc from None
     except QueryProblem as problem:
-        raise NotationError([problem.diagnostic(text, "error", "bad-query")]) from None
+        raise NotationError([problem.diagnostic(text, "error", Code.BAD_QUERY)]) from None
 
 
 @cache

@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, Excerpt, Severity, join_words
 from chesslang.grammar.vocabulary import TOKEN_WORDS
 from chesslang.io.text_stream import normalize_text
@@ -134,7 +135,7 @@ def _sample_end(default: Dialect, text: str) -> int:
 def _is_endless_word(tokens: TokenBuffer, index: int) -> bool:
     """Return whether a token is over the size limit for a word, but not that for a comment."""
     token, length = tokens.instructions[index], tokens.ends[index] - tokens.starts[index]
-    is_oversized = isinstance(token, ir.ErrorToken) and token.code == "limit-exceeded"
+    is_oversized = isinstance(token, ir.ErrorToken) and token.code == Code.LIMIT_EXCEEDED
     return is_oversized and length < MAX_COMMENT_CHARACTERS
 
 
@@ -172,12 +173,12 @@ class _Chooser:
         if not best.errors and any(trial.outcome != best.outcome for trial in tied):
             names = join_words([trial.dialect.name for trial in tied], "and")
             message = f"this reads as {names}, with different results"
-            error = self._diagnostic(file, "error", "ambiguous-dialect", message)
+            error = self._diagnostic(file, "error", Code.AMBIGUOUS_DIALECT, message)
             return Detection(None, error, chunks)
         warning = None
         if best.has_loose_operations or any(_differs_by_slips(best, rival) for rival in ranked):
             message = f"this is read as {best.dialect.name}, but only a word or two says so"
-            warning = self._diagnostic(file, "warning", "guessed-dialect", message)
+            warning = self._diagnostic(file, "warning", Code.GUESSED_DIALECT, message)
         return Detection(best.dialect, warning, chunks, note)
 
     def _is_plainly_default(self) -> bool:
@@ -244,7 +245,9 @@ class _Chooser:
         """Play the sample in a dialect. Those that differ only in name share one trial."""
         key = dialect.grammar.statement, dialect.grammar.layout, dialect.grammar.ignored
         if key not in self._trials:
-            interpreter = dialect.interpreter(rules=self._rules, notes=False, variant=self._variant)
+            interpreter = dialect.interpreter(
+                rules=self._rules, annotations=False, variant=self._variant
+            )
             self._trials[key] = run_trial(dialect, interpreter, self._sample, self._is_whole)
         trial = self._trials[key]
         return trial if trial.dialect is dialect else replace(trial, dialect=dialect)
@@ -281,7 +284,7 @@ class _Chooser:
         """Return whether a dialect numbers its moves, as the default one does, but is another."""
         return _numbers_moves(dialect) and dialect is not self._default.dialect
 
-    def _diagnostic(self, file: str, severity: Severity, code: str, message: str) -> Diagnostic:
+    def _diagnostic(self, file: str, severity: Severity, code: Code, message: str) -> Diagnostic:
         """Return a diagnostic about the whole input, placed at its start."""
         excerpt = Excerpt(self._sample[:200].partition("\n")[0])
         advice = "choose with --dialect"

@@ -55,7 +55,7 @@ class Dialect:
         return Reader(self.lowering, self._is_legal)
 
     def _is_legal(self, game: RawGame) -> bool:
-        return not self.interpreter(notes=False).play(game).failed
+        return not self.interpreter(annotations=False).play(game).failed
 
     @cached_property
     def comment_commands(self) -> "CommentCommands":
@@ -100,7 +100,7 @@ class Dialect:
         self,
         *,
         rules: bool = True,
-        notes: bool = True,
+        annotations: bool = True,
         steps: bool = False,
         partial: bool = False,
         variant: str = "",
@@ -112,7 +112,7 @@ class Dialect:
             script=self.grammar.is_script,
             needs_position=self.grammar.needs_position,
             rules=rules,
-            notes=notes,
+            annotations=annotations,
             steps=steps,
             partial=partial,
             variant=variant,

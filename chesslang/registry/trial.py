@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.interpreter.interpreter import Interpreter
 from chesslang.interpreter.problems import PendingDiagnostic
 from chesslang.interpreter.tree import PlayedGame
@@ -25,8 +26,8 @@ _UNNUMBERED_POSITION_COST = 0.5
 _MAX_MEASURED_ERRORS = 12
 
 _STATEMENT_KINDS = (ir.MOVE, ir.COMMAND, ir.SET_UP)
-_STRUCTURE_CODES = ("misplaced-variation", "unclosed-variation", "after-result")
-_CUT_OFF_CODES = ("wrong-count", "unclosed-variation")  # The end of a sample can cause these.
+_STRUCTURE_CODES = (Code.MISPLACED_VARIATION, Code.UNCLOSED_VARIATION, Code.AFTER_RESULT)
+_CUT_OFF_CODES = (Code.WRONG_COUNT, Code.UNCLOSED_VARIATION)  # The end of a sample can cause these.
 
 
 @dataclass

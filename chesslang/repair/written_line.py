@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.grammar.expression import find_rule, literals
 from chesslang.grammar.grammar import Grammar
 from chesslang.interpreter.tree import Line, PlayedGame
@@ -161,7 +162,10 @@ class _TokenCollector:
         token = WrittenToken(buffer.token_text(index), span=span, buffer_index=index)
         touches_move = bool(tokens) and not tokens[-1].is_number and tokens[-1].span[1] == span[0]
         if isinstance(instruction, ir.ErrorToken):
-            if instruction.expected_kind != "statement" or instruction.code not in ("", "bad-move"):
+            if instruction.expected_kind != "statement" or instruction.code not in (
+                "",
+                Code.BAD_MOVE,
+            ):
                 return
         elif isinstance(instruction, ir.MoveNumber):
             if instruction.dotted or self._is_number_due(instruction.value, tokens):

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from chesslang.codes import Code
 from chesslang.rules.attacks import PIECES, ROLE_OF
 from chesslang.rules.pieces import (
     BISHOP,
@@ -48,7 +49,7 @@ class Objection(NamedTuple):
     label: str
     squares: list[int]
     """The squares to mark on a board."""
-    code: str = "impossible-position"
+    code: Code = Code.IMPOSSIBLE_POSITION
     required_moves: tuple[int, ...] = ()
     """The moves that the player must choose from, if the rules force some, such as captures."""
 

@@ -58,7 +58,7 @@ def open_records(
         from chesslang.sources.parquet_records import read_parquet
 
         return read_parquet(source, moves_column)
-    refuse_unsupported(source.name, source.head, encoding)
+    refuse_unsupported(source.name, source.head)
     chunks = source.chunks(encoding)
     if source.is_terminal or (dialect is not None and dialect.grammar.is_script):
         return chunks

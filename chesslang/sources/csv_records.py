@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, count_of
-from chesslang.parser.rows import BAD_ROW
 from chesslang.sources.field_names import fold, moves_fields
 from chesslang.sources.records import (
     MAX_RECORD_CHARACTERS,
@@ -29,7 +29,7 @@ _CHESS_TEXT = re.compile(r"/\w+/\w+/|\b[A-Z]?x?[a-h][1-8]\b")
 
 
 @dataclass(frozen=True)
-class Header:
+class HeaderRow:
     """The row that names the columns."""
 
     index: int
@@ -45,7 +45,7 @@ class Header:
         return self.has_moves, filled > 1, self.fits_rows, len(self.names) > 1, -self.index, filled
 
 
-def find_header(head: str, moves_column: str | None, is_named_csv: bool) -> Header | None:
+def find_header(head: str, moves_column: str | None, is_named_csv: bool) -> HeaderRow | None:
     """Find the header among the first lines of a text, or return None if the text is no table.
 
     A file that `is_named_csv` gets the benefit of the doubt. Other text is a table only if the
@@ -74,8 +74,8 @@ def find_header(head: str, moves_column: str | None, is_named_csv: bool) -> Head
                     are_names and fits_rows and (is_named_csv or (is_bare and len(rows) > 1))
                 )
             if is_header:
-                found.append(Header(index, delimiter, names, has_moves, fits_rows))
-    return max(found, key=Header.rank, default=None)
+                found.append(HeaderRow(index, delimiter, names, has_moves, fits_rows))
+    return max(found, key=HeaderRow.rank, default=None)
 
 
 def _first_rows(lines: list[str], delimiter: str) -> list[list[str]]:
@@ -88,7 +88,7 @@ def _first_rows(lines: list[str], delimiter: str) -> list[list[str]]:
         return []
 
 
-class CsvFormat(RecordFormat):
+class CsvRecordFormat(RecordFormat):
     """Finds a cell in the text of its row."""
 
     name = "CSV"
@@ -115,7 +115,7 @@ class CsvFormat(RecordFormat):
         return start + is_quoted, is_quoted
 
 
-def read_csv(file: str, chunks: Iterator[str], header: Header, moves: str | None) -> RecordFile:
+def read_csv(file: str, chunks: Iterator[str], header: HeaderRow, moves: str | None) -> RecordFile:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
     lines = _split_lines(chunks)
     top = list(islice(lines, header.index + 1))
@@ -147,13 +147,15 @@ class _RowReader:
     on from its second line, and skips lines until one starts a sound row.
     """
 
-    def __init__(self, file: str, lines: Iterator[str], header: Header, moves: str | None) -> None:
+    def __init__(
+        self, file: str, lines: Iterator[str], header: HeaderRow, moves: str | None
+    ) -> None:
         self._file = file
         self._lines = lines
         self._header = header
         self._names = _make_unique(header.names)
         self._moves_index = self._names.index(moves_fields(tuple(self._names), moves)[0])
-        self.format = CsvFormat(header.delimiter, self._names)
+        self.format = CsvRecordFormat(header.delimiter, self._names)
         self._line = header.index + 2
         self._taken: list[str] = []  # The lines of the row that is being read.
         self._size = 0
@@ -229,13 +231,15 @@ class _RowReader:
             first_line = len(self._taken[0])
             quotes = [start - 1 for start, is_quoted in starts if is_quoted and start <= first_line]
             message = "this quote is never closed, or a quote inside its cell is not doubled"
-            return record_error(self._file, row, max(quotes, default=0), BAD_ROW, message)
+            return record_error(self._file, row, max(quotes, default=0), Code.BAD_ROW, message)
         message = f"this row has {count_of(len(cells), 'cell')}, but the header has {width}"
         if len(cells) < width:
-            return record_error(self._file, row, len(row.text.rstrip("\r\n")), BAD_ROW, message)
+            return record_error(
+                self._file, row, len(row.text.rstrip("\r\n")), Code.BAD_ROW, message
+            )
         advice = "a cell that holds the separator must be in quotes"
         extra = self.format.find_cell(row.text, width)[0]
-        return record_error(self._file, row, extra, BAD_ROW, message, advice)
+        return record_error(self._file, row, extra, Code.BAD_ROW, message, advice)
 
     def _with_extent(self, error: Diagnostic) -> Diagnostic:
         if self._line <= error.line + 1:

@@ -40,7 +40,6 @@ _SIGNATURES = [
 ]
 _CHESSBASE_SUFFIXES = (".cbh", ".cbg", ".cbv", ".cbz", ".2cbh", ".2cbg", ".cbone")
 # Not NUL, of which UTF-16 is full, nor white space, the end-of-file mark of DOS or the escape.
-_CONTROL_BYTES = rb"[\x01-\x08\x0e-\x19\x1c-\x1f]"
 
 
 class NoGamesError(ChesslangError):
@@ -64,7 +63,7 @@ def unsupported_file(name: str, kind: str, advice: str) -> ChesslangError:
     return ChesslangError(f"cannot read {name}: it is {'; '.join(filter(None, [kind, advice]))}")
 
 
-def refuse_unsupported(name: str, head: bytes, encoding: str) -> None:
+def refuse_unsupported(name: str, head: bytes) -> None:
     """Raise an error that says what a file is, if it is of a kind that we do not read."""
     if is_zip(head) and suffix_of(name) in ZIPPED_DOCUMENTS:
         raise unsupported_file(name, *ZIPPED_DOCUMENTS[suffix_of(name)][1:])
@@ -73,12 +72,3 @@ def refuse_unsupported(name: str, head: bytes, encoding: str) -> None:
             raise unsupported_file(name, kind, advice)
     if suffix_of(name) in _CHESSBASE_SUFFIXES:
         raise unsupported_file(name, "a ChessBase database", _EXPORT)
-    if _is_binary(head[:1_024], encoding):
-        raise unsupported_file(name, "binary data, not text", "")
-
-
-def _is_binary(head: bytes, encoding: str) -> bool:
-    """Whether control bytes are too frequent for text. About a tenth of random bytes are such."""
-    if head.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in " ".encode(encoding):
-        return False  # In UTF-16 and UTF-32, any byte may be a part of a letter.
-    return len(re.findall(_CONTROL_BYTES, head)) > max(3, len(head) // 25)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic
 from chesslang.sources.field_names import moves_fields
 from chesslang.sources.records import (
@@ -23,8 +24,6 @@ from chesslang.sources.records import (
     oversized_error,
     record_error,
 )
-
-BAD_JSON = "bad-json"
 
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[ \t\r\n\ufeff\x1a\x1e]*+")
@@ -247,7 +246,7 @@ class _JsonReader:
             advice = "JSON needs double quotes; in Python, write it with json.dumps, not with str"
         record = self._record({}, position + 200)
         return _DamageError(
-            record_error(self._file, record, position - start, BAD_JSON, message, advice)
+            record_error(self._file, record, position - start, Code.BAD_JSON, message, advice)
         )
 
     def _record(self, fields: dict[str, Any], end: int) -> Record:

@@ -15,6 +15,7 @@ from itertools import takewhile
 from typing import Any
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, quoted
 from chesslang.parser.lexer import Lexer
 from chesslang.parser.original_text import OriginalText
@@ -34,8 +35,6 @@ from chesslang.sources.records import (
     record_error,
 )
 from chesslang.sources.site_comments import site_comments
-
-BAD_RECORD = "bad-record"
 
 _MAY_HAVE_TAGS = re.compile(r"\[(?!%)")  # A cheap first test. The lexer has the last word.
 _FIRST_TAG_WITHIN = 2_000  # Characters. Only comments may stand before it.
@@ -89,13 +88,15 @@ class RecordParser:
         if name is None:
             wanted = self._options.moves_column
             lack = "moves" if wanted is None else f"moves in {quoted(wanted)}"
-            return record_error(self._file, record, 0, BAD_RECORD, f"this record has no {lack}")
+            return record_error(
+                self._file, record, 0, Code.BAD_RECORD, f"this record has no {lack}"
+            )
         try:
             moves, annotations = text_of_moves(fields[name], fields)
         except UnreadableMovesError:
             message = f"the field {quoted(name)} holds neither text nor a list of moves"
             offset = self._format.find_value(record, name)[0]
-            return record_error(self._file, record, offset, BAD_RECORD, message)
+            return record_error(self._file, record, offset, Code.BAD_RECORD, message)
         if len(moves) > MAX_RECORD_CHARACTERS:
             return oversized_error(self._file, record)
         buffer = self._tokenize(record, name, moves, annotations)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
+from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError, Diagnostic, Excerpt, join_words, quoted
 from chesslang.io.text_stream import CHUNK_SIZE, count_line_ends
 from chesslang.sources.field_names import moves_fields
@@ -112,7 +113,7 @@ def no_moves_error(file: str, noun: str, names: Iterable[str], wanted: str | Non
 
 
 def record_error(
-    file: str, record: Record, offset: int, code: str, message: str, advice: str | None = None
+    file: str, record: Record, offset: int, code: Code, message: str, advice: str | None = None
 ) -> Diagnostic:
     """Make the error for a record that cannot be read, at an offset into its text."""
     line, column = RecordFormat().line_and_column(record, "", offset)
@@ -125,7 +126,7 @@ def record_error(
 
 def oversized_error(file: str, record: Record) -> Diagnostic:
     message = f"this record is longer than {MAX_RECORD_CHARACTERS:,} characters"
-    return record_error(file, record, 0, "limit-exceeded", message)
+    return record_error(file, record, 0, Code.LIMIT_EXCEEDED, message)
 
 
 def batches(entries: Iterator[Entry], characters: int = CHUNK_SIZE) -> Iterator[list[Entry]]:

@@ -124,7 +124,9 @@ class Sample:
 
     def _play(self, options: FieldOptions, dialect: Dialect) -> Iterator[tuple[Record, PlayedGame]]:
         parser = RecordParser(self._file, self._format, options, dialect)
-        interpreter = dialect.interpreter(rules=self._rules, notes=False, variant=self._variant)
+        interpreter = dialect.interpreter(
+            rules=self._rules, annotations=False, variant=self._variant
+        )
         for record in self._records[:_SAMPLE_RECORDS]:
             raw_games = parser.parse(record)
             if not isinstance(raw_games, Diagnostic):

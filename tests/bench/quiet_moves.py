@@ -1,4 +1,4 @@
-"""Prints the table of chesslang/explaining/plausibility.py, from the games of some PGN files.
+"""Prints the table of chesslang/repair/move_prior.py, from the games of some PGN files.
 
 For each kind of piece and each square, it compares how often a quiet move there is played with
 how often it could be. Moves that give the piece away are left out, as they are judged apart.
@@ -16,7 +16,7 @@ from chesslang.rules.movegen import legal_moves
 played, possible = Counter(), Counter()
 for path in sys.argv[1:]:
     with open(path, encoding="utf-8", errors="replace") as file:
-        for game in built_in_dialect("pgn").play_games([file.read()], notes=False):
+        for game in built_in_dialect("pgn").play_games([file.read()], annotations=False):
             for line, chosen in game.main_line.plies():
                 board = line.position
                 if board.in_check or board.captured_role(chosen):

@@ -1,40 +1,17 @@
-import ast
 import re
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
 from chesslang import ChesslangError
 from chesslang.cli.explanations import entries, explanation, summaries
-from chesslang.model import Status
+from chesslang.codes import Code
 
 ROOT = Path(__file__).resolve().parents[2]
-# The calls that make a diagnostic, and which of their arguments is its code.
-MAKERS = {"Cause": 0, "Notice": 0, "GrammarFlaw": 0, "Fault": 1, "Diagnostic": 6}
-HYPHENATED = re.compile(r"[a-z]{2,}(-[a-z][a-z0-9]+)+")
 
 
-def codes_in_source():
-    """A code is a string passed as one, or any other string of hyphenated words."""
-    codes = set()
-    for path in (ROOT / "chesslang").rglob("*.py"):
-        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
-        for node in nodes:
-            if isinstance(node, ast.Call):
-                index = MAKERS.get(ast.unparse(node.func).rpartition(".")[2], len(node.args))
-                for argument in node.args[index : index + 1]:
-                    assert not isinstance(argument, ast.JoinedStr), f"{path} computes a code"
-                    if isinstance(argument, ast.Constant):
-                        codes.add(argument.value)
-            # The front ends and the pictures have hyphenated names of their own, and no codes.
-            elif isinstance(node, ast.Constant) and path.parent.name not in ("cli", "writing"):
-                codes.update(filter(HYPHENATED.fullmatch, [str(node.value)]))
-    return codes - {"", *get_args(Status)}
-
-
-def test_the_explained_codes_are_those_in_the_source():
-    assert set(entries()) == codes_in_source()
+def test_every_code_is_explained():
+    assert set(entries()) == set(Code)
 
 
 @pytest.mark.parametrize("code", entries())

@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 import chesslang
-from chesslang.editor.document import MOST_SHOWN, Document
+from chesslang.editor.document import MOST_SHOWN, EditorDocument
 from chesslang.pipeline.options import ReadOptions
 from chesslang.registry.lookup import Registry
 
@@ -186,7 +186,7 @@ def test_the_last_statement_shows_the_final_board_in_every_dialect():
     final = next(chesslang.run(moves)).position.board
     for notation in REGISTRY.all_dialects():
         text = chesslang.convert("1. d4 *\n" + moves, to=notation.name).rstrip("* \n")
-        document = Document(ReadOptions(dialect=notation), "game", text)
+        document = EditorDocument(ReadOptions(dialect=notation), "game", text)
         column = 1 if notation.name == "epd" else len(document.lines[-1].rstrip(","))
         moment = document.hover_at((len(document.lines), column))
         assert moment.position.board == final, notation.name
@@ -195,7 +195,7 @@ def test_the_last_statement_shows_the_final_board_in_every_dialect():
 @pytest.mark.parametrize(("word", "moves"), [("d4", "d4"), ("c4", "c4"), ("e5", "e4 e5")])
 def test_hover_over_the_moves_of_an_operation(word, moves):
     text = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - bm d4 c4; pv e4 e5;"
-    moment = Document(ReadOptions(), "suite.epd", text).hover_at((1, text.index(word) + 1))
+    moment = EditorDocument(ReadOptions(), "suite.epd", text).hover_at((1, text.index(word) + 1))
     assert moment.position.fen == fen_after(moves)
 
 

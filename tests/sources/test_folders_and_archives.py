@@ -139,13 +139,19 @@ def nested(depth):
         (b"7z\xbc\xaf\x27\x1c\0", "7-Zip"),
         (b"\x89PNG\r\n\x1a\n\0", "picture"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
-        (random.Random(1).randbytes(2_000), "binary data"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_file_that_cannot_be_read_gets_one_line_that_says_what_it_is(command, content, words):
     status, _, said = command("run", save("download", content))
     assert (status, said.count("\n")) == (2, 1) and words in said and "utf-16" not in said
+
+
+@pytest.mark.parametrize("options", [[], ["--dialect", "pgn"]])
+def test_binary_data_of_no_known_kind_gets_one_error(command, options):
+    status, _, said = command("run", *options, save("download", random.Random(1).randbytes(2_000)))
+    assert (status, said.count("error")) == (1, 1) and "binary data" in said
+    assert "utf-16" not in said
 
 
 def test_a_zip_that_must_be_held_in_memory_has_a_limit(command, monkeypatch):

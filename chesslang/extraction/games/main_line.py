@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import count_of, join_words, quoted
 from chesslang.extraction.documents.document import Document
 from chesslang.extraction.documents.figurines import FIGURINES, with_knights
@@ -76,7 +77,7 @@ class MainLine:
         fragment, first = state.fragment, state.moves[0]
         if state.missing_plies:
             message = f"{count_of(state.missing_plies, 'move')} before this cannot be found"
-            error = ir.ErrorToken("statement", "missing-moves", message)
+            error = ir.ErrorToken("statement", Code.MISSING_MOVES, message)
             text = ILLEGIBLE if state.missing_plies == 1 else _BEYOND_REPAIR
             yield MainLinePly(ProseToken(error, first.start, first.end), text)
         is_in_sentence = not fragment.is_prominent and len(fragment.sequence.moves) < _SHORTEST_LINE
@@ -103,7 +104,7 @@ class MainLine:
     def _enforce_limit(self) -> None:
         if len(self.plies) > MAX_GAME_PLIES:
             message = f"this game has more than {MAX_GAME_PLIES:,} plies"
-            error = ir.ErrorToken("statement", "limit-exceeded", message)
+            error = ir.ErrorToken("statement", Code.LIMIT_EXCEEDED, message)
             token = replace(self.plies[MAX_GAME_PLIES].token, instruction=error, by_role=None)
             self.plies[MAX_GAME_PLIES:] = [MainLinePly(token, _BEYOND_REPAIR)]
 
@@ -118,10 +119,10 @@ class MainLine:
                 ply.text = FIGURINES[role] * (role != PAWN) + ply.text[1:]
                 label = f"it could also be {join_words(others)}" if others else "nothing else fits"
                 message = f"the unknown piece in this move is read as a {ROLE_NAMES[role]}"
-                ply.repair, ply.is_guess = Message("unknown-piece", message, label), bool(others)
+                ply.repair, ply.is_guess = Message(Code.UNKNOWN_PIECE, message, label), bool(others)
         for ply in self.plies[len(by_move) :]:
             if ply.token.by_role is not None:
-                error = ir.ErrorToken("statement", "illegal-move", "no piece can make this move")
+                error = ir.ErrorToken("statement", Code.BAD_MOVE, "no piece can make this move")
                 ply.token, ply.text = replace(ply.token, instruction=error), _BEYOND_REPAIR
 
     def _play(self) -> tuple[PlayedGame, MappedTokens]:
@@ -223,4 +224,4 @@ def _describe(change: MoveChange) -> Message:
     else:
         message = f"{old} is read as {new}" if change.new else f"{old} is left out before this"
     label = change.outcome if change.is_sure else f"a guess: {change.outcome}"
-    return Message("repaired-move", message, label)
+    return Message(Code.REPAIRED_MOVE, message, label)

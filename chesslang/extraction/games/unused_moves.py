@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chesslang import ir
+from chesslang.codes import Code
 from chesslang.diagnostics import count_of
 from chesslang.extraction.moves.sections import SectionBreaks
 from chesslang.extraction.moves.sequences import MoveSequence
@@ -30,7 +31,7 @@ class UnusedMoves:
             label = "they are too few for a game, or start from a position that is not known"
             advice = "--min-plies admits shorter games"
         message = f"{count_of(self.count, 'move')} from here on could not be put in any game"
-        return Message("unused-moves", message, label, advice=advice)
+        return Message(Code.UNUSED_MOVES, message, label, advice=advice)
 
 
 def find_unused_moves(

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
+from chesslang.codes import Code
 from chesslang.diagnostics import quoted
 from chesslang.extraction.moves.fragments import IN_BOLD, Fragment
 from chesslang.extraction.moves.sections import SectionBreaks
@@ -54,7 +55,7 @@ def _rival_moves(text: str, path: GamePath, fragments: list[Fragment]) -> Iterat
             if lines and lines[0].moves != state.lines[0].moves and try_moves(lines, rest)[0]:
                 other = quoted(text[rival.start : rival.end])
                 message = f"this is taken as played, but the text also names {other}"
-                yield chosen, Message("doubtful-move", message, "the game is legal with either")
+                yield chosen, Message(Code.DOUBTFUL_MOVE, message, "the game is legal with either")
                 break
 
 
@@ -69,7 +70,7 @@ def _joins_past_titles(path: GamePath, breaks: SectionBreaks) -> Iterator[Doubt]
     for before, state in pairwise(path.states):
         if breaks.titles.any_between(before.fragment.end, state.fragment.start):
             message = "these moves are taken as part of the game above, despite the title between"
-            yield state.fragment, Message("doubtful-move", message, "they continue it legally")
+            yield state.fragment, Message(Code.DOUBTFUL_MOVE, message, "they continue it legally")
 
 
 def _ending_in_note(path: GamePath, fragments: list[Fragment]) -> Iterator[Doubt]:
@@ -90,7 +91,7 @@ def _ending_in_note(path: GamePath, fragments: list[Fragment]) -> Iterator[Doubt
     )
     if is_second_try or first.fragment.previous is not None:
         message = "these moves are taken as the end of the game, but they may be a note's"
-        yield first.fragment, Message("doubtful-move", message)
+        yield first.fragment, Message(Code.DOUBTFUL_MOVE, message)
 
 
 def _possible_continuation(last: BeamState, following: list[Fragment]) -> Iterator[Doubt]:
@@ -114,5 +115,5 @@ def _possible_continuation(last: BeamState, following: list[Fragment]) -> Iterat
         )
         if may_follow or is_legal:
             message = "the game is taken to end before these moves, but they may belong to it"
-            yield fragment, Message("doubtful-move", message)
+            yield fragment, Message(Code.DOUBTFUL_MOVE, message)
             return

@@ -3,6 +3,7 @@
 The king is an ordinary piece. There is no check and no castling, and a pawn may become a king.
 """
 
+from chesslang.codes import Code
 from chesslang.rules.attacks import ROLE_OF
 from chesslang.rules.board import Board, origin_of, target_of
 from chesslang.rules.movegen import has_pseudo_legal_capture, legal_moves
@@ -30,7 +31,7 @@ class Antichess(Variant):
         label = f"{piece_on(position, origin)} can capture on {SQUARE_NAMES[target]}"
         squares = [square for move in captures for square in (origin_of(move), target_of(move))]
         message = "a capture is compulsory"
-        return Objection(message, label, squares, "compulsory-capture", tuple(captures))
+        return Objection(message, label, squares, Code.COMPULSORY_CAPTURE, tuple(captures))
 
     def ending(self, position: Board) -> Ending | None:
         for side in (WHITE, BLACK):

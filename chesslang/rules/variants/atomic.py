@@ -4,6 +4,7 @@ The explosion removes the capturing piece, the captured one, and every piece but
 eight squares around them. No move may explode its own king, so a king never captures.
 """
 
+from chesslang.codes import Code
 from chesslang.rules.attacks import EMPTY, OFF_BOARD, REACH, ROLE_OF, SIDE_OF
 from chesslang.rules.board import CASTLING_FLAG, Board, origin_of, target_of
 from chesslang.rules.pieces import BISHOP, BLACK, KING, KNIGHT, NO_SQUARE, PAWN, ROOK, WHITE
@@ -42,13 +43,13 @@ class Atomic(Variant):
             label = f"{piece_on(position, king)} stands next to the capture"
             if origin_of(move) == king:
                 label = "a piece that captures explodes, so a king cannot capture"
-            return Objection(message, label, [king, target], "exploding-own-king")
+            return Objection(message, label, [king, target], Code.EXPLODING_OWN_KING)
         checker = after.opposite_checker()
         if position.in_check and position.is_path_clear(king, checker):
             return None  # It ignores a check, as it would in standard chess.
         message = f"this explosion would expose {piece_on(position, king)}"
         label = f"{piece_on(position, checker)} would give check"
-        return Objection(message, label, [king, target, checker], "pinned-piece")
+        return Objection(message, label, [king, target, checker], Code.PINNED_PIECE)
 
     def shelters_king(self, position: Board, square: int, side: int) -> bool:
         """Return whether the enemy king is next to the square, or has already exploded.

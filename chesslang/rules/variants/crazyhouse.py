@@ -3,6 +3,7 @@
 A piece that was promoted returns to being a pawn when it is captured.
 """
 
+from chesslang.codes import Code
 from chesslang.rules.attacks import EMPTY, PIECES, ROLE_OF, SIDE_OF
 from chesslang.rules.board import (
     NULL_MOVE,
@@ -42,7 +43,7 @@ class Crazyhouse(Variant):
             message = f"{player(side)} has no {ROLE_NAMES[role]} in the pocket"
             contents = pocket_contents(position, side)
             label = f"it holds {contents}" if contents else "it is empty"
-            return Objection(message, label, [target], "empty-pocket")
+            return Objection(message, label, [target], Code.EMPTY_POCKET)
         if position.cells[target] != EMPTY:
             label = f"{piece_on(position, target)} is in the way, and a drop never captures"
         elif role == PAWN and target in END_RANKS:
@@ -50,7 +51,7 @@ class Crazyhouse(Variant):
         else:
             return None
         message = f"a {ROLE_NAMES[role]} cannot be dropped on {SQUARE_NAMES[target]}"
-        return Objection(message, label, [target], "illegal-drop")
+        return Objection(message, label, [target], Code.ILLEGAL_DROP)
 
     def play(self, position: Board, move: int) -> None:
         pieces, promoted = PIECES[position.turn], position.promoted

@@ -5,6 +5,7 @@ White moves first, so if Black's king arrives straight after White's, the game i
 
 from typing import Final
 
+from chesslang.codes import Code
 from chesslang.rules.attacks import REACH, SIDE_OF
 from chesslang.rules.board import Board
 from chesslang.rules.movegen import attacks_king
@@ -33,7 +34,7 @@ class RacingKings(Variant):
             return None
         label = f"{piece_on(after, checker)} would attack {piece_on(after, after.king)}"
         message = f"no move may give check in {self.title}"
-        return Objection(message, label, [checker, after.king], "forbidden-check")
+        return Objection(message, label, [checker, after.king], Code.FORBIDDEN_CHECK)
 
     def ending(self, position: Board) -> Ending | None:
         if position.king not in _GOAL and position.enemy_king not in _GOAL:
