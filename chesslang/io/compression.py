@@ -7,6 +7,8 @@ from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from typing import IO, Any, BinaryIO, cast
 
+from chesslang.diagnostics import ChesslangError
+
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _MODULES = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD}
 _SIGNATURES = {
@@ -30,7 +32,10 @@ def strip_compression_suffix(path: str) -> str:
 
 def compress(path: str, file: BinaryIO) -> AbstractContextManager[BinaryIO]:
     """Wrap an output file as the suffix of its path says. Leaving the block does not close it."""
-    module = _MODULES.get(os.path.splitext(path)[1].lower())
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix == ".zip":
+        raise ChesslangError(f"cannot write {path}: to compress, use .gz, .bz2, .xz or .zst")
+    module = _MODULES.get(suffix)
     return nullcontext(file) if module is None else import_module(module).open(file, "wb")
 
 

@@ -147,3 +147,8 @@ def test_a_lost_worker_gives_one_true_line(command, monkeypatch):
     monkeypatch.setattr(parallel, "PART_CHARACTERS", 20_000)
     status, _, said = command(*TO_UCI, "-o", "out", stdin=GAME * 8_000)
     assert (status, said.count("\n"), os.listdir()) == (2, 1, []) and "a worker failed" in said
+
+
+def test_plain_text_is_not_passed_off_as_a_zip_archive(command):
+    status, _, said = command("convert", "--to", "pgn", "-o", "games.zip", stdin="1. e4 *")
+    assert (status, os.listdir()) == (2, []) and ".gz" in said
