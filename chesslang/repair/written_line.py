@@ -17,6 +17,8 @@ from chesslang.rules.board import is_initial_position
 # Whoever types up a scoresheet puts this for a move, or a character, that cannot be made out.
 ILLEGIBLE = "?"
 
+# The codes of an error token that may be a move. Most unreadable text has none.
+_MOVE_CODES = (None, Code.BAD_MOVE)
 _MAX_MOVE_LENGTH = 8
 _WORD = re.compile(r"\S+")
 
@@ -162,10 +164,7 @@ class _TokenCollector:
         token = WrittenToken(buffer.token_text(index), span=span, buffer_index=index)
         touches_move = bool(tokens) and not tokens[-1].is_number and tokens[-1].span[1] == span[0]
         if isinstance(instruction, ir.ErrorToken):
-            if instruction.expected_kind != "statement" or instruction.code not in (
-                "",
-                Code.BAD_MOVE,
-            ):
+            if instruction.expected_kind != "statement" or instruction.code not in _MOVE_CODES:
                 return
         elif isinstance(instruction, ir.MoveNumber):
             if instruction.dotted or self._is_number_due(instruction.value, tokens):

@@ -216,3 +216,17 @@ def test_a_game_without_a_second_sheet_is_repaired_alone():
     fixed = chesslang.fix(f"{GAME}\n{GAME.replace('Bb5', 'bb5')}", other=GAME)
     assert fixed.text == f"{GAME}\n{GAME}"
     assert [problem.code for problem in fixed.problems] == ["different-sheets"]
+
+
+@pytest.mark.parametrize("written", ["nf3", "Nf9", "N3f", "Nff"])
+def test_an_unreadable_move_is_replaced_and_not_taken_for_a_missing_one(written):
+    fixed = chesslang.fix(OPERA.replace("Nf3", written))
+    assert (fixed.text, fixed.problems) == (OPERA, ())
+    assert [(repair.old, repair.new) for repair in fixed.repairs] == [(written, "Nf3")]
+
+
+def test_any_one_piece_letter_in_lower_case_is_repaired():
+    for at, letter in enumerate(OPERA):
+        if letter in "QRBN":
+            fixed = chesslang.fix(OPERA[:at] + letter.lower() + OPERA[at + 1 :], "pgn")
+            assert (fixed.text, fixed.problems) == (OPERA, ())
