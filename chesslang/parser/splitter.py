@@ -67,14 +67,14 @@ class RawGame:
         self.last: int = first
         self.begin: Final[int] = begin
         self.end: int = begin
-        # The index of the token that makes it a game, after any comments. Stray text has -1.
+        # The index of the game's first tag, move or the like, after any comments. -1 in stray text.
         self.opener: int = -1
         self.number: int = 0  # Counted from 1 in the input. Stray text has 0.
         self.has_result: bool = False
-        self.tag_indexes: Final[dict[str, int]] = {}  # By name. They count from `first`.
-        self.problems: Final[list[tuple[int, LexWarning | ErrorToken]]] = []  # By token index.
-        # A script is run as it arrives, so it may come in several parts. A part continues the one
-        # before it, and is open if another may follow.
+        self.tag_indexes: Final[dict[str, int]] = {}  # From name to index, relative to `first`.
+        self.problems: Final[list[tuple[int, LexWarning | ErrorToken]]] = []  # With token indexes.
+        # A script is run as it arrives, so it may be split over several raw games. `continues` is
+        # set on each but the first, and `is_open` on each that another may follow.
         self.continues: bool = False
         self.is_open: bool = False
         self.is_truncated: bool = False  # It is past a size limit, and has lost its later tokens.
@@ -88,6 +88,7 @@ class RawGame:
         return found
 
     def is_whole_game(self) -> bool:
+        """Return whether this is a complete game, and not stray text or one part of a script."""
         return self.number > 0 and not self.is_open and not self.continues
 
     def tag(self, name: str) -> str:
@@ -96,12 +97,12 @@ class RawGame:
         return "" if offset is None else self.buffer.tag_value(self.first + offset)
 
     def source(self) -> str:
-        """Return the text as it was saved. It is empty unless the reader had `keep_source`."""
+        """Return the game's original text, or "" unless it was read with `keep_source`."""
         original = self.buffer.original_text
         return "" if original is None else original.between(self.begin, self.end)
 
     def lacks_result_above(self) -> bool:
-        """Return whether only a repeated move 1 parts this game from the one before it."""
+        """Return whether the previous game has no result, and ended only at this game's move 1."""
         return MISSING_RESULT in [problem for _, problem in self.problems]
 
     def span(self) -> SourceSpan:
@@ -109,9 +110,9 @@ class RawGame:
 
 
 def number_games(games: list[RawGame], count: int, goes_on: bool) -> int:
-    """Number the games that follow `count` others, and return the new count.
+    """Number the games from `count + 1` on, and return the last number that was given.
 
-    With `goes_on`, the first raw game is a further part of the last game that was counted.
+    With `goes_on`, the first raw game continues game `count`, and gets that number too.
     """
     game: RawGame
     for game in games:
@@ -132,10 +133,10 @@ def count_games(games: list[RawGame]) -> int:
 
 
 class GameSplitter:
-    """Splits one token buffer.
+    """Splits one token buffer into raw games.
 
-    With `continues`, the buffer starts in the middle of a game. With `game_per_line`, a game that
-    starts with a bare move ends with its line.
+    With `continues`, the buffer starts in the middle of a game. With `game_per_line`, a game whose
+    first token is a move, with no tags or move number before it, ends at the end of its line.
     """
 
     def __init__(self, buffer: TokenBuffer, continues: bool, game_per_line: bool = False) -> None:
@@ -173,7 +174,11 @@ class GameSplitter:
         return self._games
 
     def _skip_movetext(self, start: int, size: int) -> int:
-        """Return the index of the next token that could end a game that is past move 1."""
+        """Skip ordinary movetext, and return the index of the next token that needs `_take`.
+
+        This is a fast path for a game that is past move 1. Moves, comments, NAGs, punctuation and
+        move numbers other than 1 cannot end such a game.
+        """
         instructions = self._buffer.instructions
         instruction: Instruction
         number: MoveNumber
@@ -191,11 +196,12 @@ class GameSplitter:
         return size
 
     def _take(self, instruction: Instruction, index: int) -> None:
+        """Advance the state machine by one token that is not a tag."""
         kind = instruction.kind
         if kind in (COMMENT, PUNCTUATION, ESCAPE_LINE) or (kind == NAG and self._phase != _IDLE):
             return
         if self._has_inner_result and kind != VARIATION_END:
-            self._phase = _ENDED  # It ended the game after all, since no bracket followed it.
+            self._phase = _ENDED  # No `)` follows the result, so it did end the game.
         self._has_inner_result = False
         if self._game_per_line and self._is_line_game_over(index):
             self._start_game(index)
@@ -243,6 +249,7 @@ class GameSplitter:
         return self._buffer.starts_line(index)
 
     def _take_number(self, number: MoveNumber, index: int) -> None:
+        """Handle a move number. A 1 starts a new game after a result, or if move 1 is over."""
         if number.value == 1 and self._phase >= _MOVES:
             if self._phase == _ENDED or self._game.opener < 0:
                 self._start_game(index)
@@ -264,8 +271,9 @@ class GameSplitter:
         self._has_position = True
 
     def _take_error(self, error: ErrorToken, index: int) -> None:
+        """Handle an error token by the kind of token that it was probably meant to be."""
         if error.expected_kind == "tag" and self._phase == _MOVES:
-            # Among the moves of a line, it is more likely a remark than the next game's header.
+            # A malformed tag in mid-line is more likely a remark than the next game's header.
             if self._buffer.starts_line(index):
                 self._enter_header(index)
         elif error.expected_kind in ("tag", "position_tag"):
@@ -282,7 +290,11 @@ class GameSplitter:
             self._depth = 0  # The unclosed comment has swallowed the ends of any variations.
 
     def _take_tag(self, tag: Tag, index: int) -> int:
-        """Add a tag to the header, and return the index of the last token that is dealt with."""
+        """Add a tag to the header, and return the index of the last token that was consumed.
+
+        That is `index`, unless a repeated tag shows that a second game has started. The splitter
+        then backs up, to read that game's tags again.
+        """
         self._enter_header(index)
         tags = self._game.tag_indexes
         offset, count = index - self._game.first, len(tags)
@@ -302,10 +314,11 @@ class GameSplitter:
         return index
 
     def _header_split(self, tag: Tag, index: int) -> int:
-        """Return the index at which a second game starts in tags that repeat a name, or 0.
+        """Return the index at which a second game starts, given a repeated tag at `index`.
 
-        It starts after the last blank line, unless every tag is followed by one. Otherwise it
-        starts where the first tag is repeated.
+        The second game starts after the last blank line between the two tags, unless the whole
+        header is double-spaced. Failing that, it starts at `index` if the repeated tag is the
+        header's first. Otherwise the tag is only a duplicate, and the result is 0.
         """
         buffer = self._buffer
         earlier: int = index
@@ -337,7 +350,7 @@ class GameSplitter:
             self._game.opener = index
 
     def _start_game(self, index: int) -> None:
-        """Begin a new raw game at a token, or at the comments that stand above it."""
+        """End the current raw game, and begin a new one at a token or at the comments above it."""
         if self._phase == _IDLE:
             return
         buffer = self._buffer

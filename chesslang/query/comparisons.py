@@ -1,8 +1,9 @@
-"""The conditions that compare values, such as `Date >= 2019` or `WhiteElo > BlackElo`.
+"""Defines the conditions that compare values, such as `Date >= 2019` or `WhiteElo > BlackElo`.
 
-A comparison takes the texts of some fields of a game, and hands them to a test. The test reads
-them as values of one type (see `value_types`). It returns None if a text is not of that type, or
-is too vague to decide. The comparison is then false, and the game is counted for a warning.
+A comparison gets the text of some fields of a game, and passes it to a test. The test parses the
+texts as values of one type (see `value_types`). It returns None if a text is not of that type, or
+is too vague to decide, as a partial date may be. The comparison is then false, and the game is
+counted for the `incomparable-value` warning.
 """
 
 from collections.abc import Callable
@@ -29,7 +30,11 @@ _LONGEST_CACHED = 16
 
 
 def compare(sign: str, left: Range | None, right: Range | None) -> bool | None:
-    """Return the verdict that all the values in two ranges agree on, or None if there is none."""
+    """Compare two values, each of which is known only to lie in a range.
+
+    Return True if the operator `sign` holds for every pair of values from the two ranges, and
+    False if it holds for none. Return None if it holds for only some, or if a range is missing.
+    """
     if left is None or right is None:
         return None
     possible = _LESS * (left.low < right.high) | _GREATER * (left.high > right.low)
@@ -39,7 +44,7 @@ def compare(sign: str, left: Range | None, right: Range | None) -> bool | None:
 
 
 class Field:
-    """Something of a game that a query can name. This class is for a tag."""
+    """A property of a game that a query can name. This base class reads a tag."""
 
     needs_moves = False
 
@@ -52,7 +57,10 @@ class Field:
 
 
 class SpeedField(Field):
-    """The speed of a game. A time control that gives none is returned, to be warned of."""
+    """The speed of a game, such as blitz.
+
+    If the time control implies no speed, its own text is returned, so that the warning quotes it.
+    """
 
     def text(self, candidate: Candidate) -> str | None:
         tags = candidate.tags.tags(candidate.game)
@@ -60,7 +68,7 @@ class SpeedField(Field):
 
 
 class PlayedField(Field):
-    """Something that is known only once the game has been played."""
+    """A property that is known only once the game has been played, such as its number of plies."""
 
     needs_moves = True
 
@@ -81,7 +89,8 @@ def status_of(game: GameTree) -> str | None:
     return game_status(line.position, line.start, line.moves) if game.has_rules else None
 
 
-# It takes the text of each field. Tests are sent to workers, so they are classes.
+# A test is called with the text of each field. Tests are classes rather than closures, because
+# they must be pickled for the workers.
 Test = Callable[..., bool | None]
 
 
@@ -107,7 +116,7 @@ class PrefixTest:
 
 @dataclass
 class ConstantTest:
-    """Compares a field with a value that stands in the query."""
+    """Compares a field with a literal from the query."""
 
     sign: str
     read: ValueReader
@@ -119,7 +128,7 @@ class ConstantTest:
 
 @dataclass
 class PairTest:
-    """Compares two fields. Without a reader, they must both be numbers or both be other text."""
+    """Compares two fields. If `read` is None, they are numbers if either is, and else text."""
 
     sign: str
     read: ValueReader | None

@@ -25,8 +25,8 @@ class MoveTimer:
     """Follows the clock of one player through one game."""
 
     def __init__(self, periods: tuple[Period, ...], is_lichess: bool, first_move: int) -> None:
-        """`first_move` is the number of the player's first move, which a FEN may have set."""
-        # In a game of days, the clock starts afresh for each move.
+        """Set up the clock. `first_move` is the player's first move number, which a FEN may set."""
+        # A base of a day or more means correspondence chess, where each move resets the clock.
         is_known: bool = bool(periods) and periods[0].base < _DAY
         self._periods: Final[tuple[Period, ...]] = periods
         self._is_lichess: Final[bool] = is_lichess
@@ -34,7 +34,7 @@ class MoveTimer:
         self._increment: float = periods[0].increment if is_known else nan
         self._period: int = 0
         self._moves_left: int = periods[0].moves if is_known else 0  # In this period.
-        self._extra_time: float = 0  # Of a new period, until the readings show it.
+        self._extra_time: float = 0  # A new period's time that no reading has included yet.
         self._previous: float = nan
         self._is_first_move: bool = True
         self._starts_game: Final[bool] = first_move == 1
@@ -42,19 +42,23 @@ class MoveTimer:
             self._increment = nan  # The periods may count from move 1 or from the FEN's move.
 
     def spent(self, clock: float) -> float:
-        """Take the reading after the player's next move, and return the seconds that it took."""
+        """Return the seconds spent on the player's next move, given the clock reading after it.
+
+        The result is NaN if the time is unknown. Call this once for each move, in order.
+        """
         if self._is_first_move:
             self._start(clock)
         seconds: float = self._previous + self._increment - clock
         self._previous = clock
         self._count_move()
-        # Clocks add a period's time at different moments, so it is used when a reading needs it.
+        # Clocks differ in when they add a new period's time, so assume it was when the clock rose.
         if seconds < 0 < self._extra_time:
             seconds, self._extra_time = seconds + self._extra_time, 0
         seconds = round_seconds(seconds)
         return seconds if seconds >= 0 else nan
 
     def _start(self, clock: float) -> None:
+        """Work out from the first reading whether the first move was timed, and the increment."""
         self._is_first_move = False
         if self._is_lichess:
             # Lichess does not time the first move. A player who has gone "berserk" starts with
@@ -67,6 +71,7 @@ class MoveTimer:
             self._previous = self._base
 
     def _count_move(self) -> None:
+        """Count a move, and enter the next period of the time control if the move ends this one."""
         if self._moves_left == 1:
             self._period = min(self._period + 1, len(self._periods) - 1)  # The last one repeats.
             period = self._periods[self._period]
@@ -81,7 +86,7 @@ def timers_for(tags: Mapping[str, str], start: Board) -> list[MoveTimer]:
     """Make the timers of White and Black for a game with these tags."""
     time_control, *site_values = known_values(tags, (TIME_CONTROL_TAG, *_SITE_TAGS))
     periods, sites = periods_of(time_control or ""), " ".join(filter(None, site_values)).lower()
-    # The games that Lichess broadcasts are played at real boards.
+    # Broadcast games are played over the board, so Lichess's clock rules do not apply to them.
     is_lichess: bool = "lichess" in sites and "/broadcast/" not in sites
     return [
         MoveTimer(periods, is_lichess, start.fullmove_number + start.turn),

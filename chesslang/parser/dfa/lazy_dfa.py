@@ -1,10 +1,12 @@
-"""A lazy DFA for a list of regexes. Compiled, it matches tokens many times faster than `re`.
+"""Matches a list of regexes with a lazy DFA, which is many times faster than `re` when compiled.
 
-Each state stands for a list of NFA threads. A transition is computed by the NFA when the input
-first needs it, and is then kept in a table with a row for each state and a column for each ASCII
-character. Two kinds of transition are kept in a dictionary instead: those on other characters, and
-those that depend on a lookaround, for which `re` is run each time. When the states or the
-dictionary reach their limit, new transitions give the outcome UNDECIDED.
+Each DFA state stands for a list of NFA threads. A transition is computed from the NFA when the
+input first needs it, and is cached in a table with a row for each state and a column for each ASCII
+character. Two kinds of transition are cached only in a dictionary: those on other characters, and
+those that depend on a lookaround, for which `re` is run each time.
+
+The *outcome* of a match is the index of the regex that matched, or NO_MATCH, or UNDECIDED. The last
+means that the caller must fall back on `re`, as when the states or the dictionary reach a limit.
 
 This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
@@ -33,7 +35,7 @@ START: Final = 1
 
 # A transition is one int, and is 0 in the table until it has been computed.
 #   Bits 0-9     The next state.
-#   Bits 10-13   The capture boundaries to save before this character.
+#   Bits 10-13   Which captures (the name and the value) start or end before this character.
 #   Bits 14-19   The flags of the match that ends before this character, if one does.
 #   Bits 20-30   That match's outcome plus _OUTCOME_BIAS. It is 0 if there is no match and the next
 #                state is not DEAD, so that the commonest transitions are just a state's number.
@@ -63,10 +65,10 @@ class LazyDfa:
         self._table: Final[memoryview] = memoryview(table).cast("i")
         # For `skip_marked`, with the same rows: 1 where a character leaves the state as it is.
         self._loops: Final[bytearray] = bytearray(_ROW_SIZE * _MAX_STATES + 256)
-        # By state and representative character: a transition, or a tuple of a lookaround's `match`
-        # method, what follows if it fails, and what follows if it matches.
+        # The key is a state and a representative character. The entry is a transition, or a tuple
+        # of a lookaround's `match` method and the two entries for when it fails and matches.
         self._transitions: Final[dict[tuple[int, int], Any]] = {}
-        # Characters that no regex tells apart are represented by the first that was seen.
+        # Characters that no regex tells apart form a class, represented by the first one seen.
         self._representatives: Final[dict[int, int]] = {}
         self._by_signature: Final[dict[object, int]] = {}
         self.text: str = ""
@@ -93,7 +95,7 @@ class LazyDfa:
         self.outcome = NO_MATCH
         while True:
             transition = self._table[state * _ROW_SIZE + codes[position]] if position < end else 0
-            if transition == state:  # As in the text of a comment.
+            if transition == state:  # A self-loop, as inside a comment: skip the whole run.
                 position = skip_marked(codes, position + 1, end, self._loops, state * _ROW_SIZE)
                 continue
             if transition == 0:
@@ -120,9 +122,10 @@ class LazyDfa:
         return len(text)
 
     def peek(self, state: int, code: int) -> tuple[int, int, int]:
-        """Return the next state, and the outcome and flags of a match before the character.
+        """Look up the transition from a state on the character `code`, without reading any text.
 
-        The outcome is UNDECIDED if the transition depends on a lookaround.
+        Return the next state, and the outcome and flags of a match that ends just before the
+        character. The outcome is UNDECIDED if the transition depends on a lookaround.
         """
         entry: Any = self._lookup(state, code)
         transition: int = entry if isinstance(entry, int) else _GIVE_UP
@@ -131,7 +134,7 @@ class LazyDfa:
         return transition & _STATE_MASK, outcome, transition >> _FLAGS_SHIFT & 63
 
     def _save_captures(self, boundaries: int, position: int) -> None:
-        self.flags = 0  # An earlier match loses its captures.
+        self.flags = 0  # The captures of any earlier match are overwritten, so disown them.
         if boundaries & NAME_START:
             self.name_start = position
         if boundaries & NAME_END:
@@ -166,6 +169,7 @@ class LazyDfa:
         return entry
 
     def _build_transition(self, state: int, code: int, answers: dict[Lookaround, bool]) -> Any:
+        """Compute an entry of `_transitions`. `answers` has the assumed lookaround results."""
         may_ask: bool = len(answers) < _MAX_LOOKAROUNDS
         step = self._nfa.advance(self._threads[state], code, answers if may_ask else None)
         if step.lookaround is not None:
