@@ -73,10 +73,11 @@ class MoveTimer:
     def _count_move(self) -> None:
         """Count a move, and enter the next period of the time control if the move ends this one."""
         if self._moves_left == 1:
+            ended = self._periods[self._period]
             self._period = min(self._period + 1, len(self._periods) - 1)  # The last one repeats.
             period = self._periods[self._period]
             self._extra_time += period.base
-            self._increment += period.increment - self._periods[self._period - 1].increment
+            self._increment += period.increment - ended.increment
             self._moves_left = period.moves
         elif self._moves_left:
             self._moves_left -= 1
