@@ -96,3 +96,8 @@ def test_a_position_is_judged_by_its_variant(variant, fen, code, words):
 )
 def test_marks_and_results_follow_the_variant(variant, fen, moves, codes):
     assert [problem.code for problem in problems(variant, fen, moves)] == codes
+
+
+def test_a_slash_after_the_last_rank_is_not_taken_for_crazyhouse():
+    [error] = chesslang.check("4k3/8/8/8/8/8/8/4K3/ w - - 0 1", "fen")
+    assert "remove what follows the eighth rank" in error.help
