@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from chesslang import ir
 from chesslang.interpreter.problems import turn_name
 from chesslang.interpreter.tree import Line
-from chesslang.repair.text_changes import TextChange
+from chesslang.repair.text_changes import TextChange, TextEdit
 from chesslang.rules.board import moved_squares
 
 HIT_LIMIT = "the search gave up at its limit, so a better repair may have been missed"
@@ -32,6 +32,8 @@ class Fix:
     """Turns moves that the user has typed into a change, or gives None if they are not legal."""
     can_guess: bool = True
     """False if even the likeliest change is less likely than damage of an unknown kind."""
+    marked_edit: TextEdit | None = None
+    """The edit after which a comment marks a guess. By default it is the last one."""
 
     @classmethod
     def sure(cls, change: TextChange) -> "Fix":

@@ -170,7 +170,9 @@ class Fixer:
             changes_text = bool(fix.changes) and fix.changes[0].old != fix.changes[0].new
             if changes_text and (fix.is_sure or (self._guess and fix.can_guess)):
                 change = fix.changes[0]
-                edits += change.edits if fix.is_sure else [*change.edits, *self._mark_guess(change)]
+                edits += change.edits
+                if not fix.is_sure:
+                    edits += self._mark_guess(change, fix.marked_edit or max(change.edits))
                 made.append(MadeFix(fix, change, fix.is_sure, draft))
             elif not fix.is_sure:
                 self._open.append(OpenFix(fix, draft))
@@ -178,10 +180,10 @@ class Fixer:
             self._state = _State(draft.edit(edits), (*self._state.made, *made), self._state.asked)
         return bool(made)
 
-    def _mark_guess(self, change: TextChange) -> list[TextEdit]:
-        """Add a comment after a guess, and after any NAG that is attached to it."""
+    def _mark_guess(self, change: TextChange, edit: TextEdit) -> list[TextEdit]:
+        """Add a comment after one edit of a guess, and after any NAG that is attached to it."""
         text, rules = self.draft.text, self._dialect.reader.token_rules
-        start, end, new = max(change.edits)
+        start, end, new = edit
         if isinstance(rules.lower(change.new), ir.Tag):
             return []  # For many programs, a comment would end the tags.
         while end < len(text):

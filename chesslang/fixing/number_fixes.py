@@ -40,11 +40,12 @@ def number_fixes(dialect: Dialect, game: PlayedGame, is_shifted: bool) -> Iterat
         for is_wrong, group in groupby(changes, key=lambda change: change is not None):
             if is_wrong:
                 series = list(filter(None, group))
-                gap = next((change.span for change in series if change.span in reasons), None)
+                gap = next((change for change in series if change.span in reasons), None)
                 if gap is None or is_shifted:
                     yield Fix.sure(_join(series))
                 else:
-                    yield Fix(gap, [_join(series)], reason=reasons[gap])
+                    reason = reasons[gap.span]
+                    yield Fix(gap.span, [_join(series)], reason=reason, marked_edit=gap.edits[0])
 
 
 def count_fixes(dialect: Dialect, game: PlayedGame) -> Iterator[Fix]:

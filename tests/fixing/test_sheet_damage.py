@@ -80,7 +80,7 @@ def test_nothing_after_a_gap_is_changed_but_slips_before_it_are(guess):
     ("text", "guessed"),
     [
         ("1. e4 e5 3. Nxe5 Nxe5 4. d4 Ng6 *", "2. Nf3 Nc6"),
-        ("1. e4 e5 4. Nf3 Nc6 5. Bb5 a6 *", "3. {guess} Bb5"),
+        ("1. e4 e5 4. Nf3 Nc6 5. Bb5 a6 *", "2. {guess} Nf3"),
     ],
     ids=["one row is supplied", "the numbers are closed up"],
 )
@@ -89,6 +89,18 @@ def test_bridging_a_gap_is_only_ever_a_guess(text, guessed):
     assert fixed.text == text and "gap" in fixed.problems[0].message
     fixed = chesslang.fix(text, "pgn", guess=True)
     assert guessed in fixed.text and not any(repair.is_sure for repair in fixed.repairs)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "marked"),
+    [((1, 2, 5, 6, 7), 3), ((1, 1, 2, 6, 7), 4)],
+    ids=["a gap", "wrong numbers before it"],
+)
+def test_a_guess_that_closes_a_gap_is_marked_at_the_gap(numbers, marked):
+    rows = "{} e4 e5 {} Nf3 Nc6 {} Bb5 a6 {} Ba4 Nf6 {} O-O Be7 *"
+    fixed = chesslang.fix(rows.format(*(f"{number}." for number in numbers)), guess=True)
+    expected = (f"{number}." + " {guess}" * (number == marked) for number in range(1, 6))
+    assert fixed.text == rows.format(*expected)
 
 
 def test_a_skipped_row_is_not_taken_for_a_slip():
