@@ -196,16 +196,22 @@ class RepairSearch:
             self._renew_budget()
             if lost_row := find_lost_row(self.problem, self._prior, self.best):
                 chains.insert(0, lost_row)
+            if self._search.steps_left <= 0:  # A lost row is a rival of every edit.
+                self.hit_limit, self.challenged = True, set()
         return sorted(chains, key=lambda chain: chain.start)
 
     # Bookkeeping.
 
     def _extend(self, hypothesis: Hypothesis, window: int, is_wide: bool) -> None:
-        """Try one more edit in the `window` tokens before a failure, unless that has been done."""
+        """Try one more edit in the `window` tokens before a failure, unless that has been done.
+
+        A search that runs out of steps does not count as done, so a later stage can repeat it.
+        """
         key = (tuple([edit.key() for edit in hypothesis.all_edits()]), window)
         if key not in self._extended:
-            self._extended.add(key)
             self._record(self._search.get_past(hypothesis, window, is_wide))
+            if self._search.steps_left > 0:
+                self._extended.add(key)
 
     def _record(self, hypotheses: list[Hypothesis]) -> None:
         """Play new hypotheses on, branching at ambiguous tokens, and store where each one ends."""
