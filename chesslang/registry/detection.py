@@ -2,11 +2,13 @@
 
 1. A sample from the start of the input is played in the default dialect. If all of it is written
    as that dialect would write it, detection stops there and no other grammar is loaded.
-2. Otherwise each dialect's regexes are run over the sample (see `quick_score`), and the dialects
+2. If the sample is a long stretch of prose, in which no dialect's regexes find more than a stray
+   move, no dialect fits and none is tried.
+3. Otherwise each dialect's regexes are run over the sample (see `quick_score`), and the dialects
    that leave the fewest words unmatched are given a trial: the sample is played in each.
-3. If every trial has errors or doubtful tokens, more dialects are tried: those whose unmatched
+4. If every trial has errors or doubtful tokens, more dialects are tried: those whose unmatched
    words are the fewest edits away from valid ones.
-4. The dialect whose trial needs the fewest edits wins. If that is more than one edit for every
+5. The dialect whose trial needs the fewest edits wins. If that is more than one edit for every
    two characters, no dialect fits.
 """
 
@@ -23,6 +25,7 @@ from chesslang.limits import MAX_COMMENT_CHARACTERS
 from chesslang.parser.tokens import TokenBuffer
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect
 from chesslang.registry.lookup import Registry
+from chesslang.registry.no_fit import fits_no_dialect
 from chesslang.registry.quick_score import (
     QuickScore,
     estimate_edits,
@@ -158,6 +161,8 @@ class _Chooser:
         default = self._default
         if self._is_plainly_default():
             return Detection(default.dialect, None, chunks, _note(default.dialect, True))
+        if fits_no_dialect(self._registry, self._sample[:_QUICK_SCORE_CHARACTERS]):
+            return Detection(default.dialect, None, chunks, _note(default.dialect, False))
         ranked = self._rank(self._shortlist())
         best = ranked[0]
         fits = best.cost <= _NO_FIT_COST_PER_CHARACTER * visible_length(self._sample)

@@ -35,7 +35,8 @@ def has_telltale(grammar: Grammar, text: str) -> bool:
     return re.search(grammar.regex("telltale"), text) is not None
 
 
-def quick_score(grammar: Grammar, text: str) -> QuickScore:
+def quick_score(grammar: Grammar, text: str, max_words: int = _MAX_WORDS) -> QuickScore:
+    """Sort the first words of a text into statements, tokens of the layout and unread words."""
     item = grammar.rule("item")
     gaps, separator, word, layout_token = _regexes(
         item, grammar.layout_regexes, grammar.regex("gap"), grammar.regex("separator")
@@ -43,7 +44,7 @@ def quick_score(grammar: Grammar, text: str) -> QuickScore:
     has_statements = not rule_names(item).isdisjoint({"MOVE", "COMMAND"})
     has_game_rows = holds_moves(item) and not has_statements
     statement, score, position = grammar.statement_pattern, QuickScore(), 0
-    while score.statements + len(score.unread) < _MAX_WORDS:
+    while score.statements + len(score.unread) < max_words:
         skipped = gaps.match(text, position)
         position = skipped.end() if skipped else position
         if not (next_word := word.match(text, position)):

@@ -9,8 +9,10 @@ import chesslang
 from chesslang.grammar.catalog import BUILT_IN
 from chesslang.pipeline.options import ReadOptions
 from chesslang.pipeline.pipeline import Pipeline
-from chesslang.registry.detection import SAMPLE_WORDS
+from chesslang.registry import detection
+from chesslang.registry.detection import SAMPLE_WORDS, detect
 from chesslang.registry.lookup import Registry
+from chesslang.registry.no_fit import fits_no_dialect
 from chesslang.visitors.show import ShowVisitor
 
 # Morphy against the Duke of Brunswick and Count Isouard, Paris 1858.
@@ -149,6 +151,36 @@ def test_a_count_above_one_knight_move_is_a_record():
 def test_text_that_fits_no_dialect_is_said_to_fit_none():
     first = chesslang.check("Dear Ann,\nthank you for the letter.\n")[0]
     assert any(note.startswith("no notation fits") for note in first.notes)
+
+
+WORDS = [f"{first}{vowel}{last}ing" for first in "lmnpst" for vowel in "aeiou" for last in "lmnpst"]
+PROSE = "".join(f"Perhaps {word} would follow, said someone.\n" for word in WORDS)
+
+
+def test_long_prose_is_tried_in_no_other_dialect(monkeypatch):
+    tried, run_trial = [], detection.run_trial
+
+    def record_trial(dialect, *arguments):
+        tried.append(dialect.name)
+        return run_trial(dialect, *arguments)
+
+    monkeypatch.setattr(detection, "run_trial", record_trial)
+    found = detect(Registry(), "-", iter(["After P-K4 or Sf3, who knows?\n" + PROSE]))
+    assert (found.dialect.name, tried) == ("pgn", ["pgn"])
+    assert found.note.startswith("no notation fits")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PROSE + OPERA.translate(str.maketrans("QRBN", "DTLS")) * 5,
+        "".join(f'{START} w - - c0 "if {word} is as good as he says";\n' for word in WORDS),
+        "E2 E4 E7 E5\n" * 200,
+    ],
+    ids=["games after prose", "positions with remarks", "every move misspelt"],
+)
+def test_many_unread_words_do_not_stop_detection_if_a_dialect_may_fit(text):
+    assert not fits_no_dialect(Registry(), text)
 
 
 def test_a_title_and_foreign_comments_do_not_mislead():
