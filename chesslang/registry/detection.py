@@ -33,7 +33,7 @@ from chesslang.registry.quick_score import (
     has_telltale,
     quick_score,
 )
-from chesslang.registry.trial import Trial, run_trial
+from chesslang.registry.trial import Trial, is_flawless, run_trial
 from chesslang.registry.typo_cost import visible_length
 
 SAMPLE_WORDS = 1_500  # Outside tags and comments.
@@ -80,6 +80,11 @@ def detect(
         head += chunk or ""
         if chunk is None or len(head) >= wanted:
             text = normalize_text(head)
+            # A folder may hold thousands of small, sound files, so they take the shortest way.
+            if chunk is None and len(text) < _FIRST_SAMPLE_CHARACTERS:
+                interpreter = default.interpreter(rules=rules, annotations=False, variant=variant)
+                if is_flawless(default, interpreter, text):
+                    return Detection(default, None, iter([head]), _note(default, True))
             end = _sample_end(default, text)
             if end or chunk is None or len(head) > _MAX_SAMPLE_CHARACTERS:
                 break

@@ -8,6 +8,7 @@ a cost, since otherwise the most tolerant dialect would always win.
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 
 from chesslang import ir
 from chesslang.codes import Code
@@ -26,6 +27,8 @@ _UNNUMBERED_POSITION_COST = 0.5
 _MAX_MEASURED_ERRORS = 12
 
 _STATEMENT_KINDS = (ir.MOVE, ir.COMMAND, ir.SET_UP)
+# A game that has tags and no token of these kinds leaves no doubt about its dialect.
+_DOUBTFUL_KINDS = frozenset({ir.ERROR, ir.TITLE, ir.SET_UP, ir.OPERATION})
 _STRUCTURE_CODES = (Code.MISPLACED_VARIATION, Code.UNCLOSED_VARIATION, Code.AFTER_RESULT)
 _CUT_OFF_CODES = (Code.WRONG_COUNT, Code.UNCLOSED_VARIATION)  # The end of a sample can cause these.
 
@@ -163,6 +166,21 @@ def run_trial(dialect: Dialect, interpreter: Interpreter, sample: str, is_whole:
     for game in games:
         trial.add_game(interpreter.play(game), not is_whole and game is games[-1])
     return trial
+
+
+def is_flawless(dialect: Dialect, interpreter: Interpreter, text: str) -> bool:
+    """Return whether a whole text is games with tags and moves, and has no error or doubtful token.
+
+    Its trial would then cost nothing. This finds that out without recording each token.
+    """
+    games = dialect.reader.read_text(text)
+    for game in games:
+        kinds = set(map(attrgetter("kind"), game.buffer.instructions[game.first : game.last]))
+        if not game.tag_indexes or ir.MOVE not in kinds or kinds & _DOUBTFUL_KINDS:
+            return False
+        if any(problem.is_error for problem in interpreter.play(game).diagnostics):
+            return False
+    return bool(games)
 
 
 def _looks_like_count(game: RawGame, index: int) -> bool:

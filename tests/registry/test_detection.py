@@ -52,6 +52,21 @@ def test_english_loads_no_other_grammar():
     assert subprocess.check_output([sys.executable, "-c", program], timeout=60).strip() == b"1"
 
 
+def test_a_small_sound_file_needs_no_trial(monkeypatch):
+    monkeypatch.setattr(detection, "run_trial", lambda *_: pytest.fail("a trial was run"))
+    text = f'[White "Morphy"]\r\n\r\n{OPERA}\r\n' * 2
+    found = detect(Registry(), "-", iter([text[:250], text[250:]]))
+    assert (found.dialect.name, found.diagnostic, "".join(found.chunks)) == ("pgn", None, text)
+
+
+@pytest.mark.parametrize(
+    ("moves", "name"), [("2. Cf3 Cc6 3. Fc4", "french"), ("2. Pc3 Pf6 3. Pf3", "dutch")]
+)
+def test_tags_and_a_sound_first_game_do_not_make_a_file_pgn(moves, name):
+    text = f'[White "A"]\n\n1. e4 e5 *\n\n[White "B"]\n\n1. e4 e5 {moves} *\n'
+    assert detect(Registry(), "-", iter([text])).dialect.name == name
+
+
 def test_legal_readings_that_differ_are_named():
     [error] = chesslang.check("1. e4 e5 2. Le2")
     assert error.code == "ambiguous-dialect"
