@@ -132,7 +132,7 @@ def _unwanted_pockets(position: Board, given: SetUp) -> Message:
         error.code, error.message = Code.BAD_POSITION, "the board has 9 ranks, not 8"
         error.label = "" if given.pockets else "this starts a ninth rank"
         error.notes = ("only in a variant with drops does a ninth rank hold the pockets",)
-        if start == end:
+        if not given.pockets:
             error.advice = "unless this is such a variant, remove what follows the eighth rank"
     return error
 
