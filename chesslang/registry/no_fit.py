@@ -46,5 +46,5 @@ def _may_fit(grammar: Grammar, text: str) -> bool:
     if score.statements and _UNREAD_PER_STATEMENT * score.statements >= len(score.unread):
         return True
     # A list of positions has no statements, and its layout may allow any words after each one.
-    has_positions = "set_up" in grammar.layout_names and len(score.unread) < _MIN_PROSE_WORDS
-    return has_positions and re.search(grammar.regex("set_up"), text) is not None
+    has_positions = "position" in grammar.layout_names and len(score.unread) < _MIN_PROSE_WORDS
+    return has_positions and re.search(grammar.regex("position"), text) is not None

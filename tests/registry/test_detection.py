@@ -180,7 +180,7 @@ def test_long_prose_is_tried_in_no_other_dialect(monkeypatch):
         return run_trial(dialect, *arguments)
 
     monkeypatch.setattr(detection, "run_trial", record_trial)
-    found = detect(Registry(), "-", iter(["After P-K4 or Sf3, who knows?\n" + PROSE]))
+    found = detect(Registry(), "-", iter(["P-K4 or Sf3? See http://example.org\n" + PROSE]))
     assert (found.dialect.name, tried) == ("pgn", ["pgn"])
     assert found.note.startswith("no notation fits")
 
