@@ -52,6 +52,8 @@ def is_valid(case):
 
 @pytest.mark.parametrize("case", CASES, ids=name)
 def test_output(case, request, monkeypatch, capsysbinary):
+    if case.read_bytes().startswith(b"%PDF"):
+        pytest.importorskip("pypdfium2")
     monkeypatch.chdir(ROOT)
     monkeypatch.delenv("CHESSLANG_GRAMMARS", raising=False)
     monkeypatch.setattr(sys, "argv", ["chesslang", *arguments(case)])

@@ -144,7 +144,10 @@ def explanation(code: str, colour: bool) -> str:
         f", {entry.times:,} times over" if entry.times > 1 else "",
         f", saved as {entry.saved_as}" if entry.saved_as != "utf-8" else "",
     ]
-    shown = [formats.full(found, colour) for found in entry.diagnostics() if found.code == name]
+    try:
+        shown = [formats.full(found, colour) for found in entry.diagnostics() if found.code == name]
+    except ChesslangError as error:  # The example needs an extra that is not installed.
+        shown = [f"error: {error}"]
     return "\n\n".join(
         [
             f"{name} ({entry.severity}): {entry.summary}",

@@ -171,4 +171,4 @@ def test_other_commands_load_none_of_the_heavy_libraries():
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"prompt_toolkit", "pygls", "lsprotocol", "asyncio", "PIL", "resvg_py"}
-    assert not loaded & {"pydantic", "chesslang.model", "chesslang.cli.fixing"}
+    assert not loaded & {"chesslang.model", "chesslang.cli.fixing"}

@@ -17,8 +17,10 @@ def test_every_code_is_explained():
 @pytest.mark.parametrize("code", entries())
 def test_an_example_gives_its_code_and_no_other(code):
     entry = entries()[code]
+    if entry.example.startswith("%PDF"):
+        pytest.importorskip("pypdfium2")
     causes = {("bad-move", "error")} if code == "mostly-prose" else set()
-    found = {(one.code, one.severity) for one in entry.diagnostics()}
+    found = {(found.code, found.severity) for found in entry.diagnostics()}
     assert found == {(code, entry.severity)} | causes
     assert f"    {entry.severity}[{code}]: " in explanation(code, False)
 

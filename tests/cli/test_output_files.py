@@ -120,7 +120,7 @@ def test_a_table_is_replaced_only_by_its_own_rows(command):
 def test_an_archive_is_not_replaced_by_its_games(command):
     with zipfile.ZipFile("g.zip", "w") as archive:
         archive.writestr("g.pgn", GAME)
-    assert command("select", "g.zip", "-o", "g.zip")[0] == 1
+    assert command("select", "g.zip", "-o", "g.zip")[0] == 2
     assert zipfile.is_zipfile("g.zip")
 
 

@@ -63,7 +63,7 @@ def test_the_end_of_a_game_is_announced(repl):
 def test_an_error_is_printed_as_check_prints_it_and_changes_nothing(repl):
     text = "e4\nd5 Ke3\n"
     status, output, errors = repl(text + "e5\nhistory\n")
-    assert errors == repl(text, command="check")[1]
+    assert errors == repl(text, "--dialect", "pgn", command="check")[1]
     assert (status, errors.startswith("error[")) == (1, True)
     assert output == f"{board('e4')}\n\n{board('e4 e5')}\n\n  1  e4  e5\n"
 
