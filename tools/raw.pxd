@@ -26,6 +26,7 @@ cdef extern from "Python.h":
     int _check_span "chesslang_check_span" (Py_ssize_t, Py_ssize_t, Py_ssize_t) except -1
     int _check_byte "chesslang_check_byte" (Py_ssize_t) except -1
     Py_ssize_t _table_byte "chesslang_table_byte" (const char*, Py_ssize_t, Py_ssize_t) except -1
+    bint unlikely(bint condition)
     const bint PY_LITTLE_ENDIAN
     bint PyUnicode_IS_ASCII(object text)
     void* PyUnicode_DATA(object text)
@@ -50,13 +51,17 @@ cdef inline char* _reserve(bytearray buffer, Py_ssize_t at, Py_ssize_t count) ex
     # Make room for `count` bytes at `at`, and return their address.
     cdef Py_ssize_t size = len(buffer)
     _check_span(at, at, size)
-    if count > size - at:
+    if unlikely(count > size - at):
         PyByteArray_Resize(buffer, 2 * (at + count))
     return PyByteArray_AS_STRING(buffer) + at
 
 
 cdef inline Py_ssize_t put(bytearray buffer, Py_ssize_t at, str text) except -1:
-    return put_text_span(buffer, at, text, 0, len(text))
+    cdef Py_ssize_t size = len(text)
+    if not PyUnicode_IS_ASCII(text):
+        return _put_encoded(buffer, at, text, 0, size)
+    memcpy(_reserve(buffer, at, size), PyUnicode_DATA(text), size)
+    return at + size
 
 
 cdef inline Py_ssize_t put_text_span(
@@ -79,10 +84,11 @@ cdef inline Py_ssize_t _put_encoded(
 cdef inline Py_ssize_t put_span(
     bytearray buffer, Py_ssize_t at, object source, Py_ssize_t start, Py_ssize_t end
 ) except -1:
-    _span_data(source, start, end)
+    cdef const char* data = _span_data(source, start, end)
     cdef char* target = _reserve(buffer, at, end - start)
-    # The source's address is taken again, because the source may be the buffer, which may move.
-    memmove(target, _span_data(source, start, end) + start, end - start)
+    if source is buffer:  # It may have moved as it grew.
+        data = PyByteArray_AS_STRING(buffer)
+    memmove(target, data + start, end - start)
     return at + end - start
 
 

@@ -99,17 +99,15 @@ class DigitMask:
 
     def __init__(self, codes: bytes, fields: list[CommandField]) -> None:
         self._codes: Final[bytes] = codes.translate(_DIGITS_TO_ZEROS)
-        self._to_zeros: Final[bytes] = _DIGITS_TO_ZEROS
         self.fields: Final[list[CommandField]] = fields
 
     def fits(self, codes: bytes, start: int) -> bool:
         """Say whether the comment at `start`, which is known to be as long, has this shape."""
-        own: bytes = self._codes
-        to_zeros: bytes = self._to_zeros
-        index: int
-        for index in range(len(own)):  # noqa: SIM110 (a generator is slower)
-            if own[index] != to_zeros[codes[start + index]]:
+        code: int
+        for code in self._codes:
+            if code != _DIGITS_TO_ZEROS[codes[start]]:
                 return False
+            start += 1
         return True
 
 

@@ -23,6 +23,7 @@ from chesslang.tables.move_cursor import (
     PAWNS,
     PLY,
     SPENT,
+    UCI,
     MoveAnnotations,
     MoveRowCursor,
 )
@@ -94,6 +95,8 @@ def _put_field(
 ) -> int:
     if field == PLY:
         return put_int(buffer, at, cursor.ply)
+    if field == UCI:
+        return put_span(buffer, at, cursor.uci.text, 0, cursor.uci.size)
     if field == FEN:
         return put_span(buffer, at, cursor.fen.text, 0, cursor.fen.size)
     if field == FEN_BEFORE:

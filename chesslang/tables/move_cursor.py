@@ -56,9 +56,11 @@ PAWNS: Final = 11
 MATE: Final = 12
 COMMENTS: Final = 13
 
+_UCI_SLOT: Final = 4  # The length of a plain move in UCI.
 
-class FenText:
-    """A FEN in a buffer that is used again for later moves."""
+
+class TextBuffer:
+    """A text, such as a FEN, in a buffer that is used again for later moves."""
 
     def __init__(self) -> None:
         self.text: Final[bytearray] = bytearray()
@@ -86,24 +88,27 @@ class IncrementalFenWriter:
     def update(self, position: Board, move: int) -> None:
         """Take note of the move that has led to `position`."""
         if move < FIRST_SPECIAL_MOVE:
-            self._update_rank(position, origin_of(move) >> 3)
-            if origin_of(move) >> 3 != target_of(move) >> 3:
-                self._update_rank(position, target_of(move) >> 3)
+            origin_row, target_row = origin_of(move) >> 3, target_of(move) >> 3
+            self._update_rank(position, origin_row)
+            if target_row != origin_row:
+                self._update_rank(position, target_row)
         else:
             self.reset(position)
 
-    def write(self, position: Board, fen: FenText) -> None:
+    def write(self, position: Board, fen: TextBuffer) -> None:
         text: bytearray = fen.text
         if position.chess960 or position.is_variant:
             fen.size = put(text, 0, self._writer.write(position))
             return
         frame: list[str] = self._frame(position)
+        ranks: bytearray = self._ranks
+        sizes: bytearray = self._rank_sizes
         at: int = put(text, 0, frame[0])
         row: int
         for row in range(8):
             # A whole slot is quicker to copy than a part whose length the processor cannot guess.
-            put_span(text, at, self._ranks, row * LONGEST_ROW, (row + 1) * LONGEST_ROW)
-            at += self._rank_sizes[row]
+            put_span(text, at, ranks, row * LONGEST_ROW, (row + 1) * LONGEST_ROW)
+            at += sizes[row]
         at = put_int(text, put(text, at - 1, frame[1]), position.halfmove_clock)
         at = put_int(text, put(text, at, frame[2]), position.fullmove_number)
         fen.size = put(text, at, frame[3])
@@ -231,6 +236,7 @@ class MoveRowCursor:
 
     def __init__(self, dialect: Dialect, fields: list[int]) -> None:
         self._wants_san: Final[bool] = SAN in fields
+        self._wants_uci: Final[bool] = UCI in fields
         self._wants_fen: Final[bool] = FEN in fields or FEN_BEFORE in fields
         self._wants_spent: Final[bool] = SPENT in fields
         readings = [CLOCK] if CLOCK_TIME in fields or SPENT in fields else []
@@ -239,23 +245,25 @@ class MoveRowCursor:
         self._commands: Final[CommentCommands] = dialect.comment_commands.only(readings)
         self._san_formatter: Final[MoveFormatter] = built_in_dialect(DEFAULT_DIALECT).formatter
         self._uci_formatter: Final[MoveFormatter] = built_in_dialect("uci").formatter
-        self._plain_uci: Final[list[str | None]] = [None] * FIRST_SPECIAL_MOVE
+        # The texts of the plain moves seen so far. Strings would lie scattered, and so be slower.
+        self._plain_uci: Final[bytearray] = bytearray(FIRST_SPECIAL_MOVE * _UCI_SLOT)
         self._fen_writer: Final[IncrementalFenWriter] = IncrementalFenWriter()
         self._side_names: Final[list[str]] = list(SIDE_NAMES)
         self._role_names: Final[list[str | None]] = [None, *ROLE_NAMES[1:]]
         self._moves: list[int] = []
         self._replay: Line = Line(STANDARD_START)
+        self._has_rules: bool = False
         self._timers: list[MoveTimer] = []
 
         # The current move.
         self._side: int = WHITE
         self._san: str | None = None
-        self._uci: str = ""
         self._role: int = 0
         self._captured_role: int = 0
         self.ply: int = 0
-        self.fen: FenText = FenText()
-        self.fen_before: FenText = FenText()
+        self.uci: Final[TextBuffer] = TextBuffer()
+        self.fen: TextBuffer = TextBuffer()
+        self.fen_before: TextBuffer = TextBuffer()
         self.spent: float = nan
         self.annotations: Final[MoveAnnotations] = MoveAnnotations(NAGS in fields)
         self.values: Final[CommentValues] = CommentValues()
@@ -263,7 +271,7 @@ class MoveRowCursor:
     def begin(self, game: GameTree, timers: list[MoveTimer]) -> None:
         """Stand before a game's first move. For `SPENT`, there must be a timer for each side."""
         self._moves, self._replay = game.main_line.moves, Line(game.main_line.start)
-        self._timers, self.ply = timers, 0
+        self._has_rules, self._timers, self.ply = game.has_rules, timers, 0
         self.annotations.begin(game)
         if self._wants_fen:
             self._fen_writer.reset(self._replay.position)
@@ -281,10 +289,12 @@ class MoveRowCursor:
         move: int = self._moves[self.ply]
         self._side = position.turn
         self._role, self._captured_role = position.moving_role(move), position.captured_role(move)
-        self._uci = self._format_uci(move)
+        if self._wants_uci:
+            self._write_uci(move)
         if self._wants_san:
             token: Instruction | None = self.annotations.next_move_token()
-            self._san = self._san_formatter.try_format(replay, move, token)
+            has_reply: bool = self._has_rules and self.moves_left() > 1
+            self._san = self._san_formatter.try_format(replay, move, token, has_reply)
         replay.play(move)
         self.ply += 1
         if self._wants_fen:
@@ -300,8 +310,6 @@ class MoveRowCursor:
             return self._side_names[self._side]
         if field == SAN:
             return self._san
-        if field == UCI:
-            return self._uci
         if field == PIECE:
             return self._role_names[self._role]
         if field == CAPTURED:
@@ -321,6 +329,8 @@ class MoveRowCursor:
     def _value(self, field: int) -> Any:
         if field == PLY:
             return self.ply
+        if field == UCI:
+            return text_of(self.uci.text, self.uci.size)
         if field == FEN:
             return text_of(self.fen.text, self.fen.size)
         if field == FEN_BEFORE:
@@ -349,12 +359,14 @@ class MoveRowCursor:
             by_clock: float = timer.spent(values.clock)
             self.spent = values.elapsed if values.elapsed == values.elapsed else by_clock
 
-    def _format_uci(self, move: int) -> str:
+    def _write_uci(self, move: int) -> None:
         formatter: MoveFormatter = self._uci_formatter
         replay: Line = self._replay
         if move >= FIRST_SPECIAL_MOVE:
-            return formatter.try_format(replay, move) or formatter.all_texts(replay, move)[0]
-        text: str | None = self._plain_uci[move]  # It depends on nothing but the two squares.
-        if text is None:
-            text = self._plain_uci[move] = formatter.all_texts(replay, move)[0]
-        return text
+            text: str = formatter.try_format(replay, move) or formatter.all_texts(replay, move)[0]
+            self.uci.size = put(self.uci.text, 0, text)
+            return
+        slot: int = move * _UCI_SLOT  # The text depends on nothing but the two squares.
+        if not self._plain_uci[slot]:
+            put(self._plain_uci, slot, formatter.all_texts(replay, move)[0])
+        self.uci.size = put_span(self.uci.text, 0, self._plain_uci, slot, slot + _UCI_SLOT)

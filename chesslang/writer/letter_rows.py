@@ -39,10 +39,11 @@ class LetterWriter:
         square: int
         for square in range(row * 8, row * 8 + 8):
             # A longer run overwrites its own letter. A branch here would often be mispredicted.
-            is_empty: int = cells[square] == EMPTY
+            cell: int = cells[square]
+            is_empty: int = cell == EMPTY
             run = (run + 1) * is_empty
             at -= run > 1
-            buffer[at] = letters[run + cells[square] * (1 - is_empty)]
+            buffer[at] = letters[run + cell * (1 - is_empty)]
             at += 1
         buffer[at] = self._separator
         return at + 1

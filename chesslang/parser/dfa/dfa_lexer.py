@@ -50,6 +50,7 @@ _COMMENT_CAPTURES: Final = VALUE_START | VALUE_END
 _TAG_CAPTURES: Final = NAME_START | NAME_END | VALUE_START | VALUE_END
 
 _CACHE_SIZE: Final = 16_381  # A prime.
+_TAG_CACHE_SIZE: Final = 1_021  # A prime.
 _SCRATCH_SIZE: Final = 4_096
 
 _QUESTION_MARK: Final = ord("?")  # Its code is NON_ASCII in a text that is not all ASCII.
@@ -75,7 +76,8 @@ class DfaLexer:
         # A slot's key is three C ints, side by side so that they share a line of the CPU's cache.
         self._cache: Final[list[Instruction]] = [Instruction(0)] * _CACHE_SIZE
         self._cache_keys: Final[memoryview] = memoryview(array("i", [0]) * (3 * _CACHE_SIZE))
-        self._placeholder_tags: Final[dict[str, Tag]] = {}  # By name.
+        # A direct-mapped cache too, so that a tag's name need not be cut out of the text.
+        self._placeholder_tags: Final[list[Tag | None]] = [None] * _TAG_CACHE_SIZE
         self._placeholder_comment: Comment = Comment("")
         self._placeholder_move: Final[Instruction] = MovePattern()
         self._skipper: Final[MovetextSkipper] = MovetextSkipper(self._step_for_skipper)
@@ -205,13 +207,23 @@ class DfaLexer:
         first, last = dfa.value_start, dfa.value_end
         if self._contains(self._tag_escape, first, last):
             return None
-        written_name = text[dfa.name_start : dfa.name_end]
-        tag: Tag | None = self._placeholder_tags.get(written_name)
-        if tag is None or tag.start != first - start or tag.end != last - stop:
-            name: str | None = self._plain_tags.get(written_name)
-            if name is None or dfa.name_end > first:
+        name_start, name_end = dfa.name_start, dfa.name_end
+        if not name_start < name_end <= first:
+            return None
+        ending: int = pack_codes(dfa.codes, max(name_start, name_end - MAX_PACKED), name_end)
+        slot: int = (ending + dfa.codes[name_start]) % _TAG_CACHE_SIZE
+        tag: Tag | None = self._placeholder_tags[slot]
+        if (
+            tag is None
+            or tag.start != first - start
+            or tag.end != last - stop
+            or len(tag.name) != name_end - name_start
+            or not text.startswith(tag.name, name_start)
+        ):
+            name: str | None = self._plain_tags.get(text[name_start:name_end])
+            if name is None:
                 return None
-            tag = self._placeholder_tags[name] = new_tag(name, "", first - start, last - stop)
+            tag = self._placeholder_tags[slot] = new_tag(name, "", first - start, last - stop)
         if mode == LEX_EVERYTHING:
             return new_tag(tag.name, text[first:last], first - start, last - start)
         return tag

@@ -57,6 +57,8 @@ class LazyDfa:
     """Matches regexes in one text at a time. Call `set_text`, then `match_end` for each token."""
 
     def __init__(self, regexes: list[str]) -> None:
+        # An earlier regex beats a later one, so leaving out the last ones never changes a match.
+        # Where only they would match, the outcome is NO_MATCH, and the lexer then asks `re`.
         nfa = Nfa(regexes[:_MAX_REGEXES])
         self._nfa: Final[Nfa] = nfa
         self._threads: Final[list[tuple[Thread, ...]]] = [(), nfa.start]  # By state.
