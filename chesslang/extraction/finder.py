@@ -83,7 +83,7 @@ class DocumentFinder:
             document = loading.read_binary(data, binary_format, progress)
             return document, _scanned_pages_warning(name, document)
         else:
-            refuse_unsupported(name, source.head)
+            refuse_unsupported(name, source.head, reads_documents=True)
             text = loading.decode(data, name, self._options.markup, encoding)
         problem = _encoding_problem(name, text)
         if problem is not None and problem.severity == "error":

@@ -39,7 +39,6 @@ _SIGNATURES = [
     (rb"version https://git-lfs", "a Git LFS pointer", "`git lfs pull` fetches the real file"),
 ]
 _CHESSBASE_SUFFIXES = (".cbh", ".cbg", ".cbv", ".cbz", ".2cbh", ".2cbg", ".cbone")
-# Not NUL, of which UTF-16 is full, nor white space, the end-of-file mark of DOS or the escape.
 
 
 class NoGamesError(ChesslangError):
@@ -63,12 +62,12 @@ def unsupported_file(name: str, kind: str, advice: str) -> ChesslangError:
     return ChesslangError(f"cannot read {name}: it is {'; '.join(filter(None, [kind, advice]))}")
 
 
-def refuse_unsupported(name: str, head: bytes) -> None:
+def refuse_unsupported(name: str, head: bytes, *, reads_documents: bool = False) -> None:
     """Raise an error that says what a file is, if it is of a kind that we do not read."""
     if is_zip(head) and suffix_of(name) in ZIPPED_DOCUMENTS:
         raise unsupported_file(name, *ZIPPED_DOCUMENTS[suffix_of(name)][1:])
     for signature, kind, advice in _SIGNATURES:
-        if re.match(signature, head):
+        if re.match(signature, head) and not (reads_documents and advice is _EXTRACT):
             raise unsupported_file(name, kind, advice)
     if suffix_of(name) in _CHESSBASE_SUFFIXES:
         raise unsupported_file(name, "a ChessBase database", _EXPORT)

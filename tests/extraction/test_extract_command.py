@@ -52,3 +52,10 @@ def test_a_document_past_the_limit_is_refused(extract, monkeypatch):
     monkeypatch.setattr("chesslang.extraction.documents.document.MAX_DOCUMENT_CHARACTERS", 10)
     status, out, err = extract(WHOLE)
     assert (status, out) == (2, "") and "longer than 10 characters" in err
+
+
+def test_a_whole_web_page_is_read_although_other_commands_refuse_it(extract, command):
+    status, out, _ = extract(f"<!DOCTYPE html><html><body><p>{WHOLE}</p></body></html>")
+    assert status == 0 and WHOLE in out
+    status, _, err = command("run", "in.txt")
+    assert status == 2 and "`chesslang extract`" in err
