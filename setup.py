@@ -30,16 +30,14 @@ class LateExtensions(Distribution):
 
 
 class WithLinkedGrammars(build_py):
-    """Adds the linked built-in grammars and the query parser, so that commands start sooner."""
+    """Adds the built-in grammars in linked form, so that commands start sooner."""
 
     def run(self) -> None:
         super().run()
         if not self.editable_mode:
             from chesslang.grammar.catalog import LINKED, linked_built_ins
-            from chesslang.query.query_parser import SAVED_PARSER, saved_parser
 
             Path(self.build_lib, "chesslang", "grammars", LINKED).write_bytes(linked_built_ins())
-            Path(self.build_lib, "chesslang", "query", SAVED_PARSER).write_bytes(saved_parser())
 
 
 class CompileIfPossible(build_ext):

@@ -4,16 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from lark import Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 
 from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, NotationError, count_of, join_words, quoted
 from chesslang.query.conditions import Condition, Has, Junction, Material, Negation
 from chesslang.query.errors import QueryProblem, quoting_advice, span_of
-from chesslang.query.query_parser import query_parser
 from chesslang.query.tags import SPEED_TAG, TIME_CONTROL_TAG, missing_tags
 from chesslang.query.type_rules import KEYWORDS, build_comparison
 from chesslang.registry.lookup import Registry
@@ -127,10 +128,16 @@ def parse_query(text: str, registry: Registry, variant: str | None = None) -> Qu
         raise NotationError([problem.diagnostic(text, "error", Code.BAD_QUERY)]) from None
 
 
+@cache
+def _parser(start_rule: str) -> Lark:
+    grammar = Path(__file__).with_name("query.lark").read_text("utf-8")
+    return Lark(grammar, parser="lalr", start=start_rule)
+
+
 def _parse(text: str, offset: int, start_rule: str) -> Any:
     """Parse the query, or the part of it that starts at `offset`."""
     try:
-        return query_parser(start_rule).parse(text)
+        return _parser(start_rule).parse(text)
     except UnexpectedInput as error:
         is_at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
         at = len(text.rstrip()) if is_at_end else error.pos_in_stream or 0
