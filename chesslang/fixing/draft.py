@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from chesslang import ir
-from chesslang.io.text_stream import BYTE_ORDER_MARK
+from chesslang.io.text_stream import BYTE_ORDER_MARK, LINE_END
 from chesslang.repair.text_changes import TextEdit
 
 _CHARACTER = re.compile(r"\r\n|.", re.DOTALL)
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 @dataclass(frozen=True)
@@ -27,9 +26,9 @@ class Draft:
     @classmethod
     def from_source(cls, source: str, text: str) -> "Draft":
         """Start from a game's `source` as it was saved, and the same `text` as it was parsed."""
-        is_longer = len(_LINE_END.sub("\n", source)) > len(text)
+        is_longer = len(LINE_END.sub("\n", source)) > len(text)
         mark = BYTE_ORDER_MARK if source.startswith(BYTE_ORDER_MARK) and is_longer else ""
-        line_end = _LINE_END.search(source)
+        line_end = LINE_END.search(source)
         return cls(
             text,
             _CHARACTER.findall(source, len(mark)),

@@ -16,7 +16,7 @@ from chesslang.io.compression import damage_errors
 BYTE_ORDER_MARK = "\ufeff"
 
 CHUNK_SIZE = 1 << 16
-_LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = re.compile(r"\r\n?|\n")
 
 
 def text_chunks(text: str, size: int = CHUNK_SIZE) -> Iterator[str]:
@@ -26,7 +26,7 @@ def text_chunks(text: str, size: int = CHUNK_SIZE) -> Iterator[str]:
 
 def normalize_text(text: str) -> str:
     """Return a whole text with `\\n` for every line end, and without a byte order mark."""
-    return _LINE_END.sub("\n", text).removeprefix(BYTE_ORDER_MARK)
+    return LINE_END.sub("\n", text).removeprefix(BYTE_ORDER_MARK)
 
 
 class TextChunk:

@@ -5,7 +5,6 @@ the reader has not seen what came before. So each worker reads on into the next 
 that a game really starts at the boundary. From a boundary that is wrong, one process does the rest.
 """
 
-import re
 from bisect import bisect_left
 from collections.abc import Generator, Iterator
 from contextlib import suppress
@@ -14,7 +13,7 @@ from itertools import chain
 
 from chesslang.codes import Code
 from chesslang.diagnostics import ChesslangError
-from chesslang.io.text_stream import count_line_ends, normalize_text, text_chunks
+from chesslang.io.text_stream import LINE_END, count_line_ends, normalize_text, text_chunks
 from chesslang.parser.reader import StreamOffset
 from chesslang.parser.splitter import RawGame
 from chesslang.pipeline.game_loop import GameLoop, LoopSettings
@@ -35,7 +34,6 @@ PART_CHARACTERS = 1 << 20
 
 _MOST_PARTS_UNCUT = 8
 _FOLLOWING = 4_000  # More than a reader looks ahead to settle where a game starts.
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 @dataclass(frozen=True)
@@ -131,7 +129,7 @@ def _find_game_start(dialect: Dialect, text: str) -> int:
     """Return the offset of a late line that seems to start a game, but not the last game, or 0."""
     size, stop = 4 * _FOLLOWING, len(text) - _FOLLOWING
     while size < 4 * stop:
-        ends = [found.end() for found in _LINE_END.finditer(text, max(stop - size, 0), stop)]
+        ends = [found.end() for found in LINE_END.finditer(text, max(stop - size, 0), stop)]
         if len(ends) > 2:
             raw_games = dialect.reader.read_text(normalize_text(text[ends[0] : ends[-2]]))
             starts = [
