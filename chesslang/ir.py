@@ -127,26 +127,27 @@ class MovePattern(Instruction):
         alternatives: tuple[MovePattern, ...] = (),
     ) -> None:
         self.kind, self.warning = MOVE, None
+        unusual = promotion + wing + captured_wing + castle != 0 or null or len(alternatives) > 0
+        unusual = unusual or is_drop or (role == NO_ROLE and origin.square == NO_SQUARE)
+        # The one target square, for a move that the quick search can find. The fields that this
+        # search reads come first, so that they lie side by side in memory.
+        self.plain_target: Final[int] = NO_SQUARE if unusual or no_capture else target.square
         self.role: Final[int] = role
         self.side: Final[int] = side
+        self.captured: Final[int] = captured
+        self.marks: Final[int] = marks
         self.origin: Final[Region] = origin
         self.target: Final[Region] = target
         self.promotion: Final[int] = promotion
-        self.captured: Final[int] = captured
         self.wing: Final[int] = wing  # Of the moving piece, as in "the king's rook".
         self.captured_wing: Final[int] = captured_wing
         self.castle: Final[int] = castle  # The wing to castle on, or 0.
-        self.marks: Final[int] = marks
         self.no_capture: Final[bool] = no_capture
         self.null: Final[bool] = null
         self.is_drop: Final[bool] = is_drop
         self.lookahead: Final[bool] = lookahead  # Later moves may settle an ambiguity.
         # Further readings of the same text, where the grammar is ambiguous.
         self.alternatives: Final[tuple[MovePattern, ...]] = alternatives
-        unusual = promotion + wing + captured_wing + castle != 0 or null or len(alternatives) > 0
-        unusual = unusual or is_drop or (role == NO_ROLE and origin.square == NO_SQUARE)
-        # The one target square, for a move that the quick search can find.
-        self.plain_target: Final[int] = NO_SQUARE if unusual or no_capture else target.square
 
 
 class MoveNumber(Instruction):

@@ -13,9 +13,11 @@ return the offset after what they wrote. The bytes past that offset are unspecif
 An offset outside its buffer, or a span outside its source, raises IndexError.
 """
 
+from functools import cache
 from typing import Final
 
 MAX_PACKED: Final = 7  # So many bytes fit in a machine word, with bits to spare.
+STEPS_SIZE: Final = 256 * 256  # Of a table for `follow_steps`.
 
 
 def put(buffer: bytearray, at: int, text: str) -> int:
@@ -73,10 +75,43 @@ def skip_marked(codes: bytes, start: int, end: int, marks: bytearray, row: int) 
     return start
 
 
+def follow_steps(codes: bytes, start: int, end: int, steps: bytearray, state: int) -> int:
+    """Run a DFA over a span for as long as it has a step, and return `offset * 256 + state`.
+
+    `steps[state * 256 + byte]` is the next state, or 0 to stop before that byte.
+    """
+    _check_span(start, end, len(codes))
+    _check_span(0, STEPS_SIZE, len(steps))
+    _check_span(0, state, 255)
+    while start < end and (following := steps[state * 256 + codes[start]]):
+        start, state = start + 1, following
+    return start * 256 + state
+
+
+def byte_mask(source: bytes | bytearray, start: int, low: int, high: int) -> int:
+    """Return a bit for each of the 64 bytes at `start`, which is set if `low <= byte <= high`.
+
+    Compiled, the last bit is the sign. Use the mask only with `&`, `- 1` and `lowest_bit`.
+    """
+    _check_span(start, start + 64, len(source))
+    _check_span(low, high, 255)
+    return int(source[start : start + 64].translate(_binary_digits(low, high))[::-1], 2)
+
+
+def lowest_bit(mask: int) -> int:
+    """Return the index of the lowest bit that is set, or -1 if none is."""
+    return (mask & -mask).bit_length() - 1
+
+
 def pack_codes(codes: bytes, start: int, end: int) -> int:
     """Return a span of at most MAX_PACKED bytes as one number, whose lowest byte is the first."""
     _check_span(start, end, min(len(codes), start + MAX_PACKED))
     return int.from_bytes(codes[start:end], "little")
+
+
+@cache
+def _binary_digits(low: int, high: int) -> bytes:
+    return b"0" * low + b"1" * (high + 1 - low) + b"0" * (255 - high)
 
 
 def _check_span(start: int, end: int, size: int) -> None:

@@ -51,6 +51,7 @@ COMPILED_MODULES = [
     "chesslang.interpreter.interpreter",
     "chesslang.interpreter.resolve",
     "chesslang.interpreter.tree",
+    "chesslang.io.line_ends",
     "chesslang.ir",
     "chesslang.model.lazy",
     "chesslang.openings.table",
@@ -74,6 +75,7 @@ COMPILED_MODULES = [
     "chesslang.writer.letter_rows",
     "chesslang.writer.move_formatter",
     "chesslang.writer.movetext",
+    "chesslang.writer.simple_moves",
 ]
 
 MARKER = (
@@ -402,7 +404,7 @@ class Module:
         result = self._c_type(node.returns)
         heading = f"{keyword} {result} {node.name}({', '.join(parameters)})"
         # Cython's own sign of an exception is -1, which here is a common answer.
-        heading += " except? -9" if result == "Py_ssize_t" else ""
+        heading += " except? -9" if result in ("Py_ssize_t", "bint", "double") else ""
         variables = dict(_annotated_locals(node))
         typed = ", ".join(f"{name}={self._c_type(kind)}" for name, kind in variables.items())
         return [f"@cython.locals({typed})", heading] if typed else [heading]

@@ -25,17 +25,43 @@ cdef extern from "Python.h":
     """
     int _check_span "chesslang_check_span" (Py_ssize_t, Py_ssize_t, Py_ssize_t) except -1
     int _check_byte "chesslang_check_byte" (Py_ssize_t) except -1
-    Py_ssize_t _table_byte "chesslang_table_byte" (const char*, Py_ssize_t, Py_ssize_t) except -1
+    # tools/hot_core.py calls this in place of `TABLE[index]`, with the table and its size as literals.
+    Py_ssize_t table_byte "chesslang_table_byte" (const char*, Py_ssize_t, Py_ssize_t) except -1
     bint unlikely(bint condition)
     const bint PY_LITTLE_ENDIAN
     bint PyUnicode_IS_ASCII(object text)
     void* PyUnicode_DATA(object text)
     str PyUnicode_DecodeUTF8(const char* data, Py_ssize_t size, const char* errors)
 
+cdef extern from *:
+    # These use the processor's own instructions where the compiler offers them.
+    """
+    #ifdef __SSE2__
+    #include <emmintrin.h>
+    static inline size_t chesslang_mask_16(const char* data, int low, int span) {
+        __m128i above = _mm_sub_epi8(_mm_loadu_si128((const __m128i*)data), _mm_set1_epi8(low));
+        return _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_min_epu8(above, _mm_set1_epi8(span)), above));
+    }
+    #else
+    static inline size_t chesslang_mask_16(const char* data, int low, int span) {
+        size_t mask = 0;
+        for (int i = 0; i < 16; i++) mask |= (size_t)((unsigned char)(data[i] - low) <= span) << i;
+        return mask;
+    }
+    #endif
 
-cdef inline Py_ssize_t table_byte(const char* table, Py_ssize_t size, Py_ssize_t index) except -1:
-    # tools/hot_core.py calls this in place of `TABLE[index]`, with the table and its size as literals.
-    return _table_byte(table, size, index)
+    #ifdef __GNUC__
+    #define chesslang_trailing_zeros __builtin_ctzll
+    #else
+    static inline int chesslang_trailing_zeros(size_t mask) {
+        int count = 0;
+        while (!(mask >> count & 1)) count++;
+        return count;
+    }
+    #endif
+    """
+    size_t _mask_16 "chesslang_mask_16" (const char* data, int low, int span)
+    int _trailing_zeros "chesslang_trailing_zeros" (size_t mask)
 
 
 cdef inline const char* _span_data(object source, Py_ssize_t start, Py_ssize_t end) except NULL:
@@ -56,11 +82,22 @@ cdef inline char* _reserve(bytearray buffer, Py_ssize_t at, Py_ssize_t count) ex
     return PyByteArray_AS_STRING(buffer) + at
 
 
+cdef inline void _copy(char* target, const char* data, Py_ssize_t size) noexcept:
+    # Copy between two objects. A word such as a move takes three pairs of bytes, which may overlap,
+    # so that the processor need not guess its length.
+    if 2 <= size <= 6:
+        memcpy(target, data, 2)
+        memcpy(target + (size >> 1) - 1, data + (size >> 1) - 1, 2)
+        memcpy(target + size - 2, data + size - 2, 2)
+    else:
+        memcpy(target, data, size)
+
+
 cdef inline Py_ssize_t put(bytearray buffer, Py_ssize_t at, str text) except -1:
     cdef Py_ssize_t size = len(text)
     if not PyUnicode_IS_ASCII(text):
         return _put_encoded(buffer, at, text, 0, size)
-    memcpy(_reserve(buffer, at, size), PyUnicode_DATA(text), size)
+    _copy(_reserve(buffer, at, size), <char*>PyUnicode_DATA(text), size)
     return at + size
 
 
@@ -88,7 +125,9 @@ cdef inline Py_ssize_t put_span(
     cdef char* target = _reserve(buffer, at, end - start)
     if source is buffer:  # It may have moved as it grew.
         data = PyByteArray_AS_STRING(buffer)
-    memmove(target, data + start, end - start)
+        memmove(target, data + start, end - start)
+    else:
+        _copy(target, data + start, end - start)
     return at + end - start
 
 
@@ -142,6 +181,49 @@ cdef inline Py_ssize_t skip_marked(
     while start < end and mark[data[start]]:
         start += 1
     return start
+
+
+cdef inline Py_ssize_t follow_steps(
+    bytes codes, Py_ssize_t start, Py_ssize_t end, bytearray steps, Py_ssize_t state
+) except -1:
+    _check_span(start, end, len(codes))
+    _check_span(0, 256 * 256, len(steps))
+    _check_span(0, state, 255)
+    cdef const unsigned char* data = <const unsigned char*>PyBytes_AS_STRING(codes)
+    cdef const unsigned char* table = <const unsigned char*>PyByteArray_AS_STRING(steps)
+    cdef const unsigned char* row
+    cdef Py_ssize_t following
+    while start < end:
+        row = table + state * 256
+        following = row[data[start]]
+        if following == 0:
+            break
+        start += 1
+        if following == state:  # A loop, as in a comment. These lookups need not wait for each other.
+            while end - start >= 4 and not (
+                row[data[start]] ^ state | row[data[start + 1]] ^ state
+                | row[data[start + 2]] ^ state | row[data[start + 3]] ^ state
+            ):
+                start += 4
+        state = following
+    return start * 256 + state
+
+
+cdef inline Py_ssize_t byte_mask(
+    object source, Py_ssize_t start, Py_ssize_t low, Py_ssize_t high
+) except? -9:
+    cdef const char* data = _span_data(source, start, <size_t>start + 64) + start
+    _check_span(low, high, 255)
+    return (
+        _mask_16(data, low, high - low)
+        | _mask_16(data + 16, low, high - low) << 16
+        | _mask_16(data + 32, low, high - low) << 32
+        | _mask_16(data + 48, low, high - low) << 48
+    )
+
+
+cdef inline Py_ssize_t lowest_bit(Py_ssize_t mask) noexcept:
+    return _trailing_zeros(mask) if mask else -1
 
 
 cdef inline Py_ssize_t pack_codes(bytes codes, Py_ssize_t start, Py_ssize_t end) except -1:

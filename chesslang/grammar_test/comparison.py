@@ -80,5 +80,5 @@ def _quote(text: str) -> str:
 
 def _movetext(game: GameTree, pgn: Dialect) -> str:
     """Write a game's moves and annotations in PGN, on one line."""
-    writer = MovetextWriter(pgn.exporter.templates, pgn.formatter, set())
+    writer = MovetextWriter(pgn.exporter.templates, pgn.simple_moves, set())
     return " ".join(writer.format(game, "").split())

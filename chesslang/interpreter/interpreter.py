@@ -37,13 +37,14 @@ from chesslang.ir import (
     CHECK,
     COMMENT,
     COUNT,
+    ERROR,
     ESCAPE_LINE,
     MOVE,
     MOVE_NUMBER,
     NAG,
     PUNCTUATION,
     RESIGNS,
-    TAG,
+    SET_UP,
     TITLE,
     VARIATION_END,
     VARIATION_START,
@@ -64,13 +65,7 @@ from chesslang.ir import (
 from chesslang.limits import MAX_VARIATION_DEPTH
 from chesslang.parser.splitter import RawGame
 from chesslang.parser.tokens import SourceSpan, TokenBuffer
-from chesslang.rules.board import (
-    FIRST_SPECIAL_MOVE,
-    NO_MOVE,
-    NULL_MOVE,
-    PLAIN_MOVES,
-    Board,
-)
+from chesslang.rules.board import NO_MOVE, NULL_MOVE, Board
 from chesslang.rules.movegen import has_legal_move
 from chesslang.rules.pieces import WHITE
 from chesslang.rules.variants import start_position
@@ -85,9 +80,9 @@ class Interpreter:
 
     `script` is for board commands, and `needs_position` for a layout whose games must give one.
     Without `rules`, a move that names both its squares is played unchecked. With `annotations`,
-    lines keep those, and with `steps` the game keeps a record of each instruction. With
-    `partial`, an error cuts its line short rather than failing the game. `variant` names the rules
-    for games that have no tag for them.
+    lines keep those and, with `move_tokens` as well, the index of each move's token. With `steps`,
+    the game keeps a record of each instruction. With `partial`, an error cuts its line short
+    rather than failing the game. `variant` names the rules for games that have no tag for them.
     """
 
     def __init__(
@@ -97,6 +92,7 @@ class Interpreter:
         needs_position: bool = False,
         rules: bool = True,
         annotations: bool = True,
+        move_tokens: bool = True,
         steps: bool = False,
         partial: bool = False,
         variant: str = "",
@@ -105,6 +101,7 @@ class Interpreter:
         self._needs_position: Final[bool] = needs_position
         self._has_rules: Final[bool] = rules
         self._keeps_annotations: Final[bool] = annotations
+        self._keeps_move_tokens: Final[bool] = annotations and move_tokens
         self._keeps_steps: Final[bool] = steps
         self._is_partial: Final[bool] = partial and not script
         self._default_variant: Final[str] = variant
@@ -184,12 +181,13 @@ class Interpreter:
         pattern: MovePattern
         number: MoveNumber
         tag: Tag
+        token: object  # Compiled, a test of its exact class is quicker than reading its kind.
         while self._in_header and index < stop:
-            instruction = instructions[index]
-            if instruction.kind != TAG or instruction.warning is not None:
+            token = instructions[index]
+            if type(token) is not Tag:
                 return index
-            tag = instruction  # type: ignore[assignment]
-            if tag.meaning is not None:
+            tag = token
+            if tag.meaning is not None or tag.warning is not None:
                 return index
             index += 1
         if self._has_ended or self._halt_depth != _NONE or self._inner_result != _NONE:
@@ -199,39 +197,41 @@ class Interpreter:
         position, keeps_annotations = line.position, self._keeps_annotations
         is_counted: bool = self._count_span is not None
         while index < stop:
-            instruction = instructions[index]
-            kind = instruction.kind
-            if kind == MOVE:
-                pattern = instruction  # type: ignore[assignment]
+            token = instructions[index]
+            if type(token) is MovePattern:
+                pattern = token
                 move = find_plain_move(position, pattern)
                 if move == NO_MOVE or (is_counted and self._seen >= self._announced):
                     break
                 marks = pattern.marks
                 captured = position.captured_role(move) if marks else 0
                 position.make(move)
-                line.moves.append(PLAIN_MOVES[move] if move < FIRST_SPECIAL_MOVE else move)
+                line.moves.append(move)
                 if is_counted:
                     self._seen += 1
-                if keeps_annotations:
+                if self._keeps_move_tokens:
                     line.token_indexes.append(index)
                 if marks and marks != (CAPTURE if captured else 0) | (CHECK * position.in_check):
                     self._check_marks(marks, move, captured, SourceSpan(buffer, index))
-            elif kind == MOVE_NUMBER:
-                number = instruction  # type: ignore[assignment]
+            elif type(token) is MoveNumber:
+                number = token
                 if number.value != position.fullmove_number:
                     break
                 self._last_number = number.value
-            elif kind <= NAG and instruction.warning is None:
-                if keeps_annotations:
-                    line.annotations.append((len(line.moves), instruction))  # type: ignore[arg-type]
-            elif kind == VARIATION_START and line.moves and len(self._branches) < _FAST_DEPTH:
-                self._branch(index)
-                line, position = self._line, self._line.position
-            elif kind == VARIATION_END and self._branches:
-                self._return_from_branch()
-                line, position = self._line, self._line.position
-            elif kind != PUNCTUATION or instruction.warning is not None:
-                break
+            else:
+                instruction = instructions[index]
+                kind = instruction.kind
+                if kind <= NAG and instruction.warning is None:
+                    if keeps_annotations:
+                        line.annotations.append((len(line.moves), token))  # type: ignore[arg-type]
+                elif kind == VARIATION_START and line.moves and len(self._branches) < _FAST_DEPTH:
+                    self._branch(index)
+                    line, position = self._line, self._line.position
+                elif kind == VARIATION_END and self._branches:
+                    self._return_from_branch()
+                    line, position = self._line, self._line.position
+                elif kind != PUNCTUATION or instruction.warning is not None:
+                    break
             index += 1
         return index
 
@@ -246,9 +246,9 @@ class Interpreter:
             self._game.escape_lines += 1
         elif isinstance(instruction, Tag):
             self._tag(instruction, span)
-        elif isinstance(instruction, ErrorToken):
+        elif kind == ERROR and isinstance(instruction, ErrorToken):
             self._error_token(instruction, span)
-        elif isinstance(instruction, SetUp):
+        elif kind == SET_UP and isinstance(instruction, SetUp):
             self._in_header, self._game.set_up = False, instruction
             self._set_up(instruction, span)
         elif kind == VARIATION_END:
@@ -432,7 +432,7 @@ class Interpreter:
             return
         captured = line.position.captured_role(move)
         line.play(move)
-        if self._keeps_annotations:
+        if self._keeps_move_tokens:
             line.token_indexes.append(span.index)
         if move == NULL_MOVE and not self._branches:
             cause = Message(

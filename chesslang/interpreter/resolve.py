@@ -13,7 +13,7 @@ from typing import Final
 
 from chesslang.interpreter.tree import Line
 from chesslang.ir import CAPTURE, CHECK, CHECKMATE, EN_PASSANT, MovePattern
-from chesslang.raw import find_code
+from chesslang.raw import byte_mask, lowest_bit
 from chesslang.rules.attacks import (
     ATTACK_BIT,
     ATTACKERS,
@@ -124,8 +124,9 @@ def _quick_search(position: Board, pattern: MovePattern) -> int:
         if origin == NO_SQUARE or not region.rows[side] >> (origin >> 3) & 1:
             return NO_MOVE
     elif origin == NO_SQUARE:
-        square: int = find_code(cells, piece, 0, 64)
-        while square < 64:
+        candidates: int = byte_mask(cells, 0, piece, piece)
+        while candidates:
+            square: int = lowest_bit(candidates)
             if (
                 ATTACKERS[target * 64 + square] >> role & 1
                 and (role == KNIGHT or position.is_path_clear(target, square))
@@ -138,7 +139,7 @@ def _quick_search(position: Board, pattern: MovePattern) -> int:
                 if origin != NO_SQUARE:
                     return _SEVERAL
                 origin = square
-            square = find_code(cells, piece, square + 1, 64)
+            candidates &= candidates - 1
         if origin == NO_SQUARE:
             return NO_MOVE
         return origin + target * 64

@@ -11,10 +11,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
-from chesslang.ir import COMMENT, NO_RESULT, UNFINISHED, Comment, Instruction, Nag, SetUp
+from chesslang.ir import COMMENT, NO_RESULT, UNFINISHED, Comment, Nag, SetUp
 from chesslang.parser.splitter import RawGame
 from chesslang.parser.tokens import SourceSpan, TokenBuffer
-from chesslang.rules.board import FIRST_SPECIAL_MOVE, PLAIN_MOVES, Board
+from chesslang.rules.board import Board
 
 if TYPE_CHECKING:
     from chesslang.interpreter.problems import PendingDiagnostic, Step
@@ -35,7 +35,7 @@ class Line:
         # How many of the parent's moves come before this line.
         self.branch_ply: int = branch_ply
         # Each annotation in order, with the number of moves that come before it. The interpreter
-        # fills this list and the next only when it is asked to keep annotations.
+        # fills this list and the next only when it is asked to.
         self.annotations: Final[list[tuple[int, Comment | Nag | Line]]] = []
         # The index of each move's token in the token buffer. It is empty without source text.
         self.token_indexes: Final[list[int]] = []
@@ -47,7 +47,7 @@ class Line:
     def play(self, move: int) -> None:
         """Add a move, which the caller knows to be legal."""
         self.position.make(move)
-        self.moves.append(PLAIN_MOVES[move] if move < FIRST_SPECIAL_MOVE else move)
+        self.moves.append(move)
 
     def restart(self, start: Board) -> None:
         """Give a line that has no moves yet another start position."""
@@ -74,7 +74,8 @@ class Line:
         pair: tuple[int, Comment | Nag | Line]
         for pair in self.annotations:
             if isinstance(pair[1], Line):
-                pair[1].clear_annotations()
+                variation: Line = pair[1]
+                variation.clear_annotations()
         del self.annotations[:]
 
     def annotations_by_ply(self) -> dict[int, list[Comment | Nag | Line]]:
@@ -179,10 +180,6 @@ class GameTree:
     def _read_comment_columns(self) -> dict[str, int]:
         return {}
 
-    def tokens(self) -> list[Instruction]:
-        """Return the list that `Line.token_indexes` refers to, which is empty without a source."""
-        return []
-
     def final_result(self) -> str:
         """Return the result after the moves or, if that is missing or undecided, the tag's."""
         is_decided = self.result not in (NO_RESULT, UNFINISHED)
@@ -226,19 +223,15 @@ class PlayedGame(GameTree):
     def _read_comment_columns(self) -> dict[str, int]:
         buffer: TokenBuffer = self.raw.buffer
         columns: dict[str, int] = {}
-        instruction: Instruction
         comment: Comment
         index: int
         for index in range(self.raw.first, self.raw.last):
-            instruction = buffer.instructions[index]
-            if instruction.kind == COMMENT:
-                comment = instruction  # type: ignore[assignment]
-                if "\n" in comment.text:
+            token: object = buffer.instructions[index]
+            if type(token) is Comment:
+                comment = token
+                if comment.kind == COMMENT and "\n" in comment.text:
                     columns[comment.text] = _column_of(comment.text, buffer, index)
         return columns
-
-    def tokens(self) -> list[Instruction]:
-        return self.raw.buffer.instructions
 
     def is_valid(self) -> bool:
         """Return whether this is a complete game without errors, which can be shown or written."""

@@ -4,7 +4,6 @@ The parser sees only `\\n`. Each chunk also keeps its original text, for `select
 """
 
 import codecs
-import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import IO
 
 from chesslang.diagnostics import ChesslangError
 from chesslang.io.compression import damage_errors
+from chesslang.io.line_ends import normalize_line_ends
 
 BYTE_ORDER_MARK = "\ufeff"
 
@@ -33,27 +33,16 @@ class TextChunk:
     """A part of the input as it was saved, and with its line ends normalized."""
 
     def __init__(self, original: str) -> None:
-        self.original = self.normalized = original
-        self._has_only_pairs = False
-        if "\r" in original:  # The decoder is slow even where it has nothing to do.
-            newlines = io.IncrementalNewlineDecoder(None, translate=True)
-            self.normalized = newlines.decode(original, True)
-            self._has_only_pairs = newlines.newlines == "\r\n"
+        self.original = original
+        self.normalized, self.line_count, self._has_lone_returns = normalize_line_ends(original)
         self._last = (0, 0)  # The last offset that was asked for, in both texts.
-
-    def count_lines(self) -> int:
-        return (
-            len(self.original) - len(self.normalized)
-            if self._has_only_pairs
-            else self.normalized.count("\n")
-        )
 
     def original_offset(self, offset: int) -> int:
         """Turn an offset into the normalized text into one into the original text."""
         if len(self.original) == len(self.normalized):
             return offset
         reached, position = self._last if self._last[0] <= offset else (0, 0)
-        pair = "\r" if self._has_only_pairs else "\r\n"  # One character is quicker to count.
+        pair = "\r\n" if self._has_lone_returns else "\r"  # One character is quicker to count.
         while reached < offset:
             stop = position + offset - reached
             stop += self.original.startswith("\r\n", stop - 1)

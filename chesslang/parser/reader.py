@@ -173,7 +173,7 @@ class _Stream:
             if chunk is not None:
                 pending.append(chunk.normalized)
                 new_characters += len(chunk.normalized)
-                self._last_line += chunk.count_lines()
+                self._last_line += chunk.line_count
                 if self._original is not None:
                     self._original.add(chunk)
                 is_trickling = len(chunk.normalized) < chunk_size // 2

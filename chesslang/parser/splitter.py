@@ -19,7 +19,6 @@ from chesslang.ir import (
     ERROR,
     ESCAPE_LINE,
     MOVE,
-    MOVE_NUMBER,
     NAG,
     OPERATION,
     PUNCTUATION,
@@ -32,6 +31,7 @@ from chesslang.ir import (
     Instruction,
     LexWarning,
     MoveNumber,
+    MovePattern,
     Tag,
 )
 from chesslang.parser.tokens import SourceSpan, TokenBuffer
@@ -186,12 +186,14 @@ class GameSplitter:
         if self._game.opener < 0:
             return start
         for index in range(start, size):
-            instruction = instructions[index]
-            if instruction.kind > PUNCTUATION:
-                if instruction.kind != MOVE_NUMBER:
-                    return index
-                number = instruction  # type: ignore[assignment]
+            token: object = instructions[index]
+            if type(token) is MoveNumber:
+                number = token
                 if number.value == 1:
+                    return index
+            elif type(token) is not MovePattern:
+                instruction = token  # type: ignore[assignment]
+                if instruction.kind > PUNCTUATION:
                     return index
         return size
 

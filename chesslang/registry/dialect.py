@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from chesslang.writer.exporter import Exporter
     from chesslang.writer.move_formatter import MoveFormatter
     from chesslang.writer.positions import PositionWriter
+    from chesslang.writer.simple_moves import SimpleMoves
 
 DEFAULT_DIALECT = "pgn"
 
@@ -71,6 +72,12 @@ class Dialect:
         return MoveFormatter(MoveTextGenerator(self.grammar), self.lowering.statement)
 
     @cached_property
+    def simple_moves(self) -> "SimpleMoves":
+        from chesslang.writer.simple_moves import SimpleMoves
+
+        return SimpleMoves(self.formatter)
+
+    @cached_property
     def position_writer(self) -> "PositionWriter":
         """The writer of the layout's own positions, or of FEN if it has none."""
         from chesslang.writer.positions import PositionWriter
@@ -87,7 +94,7 @@ class Dialect:
 
         return Exporter(
             self.grammar,
-            self.formatter,
+            self.simple_moves,
             lambda: self.position_writer,
             self.reader.token_rules.lower,
         )
@@ -101,6 +108,7 @@ class Dialect:
         *,
         rules: bool = True,
         annotations: bool = True,
+        move_tokens: bool = True,
         steps: bool = False,
         partial: bool = False,
         variant: str = "",
@@ -113,6 +121,7 @@ class Dialect:
             needs_position=self.grammar.needs_position,
             rules=rules,
             annotations=annotations,
+            move_tokens=move_tokens,
             steps=steps,
             partial=partial,
             variant=variant,

@@ -13,8 +13,10 @@ OFF_BOARD: Final = 64
 PIECES: Final = [b".PNBRQK", b".pnbrqk"]
 # The same by `side * 7 + role`, which compiled code reads faster.
 FLAT_PIECES: Final = b"".join(PIECES)
-# By side: its knight's cell, its pawns' step, and the rows of its pieces and of its pawns.
-KNIGHTS: Final = bytes(cells[KNIGHT] for cells in PIECES)
+# By side: its lowest and its highest cell. No other cell lies between them.
+LOWEST_CELL: Final = bytes(min(cells[1:]) for cells in PIECES)
+HIGHEST_CELL: Final = bytes(max(cells[1:]) for cells in PIECES)
+# By side: its pawns' step, and the rows of its pieces and of its pawns.
 FORWARD: Final = [-8, 8]
 HOME_ROW: Final = bytes([7, 0])
 PAWN_ROW: Final = bytes([6, 1])
@@ -31,13 +33,8 @@ IN_LINE: Final = 1 << QUEEN
 
 # By role and square: the lines of squares that the piece moves along.
 RAYS: Final[list[list[list[bytes]]]] = [[] for _ in range(7)]
-QUEEN_RAYS: Final = RAYS[QUEEN]
 # By `role * 64 + square`: the squares of all its rays.
 REACH: Final = [b""] * (7 * 64)
-# By `start * 64 + other`: the line from start through other to the edge, empty if there is none,
-# and the part of that line before other.
-LINES: Final = [b""] * (65 * 64)
-PATHS: Final = [b""] * (65 * 64)
 
 _STRAIGHT: Final = [(-1, 0), (1, 0), (0, -1), (0, 1)]
 _DIAGONAL: Final = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
@@ -58,9 +55,10 @@ def _rays(square: int, steps: list[tuple[int, int]], reach: int) -> list[bytes]:
     return rays
 
 
-def _fill_tables() -> bytes:
-    """Fill RAYS, REACH, LINES and PATHS, and return ATTACKERS."""
-    attackers = bytearray(65 * 64)
+def _fill_tables() -> tuple[bytes, bytes, bytes]:
+    """Fill RAYS and REACH, and return ATTACKERS, STRIDES and LINE_ENDS."""
+    attackers, line_ends = bytearray(65 * 64), bytearray(65 * 64)
+    strides = bytearray([64] * (65 * 64))
     for square in range(64):
         straight, diagonal = _rays(square, _STRAIGHT, 7), _rays(square, _DIAGONAL, 7)
         RAYS[KNIGHT].append(_rays(square, _JUMPS, 1))
@@ -75,15 +73,22 @@ def _fill_tables() -> bytes:
         for ray in diagonal:
             attackers[ray[0] * 64 + square] |= ATTACK_BIT[PIECES[ray[0] > square][1]]
         for ray in straight + diagonal:
-            for distance, other in enumerate(ray):
-                LINES[square * 64 + other], PATHS[square * 64 + other] = ray, ray[:distance]
-    return bytes(attackers)
+            for other in ray:
+                strides[square * 64 + other] = abs(ray[0] - square)
+                line_ends[square * 64 + other] = ray[-1]
+    return bytes(attackers), bytes(strides), bytes(line_ends)
 
 
+_TABLES: Final = _fill_tables()
 # By `target * 64 + origin`: the bits of the pieces that would attack target from origin.
-ATTACKERS: Final = _fill_tables()
+ATTACKERS: Final = _TABLES[0]
+# By `start * 64 + other`, for the line from start through other: the difference between
+# neighbouring squares on it, which is 64 if there is no such line, and its last square.
+STRIDES: Final = _TABLES[1]
+LINE_ENDS: Final = _TABLES[2]
 
 
 def between(start: int, end: int) -> list[int]:
-    """Return the squares strictly between two that share a line."""
-    return list(PATHS[start * 64 + end])
+    """Return the squares strictly between two that share a line, from start to end."""
+    step = STRIDES[start * 64 + end] * (1 if end > start else -1)
+    return list(range(start + step, end, step))

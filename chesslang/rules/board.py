@@ -14,26 +14,25 @@ from __future__ import annotations
 
 from typing import Final
 
+from chesslang.raw import byte_mask, lowest_bit
 from chesslang.rules.attacks import (
     ATTACK_BIT,
     ATTACKERS,
     EMPTY,
     FORWARD,
+    HIGHEST_CELL,
     IN_LINE,
-    KNIGHTS,
-    LINES,
+    LINE_ENDS,
+    LOWEST_CELL,
     OFF_BOARD,
-    PATHS,
     PIECES,
-    QUEEN_RAYS,
-    REACH,
     ROLE_OF,
     SIDE_OF,
+    STRIDES,
 )
 from chesslang.rules.pieces import (
     KING,
     KING_WING,
-    KNIGHT,
     NO_ROLE,
     NO_SQUARE,
     PAWN,
@@ -50,8 +49,6 @@ EN_PASSANT_FLAG: Final = 1 << 15
 CASTLING_FLAG: Final = 1 << 16
 NULL_MOVE: Final = 1 << 17
 FIRST_SPECIAL_MOVE: Final = 1 << 12
-# Compiled code takes these from here, rather than make an object for each move that it stores.
-PLAIN_MOVES: Final = list(range(FIRST_SPECIAL_MOVE))
 
 _NO_SQUARES: Final[frozenset[int]] = frozenset()
 
@@ -149,7 +146,7 @@ class Board:
 
     def copy(self) -> Board:
         board: Board = Board.__new__(Board)
-        board.cells = self.cells[:]
+        board.cells = self.cells.copy()
         board.turn = self.turn
         board.castling_rights = self.castling_rights
         board.castling = self.castling
@@ -186,12 +183,12 @@ class Board:
         piece: int = PIECES[side][role]
         return [square for square in range(64) if self.cells[square] == piece]
 
+    def side_mask(self, side: int) -> int:
+        """Return the squares of a side's pieces, as a `byte_mask`."""
+        return byte_mask(self.cells, 0, LOWEST_CELL[side], HIGHEST_CELL[side])
+
     def has_pieces(self, side: int) -> bool:
-        cells: bytearray = self.cells
-        for square in range(64):  # noqa: SIM110 (a generator is not compiled)
-            if SIDE_OF[cells[square]] == side:
-                return True
-        return False
+        return self.side_mask(side) != 0
 
     def update_check_state(self) -> None:
         """Work out where the kings are, and whether the side to move is in check."""
@@ -210,21 +207,34 @@ class Board:
         if square == OFF_BOARD:
             return NO_SQUARE
         cells: bytearray = self.cells
-        ray: bytes
-        other: int
-        rays: list[bytes] = QUEEN_RAYS[square]
-        for ray in rays:
-            for other in ray:
-                cell: int = cells[other]
-                if cell != EMPTY:
-                    if SIDE_OF[cell] == side and ATTACKERS[square * 64 + other] & ATTACK_BIT[cell]:
-                        return other
-                    break
-        knight: int = KNIGHTS[side]
-        ray = REACH[KNIGHT * 64 + square]
-        for other in ray:
-            if cells[other] == knight:
+        candidates: int = self.side_mask(side) & byte_mask(ATTACKERS, square * 64, 1, 255)
+        while candidates:
+            other: int = lowest_bit(candidates)
+            is_aimed: bool = ATTACKERS[square * 64 + other] & ATTACK_BIT[cells[other]] != 0
+            if is_aimed and self.is_path_clear(square, other):
                 return other
+            candidates &= candidates - 1
+        return NO_SQUARE
+
+    def discovered_attacker(self, king: int, move: int, side: int) -> int:
+        """Return the square of a piece of `side` that a plain move uncovers on the square `king`.
+
+        It makes no difference whether the move has been made yet.
+        """
+        origin, target = origin_of(move), target_of(move)
+        if not ATTACKERS[king * 64 + origin] & IN_LINE:
+            return NO_SQUARE
+        cells: bytearray = self.cells
+        stride: int = STRIDES[king * 64 + origin]
+        step: int = stride if origin > king else -stride
+        beyond: int = LINE_ENDS[king * 64 + origin] + step
+        square: int = king + step
+        while square != beyond and square != target:
+            cell: int = cells[square]
+            if cell != EMPTY and square != origin:
+                is_aimed: bool = ATTACKERS[king * 64 + square] & ATTACK_BIT[cell] != 0
+                return square if is_aimed and SIDE_OF[cell] == side else NO_SQUARE
+            square += step
         return NO_SQUARE
 
     def king_attacker(self, square: int) -> int:
@@ -244,11 +254,12 @@ class Board:
     def is_path_clear(self, start: int, end: int) -> bool:
         """Return whether nothing stands between two squares."""
         cells: bytearray = self.cells
-        path: bytes = PATHS[start * 64 + end]
-        square: int
-        for square in path:  # noqa: SIM110 (a generator is not compiled)
+        stride: int = STRIDES[start * 64 + end]
+        square: int = min(start, end) + stride
+        while square < max(start, end):
             if cells[square] != EMPTY:
                 return False
+            square += stride
         return True
 
     def moving_role(self, move: int) -> int:
@@ -300,18 +311,8 @@ class Board:
         # Only the piece that moved, or a line that it opened, can give check.
         if ATTACKERS[king * 64 + target] & ATTACK_BIT[piece] and self.is_path_clear(king, target):
             self.in_check = True
-            return
-        self.in_check = False
-        if not ATTACKERS[king * 64 + origin] & IN_LINE:
-            return
-        line: bytes = LINES[king * 64 + origin]
-        square: int
-        for square in line:
-            cell: int = cells[square]
-            if cell != EMPTY:
-                if SIDE_OF[cell] == side and ATTACKERS[king * 64 + square] & ATTACK_BIT[cell]:
-                    self.in_check = True
-                return
+        else:
+            self.in_check = self.discovered_attacker(king, move, side) != NO_SQUARE
 
     def move_pieces(self, move: int) -> None:
         """Play any kind of move with the effect that it has in standard chess."""

@@ -15,11 +15,10 @@ from chesslang.rules.attacks import (
     ATTACK_BIT,
     ATTACKERS,
     EMPTY,
+    FLAT_PIECES,
     FORWARD,
     HOME_ROW,
-    LINES,
     OFF_BOARD,
-    PATHS,
     PAWN_ROW,
     PIECES,
     RAYS,
@@ -62,30 +61,19 @@ def checker_after(position: Board, move: int) -> int:
 
     The move is pseudo-legal or a drop, and is not castling. NO_SQUARE means that it is safe.
     """
-    cells: bytearray = position.cells
     origin, target = move & 63, (move >> 6) & 63
     side = position.turn
     king = position.king
     if origin != king and not position.in_check and not move & EN_PASSANT_FLAG:
-        # Only the line that the piece leaves can open.
-        line: bytes = LINES[king * 64 + origin]
-        square: int
-        for square in line:
-            if square == target:
-                break
-            cell: int = cells[square]
-            if cell != EMPTY and square != origin:
-                if SIDE_OF[cell] != side and ATTACKERS[king * 64 + square] & ATTACK_BIT[cell]:
-                    return square
-                break
-        return NO_SQUARE
+        return position.discovered_attacker(king, move, 1 - side)
     # Make the move on the cells alone, look, and take it back.
+    cells: bytearray = position.cells
     taken: int = target + 8 - 16 * side if move & EN_PASSANT_FLAG else target
     piece: int = cells[origin]
     captured: int = cells[taken]
     cells[origin] = EMPTY
     cells[taken] = EMPTY
-    cells[target] = PIECES[side][dropped_role(move)] if origin == target else piece
+    cells[target] = FLAT_PIECES[side * 7 + dropped_role(move)] if origin == target else piece
     attacker = position.attacker(target if origin == king else king, 1 - side)
     cells[target] = EMPTY
     cells[taken] = captured
@@ -250,13 +238,14 @@ def attack_on_castling_path(position: Board, move: int) -> tuple[int, int]:
     king_piece: int = cells[king]
     rook_piece: int = cells[rook]
     cells[king] = EMPTY
-    path: bytes = PATHS[king * 64 + king_end]
-    square: int
-    for square in path:
+    step: int = 1 if king_end > king else -1
+    square: int = king + step
+    while min(king, king_end) < square < max(king, king_end):
         attacker = position.king_attacker(square)
         if attacker != NO_SQUARE:
             cells[king] = king_piece
             return square, attacker
+        square += step
     cells[rook] = EMPTY
     cells[rook_end] = rook_piece
     attacker = position.king_attacker(king_end)
@@ -332,14 +321,7 @@ def attacks_king(position: Board, move: int) -> bool:
     is_aimed: bool = ATTACKERS[king * 64 + target] & ATTACK_BIT[cells[origin]] != 0
     if is_aimed and position.is_path_clear(king, target):
         return True
-    line: bytes = LINES[king * 64 + origin]
-    square: int
-    for square in line:
-        cell: int = cells[square]
-        if square == target or (cell != EMPTY and square != origin):
-            is_ours: bool = square != target and SIDE_OF[cell] == position.turn
-            return is_ours and ATTACKERS[king * 64 + square] & ATTACK_BIT[cell] != 0
-    return False
+    return position.discovered_attacker(king, move, position.turn) != NO_SQUARE
 
 
 def check_level(position: Board, move: int, has_reply: bool = False) -> int:

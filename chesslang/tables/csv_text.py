@@ -22,6 +22,7 @@ from chesslang.tables.move_cursor import (
     MATE,
     PAWNS,
     PLY,
+    SAN,
     SPENT,
     UCI,
     MoveAnnotations,
@@ -95,6 +96,8 @@ def _put_field(
 ) -> int:
     if field == PLY:
         return put_int(buffer, at, cursor.ply)
+    if field == SAN:
+        return put_span(buffer, at, cursor.san.text, 0, cursor.san.size)
     if field == UCI:
         return put_span(buffer, at, cursor.uci.text, 0, cursor.uci.size)
     if field == FEN:

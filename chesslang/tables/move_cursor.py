@@ -14,12 +14,13 @@ from typing import Any, Final
 from chesslang.interpreter.tree import GameTree, Line, PlayedGame
 from chesslang.ir import (
     COMMENT,
-    MOVE,
     NAG,
     VARIATION_END,
     VARIATION_START,
     Comment,
     Instruction,
+    MoveNumber,
+    MovePattern,
     Nag,
 )
 from chesslang.parser.comment_commands import (
@@ -39,6 +40,7 @@ from chesslang.rules.pieces import ROLE_NAMES, SIDE_NAMES, WHITE
 from chesslang.tables.move_timer import MoveTimer
 from chesslang.writer.letter_rows import LONGEST_ROW, LetterWriter
 from chesslang.writer.move_formatter import MoveFormatter
+from chesslang.writer.simple_moves import NOT_SIMPLE, SimpleMoves
 
 # The fields of a move. Each is one column of a table.
 PLY: Final = 0
@@ -163,13 +165,6 @@ class MoveAnnotations:
             self._ends = memoryview(self._tokens.ends)
         self._scan(played.raw.first, played.raw.last)
 
-    def next_move_token(self) -> Instruction | None:
-        """Return the token from which the next move was read, if that is known for sure."""
-        game: PlayedGame | None = self._game
-        if game is None or game.diagnostics or not game.has_rules:
-            return None
-        return self._tokens.instructions[self._next_move]
-
     def collect(self, ply: int) -> None:
         """Collect what follows move number `ply`. The moves must be taken in order."""
         self.start = self.end = 0
@@ -197,18 +192,23 @@ class MoveAnnotations:
         """Go on to the main line's next move, and collect the annotations on the way."""
         depth: int = 0
         while index < stop:
-            token: Instruction = self._tokens.instructions[index]
-            if depth == 0 and token.kind == MOVE:
+            token: object = self._tokens.instructions[index]
+            if depth == 0 and type(token) is MovePattern:
                 break
-            if depth == 0 and token.kind == COMMENT:
-                self._add_comment_token(token, index)  # type: ignore[arg-type]
-            elif depth == 0 and token.kind == NAG:
-                self._add_nag(token)  # type: ignore[arg-type]
-            depth += (token.kind == VARIATION_START) - (token.kind == VARIATION_END)
+            if type(token) is Comment:  # Compiled, this is quicker than reading its kind.
+                if depth == 0:
+                    self._add_comment_token(token, index)
+            elif type(token) is not MoveNumber:
+                other: Instruction = self._tokens.instructions[index]
+                if depth == 0 and other.kind == NAG:
+                    self._add_nag(other)  # type: ignore[arg-type]
+                depth += (other.kind == VARIATION_START) - (other.kind == VARIATION_END)
             index += 1
         self._next_move = index
 
     def _add_comment_token(self, comment: Comment, index: int) -> None:
+        if comment.kind != COMMENT:  # It is a title.
+            return
         if comment.opener:  # A placeholder, whose text is still in the input.
             start: int = self._starts[index] + comment.opener
             self._add_comment(self._tokens.text, start, self._ends[index] - comment.closer)
@@ -243,7 +243,7 @@ class MoveRowCursor:
         readings += [EVALUATION] if PAWNS in fields or MATE in fields else []
         readings += [ELAPSED] if SPENT in fields else []
         self._commands: Final[CommentCommands] = dialect.comment_commands.only(readings)
-        self._san_formatter: Final[MoveFormatter] = built_in_dialect(DEFAULT_DIALECT).formatter
+        self._san_texts: Final[SimpleMoves] = built_in_dialect(DEFAULT_DIALECT).simple_moves
         self._uci_formatter: Final[MoveFormatter] = built_in_dialect("uci").formatter
         # The texts of the plain moves seen so far. Strings would lie scattered, and so be slower.
         self._plain_uci: Final[bytearray] = bytearray(FIRST_SPECIAL_MOVE * _UCI_SLOT)
@@ -257,10 +257,10 @@ class MoveRowCursor:
 
         # The current move.
         self._side: int = WHITE
-        self._san: str | None = None
         self._role: int = 0
         self._captured_role: int = 0
         self.ply: int = 0
+        self.san: Final[TextBuffer] = TextBuffer()  # It is empty if SAN cannot express the move.
         self.uci: Final[TextBuffer] = TextBuffer()
         self.fen: TextBuffer = TextBuffer()
         self.fen_before: TextBuffer = TextBuffer()
@@ -270,7 +270,8 @@ class MoveRowCursor:
 
     def begin(self, game: GameTree, timers: list[MoveTimer]) -> None:
         """Stand before a game's first move. For `SPENT`, there must be a timer for each side."""
-        self._moves, self._replay = game.main_line.moves, Line(game.main_line.start)
+        line: Line = game.main_line
+        self._moves, self._replay = line.moves, Line(line.start, line, 0)
         self._has_rules, self._timers, self.ply = game.has_rules, timers, 0
         self.annotations.begin(game)
         if self._wants_fen:
@@ -292,10 +293,8 @@ class MoveRowCursor:
         if self._wants_uci:
             self._write_uci(move)
         if self._wants_san:
-            token: Instruction | None = self.annotations.next_move_token()
-            has_reply: bool = self._has_rules and self.moves_left() > 1
-            self._san = self._san_formatter.try_format(replay, move, token, has_reply)
-        replay.play(move)
+            self._write_san(move)
+        replay.follow_parent(move)
         self.ply += 1
         if self._wants_fen:
             self.fen_before, self.fen = self.fen, self.fen_before
@@ -308,8 +307,6 @@ class MoveRowCursor:
         """Return one of the fields that are short texts of ours, and so never need quotes."""
         if field == SIDE:
             return self._side_names[self._side]
-        if field == SAN:
-            return self._san
         if field == PIECE:
             return self._role_names[self._role]
         if field == CAPTURED:
@@ -329,6 +326,8 @@ class MoveRowCursor:
     def _value(self, field: int) -> Any:
         if field == PLY:
             return self.ply
+        if field == SAN:
+            return text_of(self.san.text, self.san.size) or None
         if field == UCI:
             return text_of(self.uci.text, self.uci.size)
         if field == FEN:
@@ -358,6 +357,16 @@ class MoveRowCursor:
             timer: MoveTimer = self._timers[self._side]
             by_clock: float = timer.spent(values.clock)
             self.spent = values.elapsed if values.elapsed == values.elapsed else by_clock
+
+    def _write_san(self, move: int) -> None:
+        simple: SimpleMoves = self._san_texts
+        has_reply: bool = self._has_rules and self.moves_left() > 1
+        start: int = simple.find(self._replay, move) if has_reply else NOT_SIMPLE
+        if start == NOT_SIMPLE:
+            text: str | None = simple.formatter.try_format(self._replay, move, has_reply)
+            self.san.size = put(self.san.text, 0, text or "")
+        else:
+            self.san.size = put_span(self.san.text, 0, simple.texts, start, simple.end_of(start))
 
     def _write_uci(self, move: int) -> None:
         formatter: MoveFormatter = self._uci_formatter

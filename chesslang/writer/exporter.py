@@ -12,12 +12,12 @@ from chesslang.grammar.samples import sample_text
 from chesslang.grammar.tags import default_tags
 from chesslang.interpreter.tree import GameTree, Line
 from chesslang.rules.board import is_initial_position
-from chesslang.writer.frames import MOVETEXT_MARKER, Frame, FrameWriter
+from chesslang.writer.frames import MOVETEXT_MARKER, POSITION_MARKER, Frame, FrameWriter
 from chesslang.writer.layout_templates import LayoutTemplates
-from chesslang.writer.move_formatter import MoveFormatter
 from chesslang.writer.movetext import MovetextWriter
 from chesslang.writer.positions import PositionWriter
 from chesslang.writer.rows import FieldWriter
+from chesslang.writer.simple_moves import SimpleMoves
 from chesslang.writer.tags import TagWriter
 from chesslang.writer.template import Template, build_template
 
@@ -40,12 +40,13 @@ class Exporter:
     def __init__(
         self,
         grammar: Grammar,
-        formatter: MoveFormatter,
+        moves: SimpleMoves,
         position_writer: Callable[[], PositionWriter],
         read: Callable[[str], ir.Instruction],
     ) -> None:
         self._grammar = grammar
-        self._formatter = formatter
+        self._moves = moves
+        self._formatter = moves.formatter
         self._position_writer = position_writer
         self._read = read
         self._holes = rule_names(grammar.rule("export"))
@@ -121,13 +122,17 @@ class Exporter:
             return None
         if not self.tags.holds_any_value:
             return None
-        return FrameWriter(self.templates, self._formatter, self.tags, self._make_frame)
+        return FrameWriter(
+            self.templates, self._moves, self.tags, self._make_frame, self._start_in_tag
+        )
 
     def _make_frame(self, game: GameTree) -> Frame:
-        result, left_out = self._result(game), set[str]()
-        values = _Values(movetext=MOVETEXT_MARKER, tag=self._tag_lines(game, result, left_out))
-        template = self._template("export", tuple(values), ("start_position",))
-        return Frame(template.fill(values), result, left_out)
+        result, left_out, values = self._result(game), set[str](), _Values()
+        facts = self._add_start(game, values)
+        position = "" if is_initial_position(game.main_line.start) else POSITION_MARKER
+        values["movetext"] = MOVETEXT_MARKER
+        values["tag"] = self._tag_lines(game, result, left_out, position)
+        return Frame(self._template("export", tuple(values), facts).fill(values), result, left_out)
 
     def _result(self, game: GameTree) -> str:
         return self.templates.fixed_text("result", game.final_result() or ir.UNFINISHED) or ""
@@ -168,7 +173,7 @@ class Exporter:
             left_out.add("results")
 
     def _movetext(self, game: GameTree, result: str, left_out: set[str]) -> str:
-        return MovetextWriter(self.templates, self._formatter, left_out).format(game, result)
+        return MovetextWriter(self.templates, self._moves, left_out).format(game, result)
 
     def _count(self, number: int) -> str:
         digits = self.templates.digits(number)
@@ -206,15 +211,20 @@ class Exporter:
 
     # Tags.
 
-    def _tag_lines(self, game: GameTree, result: str, left_out: set[str]) -> list[str]:
-        """Write the tags. Those with a role say what the game is, whatever its source said."""
+    def _tag_lines(
+        self, game: GameTree, result: str, left_out: set[str], position: str = ""
+    ) -> list[str]:
+        """Write the tags. Those with a role say what the game is, whatever its source said.
+
+        `position`, if it is given, stands in for the text of a set-up position.
+        """
         known, start, tags = self._grammar.tags, game.main_line.start, game.tags
         given = self.tags.by_role(tags)
         if game.has_unknown_variant:
             return self.tags.format_tags(tags, given | {"result_tag": result}, left_out)
-        values, position = {"result_tag": result}, ""
+        values = {"result_tag": result}
         if given.get("position_tag", "").strip() or not is_initial_position(start):
-            position = values["position_tag"] = self._position_tag(game, given)
+            position = values["position_tag"] = position or self._position_tag(game, given)
             values["set_up_tag"] = "".join(known.texts("set_up_tag")[-1:])
         elif "set_up_tag" in given and given["set_up_tag"] not in known.texts("set_up_tag")[1:]:
             values["set_up_tag"] = given["set_up_tag"]
@@ -238,6 +248,9 @@ class Exporter:
             by_file = writer.write(start, True, writer.rook_files(start))
             if given.get("position_tag") == by_file:
                 return by_file
+        return self._start_in_tag(game)
+
+    def _start_in_tag(self, game: GameTree) -> str:
         return self._start_text(game, "variant_tag" not in self._grammar.tags.names)
 
     # Rows of named fields.

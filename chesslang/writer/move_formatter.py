@@ -14,7 +14,6 @@ This module is compiled with Cython. See tools/hot_core.py for the rules that it
 from __future__ import annotations
 
 from collections.abc import Callable
-from sys import intern
 from typing import TYPE_CHECKING, Final
 
 from chesslang.diagnostics import InexpressibleError
@@ -25,6 +24,7 @@ from chesslang.ir import Instruction, MovePattern
 from chesslang.rules.board import (
     FIRST_SPECIAL_MOVE,
     NULL_MOVE,
+    Board,
     destination_of,
     promotion_of,
     target_of,
@@ -43,7 +43,7 @@ class MoveText:
     """A text for a move, with the pattern that it reads back as."""
 
     def __init__(self, text: str, read_back: Instruction | None) -> None:
-        self.text: Final[str] = intern(text)
+        self.text: Final[str] = text
         self.pattern: Final[MovePattern | None] = (
             read_back if isinstance(read_back, MovePattern) else None
         )
@@ -58,16 +58,14 @@ class MoveFormatter:
         self._marks_check: Final[bool] = generator.marks_check
         self._names_captured: Final[bool] = generator.names_captured
         self._names_side: Final[bool] = generator.names_side
-        # By arrival: the best text of a plain move, which is "" if it depends on the origin, and
-        # its pattern. Two lists are quicker to read than one of objects, which lie scattered.
-        self._short_texts: Final[list[str | None]] = [None] * (_ARRIVAL + 1)
-        self._short_patterns: Final[list[MovePattern | None]] = [None] * (_ARRIVAL + 1)
+        # By arrival: the best text of a plain move, which is "" if it depends on the origin.
+        self._short_texts: Final[dict[int, MoveText]] = {}
         # By traits: the texts that have been needed so far, best first.
         self._memo: Final[dict[int, list[MoveText]]] = {}
 
-    def format(self, line: Line, move: int, proved: object = None, has_reply: bool = False) -> str:
+    def format(self, line: Line, move: int, has_reply: bool = False) -> str:
         """Do as `try_format` does, but raise InexpressibleError rather than return None."""
-        text = self.try_format(line, move, proved, has_reply)
+        text = self.try_format(line, move, has_reply)
         if text is None:
             what = "a null move" if move == NULL_MOVE else describe_move(line.position, move)
             if promotion_of(move):
@@ -76,54 +74,63 @@ class MoveFormatter:
             raise InexpressibleError(f"{self.generator.name} cannot express {turn}, {what}")
         return text
 
-    def try_format(
-        self, line: Line, move: int, proved: object = None, has_reply: bool = False
-    ) -> str | None:
+    def try_format(self, line: Line, move: int, has_reply: bool = False) -> str | None:
         """Return the text of a legal move at the end of a line, or None if no text identifies it.
 
-        `proved` is a pattern that is already known to identify it, such as the one that was read.
         `has_reply` says that a legal move is known to follow it, so that it cannot be mate.
         """
-        traits = self._traits(line, move, has_reply)
+        traits = self._traits(line.position, move, has_reply)
         tried: MovePattern | None = None
-        if move < FIRST_SPECIAL_MOVE:
-            if self._short_texts[traits & _ARRIVAL] is None:
-                self._learn_short_text(traits)
-            tried = self._short_patterns[traits & _ARRIVAL]
-            if _means(tried, line, move, proved):
-                return self._short_texts[traits & _ARRIVAL]
-        remembered: list[MoveText] | None = self._memo.get(traits)
         known: MoveText
+        if move < FIRST_SPECIAL_MOVE:
+            known = self._short_text(traits)
+            tried = known.pattern
+            if _means(tried, line, move):
+                return known.text
+        remembered: list[MoveText] | None = self._memo.get(traits)
         if remembered is not None:
             for known in remembered:
-                if known.pattern is not tried and _means(known.pattern, line, move, proved):
+                if known.pattern is not tried and _means(known.pattern, line, move):
                     return known.text
         return self._learn_text(line, move, traits)
 
     def all_texts(self, line: Line, move: int) -> list[str]:
         """Return every text that is true of a move, best first, even those that are ambiguous."""
-        return list(dict.fromkeys(self._generate(self._traits(line, move, False))))
+        return list(dict.fromkeys(self._generate(self._traits(line.position, move, False))))
 
-    def _learn_short_text(self, traits: int) -> None:
-        text = self.generator.text_from_any_origin(*_unpack_arrival(traits))
-        short = MoveText(text, self._read(text) if text else None)
-        self._short_texts[traits & _ARRIVAL] = short.text
-        self._short_patterns[traits & _ARRIVAL] = short.pattern
+    def best_text(self, position: Board, move: int, from_any_origin: bool) -> MoveText:
+        """Return the best text for a plain move that is no mate, even if it is ambiguous.
+
+        With `from_any_origin`, the text is empty unless it would be the same from every origin.
+        """
+        traits = self._traits(position, move, True)
+        if from_any_origin:
+            return self._short_text(traits)
+        return self._read_back("".join(self._generate(traits)[:1]))
+
+    def _short_text(self, traits: int) -> MoveText:
+        short: MoveText | None = self._short_texts.get(traits & _ARRIVAL)
+        if short is None:
+            text = self.generator.text_from_any_origin(*_unpack_arrival(traits))
+            short = self._short_texts[traits & _ARRIVAL] = self._read_back(text)
+        return short
+
+    def _read_back(self, text: str) -> MoveText:
+        return MoveText(text, self._read(text) if text else None)
 
     def _learn_text(self, line: Line, move: int, traits: int) -> str | None:
         tried: list[MoveText] = []
         for text in self._generate(traits):
-            tried.append(MoveText(text, self._read(text)))
-            if _means(tried[-1].pattern, line, move, None):
+            tried.append(self._read_back(text))
+            if _means(tried[-1].pattern, line, move):
                 if len(self._memo) > _MEMO_SIZE:
                     self._memo.clear()
                 self._memo[traits] = tried
                 return text
         return None
 
-    def _traits(self, line: Line, move: int, has_reply: bool) -> int:
+    def _traits(self, position: Board, move: int, has_reply: bool) -> int:
         """Pack a move's traits into a number, leaving out those that the notation never shows."""
-        position = line.position
         check = check_level(position, move, has_reply) if self._marks_check else 0
         role = position.moving_role(move)
         captured = position.captured_role(move)
@@ -137,10 +144,8 @@ class MoveFormatter:
         return self.generator.move_texts(traits >> 15, *_unpack_arrival(traits))
 
 
-def _means(pattern: MovePattern | None, line: Line, move: int, proved: object) -> bool:
-    if pattern is None:
-        return False
-    return (pattern is proved and not pattern.lookahead) or identifies(line, pattern, move)
+def _means(pattern: MovePattern | None, line: Line, move: int) -> bool:
+    return pattern is not None and identifies(line, pattern, move)
 
 
 def _unpack_arrival(traits: int) -> tuple[int, int, int, int, int]:

@@ -9,15 +9,16 @@ This module is compiled with Cython. See tools/hot_core.py for the rules that it
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from chesslang.interpreter.tree import GameTree, Line
-from chesslang.ir import Comment, Instruction, Nag
-from chesslang.raw import put, put_byte, put_text_span, text_of
+from chesslang.ir import Comment, Nag
+from chesslang.raw import put, put_byte, put_span, put_text_span, text_of
 from chesslang.rules.board import Board
 from chesslang.rules.pieces import WHITE
 from chesslang.writer.comments import CommentStyle, is_single_spaced, unwrap
-from chesslang.writer.move_formatter import MoveFormatter
+from chesslang.writer.simple_moves import NOT_SIMPLE, SimpleMoves
 
 if TYPE_CHECKING:
     from chesslang.writer.layout_templates import LayoutTemplates
@@ -72,6 +73,11 @@ class LineFiller:
         self.start_word()
         self.extend(word)
 
+    def add_ascii_word(self, source: bytearray, start: int, end: int) -> None:
+        self.start_word()
+        self._end = put_span(self._buffer, self._end, source, start, end)
+        self._advance(end - start)
+
     def break_line(self) -> None:
         self._end = put_byte(self._buffer, self._end, _NEWLINE)
         self.column, self.word_length, self._space = 0, 0, _NO_SPACE
@@ -96,13 +102,12 @@ class MovetextWriter:
     `left_out` gains the name of each kind of annotation that the dialect cannot hold.
     """
 
-    def __init__(
-        self, templates: LayoutTemplates, formatter: MoveFormatter, left_out: set[str]
-    ) -> None:
+    def __init__(self, templates: LayoutTemplates, moves: SimpleMoves, left_out: set[str]) -> None:
         self._templates: Final[LayoutTemplates] = templates
-        self._formatter: Final[MoveFormatter] = formatter
+        self._moves: Final[SimpleMoves] = moves
         self._left_out: Final[set[str]] = left_out
         self._numbers: Final[list[str]] = templates.numbers
+        self._format_nag: Final[Callable[[int], str]] = templates.glyph
         self._numbers_every_move: Final[bool] = templates.numbers_every_move
         self._comments: Final[CommentStyle] = templates.comment_style
         self.filler: Final[LineFiller] = LineFiller(templates.width)
@@ -119,35 +124,30 @@ class MovetextWriter:
         self.filler.end_lines()
 
     def _write_line(self, game: GameTree, line: Line) -> None:
-        # The pattern that a move was read from is known to identify it. The formatter can skip
-        # that test if it chooses the same text again.
-        tokens: list[Instruction] = game.tokens()
-        has_patterns: bool = game.has_rules and len(tokens) > 0
-        has_patterns = has_patterns and len(line.token_indexes) == len(line.moves)
+        moves: SimpleMoves = self._moves
         cursor: Line = Line(line.start, line, 0)
         position: Board = cursor.position
         needs_number: bool = True
         written: int = 0  # How many annotations have been written.
-        pair: tuple[int, Comment | Nag | Line]
-        move_ply: int
+        due: int = _ply_of_annotation(line, 0)
         ply: int
         for ply in range(len(line.moves) + 1):
-            while written < len(line.annotations):
-                pair = line.annotations[written]
-                move_ply = pair[0]
-                if move_ply > ply:
-                    break
-                needs_number = self._write_annotation(game, pair[1]) or needs_number
+            while due <= ply:
+                annotation = line.annotations[written][1]
+                needs_number = self._write_annotation(game, annotation) or needs_number
                 written += 1
+                due = _ply_of_annotation(line, written)
             if ply == len(line.moves):
                 break
             if needs_number or position.turn == WHITE:
                 self._write_number(position.fullmove_number * 2 + position.turn)
             move: int = line.moves[ply]
-            token: int = line.token_indexes[ply] if has_patterns else 0
-            pattern = tokens[token] if has_patterns else None
             has_reply: bool = game.has_rules and ply + 1 < len(line.moves)
-            self.filler.add_word(self._formatter.format(cursor, move, pattern, has_reply))
+            start: int = moves.find(cursor, move) if has_reply else NOT_SIMPLE
+            if start == NOT_SIMPLE:
+                self.filler.add_word(moves.formatter.format(cursor, move, has_reply))
+            else:
+                self.filler.add_ascii_word(moves.texts, start, moves.end_of(start))
             cursor.follow_parent(move)
             needs_number = self._numbers_every_move
 
@@ -165,7 +165,7 @@ class MovetextWriter:
         if isinstance(annotation, Line):
             self._write_variation(game, annotation)
             return True
-        nag: str = self._templates.glyph(annotation.number)
+        nag: str = self._format_nag(annotation.number)
         if len(nag):
             self.filler.add_word(nag)
         else:
@@ -239,3 +239,10 @@ class MovetextWriter:
                 return
             filler.start_word()
             start = space + 1
+
+
+def _ply_of_annotation(line: Line, index: int) -> int:
+    """Return how many moves come before an annotation, or more than there are if it is missing."""
+    if index < len(line.annotations):
+        return line.annotations[index][0]
+    return len(line.moves) + 1

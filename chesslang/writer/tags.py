@@ -53,9 +53,9 @@ class TagWriter:
         """Return the values of the tags that have a role, by that role."""
         return {role: tags[name] for role, name in self._roles(tuple(tags))}
 
-    def role_names(self, names: tuple[str, ...]) -> list[str]:
-        """Return those of a game's tag names that have a role."""
-        return [name for _, name in self._roles(names)]
+    def role_names(self, names: tuple[str, ...], ignored: str) -> list[str]:
+        """Return those of a game's tag names that have a role other than `ignored`."""
+        return [name for role, name in self._roles(names) if role != ignored]
 
     def escape(self, value: str) -> str:
         """Return a value as it is written: on one line, and with its quotes escaped."""

@@ -131,6 +131,9 @@ RAW = {
     "text_of": "buffer: bytearray, end: int",
     "find_code": "source: object, code: int, start: int, end: int",
     "skip_marked": "codes: bytes, start: int, end: int, marks: bytearray, row: int",
+    "follow_steps": "codes: bytes, start: int, end: int, steps: bytearray, state: int",
+    "byte_mask": "cells: object, start: int, low: int, high: int",
+    "lowest_bit": "number: int",
     "pack_codes": "codes: bytes, start: int, end: int",
 }
 INDEXING = """
@@ -200,11 +203,13 @@ def outcome(function, *arguments):
         result = function(*arguments)
     except (IndexError, ValueError, AttributeError, ZeroDivisionError) as error:
         return type(error)
+    if function.__name__ == "call_byte_mask":
+        return result % 2**64  # Compiled, its last bit is the sign.
     return result, arguments[0][:result] if function.__name__.startswith("call_put") else None
 
 
 def test_every_raw_function_is_tried():
-    assert {name for name in vars(raw) if name.islower() and name[0] != "_"} == set(RAW)
+    assert {name for name in vars(raw) if name.islower() and name[0] != "_"} == {*RAW, "cache"}
 
 
 @pytest.mark.parametrize("name", RAW)
@@ -217,6 +222,11 @@ def test_raw_functions_agree_with_their_c_twins_in_and_out_of_bounds(twins, name
         "codes": [b"", b"abc", b"abcdefgh\0\xffabc"],
         "marks": [bytearray(255), bytearray([1] * 258), bytearray([0] * 97 + [1] * 160)],
         "row": [-1, 0, 0, 1, 2, 3],
+        "steps": [bytearray(256), bytearray([1] * 65_536), bytearray([0, 2, 1, 3] * 16_384)],
+        "state": [-1, 0, 1, 1, 2, 255, 256],
+        "cells": [bytes(63), bytes(range(60, 130)), bytearray(range(255, 180, -1))],
+        "low": [-1, 0, 0, 65, 123, 200],
+        "high": [0, 90, 123, 255, 255, 256],
         "code": [-1, 0, ord("c"), 255, 256],
         "number": [0, 7, 10, -45, 2**63 - 1, -(2**63)],
     }
@@ -226,7 +236,7 @@ def test_raw_functions_agree_with_their_c_twins_in_and_out_of_bounds(twins, name
         plain, compiled = (outcome(getattr(twin, f"call_{name}"), *arguments) for twin in twins)
         assert compiled == plain, arguments
         failures += plain is IndexError
-    assert 0 < failures < 1_480
+    assert 0 < failures < 1_480 or name == "lowest_bit"
 
 
 @pytest.mark.parametrize("index", [0, 2, 3, 10**9, -1, -3, -4])

@@ -35,12 +35,13 @@ from chesslang.parser.tokens import (
     LEX_BOUNDARIES,
     LEX_EVERYTHING,
     LEX_KINDS,
+    LEX_MOVES,
     NON_ASCII,
     TokenBuffer,
     skip_space,
     skip_space_backward,
 )
-from chesslang.raw import MAX_PACKED, find_code, pack_codes
+from chesslang.raw import MAX_PACKED, byte_mask, find_code, lowest_bit, pack_codes
 
 if TYPE_CHECKING:
     from chesslang.parser.token_rules import TokenRule, TokenRules
@@ -49,14 +50,50 @@ _GAP_OUTCOME: Final = 0  # The DFA's first regex is the gap. The token rules fol
 _COMMENT_CAPTURES: Final = VALUE_START | VALUE_END
 _TAG_CAPTURES: Final = NAME_START | NAME_END | VALUE_START | VALUE_END
 
-_CACHE_SIZE: Final = 16_381  # A prime.
+_CACHE_SIZE: Final = 1 << 13
 _TAG_CACHE_SIZE: Final = 1_021  # A prime.
 _SCRATCH_SIZE: Final = 4_096
 
+_SPACE: Final = ord(" ")
 _QUESTION_MARK: Final = ord("?")  # Its code is NON_ASCII in a text that is not all ASCII.
 # No code is above NON_ASCII, which is 127, so adding 1 to each sets the top bit of that one alone.
 _LOW_BITS: Final = 0x01_0101_0101_0101
 _TOP_BITS: Final = 0x80_8080_8080_8080
+
+
+class PackedCache:
+    """A direct-mapped cache from short texts to an instruction and a number that is not negative.
+
+    A dictionary would need a `str` as its key. Here the text is packed into one number instead.
+    """
+
+    def __init__(self) -> None:
+        self.instructions: Final[list[Any]] = [None] * _CACHE_SIZE
+        # Each slot has three C ints, which share a line of the CPU's cache: the two halves of the
+        # key, and the number.
+        self._slots: Final[memoryview] = memoryview(array("i", [0]) * (3 * _CACHE_SIZE))
+
+    def number(self, key: int) -> int:
+        """Return the number that is stored under a key, or -1."""
+        at: int = 3 * _slot_of(key)
+        if self._slots[at] == key >> 31 and self._slots[at + 1] == key & 0x7FFF_FFFF:
+            return self._slots[at + 2]
+        return -1
+
+    def store(self, key: int, number: int, instruction: object) -> None:
+        at: int = 3 * _slot_of(key)
+        self._slots[at], self._slots[at + 1] = key >> 31, key & 0x7FFF_FFFF
+        self._slots[at + 2], self.instructions[_slot_of(key)] = number, instruction
+
+
+def _key_of(codes: bytes, start: int, stop: int) -> int:
+    """Pack at most MAX_PACKED codes, with their count in the top byte."""
+    return pack_codes(codes, start, stop) | (stop - start) << 8 * MAX_PACKED
+
+
+def _slot_of(key: int) -> int:
+    """Hash a key by multiplication."""
+    return ((key ^ key >> 29) & 0x7FFF_FFFF) * 0x61C8_8647 >> 24 & _CACHE_SIZE - 1
 
 
 class DfaLexer:
@@ -72,10 +109,10 @@ class DfaLexer:
         self._is_gap: Final[bytes] = bytes([*token_rules.single_character_gaps(NON_ASCII), False])
         are_moves = [False] + [rule.is_statement for rule in rules]
         self._move_outcome: Final[int] = [*are_moves, True].index(True)
-        # A direct-mapped cache in front of each rule's dictionary, which needs a `str` as its key.
-        # A slot's key is three C ints, side by side so that they share a line of the CPU's cache.
-        self._cache: Final[list[Instruction]] = [Instruction(0)] * _CACHE_SIZE
-        self._cache_keys: Final[memoryview] = memoryview(array("i", [0]) * (3 * _CACHE_SIZE))
+        # The instructions of short tokens, by their text and the DFA's outcome.
+        self._tokens: Final[PackedCache] = PackedCache()
+        # The same for words, by their text with its space. The number is the DFA's state after it.
+        self._words: Final[PackedCache] = PackedCache()
         # A direct-mapped cache too, so that a tag's name need not be cut out of the text.
         self._placeholder_tags: Final[list[Tag | None]] = [None] * _TAG_CACHE_SIZE
         self._placeholder_comment: Comment = Comment("")
@@ -110,36 +147,51 @@ class DfaLexer:
         dfa = self._dfa
         codes: bytes = dfa.codes
         is_gap: bytes = self._is_gap
-        instruction: Instruction | None
+        token: Any  # Not an Instruction, since compiled code would test its class each time.
         stop: int
         count: int = 0
         moves: int = 0  # Since the last token that could start a game.
         skipper_reached: int = 0
+        words_end: int = end - 64 if mode >= LEX_MOVES else 0
         while position < end and count < _SCRATCH_SIZE:
             if is_gap[codes[position]]:
                 position += 1
                 continue
+            word: int = 0
+            if position < words_end:
+                space: int = position + lowest_bit(byte_mask(codes, position, 0, _SPACE))
+                if position < space < position + MAX_PACKED:
+                    word = _key_of(codes, position, space + 1)
+                    state: int = self._words.number(word)
+                    if state >= 0 and dfa.is_dead_end(state, space + 1):
+                        instructions.append(self._words.instructions[_slot_of(word)])
+                        self._starts[count], self._ends[count] = position, space
+                        count, position = count + 1, space + 1
+                        continue
             stop = position
             # The game splitter must see two moves of a game to know that it has left move one.
             if moves > 1 and position >= skipper_reached:
                 stop = self._skipper.skip(codes, position, end)
-                skipper_reached, instruction = self._skipper.reached, self._placeholder_move
+                skipper_reached, token = self._skipper.reached, self._placeholder_move
             if stop == position:
                 stop = dfa.match_end(position, end)
                 if dfa.outcome < 0 or stop == position:
-                    instruction, stop = self._token_rules.token_at(dfa.text, position, end)
+                    token, stop = self._token_rules.token_at(dfa.text, position, end)
                     if stop == position:
                         break
                 elif dfa.outcome == _GAP_OUTCOME:
-                    instruction = None
+                    token = None
                 elif dfa.outcome == self._move_outcome and mode <= LEX_KINDS:
-                    instruction = self._placeholder_move
+                    token = self._placeholder_move
                 else:
-                    instruction = self._from_captures(position, stop, mode) if dfa.flags else None
-                    if instruction is None:
-                        instruction = self._from_cache(codes, dfa.outcome, position, stop, end)
-            if instruction is not None:
-                instructions.append(instruction)
+                    token = self._from_captures(position, stop, mode) if dfa.flags else None
+                    if token is None:
+                        token = self._from_cache(codes, dfa.outcome, position, stop, end)
+                        if word and stop == space:
+                            self._learn_word(word, position, stop, token)
+            if token is not None:
+                instruction: Instruction = token
+                instructions.append(token)
                 self._starts[count], self._ends[count] = position, stop
                 count += 1
                 if instruction.kind >= OPERATION:
@@ -150,25 +202,24 @@ class DfaLexer:
             position = stop
         return position
 
-    def _from_cache(
-        self, codes: bytes, outcome: int, start: int, stop: int, end: int
-    ) -> Instruction:
+    def _learn_word(self, word: int, start: int, space: int, instruction: Instruction) -> None:
+        """Remember a token that a space follows, unless it depended on other text."""
+        dfa = self._dfa
+        if instruction.kind < OPERATION and not dfa.flags and self._is_gap[dfa.codes[space]]:
+            state: int = dfa.state_after(start, space + 1)
+            if state >= 0:
+                self._words.store(word, state, instruction)
+
+    def _from_cache(self, codes: bytes, outcome: int, start: int, stop: int, end: int) -> object:
         """Return the instruction for a match, lowering it only if its text is new."""
         if stop - start > MAX_PACKED:
             return self._lower(outcome, start, stop, end)
-        packed: int = pack_codes(codes, start, stop)
-        key: int = packed * (MAX_PACKED + 1) + stop - start
-        slot, high, low = key % _CACHE_SIZE, key >> 31, key & 0x7FFF_FFFF
-        if (
-            self._cache_keys[3 * slot] == high
-            and self._cache_keys[3 * slot + 1] == low
-            and self._cache_keys[3 * slot + 2] == outcome
-        ):
-            return self._cache[slot]
+        key: int = _key_of(codes, start, stop)
+        if self._tokens.number(key) == outcome:
+            return self._tokens.instructions[_slot_of(key)]
         instruction = self._lower(outcome, start, stop, end)
-        if not (packed + _LOW_BITS) & _TOP_BITS:  # NON_ASCII does not tell one text from another.
-            self._cache_keys[3 * slot], self._cache_keys[3 * slot + 1] = high, low
-            self._cache_keys[3 * slot + 2], self._cache[slot] = outcome, instruction
+        if not (key + _LOW_BITS) & _TOP_BITS:  # NON_ASCII does not tell one text from another.
+            self._tokens.store(key, outcome, instruction)
         return instruction
 
     def _lower(self, outcome: int, start: int, stop: int, end: int) -> Instruction:

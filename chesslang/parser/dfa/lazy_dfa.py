@@ -28,7 +28,7 @@ from chesslang.parser.dfa.nfa import (
     Thread,
 )
 from chesslang.parser.tokens import NON_ASCII, ascii_codes
-from chesslang.raw import skip_marked
+from chesslang.raw import STEPS_SIZE, follow_steps
 
 DEAD: Final = 0  # The state from which nothing can match.
 START: Final = 1
@@ -45,6 +45,7 @@ _FLAGS_SHIFT: Final = 14
 _OUTCOME_SHIFT: Final = 20
 _OUTCOME_BIAS: Final = 3
 _GIVE_UP: Final = (UNDECIDED + _OUTCOME_BIAS) << _OUTCOME_SHIFT
+_DEAD_END: Final = (NO_MATCH + _OUTCOME_BIAS) << _OUTCOME_SHIFT | DEAD
 
 _ROW_SIZE: Final = NON_ASCII + 1
 _MAX_STATES: Final = _STATE_MASK
@@ -65,8 +66,8 @@ class LazyDfa:
         self._states: Final[dict[tuple[Thread, ...], int]] = {(): DEAD, nfa.start: START}
         table = bytearray(4 * _ROW_SIZE * _MAX_STATES)
         self._table: Final[memoryview] = memoryview(table).cast("i")
-        # For `skip_marked`, with the same rows: 1 where a character leaves the state as it is.
-        self._loops: Final[bytearray] = bytearray(_ROW_SIZE * _MAX_STATES + 256)
+        # For `follow_steps`: the transitions that only go to another state, among the first 256.
+        self._steps: Final[bytearray] = bytearray(STEPS_SIZE)
         # The key is a state and a representative character. The entry is a transition, or a tuple
         # of a lookaround's `match` method and the two entries for when it fails and matches.
         self._transitions: Final[dict[tuple[int, int], Any]] = {}
@@ -96,10 +97,10 @@ class LazyDfa:
         transition: int
         self.outcome = NO_MATCH
         while True:
+            if state < 256:
+                reached: int = follow_steps(codes, position, end, self._steps, state)
+                position, state = reached >> 8, reached & 255
             transition = self._table[state * _ROW_SIZE + codes[position]] if position < end else 0
-            if transition == state:  # A self-loop, as inside a comment: skip the whole run.
-                position = skip_marked(codes, position + 1, end, self._loops, state * _ROW_SIZE)
-                continue
             if transition == 0:
                 transition = self._transition_at(state, self.text, position, end)
             state = transition & _STATE_MASK
@@ -113,6 +114,23 @@ class LazyDfa:
                 if state == DEAD:
                     return match_end
             position += 1
+
+    def state_after(self, start: int, end: int) -> int:
+        """Return the state after a span, or UNDECIDED if more than its characters decide that."""
+        state: int = START
+        position: int
+        for position in range(start, end):
+            transition: int = self._table[state * _ROW_SIZE + self.codes[position]]
+            if transition == 0:
+                return UNDECIDED
+            state = transition & _STATE_MASK
+            if state == DEAD:
+                break
+        return state
+
+    def is_dead_end(self, state: int, position: int) -> bool:
+        """Return whether a state is known to find no further match, from `position` on."""
+        return state == DEAD or self._table[state * _ROW_SIZE + self.codes[position]] == _DEAD_END
 
     def viable_prefix_length(self, text: str) -> int:
         """Return how many characters at the start of a text could begin a match."""
@@ -167,7 +185,8 @@ class LazyDfa:
             entry = self._transitions[key] = self._build_transition(state, code, {})
         if 0 <= code < NON_ASCII and isinstance(entry, int):
             self._table[state * _ROW_SIZE + code] = entry
-            self._loops[state * _ROW_SIZE + code] = 1 if entry == state else 0
+            if state < 256 and entry < 256:
+                self._steps[state * 256 + code] = entry
         return entry
 
     def _build_transition(self, state: int, code: int, answers: dict[Lookaround, bool]) -> Any:
