@@ -22,6 +22,14 @@ def remove_binaries(root: Path) -> None:
             path.unlink()
 
 
+def use_common_tables() -> None:
+    """Parse a query, and a position and a move in PGN."""
+    import chesslang
+
+    game = '[FEN "4k3/8/8/3pP3/8/8/8/4K2R w K d6 0 2"] 2. exd6 *'
+    list(chesslang.run(game, "pgn", where="plies > 0"))
+
+
 class LateExtensions(Distribution):
     """Tells setuptools that there are extensions, before Cython has run and listed them."""
 
@@ -30,14 +38,17 @@ class LateExtensions(Distribution):
 
 
 class WithLinkedGrammars(build_py):
-    """Adds the built-in grammars in linked form, so that commands start sooner."""
+    """Adds the built-in grammars in linked form and some parse tables, for a quicker start."""
 
     def run(self) -> None:
         super().run()
         if not self.editable_mode:
             from chesslang.grammar.catalog import LINKED, linked_built_ins
+            from chesslang.grammar.prebuilt import PREBUILT, record
 
             Path(self.build_lib, "chesslang", "grammars", LINKED).write_bytes(linked_built_ins())
+            tables = record(use_common_tables)
+            Path(self.build_lib, "chesslang", "grammar", PREBUILT.name).write_bytes(tables)
 
 
 class CompileIfPossible(build_ext):

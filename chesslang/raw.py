@@ -109,6 +109,19 @@ def pack_codes(codes: bytes, start: int, end: int) -> int:
     return int.from_bytes(codes[start:end], "little")
 
 
+def pack_word(codes: bytes, start: int) -> int:
+    """Pack the word at `start` with the space or control character that ends it.
+
+    The result is as from `pack_codes`, with the count of bytes above them. It is 0 if they do not
+    fit. At least 8 bytes must be left.
+    """
+    _check_span(start, start + 8, len(codes))
+    for count in range(1, MAX_PACKED + 1):
+        if codes[start + count - 1] <= ord(" "):
+            return pack_codes(codes, start, start + count) | count << 8 * MAX_PACKED
+    return 0
+
+
 @cache
 def _binary_digits(low: int, high: int) -> bytes:
     return b"0" * low + b"1" * (high + 1 - low) + b"0" * (255 - high)

@@ -238,3 +238,21 @@ cdef inline Py_ssize_t pack_codes(bytes codes, Py_ssize_t start, Py_ssize_t end)
     for index in range(end - 1, start - 1, -1):
         word = word << 8 | data[index]
     return word
+
+
+cdef inline Py_ssize_t pack_word(bytes codes, Py_ssize_t start) except -1:
+    _check_span(start, <size_t>start + 8, len(codes))
+    cdef const unsigned char* data = <const unsigned char*>PyBytes_AS_STRING(codes)
+    cdef unsigned long long word = 0, ends
+    cdef Py_ssize_t index, count
+    if PY_LITTLE_ENDIAN:
+        memcpy(&word, data + start, 8)
+    else:
+        for index in range(8):
+            word |= <unsigned long long>data[start + index] << 8 * index
+    # The lowest top bit that is set here is that of the first byte below 33.
+    ends = (word - 0x21212121212121ULL) & ~word & 0x80808080808080ULL
+    if ends == 0:
+        return 0
+    count = (_trailing_zeros(ends) >> 3) + 1
+    return word & ((1ULL << 8 * count) - 1) | count << 56

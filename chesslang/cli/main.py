@@ -12,6 +12,7 @@ import typer
 
 from chesslang import build
 from chesslang.cli import terminal
+from chesslang.cli.typer_internals import QuickCommand, QuickGroup
 from chesslang.diagnostics import ChesslangError
 
 # The module of each command, in the order of the help.
@@ -39,6 +40,7 @@ def application(names: Iterable[str] = _COMMANDS) -> typer.Typer:
     """Make the Typer application. Each command takes time to load, so a run names just its own."""
     app = typer.Typer(
         help="Run, check and convert chess notation.",
+        cls=QuickGroup,
         callback=_options,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -50,7 +52,7 @@ def application(names: Iterable[str] = _COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command()(command)
+            app.command(cls=QuickCommand)(command)
     return app
 
 

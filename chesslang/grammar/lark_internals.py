@@ -20,6 +20,8 @@ from lark.lexer import PatternStr
 from lark.load_grammar import _get_parser, _literal_to_pattern
 from lark.parsers.lalr_analysis import LALR_Analyzer
 
+from chesslang.grammar.prebuilt import prebuilt
+
 LIBRARY_FOLDER = str(Path(lark.__file__).parent / "grammars")
 """Where `%import common.WS` and the like are found."""
 
@@ -101,6 +103,9 @@ def decode_literal(source: str) -> DecodedLiteral:
     return DecodedLiteral(pattern.value, is_regex, frozenset(pattern.flags))
 
 
+Production = tuple[str, tuple[str, ...]]
+
+
 class LalrRow(NamedTuple):
     """One state of an LALR(1) table, with every conflict left in."""
 
@@ -110,11 +115,15 @@ class LalrRow(NamedTuple):
     """The indexes of the productions to reduce, by lookahead."""
 
 
-def lalr_table(productions: Sequence[tuple[str, Sequence[str]]], start: str) -> list[LalrRow]:
+def lalr_table(productions: Sequence[Production], start: str) -> list[LalrRow]:
     """Build the table for distinct productions, each a head and its symbols. Row 0 is the start.
 
     A symbol that is the head of no production is a terminal.
     """
+    return prebuilt((tuple(productions), start), lambda: _build_lalr_table(productions, start))
+
+
+def _build_lalr_table(productions: Sequence[Production], start: str) -> list[LalrRow]:
     symbols: dict[str, Any] = {name: Terminal(name) for _, body in productions for name in body}
     symbols |= {head: NonTerminal(head) for head, _ in productions}
     rules = [

@@ -29,7 +29,7 @@ class Line:
 
     def __init__(self, start: Board, parent: Line | None = None, branch_ply: int = 0) -> None:
         self.start: Board = start  # Moves never change this board, so it can be shared.
-        self.position: Board = start.copy()
+        self.position: Board = self.start.copy()
         self.moves: Final[list[int]] = []
         self.parent: Final[Line | None] = parent
         # How many of the parent's moves come before this line.
@@ -37,10 +37,10 @@ class Line:
         # Each annotation in order, with the number of moves that come before it. The interpreter
         # fills this list and the next only when it is asked to.
         self.annotations: Final[list[tuple[int, Comment | Nag | Line]]] = []
-        # The index of each move's token in the token buffer. It is empty without source text.
+        # The index of each move's token, counted from the game's first, if there is source text.
         self.token_indexes: Final[list[int]] = []
         # How far the written move numbers are off, once that has been reported.
-        self.number_offset: int = parent.number_offset if parent is not None else 0
+        self.number_offset: int = self.parent.number_offset if self.parent is not None else 0
         self._replayed: Board | None = None
         self._replayed_moves: int = 0
 
@@ -208,7 +208,7 @@ class PlayedGame(GameTree):
     def __init__(self, start: Board, raw: RawGame) -> None:
         GameTree.__init__(self, start)
         self.raw: RawGame = raw
-        self.span: SourceSpan = raw.span()  # The token that starts the game.
+        self.span: SourceSpan = self.raw.span()  # The token that starts the game.
         self.failed: bool = False  # It has an error, and nothing of it is to be used.
         # With `partial`: the range of tokens that were skipped after an error in the main line.
         self.skipped_tokens: tuple[int, int] | None = None

@@ -5,8 +5,8 @@ as reading the game. So a lazy value starts with no fields, only a link to a *vi
 in that view. The view has a method for each field, which takes the index. A value that was made
 by its constructor has all its fields, and no view.
 
-Storing a field gives a value a dict, which costs more than making the value. So one field, the
-*key*, can be looked up in a table when the value is made, and is kept outside the dict.
+Storing a field gives a value a dict, which costs more than making the value. So a value may also
+have a *code*, by which a field is first looked for in a table that all values share.
 
 This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
@@ -20,47 +20,47 @@ from typing import Any
 class Lazy:
     """The base class of a lazy value."""
 
-    def _link(self, view: Any, index: int, key: object = None) -> None:
-        self._view: Any = view
-        self._index: int = index
-        self._key: object = key
+    def __init__(self) -> None:
+        """Declare the fields. `lazy_value` sets them, without the cost of this call."""
+        self._view: Any = None
+        self._index: int = 0
+        self._code: int = 0
 
 
 class LazyField:
-    """A descriptor that computes a field and stores it in the value, where it is found next."""
+    """A descriptor that computes a field and stores it in the value, where it is found next.
 
-    def __init__(self, name: str, compute: Callable[[Any, int], object], is_key: bool) -> None:
+    `by_code` holds the field's value for some codes.
+    """
+
+    def __init__(self, name: str, compute: Callable[[Any, int], object], by_code: list[Any]) -> None:
         self._name: str = name
-        self._is_key: bool = is_key
         self._compute: Callable[[Any, int], object] = compute
+        self._by_code: list[Any] = by_code
 
     def __get__(self, value: Any, owner: object) -> object:
         if value is None:
             return self
         lazy: Lazy = value
-        if self._is_key and lazy._key is not None:
-            return lazy._key
+        if 0 < lazy._code < len(self._by_code) and self._by_code[lazy._code] is not None:
+            return self._by_code[lazy._code]
         result = value.__dict__[self._name] = self._compute(lazy._view, lazy._index)
         return result
 
 
-def lazy_value(value_class: type[Lazy], view: object, index: int, key: object = None) -> Any:
+def lazy_value(value_class: type[Lazy], view: object, index: int, code: int = 0) -> Any:
     """Make a value that is the `index`th of a view."""
     value: Lazy = value_class.__new__(value_class)
-    value._link(view, index, key)
+    value._view, value._index, value._code = view, index, code
     return value
 
 
-def lazy_values(
-    value_class: type[Lazy], view: object, codes: list[int], known_keys: list[str | None]
-) -> tuple[Any, ...]:
-    """Make a value of a view for each code. `known_keys` holds the keys of some codes."""
-    values = []
+def lazy_values(value_class: type[Lazy], view: object, codes: list[int]) -> tuple[Any, ...]:
+    """Make a value of a view for each code."""
+    values: list[Any] = [None] * len(codes)
     index: int
     for index in range(len(codes)):
-        code: int = codes[index]
-        key = known_keys[code] if code < len(known_keys) else None
-        values.append(lazy_value(value_class, view, index, key))
+        values[index] = lazy_value(value_class, view, index, codes[index])
     return tuple(values)
 
 

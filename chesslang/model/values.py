@@ -18,7 +18,7 @@ from chesslang.grammar.variant_names import canonical_variant
 from chesslang.interpreter.tree import Line
 from chesslang.model.lazy import Lazy, LazyField
 from chesslang.model.parsing import find_uci_move, parse_fen, parse_move
-from chesslang.model.views import GameView, MovesView, PositionView, final_position, make_position
+from chesslang.model.views import PLAIN_UCI, GameView, MovesView, PositionView, final_position, make_position
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
 from chesslang.registry.lookup import Registry, find_dialect
 from chesslang.rules.board import Board
@@ -92,18 +92,21 @@ class _Value(Lazy):
         type(self).__init__(self, **state)
 
 
-def _computed_by(view_class: type, key: str = "") -> Callable[[_Class], _Class]:
-    """Return a decorator that makes lazy each field for which a view class has a method."""
+def _computed_by(view_class: type, **tables: list[Any]) -> Callable[[_Class], _Class]:
+    """Return a decorator that makes lazy each field for which a view class has a method.
+
+    `tables` gives the `by_code` of some fields.
+    """
 
     def decorate(value_class: Any) -> Any:
         for name in map(attrgetter("name"), fields(value_class)):
             if compute := getattr(view_class, name, None):
-                setattr(value_class, name, LazyField(name, compute, name == key))
+                setattr(value_class, name, LazyField(name, compute, tables.get(name, [])))
         refuse = value_class.__setattr__
 
         def set_attribute(value: object, name: str, new: object) -> None:
-            # The dataclass is frozen, but the uncompiled `Lazy._link` must set these.
-            is_link = name in ("_view", "_index", "_key")
+            # The dataclass is frozen, but the uncompiled `lazy_value` must set these.
+            is_link = name in ("_view", "_index", "_code")
             (object.__setattr__ if is_link else refuse)(value, name, new)
 
         value_class.__setattr__ = set_attribute
@@ -281,7 +284,7 @@ def _nested(lines: tuple[Any, ...]) -> Variation:
     return built[-1]
 
 
-@_computed_by(MovesView, key="uci")
+@_computed_by(MovesView, uci=PLAIN_UCI)
 @dataclass(frozen=True)
 class Move(_Value):
     """A played move, with the annotations that follow it."""

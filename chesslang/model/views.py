@@ -33,7 +33,7 @@ from chesslang.rules.pieces import ROLE_NAMES, SQUARE_NAMES
 # The UCI text of each move that has been seen, by the move and by whether the game is Chess960,
 # which castles differently. The list holds those of plain moves again, for quicker reading.
 _UCI_TEXTS: dict[tuple[int, bool], str] = {}
-_PLAIN_UCI: list[str | None] = [None] * FIRST_SPECIAL_MOVE
+PLAIN_UCI: list[str | None] = [None] * FIRST_SPECIAL_MOVE
 
 
 class PositionView:
@@ -92,7 +92,7 @@ class MovesView:
         self.moves = moves
 
     def make_moves(self) -> tuple[values.Move, ...]:
-        return lazy_values(values.Move, self, self.moves, _PLAIN_UCI)
+        return lazy_values(values.Move, self, self.moves)
 
     def line_before(self, index: int) -> Line:
         """Return a line that ends in the position in which a move is played."""
@@ -112,7 +112,7 @@ class MovesView:
             formatter = built_in_dialect("uci").formatter
             _UCI_TEXTS[key] = formatter.all_texts(self.line_before(index), move)[0]
             if move < FIRST_SPECIAL_MOVE:
-                _PLAIN_UCI[move] = _UCI_TEXTS[key]
+                PLAIN_UCI[move] = _UCI_TEXTS[key]
         return _UCI_TEXTS[key]
 
     def position(self, index: int) -> values.Position:
@@ -213,19 +213,18 @@ class SourceText:
 
     def __init__(self, game: PlayedGame) -> None:
         raw, buffer = game.raw, game.raw.buffer
-        self._first_token, self._offset = raw.first, raw.begin
+        self._offset = raw.begin
         self._starts = buffer.starts[raw.first : raw.last]
         self._ends = buffer.ends[raw.first : raw.last]
         self._text = buffer.text[raw.begin : raw.end]
         self._source_map = buffer.source_map
         self._corner = (1, 1) if self._source_map else buffer.line_and_column(raw.begin)
 
-    def token_text(self, token: int) -> str:
-        index = token - self._first_token
+    def token_text(self, index: int) -> str:
         return self._text[self._starts[index] - self._offset : self._ends[index] - self._offset]
 
-    def line_and_column(self, token: int) -> tuple[int, int]:
-        start = self._starts[token - self._first_token]
+    def line_and_column(self, index: int) -> tuple[int, int]:
+        start = self._starts[index]
         if self._source_map:
             return self._source_map(start)
         return self._buffer.line_and_column(start - self._offset)

@@ -1,15 +1,19 @@
 """Turns the attributes that a move's or a command's text gives into an instruction.
 
 An attribute is one fact that a vocabulary word states, such as "the target's file is e".
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
 
-from collections.abc import Iterable, Mapping
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from chesslang import ir
 from chesslang.codes import Code
 from chesslang.grammar import vocabulary
+from chesslang.ir import ANYWHERE, Command, ErrorToken, Instruction, MovePattern, Region
 from chesslang.rules.pieces import BLACK, KING_WING, PAWN, QUEEN_WING, WHITE
 
 # A vocabulary word, after the scope that it stands in ("" for none).
@@ -20,7 +24,7 @@ END_OF_ENTRY = "end of listed_piece"
 
 # Readings that differ only in these mean the same.
 _WORDING = {("", "also"), ("", "any_case")}
-_WING_FILES = {0: ir.ANYWHERE, KING_WING: 0xF0, QUEEN_WING: 0x0F}
+_WING_FILES = {0: ANYWHERE, KING_WING: 0xF0, QUEEN_WING: 0x0F}
 _TABLES: list[tuple[str, list[str], Mapping[str, int]]] = [
     ("role", [""], vocabulary.ROLES),
     ("side", [""], vocabulary.COLOURS),
@@ -44,18 +48,27 @@ _FIELDS = {
 }
 
 
+def join_attributes(children: Sequence[str | Attributes]) -> Attributes:
+    """Return the attributes of a node's children, among which a terminal's text has none."""
+    attributes: Attributes = ()
+    for child in children:
+        if not isinstance(child, str):
+            attributes += child
+    return attributes
+
+
 @lru_cache(4_096)
-def _shared_region(files: int, white_rows: int, black_rows: int) -> ir.Region:
+def _shared_region(files: int, white_rows: int, black_rows: int) -> Region:
     """Return one object for equal regions, which keeps the hot loop in the processor's cache."""
-    return ir.Region(files, white_rows, black_rows)
+    return Region(files, white_rows, black_rows)
 
 
-def region(attributes: Iterable[Attribute], *scopes: str, home: int = ir.ANYWHERE) -> ir.Region:
+def region(attributes: Iterable[Attribute], *scopes: str, home: int = ANYWHERE) -> Region:
     """Return the squares that fit the attributes of some scopes.
 
     `home` is the mask of files that `home_file` stands for.
     """
-    files = white_rows = black_rows = ir.ANYWHERE
+    files = white_rows = black_rows = ANYWHERE
     for scope, word in attributes:
         if scope not in scopes:
             continue
@@ -76,7 +89,7 @@ def meaning(attributes: Iterable[Attribute], table: Mapping[str, int]) -> int:
     )
 
 
-def pattern_of(readings: list[Attributes]) -> ir.Instruction:
+def pattern_of(readings: list[Attributes]) -> Instruction:
     """Return the pattern for all the ways in which a grammar reads one move's text."""
     meanings: Iterable[Iterable[Attribute]] = readings
     if len(readings) > 1:
@@ -86,9 +99,9 @@ def pattern_of(readings: list[Attributes]) -> ir.Instruction:
     if not patterns:
         message = "a pawn that stays on its file is written with its target alone"
         advice = "if another piece is meant, check its letter and the letter's case"
-        return ir.ErrorToken("statement", Code.BAD_MOVE, message, advice=advice)
-    alternatives = tuple([ir.MovePattern(**other) for other in patterns[1:]])
-    return ir.MovePattern(**patterns[0], alternatives=alternatives)
+        return ErrorToken("statement", Code.BAD_MOVE, message, advice=advice)
+    alternatives = tuple([MovePattern(**other) for other in patterns[1:]])
+    return MovePattern(**patterns[0], alternatives=alternatives)
 
 
 def _with_one_drop(readings: list[Attributes]) -> list[Attributes]:
@@ -118,7 +131,7 @@ def _move_fields(attributes: Iterable[Attribute]) -> dict[str, Any]:
         fields["role"] = role
     elif not (whole_origin or "role" in fields or "castle" in fields or "null" in fields):
         fields["role"] = PAWN
-        says_file, says_rank = origin.files != ir.ANYWHERE, origin.rows[WHITE] != ir.ANYWHERE
+        says_file, says_rank = origin.files != ANYWHERE, origin.rows[WHITE] != ANYWHERE
         if not says_file:
             origin = _shared_region(target.files, origin.rows[WHITE], origin.rows[BLACK])
         elif not says_rank and origin.files == target.files and origin.files.bit_count() == 1:
@@ -127,9 +140,9 @@ def _move_fields(attributes: Iterable[Attribute]) -> dict[str, Any]:
     return fields
 
 
-def command_of(attributes: Attributes) -> ir.Command:
+def command_of(attributes: Attributes) -> Command:
     """Return the board command that has these attributes."""
-    return ir.Command(
+    return Command(
         next(word for scope, word in attributes if not scope and word in vocabulary.ACTIONS),
         region(attributes, "origin").square,
         region(attributes, "target").square,

@@ -25,6 +25,10 @@ from chesslang.parser.bnf import START_SYMBOL, Bnf, prune_for_text
 # from those of its children. A terminal's value is its text.
 NodeBuilders = Callable[[str], Callable[[tuple[Any, ...]], Hashable]]
 
+# A terminal's name, its regex, and whether that can match at several lengths. A terminal that is
+# just the next character needs no regex.
+_Terminal = tuple[str, re.Pattern[str] | None, bool]
+
 # Detection, hints and short inputs parse so few texts that tables for the whole rule would not pay.
 _TEXTS_BEFORE_FULL_TABLES: Final = 3
 _MAX_PRODUCTIONS: Final = 1_000  # Past this, full tables are too slow to build.
@@ -48,9 +52,7 @@ class LalrState:
     def __init__(self) -> None:
         self.shifts: dict[str, LalrState] = {}
         self.reductions: dict[str, list[Reduction]] = {}  # By lookahead.
-        # By next character, the terminals to try: each one's name, its regex, and whether that can
-        # match at several lengths.
-        self.terminals: dict[str, list[tuple[str, re.Pattern[str], bool]]] = {}
+        self.terminals: dict[str, list[_Terminal]] = {}  # Those to try, by the next character.
 
 
 class ParseStack:
@@ -67,14 +69,15 @@ class ParseStack:
 class RuleParser:
     """Parses texts with one rule, and builds its tables only when they are worth their cost.
 
-    The first few texts each get small tables, for just the alternatives that they could use.
+    The first few texts each get small tables, for just the alternatives that they could use. That
+    step is left out if the full tables are `prebuilt`.
     """
 
-    def __init__(self, rule: Expression, regexes: RegexBuilder, builders: NodeBuilders) -> None:
+    def __init__(self, rule: Expression, regexes: RegexBuilder, builders: NodeBuilders, prebuilt: bool = False) -> None:
         self._rule: Final[Expression] = rule
         self._regexes: Final[RegexBuilder] = regexes
         self._builders: Final[NodeBuilders] = builders
-        self._texts: int = 0
+        self._texts: int = _TEXTS_BEFORE_FULL_TABLES if prebuilt else 0
         self._has_tried_full_tables: bool = False
         self._full_parser: GlrParser | None = None
 
@@ -112,34 +115,44 @@ class GlrParser:
         # The stacks that have consumed the text up to each offset, as an ordered set.
         reached: dict[int, dict[ParseStack, None]] = {0: {self._bottom: None}}
         stack: ParseStack
+        offset: int
         for offset in range(len(text)):
-            stacks = list(reached.pop(offset, ()))[:_MAX_STACKS]
-            if stacks and self._ignored and (gap := self._ignored.match(text, offset)):
-                reached.setdefault(gap.end(), {}).update(dict.fromkeys(stacks))
+            stacks: dict[ParseStack, None] | None = reached.pop(offset, None)
+            if not stacks:
+                continue
+            if len(stacks) > _MAX_STACKS:
+                stacks = dict.fromkeys(list(stacks)[:_MAX_STACKS])
+            if self._ignored and (gap := self._ignored.match(text, offset)):
+                _add_stacks(reached, gap.end(), stacks)
+            character: str = text[offset : offset + 1]
             for stack in stacks:
-                terminals = self._terminals_to_try(stack.state, text[offset : offset + 1])
-                for terminal, regex, varies in terminals:
-                    if match := regex.match(text, offset):
+                for terminal, regex, varies in self._terminals_to_try(stack.state, character):
+                    if regex is None:
+                        _add_stacks(reached, offset + 1, self._shift(stack, terminal, character))
+                    elif match := regex.match(text, offset):
                         for token in _matching_prefixes(match) if varies else [match[0]]:
                             shifted = self._shift(stack, terminal, token)
-                            reached.setdefault(offset + len(token), {}).update(shifted)
+                            _add_stacks(reached, offset + len(token), shifted)
         accepting, values = self._bottom.state.shifts[START_SYMBOL], []
         for stack in reached.get(len(text), ()):
             tops = self._reduce(stack, END_OF_INPUT)
             values += [top.value for top in tops if top.state is accepting]
         return values if len(values) < 2 else list(dict.fromkeys(values))[:_MAX_PARSES]
 
-    def _terminals_to_try(
-        self, state: LalrState, character: str
-    ) -> list[tuple[str, re.Pattern[str], bool]]:
-        if character not in state.terminals:
-            state.terminals[character] = [
-                (name, self._regexes.compiled(leaf), isinstance(leaf, Pattern) or " " in leaf.text)
-                for name, leaf in self._terminals.items()
-                if name in state.shifts or name in state.reductions
-                if self._regexes.could_start(leaf, character)
-            ]
-        return state.terminals[character]
+    def _terminals_to_try(self, state: LalrState, character: str) -> list[_Terminal]:
+        found: list[_Terminal] | None = state.terminals.get(character)
+        if found is None:
+            found = []
+            for name, leaf in self._terminals.items():
+                if name not in state.shifts and name not in state.reductions:
+                    continue
+                if isinstance(leaf, Literal) and leaf.text == character != " ":
+                    found.append((name, None, False))
+                elif self._regexes.could_start(leaf, character):
+                    varies = isinstance(leaf, Pattern) or " " in leaf.text
+                    found.append((name, self._regexes.compiled(leaf), varies))
+            state.terminals[character] = found
+        return found
 
     def _shift(self, stack: ParseStack, terminal: str, token: str) -> dict[ParseStack, None]:
         """Return every stack that results from any reductions and then shifting a terminal."""
@@ -157,15 +170,16 @@ class GlrParser:
         """Return a stack, and every stack that reductions can make of it before a lookahead."""
         tops = [stack]
         top: ParseStack
-        base: Any
+        base: ParseStack
         reduction: Reduction
         for top in tops:  # The list grows as it is walked.
             for reduction in top.state.reductions.get(lookahead, ()):
                 values, base = [], top
                 for _ in range(reduction.length):
                     values.append(base.value)
-                    base = base.below
-                children = tuple(values[::-1])
+                    base = base.below  # type: ignore[assignment]
+                values.reverse()
+                children = tuple(values)
                 for build in reduction.builders:
                     children = (build(children),)
                 reduced = self._push(base, base.state.shifts[reduction.head], children[0])
@@ -177,6 +191,14 @@ class GlrParser:
         stack: ParseStack = ParseStack(state, value, below)
         self._cached_stacks += 1
         return below.successors.setdefault((state, value), stack)  # type: ignore[no-any-return]
+
+
+def _add_stacks(
+    reached: dict[int, dict[ParseStack, None]], offset: int, stacks: dict[ParseStack, None]
+) -> None:
+    """Add stacks to those at an offset. The sets may be shared, so none is changed."""
+    known: dict[ParseStack, None] | None = reached.get(offset)
+    reached[offset] = stacks if known is None else known | stacks
 
 
 def _matching_prefixes(match: re.Match[str]) -> list[str]:

@@ -8,7 +8,7 @@ Any other token of a layout, such as a tag, is a tree of one level, whose childr
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
@@ -22,7 +22,7 @@ from chesslang.grammar.catalog import built_in_grammar
 from chesslang.grammar.expression import Expression
 from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.regex import RegexBuilder
-from chesslang.parser.attributes import END_OF_ENTRY, Attribute, Attributes, command_of, pattern_of
+from chesslang.parser.attributes import END_OF_ENTRY, Attribute, Attributes, command_of, join_attributes, pattern_of
 from chesslang.parser.error_tokens import UNDECODED, UNREADABLE, unreadable_token
 from chesslang.parser.field_matcher import FieldMatcher, Spans
 from chesslang.parser.glr import RuleParser
@@ -31,6 +31,7 @@ from chesslang.parser.positions import PositionReader, whole_number
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 _Node = Any  # A Tree, whose children have been lowered already.
 
+_PREBUILT = "pgn"  # The dialect whose parse tables setup.py stores in the wheel.
 _MEMO_SIZE = 50_000
 _LONGEST_STATEMENT = 400
 _MARKERS = {
@@ -86,14 +87,6 @@ def _span(token: Token) -> ir.Span:
     return token.start_pos or 0, token.end_pos or 0
 
 
-def _join(children: Sequence[str | Attributes]) -> Attributes:
-    attributes: Attributes = ()
-    for child in children:
-        if not isinstance(child, str):
-            attributes += child
-    return attributes
-
-
 def _with_stray_sign_warning(instruction: ir.Instruction, text: str) -> ir.Instruction:
     """Return a new instruction that warns of a sign which may be what is left of a move."""
     if isinstance(instruction, ir.Nag):
@@ -129,13 +122,13 @@ class Lowering(Transformer[Token, Any]):
     def _find_builder(self, word: str) -> Callable[[tuple[Any, ...]], Attributes]:
         """Return the function with which the parser lowers the nodes of a rule."""
         if _METHODS.get(word) not in _ATTRIBUTE_METHODS:
-            return _join
+            return join_attributes
         # The parts of moves, such as squares, repeat even more than whole moves do.
         return lru_cache(1_024)(lambda children: self._lower(word, list(children)))
 
     def parser(self, rule: Expression, regexes: RegexBuilder) -> RuleParser:
         """Return a parser that lowers each node to attributes as soon as it is parsed."""
-        return RuleParser(rule, regexes, self._builder)
+        return RuleParser(rule, regexes, self._builder, self.grammar.name == _PREBUILT)
 
     def read(self, text: str) -> ir.Instruction:
         """Lower any text as a move or a command. If it is neither, return an error token."""
@@ -168,12 +161,12 @@ class Lowering(Transformer[Token, Any]):
     # The words inside a statement or a position.
 
     def _lower_structure(self, node: _Node) -> Attributes:
-        return _join(node.children)
+        return join_attributes(node.children)
 
     @_lowers(vocabulary.MOVE_ATTRIBUTES, vocabulary.SWITCHES, vocabulary.ACTIONS)
     @_lowers(vocabulary.EMPTY_RUNS, ["castling_right", "promoted_piece"])
     def _lower_attribute(self, node: _Node) -> Attributes:
-        return (("", node.data), *_join(node.children))
+        return (("", node.data), *join_attributes(node.children))
 
     @_lowers(vocabulary.SCOPES)
     def _lower_scope(self, node: _Node) -> Attributes:
@@ -183,11 +176,11 @@ class Lowering(Transformer[Token, Any]):
             is_taken = not scope and vocabulary.takes_scope(word, node.data)
             return (node.data if is_taken else scope, word)
 
-        return tuple([scoped(*attribute) for attribute in _join(node.children)])
+        return tuple([scoped(*attribute) for attribute in join_attributes(node.children)])
 
     @_lowers(["listed_piece"])
     def _lower_listed_piece(self, node: _Node) -> Attributes:
-        return (("", node.data), *_join(node.children), ("", END_OF_ENTRY))
+        return (("", node.data), *join_attributes(node.children), ("", END_OF_ENTRY))
 
     @_lowers(["symbol"])
     def _lower_symbol(self, node: _Node) -> Attributes:

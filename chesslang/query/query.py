@@ -1,5 +1,6 @@
 """Parses the text of a query into a condition, or into an error that has its place."""
 
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -8,11 +9,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import lark
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 
 from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, NotationError, count_of, join_words, quoted
+from chesslang.grammar.prebuilt import prebuilt
 from chesslang.query.conditions import Condition, Has, Junction, Material, Negation
 from chesslang.query.errors import QueryProblem, quoting_advice, span_of
 from chesslang.query.tags import SPEED_TAG, TIME_CONTROL_TAG, missing_tags
@@ -131,7 +134,13 @@ def parse_query(text: str, registry: Registry, variant: str | None = None) -> Qu
 @cache
 def _parser(start_rule: str) -> Lark:
     grammar = Path(__file__).with_name("query.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", start=start_rule)
+
+    def build() -> bytes:
+        saved = io.BytesIO()
+        Lark(grammar, parser="lalr", start=start_rule).save(saved)
+        return saved.getvalue()
+
+    return Lark.load(io.BytesIO(prebuilt((lark.__version__, grammar, start_rule), build)))
 
 
 def _parse(text: str, offset: int, start_rule: str) -> Any:

@@ -134,6 +134,7 @@ RAW = {
     "follow_steps": "codes: bytes, start: int, end: int, steps: bytearray, state: int",
     "byte_mask": "cells: object, start: int, low: int, high: int",
     "lowest_bit": "number: int",
+    "pack_word": "codes: bytes, start: int",
     "pack_codes": "codes: bytes, start: int, end: int",
 }
 INDEXING = """
@@ -219,7 +220,7 @@ def test_raw_functions_agree_with_their_c_twins_in_and_out_of_bounds(twins, name
         "buffer": [bytearray(), bytearray(b"abc"), bytearray("aé♘defghi".encode())],
         "text": ["", "Nf3", "♘f3 é\udce9", "x" * 300],
         "source": [b"", b"abcdefgh", bytearray(b"xyz")],
-        "codes": [b"", b"abc", b"abcdefgh\0\xffabc"],
+        "codes": [b"", b"abc", b"abcdefgh\0\xffabc", b"e4 \x80!\xa0Nf3\nabcdefg h"],
         "marks": [bytearray(255), bytearray([1] * 258), bytearray([0] * 97 + [1] * 160)],
         "row": [-1, 0, 0, 1, 2, 3],
         "steps": [bytearray(256), bytearray([1] * 65_536), bytearray([0, 2, 1, 3] * 16_384)],

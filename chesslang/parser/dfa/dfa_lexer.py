@@ -41,7 +41,7 @@ from chesslang.parser.tokens import (
     skip_space,
     skip_space_backward,
 )
-from chesslang.raw import MAX_PACKED, byte_mask, find_code, lowest_bit, pack_codes
+from chesslang.raw import MAX_PACKED, find_code, pack_codes, pack_word
 
 if TYPE_CHECKING:
     from chesslang.parser.token_rules import TokenRule, TokenRules
@@ -50,11 +50,10 @@ _GAP_OUTCOME: Final = 0  # The DFA's first regex is the gap. The token rules fol
 _COMMENT_CAPTURES: Final = VALUE_START | VALUE_END
 _TAG_CAPTURES: Final = NAME_START | NAME_END | VALUE_START | VALUE_END
 
-_CACHE_SIZE: Final = 1 << 13
+_CACHE_SIZE: Final = 1 << 14
 _TAG_CACHE_SIZE: Final = 1_021  # A prime.
 _SCRATCH_SIZE: Final = 4_096
 
-_SPACE: Final = ord(" ")
 _QUESTION_MARK: Final = ord("?")  # Its code is NON_ASCII in a text that is not all ASCII.
 # No code is above NON_ASCII, which is 127, so adding 1 to each sets the top bit of that one alone.
 _LOW_BITS: Final = 0x01_0101_0101_0101
@@ -147,27 +146,25 @@ class DfaLexer:
         dfa = self._dfa
         codes: bytes = dfa.codes
         is_gap: bytes = self._is_gap
+        words: PackedCache = self._words
         token: Any  # Not an Instruction, since compiled code would test its class each time.
         stop: int
         count: int = 0
         moves: int = 0  # Since the last token that could start a game.
         skipper_reached: int = 0
-        words_end: int = end - 64 if mode >= LEX_MOVES else 0
+        words_end: int = end - 8 if mode >= LEX_MOVES else 0
         while position < end and count < _SCRATCH_SIZE:
             if is_gap[codes[position]]:
                 position += 1
                 continue
-            word: int = 0
-            if position < words_end:
-                space: int = position + lowest_bit(byte_mask(codes, position, 0, _SPACE))
-                if position < space < position + MAX_PACKED:
-                    word = _key_of(codes, position, space + 1)
-                    state: int = self._words.number(word)
-                    if state >= 0 and dfa.is_dead_end(state, space + 1):
-                        instructions.append(self._words.instructions[_slot_of(word)])
-                        self._starts[count], self._ends[count] = position, space
-                        count, position = count + 1, space + 1
-                        continue
+            word: int = pack_word(codes, position) if position < words_end else 0
+            after_space: int = position + (word >> 8 * MAX_PACKED)
+            state: int = words.number(word) if word else -1
+            if state >= 0 and dfa.is_dead_end(state, after_space, end):
+                instructions.append(words.instructions[_slot_of(word)])
+                self._starts[count], self._ends[count] = position, after_space - 1
+                count, position = count + 1, after_space
+                continue
             stop = position
             # The game splitter must see two moves of a game to know that it has left move one.
             if moves > 1 and position >= skipper_reached:
@@ -187,7 +184,7 @@ class DfaLexer:
                     token = self._from_captures(position, stop, mode) if dfa.flags else None
                     if token is None:
                         token = self._from_cache(codes, dfa.outcome, position, stop, end)
-                        if word and stop == space:
+                        if state < 0 and stop == after_space - 1:
                             self._learn_word(word, position, stop, token)
             if token is not None:
                 instruction: Instruction = token

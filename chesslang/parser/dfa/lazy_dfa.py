@@ -128,9 +128,14 @@ class LazyDfa:
                 break
         return state
 
-    def is_dead_end(self, state: int, position: int) -> bool:
+    def is_dead_end(self, state: int, position: int, end: int) -> bool:
         """Return whether a state is known to find no further match, from `position` on."""
-        return state == DEAD or self._table[state * _ROW_SIZE + self.codes[position]] == _DEAD_END
+        while state != DEAD and position < end:
+            transition: int = self._table[state * _ROW_SIZE + self.codes[position]]
+            if not 0 < transition <= _STATE_MASK:
+                return transition == _DEAD_END
+            state, position = transition, position + 1
+        return state == DEAD
 
     def viable_prefix_length(self, text: str) -> int:
         """Return how many characters at the start of a text could begin a match."""

@@ -11,9 +11,14 @@ a thread has the outcome UNDECIDED, and the caller must use `re` for the whole t
 
 There are two captures, for the groups whose names start with `name_` and with `value_`. Unlike in
 a full Pike VM, all threads share their offsets, which lets a DFA hold them.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from chesslang.grammar.re_internals import (
@@ -53,11 +58,11 @@ Thread = tuple[RegexNodes, int]
 """The nodes that remain to be matched, and the flags."""
 
 
+@dataclass(eq=False)
 class _Accept(RegexNode):
     """The end of a regex."""
 
-    def __init__(self, outcome: int) -> None:
-        self.outcome = outcome
+    outcome: int
 
 
 _END_OF_LOOKAHEAD: Final = _Accept(0)
@@ -88,8 +93,8 @@ class Nfa:
             ((*parser.parse(regex), _Accept(index)), 0) for index, regex in enumerate(regexes)
         )
         sets = parser.character_sets.values()
-        self._literals = {END_OF_TEXT, *(characters.only_code for characters in sets)}
-        self._classes = [characters for characters in sets if characters.only_code is None]
+        self._literals: set[int | None] = {END_OF_TEXT, *(characters.only_code for characters in sets)}
+        self._classes: list[CharacterSet] = [characters for characters in sets if characters.only_code is None]
         self._unrolled: dict[Repetition, RegexNodes] = {}
 
     def signature(self, code: int) -> object:
@@ -122,7 +127,7 @@ class Nfa:
             if (nodes, (old | new) & _APPROXIMATE) in seen:
                 continue
             seen.add((nodes, (old | new) & _APPROXIMATE))
-            if isinstance(node, CharacterSet | _Accept):
+            if isinstance(node, (CharacterSet, _Accept)):
                 flags = old | new
                 # All threads share one set of capture offsets. On a conflict the earlier thread
                 # wins, and the later one's captures are marked invalid.
