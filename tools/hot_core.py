@@ -85,14 +85,6 @@ MARKER = (
     "This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow."
 )
 
-# No object of their classes can lead back to itself, so the garbage collector need not track them.
-_MODULES_WITHOUT_CYCLES = [
-    "chesslang.ir",
-    "chesslang.parser.splitter",
-    "chesslang.parser.tokens",
-    "chesslang.rules.board",
-]
-
 _SUPPORT_MODULE = "_cython"  # Cython's own support code, compiled once for all modules.
 _RAW_MODULE = "chesslang.raw"
 
@@ -388,7 +380,6 @@ class Module:
             if isinstance(method, ast.FunctionDef):
                 body += self._function(method, stands_alone)
         decorators = ["@cython.final"] if is_final else []
-        decorators += ["@cython.no_gc"] if self._name in _MODULES_WITHOUT_CYCLES else []
         parent = "".join(f"({ast.unparse(base)})" for base in node.bases)
         indented = [f"    {line}" for line in body or ["pass"]]
         return [*decorators, f"cdef class {node.name}{parent}:", *indented]

@@ -194,8 +194,9 @@ class LayoutTester:
         """Describe the first move that did not come back, with its neighbours."""
         texts, game = self._move_texts(original), read.games[0]
         context = quoted(" ".join(texts[max(ply - 1, 0) : ply + 2]), 120)
-        indexes = [game.raw.first + index for index in game.main_line.token_indexes]
-        token = game.raw.buffer.token_text(indexes[ply]) if ply < len(indexes) else read.error_text
+        token, line = read.error_text, game.main_line
+        if ply < len(line.moves):
+            token = game.raw.buffer.token_text(game.raw.first + line.token_index(ply))
         if token and token != texts[ply]:
             return f"in {context}, {quoted(token)} is read where {quoted(texts[ply])} was written"
         return f"in {context}, {quoted(texts[ply])} is not read as that move"

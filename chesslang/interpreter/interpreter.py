@@ -210,7 +210,7 @@ class Interpreter:
                 if is_counted:
                     self._seen += 1
                 if self._keeps_move_tokens:
-                    line.token_indexes.append(index - self._game.raw.first)
+                    line.set_token(index - self._game.raw.first)
                 if marks and marks != (CAPTURE if captured else 0) | (CHECK * position.in_check):
                     self._check_marks(marks, move, captured, SourceSpan(buffer, index))
             elif type(token) is MoveNumber:
@@ -433,7 +433,7 @@ class Interpreter:
         captured = line.position.captured_role(move)
         line.play(move)
         if self._keeps_move_tokens:
-            line.token_indexes.append(span.index - game.raw.first)
+            line.set_token(span.index - game.raw.first)
         if move == NULL_MOVE and not self._branches:
             cause = Message(
                 Code.NULL_MOVE, "there is a null move in the main line", "the turn passes"

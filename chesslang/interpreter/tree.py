@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Final
 from chesslang.ir import COMMENT, NO_RESULT, UNFINISHED, Comment, Nag, SetUp
 from chesslang.parser.splitter import RawGame
 from chesslang.parser.tokens import SourceSpan, TokenBuffer
+from chesslang.raw import put_byte
 from chesslang.rules.board import Board
 
 if TYPE_CHECKING:
@@ -35,10 +36,10 @@ class Line:
         # How many of the parent's moves come before this line.
         self.branch_ply: int = branch_ply
         # Each annotation in order, with the number of moves that come before it. The interpreter
-        # fills this list and the next only when it is asked to.
+        # fills this list, and calls `set_token`, only when it is asked to.
         self.annotations: Final[list[tuple[int, Comment | Nag | Line]]] = []
-        # The index of each move's token, counted from the game's first, if there is source text.
-        self.token_indexes: Final[list[int]] = []
+        # Three bytes for each move, which are quicker to store than an int in a list.
+        self._token_indexes: bytearray | None = None
         # How far the written move numbers are off, once that has been reported.
         self.number_offset: int = self.parent.number_offset if self.parent is not None else 0
         self._replayed: Board | None = None
@@ -48,6 +49,20 @@ class Line:
         """Add a move, which the caller knows to be legal."""
         self.position.make(move)
         self.moves.append(move)
+
+    def set_token(self, index: int) -> None:
+        """Say which token the last move was read from. The index counts from the game's first."""
+        if self._token_indexes is None:
+            self._token_indexes = bytearray()
+        at: int = 3 * (len(self.moves) - 1)
+        at = put_byte(self._token_indexes, at, index >> 16)
+        at = put_byte(self._token_indexes, at, index >> 8 & 255)
+        put_byte(self._token_indexes, at, index & 255)
+
+    def token_index(self, ply: int) -> int:
+        """Return what `set_token` was given for the move that has `ply` moves before it."""
+        assert self._token_indexes is not None
+        return int.from_bytes(self._token_indexes[3 * ply : 3 * ply + 3])
 
     def restart(self, start: Board) -> None:
         """Give a line that has no moves yet another start position."""
@@ -225,6 +240,8 @@ class PlayedGame(GameTree):
         columns: dict[str, int] = {}
         comment: Comment
         index: int
+        if not self.main_line.annotations:
+            return columns
         for index in range(self.raw.first, self.raw.last):
             token: object = buffer.instructions[index]
             if type(token) is Comment:

@@ -33,7 +33,9 @@ class LazyField:
     `by_code` holds the field's value for some codes.
     """
 
-    def __init__(self, name: str, compute: Callable[[Any, int], object], by_code: list[Any]) -> None:
+    def __init__(
+        self, name: str, compute: Callable[[Any, int], object], by_code: list[Any]
+    ) -> None:
         self._name: str = name
         self._compute: Callable[[Any, int], object] = compute
         self._by_code: list[Any] = by_code

@@ -18,7 +18,14 @@ from chesslang.grammar.variant_names import canonical_variant
 from chesslang.interpreter.tree import Line
 from chesslang.model.lazy import Lazy, LazyField
 from chesslang.model.parsing import find_uci_move, parse_fen, parse_move
-from chesslang.model.views import PLAIN_UCI, GameView, MovesView, PositionView, final_position, make_position
+from chesslang.model.views import (
+    PLAIN_UCI,
+    GameView,
+    MovesView,
+    PositionView,
+    final_position,
+    make_position,
+)
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect
 from chesslang.registry.lookup import Registry, find_dialect
 from chesslang.rules.board import Board

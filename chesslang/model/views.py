@@ -152,8 +152,8 @@ class MovesView:
         return _role_name(promotion_of(self.moves[index]))
 
     def text(self, index: int) -> str | None:
-        source, tokens = self.game and self.game.source, self._line.token_indexes
-        return source.token_text(tokens[index]) if source else None
+        source = self.game and self.game.source
+        return source.token_text(self._line.token_index(index)) if source else None
 
     def line(self, index: int) -> int | None:
         return self._line_and_column(index)[0]
@@ -162,8 +162,8 @@ class MovesView:
         return self._line_and_column(index)[1]
 
     def _line_and_column(self, index: int) -> tuple[int | None, int | None]:
-        source, tokens = self.game and self.game.source, self._line.token_indexes
-        return source.line_and_column(tokens[index]) if source else (None, None)
+        source = self.game and self.game.source
+        return source.line_and_column(self._line.token_index(index)) if source else (None, None)
 
     def clock(self, index: int) -> float | None:
         return self._readings(index)[0]

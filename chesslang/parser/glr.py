@@ -73,7 +73,13 @@ class RuleParser:
     step is left out if the full tables are `prebuilt`.
     """
 
-    def __init__(self, rule: Expression, regexes: RegexBuilder, builders: NodeBuilders, prebuilt: bool = False) -> None:
+    def __init__(
+        self,
+        rule: Expression,
+        regexes: RegexBuilder,
+        builders: NodeBuilders,
+        prebuilt: bool = False,
+    ) -> None:
         self._rule: Final[Expression] = rule
         self._regexes: Final[RegexBuilder] = regexes
         self._builders: Final[NodeBuilders] = builders

@@ -22,7 +22,14 @@ from chesslang.grammar.catalog import built_in_grammar
 from chesslang.grammar.expression import Expression
 from chesslang.grammar.grammar import Grammar
 from chesslang.grammar.regex import RegexBuilder
-from chesslang.parser.attributes import END_OF_ENTRY, Attribute, Attributes, command_of, join_attributes, pattern_of
+from chesslang.parser.attributes import (
+    END_OF_ENTRY,
+    Attribute,
+    Attributes,
+    command_of,
+    join_attributes,
+    pattern_of,
+)
 from chesslang.parser.error_tokens import UNDECODED, UNREADABLE, unreadable_token
 from chesslang.parser.field_matcher import FieldMatcher, Spans
 from chesslang.parser.glr import RuleParser

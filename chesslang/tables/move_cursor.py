@@ -361,7 +361,7 @@ class MoveRowCursor:
     def _write_san(self, move: int) -> None:
         simple: SimpleMoves = self._san_texts
         has_reply: bool = self._has_rules and self.moves_left() > 1
-        start: int = simple.find(self._replay, move) if has_reply else NOT_SIMPLE
+        start: int = simple.find(self._replay, move, has_reply) if self._has_rules else NOT_SIMPLE
         if start == NOT_SIMPLE:
             text: str | None = simple.formatter.try_format(self._replay, move, has_reply)
             self.san.size = put(self.san.text, 0, text or "")

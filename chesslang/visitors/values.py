@@ -18,8 +18,9 @@ class GameVisitor(Visitor):
         self._answers: list[str] = []  # Of the whole script, which may arrive in several parts.
 
     def visit(self, game: PlayedGame) -> list[Output]:
-        self._answers = (self._answers if game.raw.continues else []) + game.answers
-        return super().visit(game)
+        if game.answers or self._answers:
+            self._answers = (self._answers if game.raw.continues else []) + game.answers
+        return self.visit_game(game) if game.is_valid() else []
 
     def visit_game(self, game: PlayedGame) -> list[Output]:
         return [self.value(game)]

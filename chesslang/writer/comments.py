@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import Final
 
 from chesslang.ir import Comment, Instruction
+from chesslang.raw import byte_mask
 
 # Programs wrap PGN at a width between the first and the last of these, and most at the second.
 _NARROWEST_WRAP: Final = 60
@@ -23,6 +24,7 @@ _WIDEST_LINES: Final = 255
 _LONGEST_TOKEN_START: Final = 500
 _SENTENCE_ENDS: Final = ".:!?"
 _SPACE: Final = ord(" ")
+_PADDING: Final = b"." * 64
 
 
 class CommentStyle:
@@ -97,13 +99,12 @@ class CommentStyle:
 
 def is_single_spaced(text: str) -> bool:
     """Return whether a text has no control character, and no two spaces in a row."""
-    previous: int = 0
-    code: int
-    for character in text:
-        code = ord(character)
-        if code < _SPACE or code + previous == 2 * _SPACE:
+    codes: bytes = text.encode("ascii", "replace") + _PADDING
+    start: int
+    for start in range(0, len(text), 63):  # Each block shares a character with the next.
+        spaces: int = byte_mask(codes, start, _SPACE, _SPACE)
+        if spaces & spaces << 1 or byte_mask(codes, start, 0, _SPACE - 1):
             return False
-        previous = code
     return True
 
 

@@ -143,7 +143,7 @@ class MovetextWriter:
                 self._write_number(position.fullmove_number * 2 + position.turn)
             move: int = line.moves[ply]
             has_reply: bool = game.has_rules and ply + 1 < len(line.moves)
-            start: int = moves.find(cursor, move) if has_reply else NOT_SIMPLE
+            start: int = moves.find(cursor, move, has_reply) if game.has_rules else NOT_SIMPLE
             if start == NOT_SIMPLE:
                 self.filler.add_word(moves.formatter.format(cursor, move, has_reply))
             else:

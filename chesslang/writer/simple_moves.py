@@ -42,10 +42,10 @@ class SimpleMoves:
         self._names_side: Final[bool] = formatter.generator.names_side
         self.texts: Final[bytearray] = bytearray(_SLOT_SIZE << 14)
 
-    def find(self, line: Line, move: int) -> int:
+    def find(self, line: Line, move: int, has_reply: bool) -> int:
         """Return where the text of a move starts in `texts`, or NOT_SIMPLE.
 
-        The move must be legal at the end of the line, and must not give mate.
+        The move must be legal at the end of the line. `has_reply` says that it cannot be mate.
         """
         position: Board = line.position
         if move >= FIRST_SPECIAL_MOVE or position.is_variant or position.is_invalid:
@@ -62,6 +62,8 @@ class SimpleMoves:
             side = position.turn  # With the target, it gives the origin.
         captured = captured if self._names_captured else min(captured, 1)
         gives_check: int = attacks_king(position, move)
+        if gives_check and not has_reply:
+            return NOT_SIMPLE
         slot: int = (
             side << 13 | captured << 10 | gives_check << 9 | role << 6 | target
         ) * _SLOT_SIZE

@@ -144,7 +144,7 @@ class VariationBuilder:
         line, first = branch.line, len(branch.line.moves)
         for printed, move in zip(fragment.moves, moves, strict=True):
             line.play(move)
-            line.token_indexes.append(self._add_token(printed.token))
+            line.set_token(self._add_token(printed.token))
             for nag in printed.nags:
                 line.annotate(nag)
         return PlacedFragment(
@@ -158,7 +158,7 @@ class VariationBuilder:
         line = parent.line.branch_at(index)
         for move in repeated:
             line.play(move)
-            line.token_indexes.append(parent.line.token_indexes[index])
+            line.set_token(parent.line.token_index(index))
         self.lines.append(line)
         return Branch(line, parent.first_ply + index, parent, parent.depth + 1)
 

@@ -103,6 +103,7 @@ class DfaLexer:
         self._token_rules: Final[TokenRules] = token_rules
         self._dfa: Final[LazyDfa] = LazyDfa(token_rules.dfa_regexes())
         self._rules: Final[list[TokenRule]] = rules
+        self._rule_bodies: Final[list[object]] = [rule.body for rule in rules]
         self._plain_tags: Final[dict[str, str]] = token_rules.plain_tags
         self._tag_escape: Final[int] = ord(token_rules.tag_escape[0])
         self._is_gap: Final[bytes] = bytes([*token_rules.single_character_gaps(NON_ASCII), False])
@@ -242,7 +243,7 @@ class DfaLexer:
         if mode == LEX_EVERYTHING:
             first = skip_space(text, first, last)
             last = skip_space_backward(text, first, last)
-            return new_comment(text[first:last], self._rules[dfa.outcome - 1].body)
+            return new_comment(text[first:last], self._rule_bodies[dfa.outcome - 1])
         comment = self._placeholder_comment
         if comment.opener != first - start or comment.closer != stop - last:
             comment = self._placeholder_comment = new_comment("", None)

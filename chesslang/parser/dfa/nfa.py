@@ -93,8 +93,13 @@ class Nfa:
             ((*parser.parse(regex), _Accept(index)), 0) for index, regex in enumerate(regexes)
         )
         sets = parser.character_sets.values()
-        self._literals: set[int | None] = {END_OF_TEXT, *(characters.only_code for characters in sets)}
-        self._classes: list[CharacterSet] = [characters for characters in sets if characters.only_code is None]
+        self._literals: set[int | None] = {
+            END_OF_TEXT,
+            *(characters.only_code for characters in sets),
+        }
+        self._classes: list[CharacterSet] = [
+            characters for characters in sets if characters.only_code is None
+        ]
         self._unrolled: dict[Repetition, RegexNodes] = {}
 
     def signature(self, code: int) -> object:

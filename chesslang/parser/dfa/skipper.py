@@ -38,6 +38,7 @@ _MAX_STATES: Final = 2_000
 _MOVE_ENDED: Final = 1
 _TOKEN_STARTS: Final = 2
 _STOP: Final = 4
+_ROW_MASK: Final = 0x7FFF_FFFF & -_ROW_SIZE
 
 
 class MovetextSkipper:
@@ -76,7 +77,7 @@ class MovetextSkipper:
             if transition & _STOP:
                 break
             token_start = position if transition & _TOKEN_STARTS else token_start
-            row = transition & -_ROW_SIZE
+            row = transition & _ROW_MASK
             position += 1
         self.reached = position
         return safe_end
