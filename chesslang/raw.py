@@ -14,7 +14,7 @@ An offset outside its buffer, or a span outside its source, raises IndexError.
 """
 
 from functools import cache
-from typing import Final
+from typing import Any, Final
 
 MAX_PACKED: Final = 7  # So many bytes fit in a machine word, with bits to spare.
 STEPS_SIZE: Final = 256 * 256  # Of a table for `follow_steps`.
@@ -120,6 +120,10 @@ def pack_word(codes: bytes, start: int) -> int:
         if codes[start + count - 1] <= ord(" "):
             return pack_codes(codes, start, start + count) | count << 8 * MAX_PACKED
     return 0
+
+
+def prefetch(items: list[Any], index: int) -> None:
+    """Have the processor start to load an item that will soon be read. Any index is allowed."""
 
 
 @cache

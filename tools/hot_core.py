@@ -85,6 +85,14 @@ MARKER = (
     "This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow."
 )
 
+# No object of their classes can lead back to itself, so the garbage collector need not track them.
+_MODULES_WITHOUT_CYCLES = [
+    "chesslang.ir",
+    "chesslang.parser.splitter",
+    "chesslang.parser.tokens",
+    "chesslang.rules.board",
+]
+
 _SUPPORT_MODULE = "_cython"  # Cython's own support code, compiled once for all modules.
 _RAW_MODULE = "chesslang.raw"
 
@@ -102,7 +110,14 @@ DIRECTIVES = {
     "emit_code_comments": False,
 }
 # Most of what the hot loops do is index strings and lists through small helpers.
-_COMPILER_FLAGS = ["-O2", "-g0", "-fno-plt", "-fpeel-loops", "--param=max-inline-insns-single=400"]
+_COMPILER_FLAGS = [
+    "-O2",
+    "-g0",
+    "-fno-plt",
+    "-fpeel-loops",
+    "--param=max-inline-insns-single=400",
+    "--param=builtin-expect-probability=99",
+]
 
 _C_TYPES = {"int": "Py_ssize_t", "bool": "bint", "float": "double", "memoryview": "int[::1]"}
 _BUILT_IN_TYPES = ("str", "bytes", "bytearray", "list", "dict", "tuple", "type")
@@ -347,6 +362,12 @@ class Module:
     def source(self) -> str:
         """Return the copy that Cython reads. It has no comments, and so no `# cython:` lines."""
         tree = ast.parse(ast.unparse(self._tree))
+        if self._name in _MODULES_WITHOUT_CYCLES:  # Cython ignores `no_gc` in a .pxd file.
+            classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
+            tree.body.insert(tree.body.index(classes[0]), ast.Import([ast.alias("cython")]))
+            for node in classes:
+                if node.name in self._native:
+                    node.decorator_list += [ast.Name("cython.no_gc"), ast.Name("cython.cclass")]
         return ast.unparse(_Inliner(self._values, self._linked).visit(tree))
 
     def declarations(self) -> str:

@@ -7,6 +7,7 @@ from cpython.bytearray cimport (
     PyByteArray_AS_STRING, PyByteArray_CheckExact, PyByteArray_GET_SIZE, PyByteArray_Resize,
 )
 from cpython.bytes cimport PyBytes_AS_STRING
+from cpython.list cimport PyList_GET_ITEM
 from libc.string cimport memchr, memcpy, memmove
 
 cdef extern from "Python.h":
@@ -52,7 +53,9 @@ cdef extern from *:
 
     #ifdef __GNUC__
     #define chesslang_trailing_zeros __builtin_ctzll
+    #define chesslang_prefetch __builtin_prefetch
     #else
+    #define chesslang_prefetch(address) ((void)0)
     static inline int chesslang_trailing_zeros(size_t mask) {
         int count = 0;
         while (!(mask >> count & 1)) count++;
@@ -62,6 +65,7 @@ cdef extern from *:
     """
     size_t _mask_16 "chesslang_mask_16" (const char* data, int low, int span)
     int _trailing_zeros "chesslang_trailing_zeros" (size_t mask)
+    void _prefetch "chesslang_prefetch" (void* address)
 
 
 cdef inline const char* _span_data(object source, Py_ssize_t start, Py_ssize_t end) except NULL:
@@ -256,3 +260,8 @@ cdef inline Py_ssize_t pack_word(bytes codes, Py_ssize_t start) except -1:
         return 0
     count = (_trailing_zeros(ends) >> 3) + 1
     return word & ((1ULL << 8 * count) - 1) | count << 56
+
+
+cdef inline void prefetch(list items, Py_ssize_t index) noexcept:
+    if items is not None and <size_t>index < <size_t>len(items):
+        _prefetch(PyList_GET_ITEM(items, index))

@@ -1,23 +1,25 @@
 """Turns a pending diagnostic into a complete one, with its cause, advice and excerpt.
 
-Explaining is slow, so this is done only for the problems that are shown.
+Explaining is slow, so this is done only for the problems that are shown. Most warnings need no
+explaining, so the modules for that are imported late.
 """
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from chesslang import ir
 from chesslang.codes import Code
 from chesslang.diagnostics import Diagnostic, Excerpt, Related, join_words, quoted, shorten
-from chesslang.explain.illegal_moves import explain_move
-from chesslang.explain.other_dialects import dialects_where_legal
-from chesslang.explain.syntax_errors import explain_syntax
 from chesslang.interpreter.problems import Message, PendingDiagnostic, turn_name
 from chesslang.interpreter.tree import Line, PlayedGame
 from chesslang.parser.error_tokens import UNREADABLE
 from chesslang.parser.tokens import TokenBuffer
 from chesslang.registry.dialect import Dialect
 from chesslang.registry.lookup import Registry
-from chesslang.repair.root_cause import find_root_cause
-from chesslang.repair.suggestions import MAX_SUGGESTION_LENGTH, MAX_SUGGESTIONS, suggest
-from chesslang.repair.text_changes import TextChange
+
+if TYPE_CHECKING:
+    from chesslang.repair.text_changes import TextChange
 
 _EXCERPT_MARGIN = 150
 # With these errors the piece and the square are plausible, so the move's text is not doubted.
@@ -42,6 +44,8 @@ def diagnose(
         suggestions = suggestions or _format_fixes(dialect, line_in_play, message, span.text())
         is_of_move = problem.is_error and problem.cause is None
         if is_of_move and game.has_rules and message.code not in _WITHOUT_ROOT_CAUSE:
+            from chesslang.repair.root_cause import find_root_cause
+
             root = find_root_cause(dialect, game, problem, line_in_play, suggestions)
             suggestions = root.suggestions
             is_here = bool(root.causes) and root.causes[0][0].span[0] == span.offsets()[0]
@@ -80,6 +84,13 @@ def _explain(
 ) -> tuple[Message, list[str]]:
     """Return a problem's message, and texts that could replace its token."""
     span, token = problem.span, problem.instruction
+    if problem.cause is not None and not isinstance(token, ir.ErrorToken | ir.MoveNumber):
+        return problem.cause, []
+    from chesslang.explain.illegal_moves import explain_move
+    from chesslang.explain.other_dialects import dialects_where_legal
+    from chesslang.explain.syntax_errors import explain_syntax
+    from chesslang.repair.suggestions import MAX_SUGGESTION_LENGTH, suggest
+
     if isinstance(token, ir.ErrorToken):
         message, suggestions = explain_syntax(registry, dialect, token, span, game, line)
         message.notes += tuple(
@@ -95,8 +106,6 @@ def _explain(
             message.label = f"move {line.position.fullmove_number} is due" if line else ""
             message.span = None
         return message, suggestions
-    if problem.cause is not None:
-        return problem.cause, []
     assert isinstance(token, ir.MovePattern) and line is not None
     message = explain_move(line, token, dialect.formatter)
     if message.code in _NEARLY_RIGHT or len(span.text()) > MAX_SUGGESTION_LENGTH:
@@ -108,6 +117,10 @@ def _explain(
 
 def _format_fixes(dialect: Dialect, line: Line, message: Message, written: str) -> list[str]:
     """Return the texts of the moves that a message offers, other than the one that is written."""
+    if not message.fixes:
+        return []
+    from chesslang.repair.suggestions import MAX_SUGGESTIONS
+
     moves = message.fixes[: MAX_SUGGESTIONS * 2]
     texts = dict.fromkeys(dialect.formatter.try_format(line, move) for move in moves)
     return [text for text in texts if text and text != written]

@@ -30,11 +30,12 @@ from chesslang.interpreter.problems import (
 from chesslang.interpreter.resolve import find_plain_move
 from chesslang.interpreter.script import doubtful_command, execute, leave_board
 from chesslang.interpreter.setup import infer_turn
-from chesslang.interpreter.tree import Line, PlayedGame
+from chesslang.interpreter.tree import NO_SUMMARY, Line, PlayedGame, summarize
 from chesslang.ir import (
     BLACK_WINS,
     CAPTURE,
     CHECK,
+    CHECKMATE,
     COMMENT,
     COUNT,
     ERROR,
@@ -65,9 +66,10 @@ from chesslang.ir import (
 from chesslang.limits import MAX_VARIATION_DEPTH
 from chesslang.parser.splitter import RawGame
 from chesslang.parser.tokens import SourceSpan, TokenBuffer
-from chesslang.rules.board import NO_MOVE, NULL_MOVE, Board
-from chesslang.rules.movegen import has_legal_move
-from chesslang.rules.pieces import WHITE
+from chesslang.raw import prefetch
+from chesslang.rules.board import FIRST_SPECIAL_MOVE, NO_MOVE, NULL_MOVE, Board
+from chesslang.rules.movegen import has_legal_move, is_checkmate
+from chesslang.rules.pieces import PAWN, WHITE
 from chesslang.rules.variants import start_position
 
 _NONE: Final = -1
@@ -80,9 +82,9 @@ class Interpreter:
 
     `script` is for board commands, and `needs_position` for a layout whose games must give one.
     Without `rules`, a move that names both its squares is played unchecked. With `annotations`,
-    lines keep those and, with `move_tokens` as well, the index of each move's token. With `steps`,
-    the game keeps a record of each instruction. With `partial`, an error cuts its line short
-    rather than failing the game. `variant` names the rules for games that have no tag for them.
+    lines keep those and each move's token or, `for_writing`, its summary. With `steps`, the game
+    keeps a record of each instruction. With `partial`, an error cuts its line short rather than
+    failing the game. `variant` names the rules for games that have no tag for them.
     """
 
     def __init__(
@@ -92,7 +94,7 @@ class Interpreter:
         needs_position: bool = False,
         rules: bool = True,
         annotations: bool = True,
-        move_tokens: bool = True,
+        for_writing: bool = False,
         steps: bool = False,
         partial: bool = False,
         variant: str = "",
@@ -101,7 +103,8 @@ class Interpreter:
         self._needs_position: Final[bool] = needs_position
         self._has_rules: Final[bool] = rules
         self._keeps_annotations: Final[bool] = annotations
-        self._keeps_move_tokens: Final[bool] = annotations and move_tokens
+        self._keeps_move_tokens: Final[bool] = annotations and not for_writing
+        self._keeps_summaries: Final[bool] = annotations and for_writing
         self._keeps_steps: Final[bool] = steps
         self._is_partial: Final[bool] = partial and not script
         self._default_variant: Final[str] = variant
@@ -197,6 +200,7 @@ class Interpreter:
         position, keeps_annotations = line.position, self._keeps_annotations
         is_counted: bool = self._count_span is not None
         while index < stop:
+            prefetch(instructions, index + 4)
             token = instructions[index]
             if type(token) is MovePattern:
                 pattern = token
@@ -204,13 +208,15 @@ class Interpreter:
                 if move == NO_MOVE or (is_counted and self._seen >= self._announced):
                     break
                 marks = pattern.marks
-                captured = position.captured_role(move) if marks else 0
+                captured = position.captured_role(move) if marks or self._keeps_summaries else 0
                 position.make(move)
                 line.moves.append(move)
                 if is_counted:
                     self._seen += 1
                 if self._keeps_move_tokens:
                     line.set_token(index - self._game.raw.first)
+                elif self._keeps_summaries:
+                    line.add_summary(_summary(pattern, move, captured, position))
                 if marks and marks != (CAPTURE if captured else 0) | (CHECK * position.in_check):
                     self._check_marks(marks, move, captured, SourceSpan(buffer, index))
             elif type(token) is MoveNumber:
@@ -434,6 +440,8 @@ class Interpreter:
         line.play(move)
         if self._keeps_move_tokens:
             line.set_token(span.index - game.raw.first)
+        elif self._keeps_summaries:
+            line.add_summary(NO_SUMMARY)
         if move == NULL_MOVE and not self._branches:
             cause = Message(
                 Code.NULL_MOVE, "there is a null move in the main line", "the turn passes"
@@ -444,7 +452,10 @@ class Interpreter:
             self._check_marks(pattern.marks, move, captured, span)
 
     def _check_marks(self, marks: int, move: int, captured: int, span: SourceSpan) -> None:
-        cause = find_false_marks(marks, move, captured, self._line.position)
+        position = self._line.position
+        if marks == CHECKMATE | (CAPTURE if captured else 0) and is_checkmate(position):
+            return
+        cause = find_false_marks(marks, move, captured, position)
         if cause is not None:
             self._report(
                 PendingDiagnostic(False, span, cause, None, self._line, len(self._line.moves) - 1)
@@ -569,6 +580,15 @@ class Interpreter:
         answer = execute(self._script_board, command)
         if answer:
             self._game.answers.append(answer)
+
+
+def _summary(pattern: MovePattern, move: int, captured: int, after: Board) -> int:
+    """Return the summary of a move, if the pattern that it was found by shows that it has one."""
+    if move >= FIRST_SPECIAL_MOVE or after.is_variant or after.is_invalid:
+        return NO_SUMMARY
+    if pattern.role != PAWN and not pattern.origin.is_everywhere:
+        return NO_SUMMARY
+    return summarize(pattern.role, captured, after.in_check)
 
 
 def _is_numbered_for_black(move: SourceSpan) -> bool:

@@ -20,6 +20,17 @@ from chesslang.rules.board import Board
 if TYPE_CHECKING:
     from chesslang.interpreter.problems import PendingDiagnostic, Step
 
+NO_SUMMARY: Final = 0
+
+
+def summarize(role: int, captured: int, gives_check: bool) -> int:
+    """Pack into one byte what a writer needs in order to write a move without the board.
+
+    Only a plain move in standard chess has a summary, and only if it is a pawn's or no other piece
+    of its role can go to its target.
+    """
+    return role | captured << 3 | gives_check << 6
+
 
 class Line:
     """A sequence of played moves: the main line of a game, or a variation.
@@ -36,10 +47,12 @@ class Line:
         # How many of the parent's moves come before this line.
         self.branch_ply: int = branch_ply
         # Each annotation in order, with the number of moves that come before it. The interpreter
-        # fills this list, and calls `set_token`, only when it is asked to.
+        # fills this list, and calls `set_token` or `add_summary`, only when it is asked to.
         self.annotations: Final[list[tuple[int, Comment | Nag | Line]]] = []
         # Three bytes for each move, which are quicker to store than an int in a list.
         self._token_indexes: bytearray | None = None
+        self._summaries: bytearray | None = None
+        self._summary_count: int = 0
         # How far the written move numbers are off, once that has been reported.
         self.number_offset: int = self.parent.number_offset if self.parent is not None else 0
         self._replayed: Board | None = None
@@ -63,6 +76,18 @@ class Line:
         """Return what `set_token` was given for the move that has `ply` moves before it."""
         assert self._token_indexes is not None
         return int.from_bytes(self._token_indexes[3 * ply : 3 * ply + 3])
+
+    def add_summary(self, summary: int) -> None:
+        """Keep the `summarize` of the last move, or NO_SUMMARY. Every move must get one."""
+        if self._summaries is None:
+            self._summaries = bytearray()
+        self._summary_count = put_byte(self._summaries, self._summary_count, summary)
+
+    def summary(self, ply: int) -> int:
+        """Return the summary of the move that has `ply` moves before it, or NO_SUMMARY."""
+        if self._summaries is None or ply >= self._summary_count:
+            return NO_SUMMARY
+        return self._summaries[ply]
 
     def restart(self, start: Board) -> None:
         """Give a line that has no moves yet another start position."""

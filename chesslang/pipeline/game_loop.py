@@ -112,7 +112,7 @@ class GameLoop:
         return self.settings.dialect.interpreter(
             rules=self._options.rules,
             annotations=self.visitor.needs_annotations,
-            move_tokens=self.visitor.needs_move_tokens,
+            for_writing=self.visitor.only_writes,
             steps=self._needs_steps,
             partial=self._options.partial,
             variant=self._options.variant,

@@ -18,7 +18,7 @@ class ConvertVisitor(Visitor):
     """Outputs the text of each game. `strip` names the kinds of annotation to leave out."""
 
     needs_annotations = True
-    needs_move_tokens = False
+    only_writes = True
 
     def __init__(
         self,

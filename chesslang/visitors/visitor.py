@@ -55,9 +55,9 @@ class Visitor:
     needs_tags = True
     """If False, a game from CSV or JSON gets only the tags that its play and its errors need."""
     needs_annotations = False
-    """Whether a game's lines keep their comments, NAGs and variations."""
-    needs_move_tokens = True
-    """Whether lines that keep their annotations also say which token each move came from."""
+    """Whether a game's lines keep their comments, NAGs, variations and each move's token."""
+    only_writes = False
+    """Whether it only writes the lines out, so that a summary can replace each move's token."""
     needs_comments = False
     """Whether it reads the comment tokens itself, without `needs_annotations`."""
     needs_steps = False
@@ -112,7 +112,7 @@ class WrappingVisitor(Visitor):
         self.inner = inner(context)
         self.needs_moves = self.inner.needs_moves
         self.needs_annotations = self.inner.needs_annotations
-        self.needs_move_tokens = self.inner.needs_move_tokens
+        self.only_writes = self.inner.only_writes
         self.needs_comments = self.inner.needs_comments
         self.needs_steps = self.inner.needs_steps
         self.needs_source = self.inner.needs_source

@@ -24,7 +24,6 @@ _WIDEST_LINES: Final = 255
 _LONGEST_TOKEN_START: Final = 500
 _SENTENCE_ENDS: Final = ".:!?"
 _SPACE: Final = ord(" ")
-_PADDING: Final = b"." * 64
 
 
 class CommentStyle:
@@ -99,11 +98,20 @@ class CommentStyle:
 
 def is_single_spaced(text: str) -> bool:
     """Return whether a text has no control character, and no two spaces in a row."""
-    codes: bytes = text.encode("ascii", "replace") + _PADDING
     start: int
-    for start in range(0, len(text), 63):  # Each block shares a character with the next.
-        spaces: int = byte_mask(codes, start, _SPACE, _SPACE)
-        if spaces & spaces << 1 or byte_mask(codes, start, 0, _SPACE - 1):
+    if len(text) < 64:
+        previous: int = 0
+        for start in range(len(text)):
+            code: int = ord(text[start])
+            if code < _SPACE or code + previous == 2 * _SPACE:
+                return False
+            previous = code
+        return True
+    codes: bytes = text.encode("ascii", "replace")
+    for start in range(0, len(codes), 63):  # Each block shares a character with the next.
+        block: int = min(start, len(codes) - 64)
+        spaces: int = byte_mask(codes, block, _SPACE, _SPACE)
+        if spaces & spaces << 1 or byte_mask(codes, block, 0, _SPACE - 1):
             return False
     return True
 

@@ -125,8 +125,8 @@ class MovetextWriter:
 
     def _write_line(self, game: GameTree, line: Line) -> None:
         moves: SimpleMoves = self._moves
-        cursor: Line = Line(line.start, line, 0)
-        position: Board = cursor.position
+        replay: Line | None = None  # It is brought up to date only when a move needs the board.
+        turn: int = _turn_of(line.start)
         needs_number: bool = True
         written: int = 0  # How many annotations have been written.
         due: int = _ply_of_annotation(line, 0)
@@ -139,16 +139,22 @@ class MovetextWriter:
                 due = _ply_of_annotation(line, written)
             if ply == len(line.moves):
                 break
-            if needs_number or position.turn == WHITE:
-                self._write_number(position.fullmove_number * 2 + position.turn)
+            if not game.has_rules:  # The sides need not take turns.
+                replay = _replay_to(replay, line, ply)
+                turn = _turn_of(replay.position)
+            if needs_number or turn & 1 == WHITE:
+                self._write_number(turn)
             move: int = line.moves[ply]
             has_reply: bool = game.has_rules and ply + 1 < len(line.moves)
-            start: int = moves.find(cursor, move, has_reply) if game.has_rules else NOT_SIMPLE
+            start: int = moves.find_by_summary(line.summary(ply), move, turn & 1, has_reply)
             if start == NOT_SIMPLE:
-                self.filler.add_word(moves.formatter.format(cursor, move, has_reply))
-            else:
+                replay = _replay_to(replay, line, ply)
+                start = moves.find(replay, move, has_reply) if game.has_rules else NOT_SIMPLE
+                if start == NOT_SIMPLE:
+                    self.filler.add_word(moves.formatter.format(replay, move, has_reply))
+            if start != NOT_SIMPLE:
                 self.filler.add_ascii_word(moves.texts, start, moves.end_of(start))
-            cursor.follow_parent(move)
+            turn += 1
             needs_number = self._numbers_every_move
 
     def _write_number(self, turn: int) -> None:
@@ -239,6 +245,19 @@ class MovetextWriter:
                 return
             filler.start_word()
             start = space + 1
+
+
+def _turn_of(position: Board) -> int:
+    return position.fullmove_number * 2 + position.turn
+
+
+def _replay_to(replay: Line | None, line: Line, ply: int) -> Line:
+    """Advance a replay of a line, or a new one, until `ply` moves have been played."""
+    if replay is None:
+        replay = Line(line.start, line, 0)
+    while replay.branch_ply < ply:
+        replay.follow_parent(line.moves[replay.branch_ply])
+    return replay
 
 
 def _ply_of_annotation(line: Line, index: int) -> int:

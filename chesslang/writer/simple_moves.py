@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from chesslang.interpreter.tree import Line
+from chesslang.interpreter.tree import NO_SUMMARY, Line, summarize
 from chesslang.ir import ANYWHERE, MovePattern
 from chesslang.raw import byte_mask, lowest_bit, put
 from chesslang.rules.attacks import ATTACK_BIT, ATTACKERS, ROLE_OF
@@ -52,24 +52,30 @@ class SimpleMoves:
             return NOT_SIMPLE
         origin, target = move & 63, move >> 6 & 63
         role: int = ROLE_OF[position.cells[origin]]
-        captured: int = ROLE_OF[position.cells[target]]
-        side: int = position.turn if self._names_side else 0
-        if role != PAWN:
-            if _has_rival(position, origin, target):
-                return NOT_SIMPLE
-        elif captured:
-            role = _LEFT_CAPTURE if target & 7 < origin & 7 else _RIGHT_CAPTURE
-            side = position.turn  # With the target, it gives the origin.
-        captured = captured if self._names_captured else min(captured, 1)
-        gives_check: int = attacks_king(position, move)
-        if gives_check and not has_reply:
+        if role != PAWN and _has_rival(position, origin, target):
             return NOT_SIMPLE
-        slot: int = (
-            side << 13 | captured << 10 | gives_check << 9 | role << 6 | target
-        ) * _SLOT_SIZE
+        summary = summarize(role, ROLE_OF[position.cells[target]], attacks_king(position, move))
+        slot: int = self._slot(summary, move, position.turn)
         if self.texts[slot] == 0:
             self._learn(slot, line, move)
-        return NOT_SIMPLE if self.texts[slot] == _NO_TEXT else slot + 1
+        return self.find_by_summary(summary, move, position.turn, has_reply)
+
+    def find_by_summary(self, summary: int, move: int, side: int, has_reply: bool) -> int:
+        """Do as `find` does, with no board. This knows only the texts that `find` has needed."""
+        if summary == NO_SUMMARY or (summary >> 6 and not has_reply):
+            return NOT_SIMPLE
+        slot: int = self._slot(summary, move, side)
+        return slot + 1 if 0 < self.texts[slot] < _NO_TEXT else NOT_SIMPLE
+
+    def _slot(self, summary: int, move: int, side: int) -> int:
+        """Return the offset of a move's slot. Moves that get the same text mostly share one."""
+        role, captured, target = summary & 7, summary >> 3 & 7, move >> 6 & 63
+        if role == PAWN and captured:  # The side is kept, since with the rest it gives the origin.
+            role = _LEFT_CAPTURE if target & 7 < move & 7 else _RIGHT_CAPTURE
+        elif not self._names_side:
+            side = WHITE
+        captured = captured if self._names_captured else min(captured, 1)
+        return (side << 13 | captured << 10 | summary >> 6 << 9 | role << 6 | target) * _SLOT_SIZE
 
     def end_of(self, start: int) -> int:
         """Return where the text that `find` has found ends."""

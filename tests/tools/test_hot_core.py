@@ -135,6 +135,7 @@ RAW = {
     "byte_mask": "cells: object, start: int, low: int, high: int",
     "lowest_bit": "number: int",
     "pack_word": "codes: bytes, start: int",
+    "prefetch": "items: list, index: int",
     "pack_codes": "codes: bytes, start: int, end: int",
 }
 INDEXING = """
@@ -228,6 +229,7 @@ def test_raw_functions_agree_with_their_c_twins_in_and_out_of_bounds(twins, name
         "cells": [bytes(63), bytes(range(60, 130)), bytearray(range(255, 180, -1))],
         "low": [-1, 0, 0, 65, 123, 200],
         "high": [0, 90, 123, 255, 255, 256],
+        "items": [[], [1, "a"]],
         "code": [-1, 0, ord("c"), 255, 256],
         "number": [0, 7, 10, -45, 2**63 - 1, -(2**63)],
     }
@@ -237,7 +239,7 @@ def test_raw_functions_agree_with_their_c_twins_in_and_out_of_bounds(twins, name
         plain, compiled = (outcome(getattr(twin, f"call_{name}"), *arguments) for twin in twins)
         assert compiled == plain, arguments
         failures += plain is IndexError
-    assert 0 < failures < 1_480 or name == "lowest_bit"
+    assert 0 < failures < 1_480 or name in ("lowest_bit", "prefetch")
 
 
 @pytest.mark.parametrize("index", [0, 2, 3, 10**9, -1, -3, -4])
