@@ -91,7 +91,7 @@ def follow_steps(codes: bytes, start: int, end: int, steps: bytearray, state: in
 def byte_mask(source: bytes | bytearray, start: int, low: int, high: int) -> int:
     """Return a bit for each of the 64 bytes at `start`, which is set if `low <= byte <= high`.
 
-    Compiled, the last bit is the sign. Use only `&`, `<<`, `- 1` and `lowest_bit` on the mask.
+    Compiled, the last bit is the sign. So the mask's bits are the same, but its value may differ.
     """
     _check_span(start, start + 64, len(source))
     _check_span(low, high, 255)

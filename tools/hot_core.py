@@ -54,6 +54,7 @@ COMPILED_MODULES = [
     "chesslang.io.line_ends",
     "chesslang.ir",
     "chesslang.model.lazy",
+    "chesslang.model.source_text",
     "chesslang.openings.table",
     "chesslang.parser.attributes",
     "chesslang.parser.comment_commands",
@@ -64,6 +65,7 @@ COMPILED_MODULES = [
     "chesslang.parser.glr",
     "chesslang.parser.splitter",
     "chesslang.parser.tokens",
+    "chesslang.query.tags",
     "chesslang.repair.hypothesis",
     "chesslang.repair.move_prior",
     "chesslang.repair.search",
@@ -88,6 +90,7 @@ MARKER = (
 # No object of their classes can lead back to itself, so the garbage collector need not track them.
 _MODULES_WITHOUT_CYCLES = [
     "chesslang.ir",
+    "chesslang.model.lazy",
     "chesslang.parser.splitter",
     "chesslang.parser.tokens",
     "chesslang.rules.board",

@@ -66,7 +66,7 @@ class Line:
     def set_token(self, index: int) -> None:
         """Say which token the last move was read from. The index counts from the game's first."""
         if self._token_indexes is None:
-            self._token_indexes = bytearray()
+            self._token_indexes = bytearray(3 * self._likely_length())
         at: int = 3 * (len(self.moves) - 1)
         at = put_byte(self._token_indexes, at, index >> 16)
         at = put_byte(self._token_indexes, at, index >> 8 & 255)
@@ -80,7 +80,7 @@ class Line:
     def add_summary(self, summary: int) -> None:
         """Keep the `summarize` of the last move, or NO_SUMMARY. Every move must get one."""
         if self._summaries is None:
-            self._summaries = bytearray()
+            self._summaries = bytearray(self._likely_length())
         self._summary_count = put_byte(self._summaries, self._summary_count, summary)
 
     def summary(self, ply: int) -> int:
@@ -88,6 +88,9 @@ class Line:
         if self._summaries is None or ply >= self._summary_count:
             return NO_SUMMARY
         return self._summaries[ply]
+
+    def _likely_length(self) -> int:
+        return 128 if self.parent is None else 16
 
     def restart(self, start: Board) -> None:
         """Give a line that has no moves yet another start position."""

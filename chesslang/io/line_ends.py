@@ -10,33 +10,33 @@ from __future__ import annotations
 
 from typing import Final
 
-from chesslang.raw import find_code, put_byte, put_span, text_of
+from chesslang.raw import find_code, put_span, text_of
 
 _FEED: Final = ord("\n")
 _RETURN: Final = ord("\r")
 
 
-def normalize_line_ends(text: str) -> tuple[str, int, bool]:
-    """Turn every line end into a line feed.
+def normalize_line_ends(text: str, data: bytes) -> tuple[str, int, bool]:
+    """Turn every line end into a line feed. `data` is the text in UTF-8, with any surrogates.
 
     Return the text, the number of its line ends, and whether any was a carriage return alone.
     """
-    data: bytes = text.encode("utf-8", "surrogatepass")
     size: int = len(data)
-    stop: int = find_code(data, _RETURN, 0, size)
-    if stop == size:
+    if find_code(data, _RETURN, 0, size) == size:
         return text, _count_feeds(data), False
     buffer: bytearray = bytearray(size)
-    start: int = 0
+    count: int = 0
     at: int = 0
-    lone_returns: int = 0
-    while stop < size:
-        at, start = put_span(buffer, at, data, start, stop), stop + 1
-        if start == size or data[start] != _FEED:
-            at, lone_returns = put_byte(buffer, at, _FEED), lone_returns + 1
-        stop = find_code(data, _RETURN, start, size)
-    at = put_span(buffer, at, data, start, size)
-    return text_of(buffer, at), _count_feeds(data) + lone_returns, lone_returns > 0
+    start: int = 0  # What lies before this has been copied.
+    feed: int = find_code(data, _FEED, 0, size)
+    while feed < size:
+        if feed > 0 and data[feed - 1] == _RETURN:
+            at, start = put_span(buffer, at, data, start, feed - 1), feed
+        count, feed = count + 1, find_code(data, _FEED, feed + 1, size)
+    text = text_of(buffer, put_span(buffer, at, data, start, size))
+    if "\r" in text:
+        return text.replace("\r", "\n"), count + text.count("\r"), True
+    return text, count, False
 
 
 def _count_feeds(data: bytes) -> int:

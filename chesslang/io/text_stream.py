@@ -16,6 +16,7 @@ from chesslang.io.line_ends import normalize_line_ends
 BYTE_ORDER_MARK = "\ufeff"
 
 CHUNK_SIZE = 1 << 16
+_SURROGATE_START = 0xED  # In UTF-8. Some Korean letters start with this byte too.
 LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -34,7 +35,12 @@ class TextChunk:
 
     def __init__(self, original: str) -> None:
         self.original = original
-        self.normalized, self.line_count, self._has_lone_returns = normalize_line_ends(original)
+        data = original.encode("utf-8", "surrogatepass")
+        self.normalized, self.line_count, self._has_lone_returns = normalize_line_ends(
+            original, data
+        )
+        self.is_clean = 0 not in data and _SURROGATE_START not in data
+        """True if it is sure to hold no NUL, and no byte that could not be decoded."""
         self._last = (0, 0)  # The last offset that was asked for, in both texts.
 
     def original_offset(self, offset: int) -> int:

@@ -7,6 +7,7 @@ it. A change that cannot take effect raises ChesslangError, so that none is lost
 
 from collections.abc import Iterable
 from contextlib import suppress
+from copy import copy
 
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, NotationError, quoted
@@ -180,9 +181,9 @@ def _replay(game: Game, original: Game) -> None:
         play_moves(tree, game)
     except ChesslangError as error:
         # A program may hold such a game, so the error waits until it is written or its end is read.
-        view.failure = error
+        view.failure = copy(error)
         del stored["position"], stored["status"]
-        game._link(view, 0)
+        game._view, game._index = view, 0
         return
     position, status = view.position(0), view.status(0)
     _check_ending(game, original, position, status)

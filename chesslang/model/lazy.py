@@ -8,6 +8,8 @@ by its constructor has all its fields, and no view.
 Storing a field gives a value a dict, which costs more than making the value. So a value may also
 have a *code*, by which a field is first looked for in a table that all values share.
 
+The garbage collector does not follow the link to a view, so no view may lead back to its value.
+
 This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
 
@@ -50,10 +52,10 @@ class LazyField:
         return result
 
 
-def lazy_value(value_class: type[Lazy], view: object, index: int, code: int = 0) -> Any:
+def lazy_value(value_class: type[Lazy], view: object, index: int) -> Any:
     """Make a value that is the `index`th of a view."""
     value: Lazy = value_class.__new__(value_class)
-    value._view, value._index, value._code = view, index, code
+    value._view, value._index, value._code = view, index, 0
     return value
 
 
@@ -62,7 +64,9 @@ def lazy_values(value_class: type[Lazy], view: object, codes: list[int]) -> tupl
     values: list[Any] = [None] * len(codes)
     index: int
     for index in range(len(codes)):
-        values[index] = lazy_value(value_class, view, index, codes[index])
+        value: Lazy = value_class.__new__(value_class)
+        value._view, value._index, value._code = view, index, codes[index]
+        values[index] = value
     return tuple(values)
 
 

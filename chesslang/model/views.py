@@ -6,14 +6,15 @@ that field, and takes the value's index in the view.
 
 from __future__ import annotations
 
+from copy import copy
 from functools import cached_property
 
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError
-from chesslang.interpreter.tree import GameTree, Line, PlayedGame
+from chesslang.interpreter.tree import GameTree, Line
 from chesslang.model import values  # It imports this module too, so only functions may use it.
 from chesslang.model.lazy import lazy_value, lazy_values
-from chesslang.parser.tokens import TokenBuffer
+from chesslang.model.source_text import SourceText
 from chesslang.registry.dialect import DEFAULT_DIALECT, Dialect, built_in_dialect, fen_writer
 from chesslang.rules.board import (
     FIRST_SPECIAL_MOVE,
@@ -208,37 +209,14 @@ class LineView(MovesView):
         return self._line.annotations_by_ply()
 
 
-class SourceText:
-    """One game's part of a token buffer, so that keeping a game does not keep its neighbours."""
-
-    def __init__(self, game: PlayedGame) -> None:
-        raw, buffer = game.raw, game.raw.buffer
-        self._offset = raw.begin
-        self._starts = buffer.starts[raw.first : raw.last]
-        self._ends = buffer.ends[raw.first : raw.last]
-        self._text = buffer.text[raw.begin : raw.end]
-        self._source_map = buffer.source_map
-        self._corner = (1, 1) if self._source_map else buffer.line_and_column(raw.begin)
-
-    def token_text(self, index: int) -> str:
-        return self._text[self._starts[index] - self._offset : self._ends[index] - self._offset]
-
-    def line_and_column(self, index: int) -> tuple[int, int]:
-        start = self._starts[index]
-        if self._source_map:
-            return self._source_map(start)
-        return self._buffer.line_and_column(start - self._offset)
-
-    @cached_property
-    def _buffer(self) -> TokenBuffer:
-        return TokenBuffer(self._text, 0, *self._corner)
-
-
 class GameView:
     """A game tree, with the dialect whose layout reads its comments, and perhaps its source."""
 
     failure: ChesslangError | None = None
-    """Why the tree is unfinished, if a program gave the game a move that cannot be played."""
+    """Why the tree is unfinished, if a program gave the game a move that cannot be played.
+
+    Only copies are raised, since a traceback would lead from this view back to its game.
+    """
 
     def __init__(
         self,
@@ -270,7 +248,7 @@ class GameView:
 
     def position(self, _: int) -> values.Position:
         if self.failure:
-            raise self.failure
+            raise copy(self.failure)
         tree, position = self.tree, final_position(self.tree)
         if tree.symbols:
             return position
@@ -282,26 +260,27 @@ class GameView:
 
     def status(self, _: int) -> str | None:
         if self.failure:
-            raise self.failure
+            raise copy(self.failure)
         line = self.tree.main_line
         return game_status(line.position, line.start, line.moves) if self.tree.has_rules else None
 
 
 def make_game(view: GameView, file: str, number: int = 1, line: int = 1) -> values.Game:
     """Return the value for a game tree, which must not change afterwards."""
-    tree = view.tree
+    tree, tags = view.tree, view.tree.tags
     game: values.Game = lazy_value(values.Game, view, 0)
-    vars(game).update(
-        file=file,
-        number=number,
-        line=line,
-        dialect=view.source_dialect.name,
-        tags=tree.tags.copy(),
-        operations=tree.operations,
-        answers=(),
-        _checked_tags=tree.tags,
-        _comment_columns=tree.comment_columns(),
-    )
+    stored = {
+        "file": file,
+        "number": number,
+        "line": line,
+        "dialect": view.source_dialect.name,
+        "tags": tags.copy(),
+        "operations": tree.operations,
+        "answers": (),
+        "_checked_tags": tags,
+        "_comment_columns": tree.comment_columns(),
+    }
+    object.__setattr__(game, "__dict__", stored)  # This is twice as fast as updating it.
     return game
 
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 from typing import Any, Final, NamedTuple
 
 from chesslang.interpreter.tree import GameTree, Line
+from chesslang.raw import byte_mask
+from chesslang.rules.attacks import EMPTY
 from chesslang.rules.board import Board
 from chesslang.rules.movegen import legal_en_passant
 
@@ -16,6 +18,8 @@ OPENING_TAG: Final = "Opening"
 # The tags that hold the parts of a name, from the most general to the most particular.
 NAME_TAGS: Final = (OPENING_TAG, "Variation", "SubVariation")
 REPLACED_TAGS: Final = frozenset([name.lower() for name in (ECO_TAG, *NAME_TAGS)])
+
+_FILTER_SIZE: Final = 131_071  # A prime.
 
 
 class Opening(NamedTuple):
@@ -29,8 +33,11 @@ class OpeningTable:
     """Openings by position. A position is its pieces, turn, castling and en passant rights."""
 
     def __init__(self, openings: dict[bytes, dict[int, Opening]] | None = None) -> None:
-        # By the cells first, since those alone rule out nearly every position of a game.
-        self._openings: Final[dict[bytes, dict[int, Opening]]] = openings or {}
+        self._openings: Final[dict[bytes, dict[int, Opening]]] = openings or {}  # By cells first.
+        # A Bloom filter with one hash, which rules out most positions without a look-up.
+        self._filter: Final[bytearray] = bytearray(_FILTER_SIZE)
+        for cells in self._openings:
+            self._filter[_hash_of(Board(cells))] = 1
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OpeningTable, (self._openings,)
@@ -38,19 +45,22 @@ class OpeningTable:
     def add(self, position: Board, opening: Opening) -> None:
         """Name a position. A later name replaces an earlier one."""
         self._openings.setdefault(bytes(position.cells), {})[_state_of(position)] = opening
+        self._filter[_hash_of(position)] = 1
 
     def find(self, line: Line) -> Opening | None:
         """Return the name of the last position of a line that has one."""
         position: Board = line.start.copy()
-        last: Any = self._name_of(position)
+        candidates: list[Board] = [line.start]
         move: int
         for move in line.moves:
             position.make(move)
-            opening: Any = self._name_of(position)
-            if opening is not None:
-                last = opening
-        found: Opening | None = last
-        return found
+            if self._filter[_hash_of(position)]:
+                candidates.append(position.copy())
+        for position in reversed(candidates):
+            by_state: dict[int, Opening] = self._openings.get(bytes(position.cells), {})
+            if _state_of(position) in by_state:
+                return by_state[_state_of(position)]
+        return None
 
     def set_tags(self, game: GameTree) -> None:
         """Replace the tags that name a game's opening. A game that has no name keeps its own."""
@@ -70,9 +80,10 @@ class OpeningTable:
             tags[OPENING_TAG] = opening.name
         game.tags = tags
 
-    def _name_of(self, position: Board) -> Opening | None:
-        by_state: dict[int, Opening] | None = self._openings.get(bytes(position.cells))
-        return None if by_state is None else by_state.get(_state_of(position))
+
+def _hash_of(position: Board) -> int:
+    """Hash the empty squares."""
+    return byte_mask(position.cells, 0, EMPTY, EMPTY) % _FILTER_SIZE
 
 
 def _state_of(position: Board) -> int:

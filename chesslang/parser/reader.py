@@ -161,22 +161,22 @@ class _Stream:
         self._continues = False  # The last raw game that was released is not finished.
         self._is_in_game = False  # That raw game was no stray text.
         self._seeks_foreign_bytes = not start.warned_of_bytes
+        self._is_clean = True  # All the chunks so far have been.
         self._lacks_result_above = False
         self._game_per_line: bool | None = None  # None until the first game has shown it.
 
     def read(self, texts: Iterator[str]) -> Iterator[list[RawGame]]:
-        # With every token made in full, a larger buffer would not stay in the processor's cache.
-        chunk_size = CHUNK_SIZE // 2 if self._mode == LEX_EVERYTHING else CHUNK_SIZE
-        chunks = normalize_chunks(self._strip_byte_order_mark(texts), chunk_size)
+        chunks = normalize_chunks(self._strip_byte_order_mark(texts), CHUNK_SIZE)
         pending, new_characters = [self._text], 0
         for chunk in chunks:
             if chunk is not None:
                 pending.append(chunk.normalized)
                 new_characters += len(chunk.normalized)
                 self._last_line += chunk.line_count
+                self._is_clean &= chunk.is_clean
                 if self._original is not None:
                     self._original.add(chunk)
-                is_trickling = len(chunk.normalized) < chunk_size // 2
+                is_trickling = len(chunk.normalized) < CHUNK_SIZE // 2
                 if new_characters < _characters_to_wait_for(len(self._text), is_trickling):
                     continue
             self._text = "".join(pending)
@@ -190,7 +190,7 @@ class _Stream:
             pending, new_characters = [self._text], 0
 
     def read_text(self, text: str) -> list[RawGame]:
-        self._text = text
+        self._text, self._is_clean = text, False
         return self._release(self._take_complete_games(True))
 
     def _strip_byte_order_mark(self, texts: Iterator[str]) -> Iterator[str]:
@@ -312,7 +312,7 @@ class _Stream:
         self._game_count = number_games(games, self._game_count, goes_on)
         self._is_in_game = games[-1].number > 0
         self._reader.read_forfeits(games)
-        if self._seeks_foreign_bytes:
+        if self._seeks_foreign_bytes and not self._is_clean:
             self._seeks_foreign_bytes = not warn_of_foreign_bytes(games)
         self._at_top, self._continues = False, games[-1].is_open
         if not self._is_script:

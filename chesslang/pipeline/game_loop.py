@@ -63,7 +63,9 @@ class GameLoop:
         # If workers share a file, only the one with its first part may warn that it is prose.
         self._prose_checks = _PROSE_CHECKS if offset.line == 1 else 0
         reader = self.settings.dialect.reader
-        return reader.read_games(chunks, offset, self.visitor.needs_source, self.lex_mode)
+        for games in reader.read_games(chunks, offset, self.visitor.needs_source, self.lex_mode):
+            size = len(games) if self._prose_checks else self.visitor.batch_size or len(games)
+            yield from (games[start : start + size] for start in range(0, len(games), size))
 
     def process(self, raw_games: list[RawGame]) -> list[Output]:
         """Return the visitor's outputs for some raw games, with the diagnostics between them."""

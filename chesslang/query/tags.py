@@ -1,14 +1,30 @@
-"""Reads a game's tags for queries and tables, if need be before any move is played."""
+"""Reads a game's tags for queries and tables, if need be before any move is played.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
-from chesslang import ir
 from chesslang.diagnostics import quoted
 from chesslang.grammar.catalog import default_layout
 from chesslang.grammar.expression import find_rule
 from chesslang.grammar.samples import sample_text
+from chesslang.grammar.tags import KnownTags
 from chesslang.interpreter.tree import GameTree
+from chesslang.ir import (
+    BLACK_WINS,
+    COMMENT,
+    DRAWN,
+    NO_RESULT,
+    PUNCTUATION,
+    UNFINISHED,
+    WHITE_WINS,
+    Operation,
+    Result,
+)
 from chesslang.parser.splitter import RawGame
 from chesslang.query.time_control import speed_of
 from chesslang.registry.dialect import Dialect
@@ -21,7 +37,7 @@ MAX_TAG_NAMES = 1_000
 """How many names of tags are remembered, for the advice on a name that no game has."""
 
 _UNKNOWN = "?. \t"  # A value that has no other characters is unknown.
-_DECIDED = (ir.WHITE_WINS, ir.BLACK_WINS, ir.DRAWN)
+_DECIDED = (WHITE_WINS, BLACK_WINS, DRAWN)
 
 
 def unless_unknown(value: str) -> str | None:
@@ -31,26 +47,19 @@ def unless_unknown(value: str) -> str | None:
 
 def known_value(tags: Mapping[str, str], name: str) -> str | None:
     """Return the value of a tag, whatever the case of its name, or None if it is unknown."""
-    value = tags.get(name)
-    if value is None:
-        lowered = name.lower()
-        value = next((tags[other] for other in tags if other.lower() == lowered), "")
-    return unless_unknown(value)
+    value: str | None = tags.get(name)
+    return unless_unknown(_in_any_case(tags, name) if value is None else value)
+
+
+def _in_any_case(tags: Mapping[str, str], name: str) -> str:
+    for other in tags:
+        if len(other) == len(name) and other.lower() == name.lower():
+            return tags[other]
+    return ""
 
 
 def known_values(tags: Mapping[str, str], names: Iterable[str]) -> list[str | None]:
-    """Do as `known_value` does for several names, which is quicker if some tags are missing."""
-    values: list[str | None] = []
-    by_lower_case: dict[str, str] | None = None
-    for name in names:
-        value = tags.get(name)
-        if value is None:
-            by_lower_case = by_lower_case or dict(
-                zip(map(str.lower, tags), tags.values(), strict=True)
-            )
-            value = by_lower_case.get(name.lower(), "")
-        values.append(value.strip() if value.strip(_UNKNOWN) else None)
-    return values
+    return [known_value(tags, name) for name in names]
 
 
 def known_speed(tags: Mapping[str, str]) -> str | None:
@@ -78,14 +87,15 @@ class TagReader:
     """
 
     def __init__(self, dialect: Dialect) -> None:
-        self._has_operations = "operation" in dialect.grammar.layout_names
-        self._known = dialect.grammar.tags
-        self._result_tag = self._known.names.get("result_tag", "")
+        self._has_operations: bool = "operation" in dialect.grammar.layout_names
+        self._known: KnownTags = dialect.grammar.tags
+        self._result_tag: str = self._known.names.get("result_tag", "")
 
     def value(self, game: RawGame | GameTree, name: str) -> str | None:
         """Return one tag's value, where possible without reading the others."""
         if isinstance(game, RawGame) and not self._has_operations and name != self._result_tag:
-            written = game.tag(name)
+            raw: RawGame = game
+            written: str = raw.tag(name)
             if written:
                 return unless_unknown(written)
         return known_value(self.tags(game), name)
@@ -113,17 +123,17 @@ class TagReader:
 
 def _written_operations(raw: RawGame) -> dict[str, str]:
     tokens = raw.buffer.instructions[raw.first : raw.last]
-    return {token.name: token.value for token in tokens if isinstance(token, ir.Operation)}
+    return {token.name: token.value for token in tokens if isinstance(token, Operation)}
 
 
 def _written_result(raw: RawGame) -> str:
     """Find the result after a game's moves. Of several in a row, the first counts."""
-    outcome = ir.NO_RESULT
+    outcome = NO_RESULT
     for index in reversed(range(raw.first, raw.last) if raw.has_result else ()):
         token = raw.buffer.instructions[index]
-        if isinstance(token, ir.Result):
+        if isinstance(token, Result):
             outcome = token.outcome
-        elif outcome and token.kind not in (ir.COMMENT, ir.PUNCTUATION):
+        elif outcome and token.kind not in (COMMENT, PUNCTUATION):
             break
     return outcome
 
@@ -131,5 +141,5 @@ def _written_result(raw: RawGame) -> str:
 @cache
 def _result_text(outcome: str) -> str | None:
     """Spell a result as PGN does."""
-    rule = find_rule(default_layout(), outcome) if outcome in (*_DECIDED, ir.UNFINISHED) else None
+    rule = find_rule(default_layout(), outcome) if outcome in (*_DECIDED, UNFINISHED) else None
     return sample_text(rule) if rule else None

@@ -110,6 +110,8 @@ class Variant:
 
     def lacks_winning_material(self, position: Board) -> bool:
         """Return whether the pieces that are left make it impossible for either side to win."""
+        if PIECES[WHITE][PAWN] in position.cells or PIECES[BLACK][PAWN] in position.cells:
+            return False  # As in nearly every game.
         squares = squares_without_kings(position)
         roles = [ROLE_OF[position.cells[square]] for square in squares]
         return roles == [KNIGHT] or (set(roles) <= {BISHOP} and len(square_colours(squares)) <= 1)

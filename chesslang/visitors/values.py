@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from chesslang.interpreter.tree import PlayedGame
+from chesslang.model.source_text import SourceText
 from chesslang.model.values import Game
-from chesslang.model.views import GameView, SourceText, make_game
+from chesslang.model.views import GameView, make_game
 from chesslang.visitors.visitor import Output, Visitor, VisitorContext
 
 
@@ -12,6 +13,7 @@ class GameVisitor(Visitor):
     """Outputs each valid game as a `Game`."""
 
     needs_annotations = True
+    batch_size = 20  # More would be enough new objects to set off the garbage collector.
 
     def __init__(self, context: VisitorContext) -> None:
         super().__init__(context)
@@ -27,7 +29,7 @@ class GameVisitor(Visitor):
 
     def value(self, game: PlayedGame) -> Game:
         context = self.context
-        source = SourceText(game)
+        source = SourceText(game.raw)
         view = GameView(game.detached(), context.dialect, source, context.always_en_passant)
         value = make_game(view, context.file, game.raw.number, game.line_number())
         if self._answers:

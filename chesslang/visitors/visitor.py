@@ -66,6 +66,8 @@ class Visitor:
     """Whether `RawGame.source()` gives the game's text as it was saved."""
     needs_plain_text = False
     """Whether CSV, JSON and Parquet are refused, because the visitor edits its input's text."""
+    batch_size = 0
+    """The most games whose outputs are made before any is handed on, or 0 for no limit."""
 
     def __init__(self, context: VisitorContext) -> None:
         self.context = context
@@ -113,6 +115,7 @@ class WrappingVisitor(Visitor):
         self.needs_moves = self.inner.needs_moves
         self.needs_annotations = self.inner.needs_annotations
         self.only_writes = self.inner.only_writes
+        self.batch_size = self.inner.batch_size
         self.needs_comments = self.inner.needs_comments
         self.needs_steps = self.inner.needs_steps
         self.needs_source = self.inner.needs_source

@@ -26,7 +26,7 @@ def test_one_module_uses_the_private_parts(use, module):
 
 
 def test_the_lalr_table_keeps_its_conflicts():
-    productions = [("start", ["sum"]), ("sum", ["sum", "PLUS", "sum"]), ("sum", ["ONE"])]
+    productions = [("start", ("sum",)), ("sum", ("sum", "PLUS", "sum")), ("sum", ("ONE",))]
     rows, state = lalr_table(productions, "start"), 0
     for symbol in ("sum", "PLUS", "sum"):
         state = rows[state].shifts[symbol]

@@ -63,15 +63,17 @@ class MovetextSkipper:
         row: int = _ROW_SIZE
         token_start: int = position
         safe_end: int = position
-        while position < end and position - token_start <= MAX_TOKEN_CHARACTERS:
+        table: memoryview = self._table
+        end = min(end, position + MAX_TOKEN_CHARACTERS)  # So no token that is skipped is too long.
+        while position < end:
             code: int = codes[position]
-            transition: int = self._table[row + code]
+            transition: int = table[row + code]
             if transition == row:  # As in the text of a comment.
                 position = skip_marked(codes, position + 1, end, self._loops, row)
                 continue
             if transition == 0:
                 transition = self._build_transition(row // _ROW_SIZE, code)
-                self._table[row + code] = transition
+                table[row + code] = transition
                 self._loops[row + code] = 1 if transition == row else 0
             safe_end = token_start if transition & _MOVE_ENDED else safe_end
             if transition & _STOP:
