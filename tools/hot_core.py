@@ -79,6 +79,7 @@ COMPILED_MODULES = [
     "chesslang.writer.frames",
     "chesslang.writer.letter_rows",
     "chesslang.writer.move_formatter",
+    "chesslang.writer.move_text_generator",
     "chesslang.writer.movetext",
     "chesslang.writer.simple_moves",
 ]

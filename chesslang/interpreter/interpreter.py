@@ -27,7 +27,7 @@ from chesslang.interpreter.problems import (
     unsupported_variant,
     wrong_count,
 )
-from chesslang.interpreter.resolve import find_plain_move
+from chesslang.interpreter.resolve import find_plain_move, resolve
 from chesslang.interpreter.script import doubtful_command, execute, leave_board
 from chesslang.interpreter.setup import infer_turn
 from chesslang.interpreter.tree import NO_SUMMARY, Line, PlayedGame, summarize
@@ -430,9 +430,8 @@ class Interpreter:
             return
         if game.placement_only and not game.main_line.moves:
             line.restart(infer_turn(line.start, pattern, _is_numbered_for_black(span)))
-        self._lookahead = self._lookahead or Lookahead(game.raw)
         ply: int = len(line.moves)
-        move, cause = choose_move(line, pattern, self._has_rules, self._lookahead, span.index)
+        move, cause = self._choose_move(pattern, span.index)
         if move == NO_MOVE:
             self._report(PendingDiagnostic(True, span, cause, pattern, line, ply))
             return
@@ -450,6 +449,13 @@ class Interpreter:
             self._report(PendingDiagnostic(False, span, cause, None, line, ply))
         elif pattern.marks and self._has_rules:
             self._check_marks(pattern.marks, move, captured, span)
+
+    def _choose_move(self, pattern: MovePattern, index: int) -> tuple[int, Message | None]:
+        moves: list[int] = resolve(self._line, pattern) if self._has_rules else []
+        if len(moves) == 1:
+            return moves[0], None
+        self._lookahead = self._lookahead or Lookahead(self._game.raw)
+        return choose_move(self._line, pattern, self._has_rules, self._lookahead, index)
 
     def _check_marks(self, marks: int, move: int, captured: int, span: SourceSpan) -> None:
         position = self._line.position

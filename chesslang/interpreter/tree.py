@@ -67,10 +67,11 @@ class Line:
         """Say which token the last move was read from. The index counts from the game's first."""
         if self._token_indexes is None:
             self._token_indexes = bytearray(3 * self._likely_length())
+        indexes: bytearray = self._token_indexes
         at: int = 3 * (len(self.moves) - 1)
-        at = put_byte(self._token_indexes, at, index >> 16)
-        at = put_byte(self._token_indexes, at, index >> 8 & 255)
-        put_byte(self._token_indexes, at, index & 255)
+        if at == len(indexes):
+            indexes.extend(bytes(at))
+        indexes[at], indexes[at + 1], indexes[at + 2] = index >> 16, index >> 8 & 255, index & 255
 
     def token_index(self, ply: int) -> int:
         """Return what `set_token` was given for the move that has `ply` moves before it."""

@@ -2,15 +2,19 @@
 
 The facts of a move are the attributes that are true of it, as a set of bits. `Expansion` finds the
 texts that state only facts, and this module ranks them.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Final
 
-from chesslang import ir
 from chesslang.grammar import vocabulary
 from chesslang.grammar.grammar import Grammar
+from chesslang.ir import Command, Instruction
 from chesslang.rules.board import (
     CASTLING_FLAG,
     EN_PASSANT_FLAG,
@@ -21,7 +25,7 @@ from chesslang.rules.board import (
     promotion_of,
 )
 from chesslang.rules.pieces import NO_SQUARE, ROLE_NAMES, SQUARE_NAMES, WHITE
-from chesslang.writer.expansion import SYMBOL, Expansion, bits
+from chesslang.writer.expansion import SYMBOL, Bits, Expansion, bits
 
 _SQUARE_SCOPES: Final = ("origin", "target", "captured")
 _COLOURS: Final = list(vocabulary.COLOURS)
@@ -48,15 +52,17 @@ class MoveTextGenerator:
     """Generates the texts of one grammar's moves or commands. It never looks at a board."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self.name = grammar.name
-        self._expansion = Expansion(grammar.statement)
-        self._shortest = "write_shortest" in grammar.statement_names
+        self.name: str = grammar.name
+        self._expansion: Expansion = Expansion(grammar.statement)
+        self._shortest: bool = "write_shortest" in grammar.statement_names
         used = self._expansion.used_attributes
-        self.marks_check = used & bits([""], ["check", "checkmate"]) != 0
-        self.names_captured = used & bits(["captured"], vocabulary.ROLES) != 0
-        self.names_side = used & _SIDES != 0
-        self._needs_no_origin = lru_cache(None)(self._try_without_origin)
-        self._ranked = lru_cache(4_096)(self._rank)
+        self.marks_check: bool = used & bits([""], ["check", "checkmate"]) != 0
+        self.names_captured: bool = used & bits(["captured"], vocabulary.ROLES) != 0
+        self.names_side: bool = used & _SIDES != 0
+        self._needs_no_origin: Callable[[Bits, int, int], bool] = lru_cache(None)(
+            self._try_without_origin
+        )
+        self._ranked: Callable[[Bits, Bits], list[str]] = lru_cache(4_096)(self._rank)
 
     def move_texts(
         self, move: int, role: int, captured: int, side: int, check: int, target: int
@@ -85,7 +91,7 @@ class MoveTextGenerator:
         facts = kind | _target_facts(target, side, captured) | _home_facts("target", target, role)
         return "".join(self._true_texts(facts)[:1])
 
-    def _try_without_origin(self, kind: int, side: int, captured: int) -> bool:
+    def _try_without_origin(self, kind: Bits, side: int, captured: int) -> bool:
         """Return whether the best text for a kind of move says nothing of where it starts."""
         facts = kind | _target_facts(_TRIAL_TARGET, side, captured)
         origins = (_square_facts("origin", square, side) for square in range(0, 64, 9))
@@ -94,21 +100,19 @@ class MoveTextGenerator:
             for origin in origins
         )
 
-    def command_text(
-        self, command: ir.Command, read: Callable[[str], ir.Instruction]
-    ) -> str | None:
+    def command_text(self, command: Command, read: Callable[[str], Instruction]) -> str | None:
         """Return the best text that `read` takes for a command, or None if there is none."""
         facts = bits([""], [command.action])
         for scope, square in (("origin", command.origin), ("target", command.target)):
             facts |= 0 if square == NO_SQUARE else _square_facts(scope, square, WHITE)
         texts = (text.replace(SYMBOL, command.symbol) for text in self._true_texts(facts))
-        return next((text for text in texts if isinstance(read(text), ir.Command)), None)
+        return next((text for text in texts if isinstance(read(text), Command)), None)
 
-    def _true_texts(self, facts: int, required: int = 0) -> list[str]:
+    def _true_texts(self, facts: Bits, required: Bits = 0) -> list[str]:
         """Return the texts that state nothing but facts, and all the `required` ones."""
         return self._ranked(facts & self._expansion.used_attributes, required)
 
-    def _rank(self, facts: int, required: int) -> list[str]:
+    def _rank(self, facts: Bits, required: Bits) -> list[str]:
         """Sort the true texts, best first.
 
         Castling is written as such. Next, a text should have as many marks as it can, name its
@@ -133,7 +137,7 @@ class MoveTextGenerator:
 @lru_cache(4_096)
 def _kind_facts(
     role: int, captured: int, side: int, check: int, promotion: int, en_passant: int, wing: int
-) -> int:
+) -> Bits:
     """Return the facts of a move that do not depend on its squares."""
     words = ["capture" if captured else "no_capture", *["check", "checkmate"][:check]]
     words += ["en_passant"] if en_passant else []
@@ -145,17 +149,17 @@ def _kind_facts(
     return facts
 
 
-def _target_facts(square: int, side: int, captured: int) -> int:
+def _target_facts(square: int, side: int, captured: int) -> Bits:
     of_captured = _square_facts("captured", square, side) if captured else 0
     return _square_facts("target", square, side) | of_captured
 
 
-def _home_facts(scope: str, square: int, role: int) -> int:
+def _home_facts(scope: str, square: int, role: int) -> Bits:
     return _HOME[scope] * (vocabulary.HOME_FILES[role] >> (square & 7) & 1)
 
 
 @lru_cache(3 * 64 * 2)
-def _square_facts(scope: str, square: int, side: int) -> int:
+def _square_facts(scope: str, square: int, side: int) -> Bits:
     files = [word for word, mask in vocabulary.FILES.items() if mask >> (square & 7) & 1]
     ranks = [word for word, rows in vocabulary.RANKS.items() if rows[side] >> (square >> 3) & 1]
     return bits([scope], files + ranks)

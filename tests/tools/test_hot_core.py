@@ -1,5 +1,6 @@
 """The Cython converter: its rules, its declarations, and what the code that it compiles does."""
 
+import gc
 import importlib
 import importlib.util
 import shutil
@@ -12,6 +13,9 @@ from textwrap import dedent
 import pytest
 
 from chesslang import raw
+from chesslang.build import build_kind
+from chesslang.ir import Comment
+from chesslang.rules.board import Board
 
 setuptools = pytest.importorskip("setuptools")
 
@@ -257,3 +261,8 @@ def test_compiled_code_checks_none_and_divides_as_python_does(twins):
     assert outcome(compiled.size_of, None) is AttributeError
     assert compiled.divide(-7, 2) == plain.divide(-7, 2)
     assert outcome(compiled.divide, 1, 0) is ZeroDivisionError
+
+
+@pytest.mark.skipif(build_kind() != "compiled", reason="Python tracks every instance")
+def test_the_garbage_collector_does_not_track_objects_that_have_no_cycles():
+    assert not gc.is_tracked(Comment("x")) and not gc.is_tracked(Board())

@@ -5,6 +5,7 @@ import random
 import pytest
 
 import chesslang
+from chesslang.writer.comments import is_single_spaced
 
 FULL = "This line of the comment is as long as the lines that programs write"
 
@@ -69,3 +70,11 @@ def test_wrapping_keeps_the_words_and_the_width(seed):
     (variation,) = first.variations
     found = [*first.comments, *variation.comments, *variation.moves[0].comments]
     assert [comment.split() for comment in found] == [comment.split() for comment in comments]
+
+
+@pytest.mark.parametrize("length", [2, 63, 64, 65, 127, 200])
+def test_a_double_space_or_a_control_character_is_found_anywhere(length):
+    assert is_single_spaced(("é " * length)[:length])
+    for flaw in ("  ", "\tx"):
+        for at in range(length - 1):
+            assert not is_single_spaced("x" * at + flaw + "é" * (length - at - 2))

@@ -6,6 +6,7 @@ import pytest
 
 from chesslang.registry.dialect import built_in_dialect
 
+SET_UP = [f"4k3/4p3/8/8/8/8/P1PPP3/4K2R w {rest}" for rest in ("K - 0 1", "- - 7 1", "")]
 TAGS = {
     "White": ["Ann", 'A \\"B\\" \\\\', "a\tb", "Réti", ""],
     "white": ["lower"],
@@ -13,7 +14,8 @@ TAGS = {
     "result": ["loss"],
     "Variant": ["standard", "From Position", "Chess960", "Atomic"],
     "SetUp": ["0", "1"],
-    "FEN": ["", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"],
+    "FEN": ["", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", *SET_UP],
+    "fen": SET_UP,
     "Zed": ["\udcff"],
 }
 MOVETEXTS = [
@@ -29,7 +31,7 @@ MOVETEXTS = [
 @pytest.mark.parametrize("name", ["pgn", "russian"])
 def test_frames_change_nothing(name):
     rng, exporter = random.Random(1), built_in_dialect(name).exporter
-    for _ in range(150):
+    for _ in range(300):
         names = rng.sample(sorted(TAGS), rng.randint(1, 3))
         header = "".join(f'[{tag} "{rng.choice(TAGS[tag])}"]\n' for tag in names)
         (game,) = built_in_dialect("pgn").play_games([f"{header}\n{rng.choice(MOVETEXTS)}"])

@@ -121,6 +121,14 @@ def test_both_lexers_give_the_same_tokens_for_scrambled_text(dialect):
     assert ir.ERROR in kinds and len(kinds) > 1
 
 
+@pytest.mark.parametrize("word", ["exd6", "e8", "12", "12.", "1", "O-O", "0", "$1", "+", "(=)"])
+def test_a_known_word_is_read_again_when_what_follows_could_belong_to_it(word):
+    followers = ["Nf3", "e4", "e.p.", "ep", "(e.p.)", "(Q)", "Q", "...", ".", "- 0", "- O", "♘f3"]
+    for gap in " \n":
+        text = " ".join(f"{word}{gap}{follower}" for follower in followers * 2)
+        assert_same_tokens("pgn", f"{word}{gap}Nf3 {text} {word}{gap}")
+
+
 def test_a_token_is_not_taken_for_a_recent_one_like_it():
     words = [
         "Nf3",
