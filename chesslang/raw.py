@@ -1,4 +1,4 @@
-"""Byte operations for the compiled modules, which build and search text without making objects.
+"""Byte operations for the compiled modules, which work on text and boards without making objects.
 
 This file is what runs when nothing is compiled. Compiled modules get the inline C functions of
 tools/raw.pxd instead. Both check every offset, and tests/tools/ holds them to the same results.

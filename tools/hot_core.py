@@ -31,6 +31,8 @@ Rules that you must keep in mind, because compiled code behaves differently
     9. A class cannot be subclassed from outside the package, nor pickled without `__reduce__`.
     10. A private function, method or field is invisible to Python, unless the package uses it in
         a way that needs Python. Test through the public names.
+    11. The garbage collector does not see the fields of the classes in `_MODULES_WITHOUT_CYCLES`.
+        A reference cycle through one of them is never freed.
 
 What is not made native, and so runs little faster than Python
     A function with a decorator, `*args`, `**kwargs` or keyword-only arguments; one that holds
@@ -114,6 +116,7 @@ DIRECTIVES = {
     "emit_code_comments": False,
 }
 # Most of what the hot loops do is index strings and lists through small helpers.
+# By default GCC takes the code after a long run of error checks for rarely used.
 _COMPILER_FLAGS = [
     "-O2",
     "-g0",

@@ -1,8 +1,12 @@
 """Tokenizes long texts with the lazy DFA, and makes the commonest tokens without a parse tree.
 
-Moves, numbers and other short tokens repeat, so their instructions come from a cache. Tags and
-comments seldom repeat, so theirs are made straight from the DFA's captures. Any token that is
-unusual, or that the DFA cannot decide, goes to `TokenRules`, as it does in the regex lexer.
+Moves, numbers and other short tokens repeat, so their instructions come from a cache. A *word* is
+such a token together with the space after it. For a word that has been seen before, the DFA runs
+only on the text that follows, to make sure that it does not lengthen the token, as `e.p.` would.
+
+Tags and comments seldom repeat, so their instructions are made straight from the DFA's captures.
+Any token that is unusual, or that the DFA cannot decide, goes to `TokenRules`, as it does in the
+regex lexer.
 
 This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
