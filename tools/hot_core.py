@@ -64,6 +64,7 @@ COMPILED_MODULES = [
     "chesslang.parser.dfa.lazy_dfa",
     "chesslang.parser.dfa.nfa",
     "chesslang.parser.dfa.skipper",
+    "chesslang.parser.field_matcher",
     "chesslang.parser.glr",
     "chesslang.parser.splitter",
     "chesslang.parser.tokens",

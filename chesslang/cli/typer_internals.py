@@ -2,7 +2,7 @@
 
 From version 0.29, Typer checks each value with pydantic, whose import takes as long as all of ours.
 Most values need no such check: a missing one, a text, a listed choice, or digits in range. They are
-accepted here. Any other value goes to Typer, which so writes every error message.
+accepted here. Any other value goes to Typer, so Typer still writes every error message.
 
 This hooks into `process_value`, the method that converts one parameter's value. If a later Typer
 has no such method, the hook is never called, and commands only start more slowly.
@@ -49,12 +49,15 @@ def _process_value(parameter: Any, annotation: Any, context: object, value: Any)
 
 
 def _plain_value(annotation: Any, value: Any) -> Any:
-    """Convert a value to the type of an annotation, or return _UNSURE."""
+    """Convert a value to the type of an annotation, or return _UNSURE.
+
+    Of an option's settings, this knows only `min` and `max`. One with a `parser` must not be a `str`.
+    """
     kind, info = get_args(annotation)[:2] if get_origin(annotation) is Annotated else (None, None)
     if get_origin(kind) in (Union, UnionType):
         kind = get_args(kind)[0]  # The other is None.
     if kind == list[str] and isinstance(value, tuple | list | None):
-        return list(value or ())
+        return list(value or ())  # Typer later turns an empty list into None.
     if value is None or (kind in (str, bool) and type(value) is kind):
         return value
     if get_origin(kind) is Literal and value in get_args(kind):

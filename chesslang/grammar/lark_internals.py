@@ -120,7 +120,8 @@ def lalr_table(productions: Sequence[Production], start: str) -> list[LalrRow]:
 
     A symbol that is the head of no production is a terminal.
     """
-    return prebuilt((tuple(productions), start), lambda: _build_lalr_table(productions, start))
+    key = (lark.__version__, tuple(productions), start)
+    return prebuilt(key, lambda: _build_lalr_table(productions, start))
 
 
 def _build_lalr_table(productions: Sequence[Production], start: str) -> list[LalrRow]:

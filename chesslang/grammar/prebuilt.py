@@ -27,7 +27,7 @@ def prebuilt(key: Hashable, build: Callable[[], _Value]) -> _Value:
 
 
 def record(work: Callable[[], object]) -> bytes:
-    """Do some work, and return the contents for the file `PREBUILT` with all that it asked for."""
+    """Run `work`, and return a pickle of every table that it asked for, to save as `PREBUILT`."""
     _recordings.append({})
     try:
         work()

@@ -26,8 +26,9 @@ NO_SUMMARY: Final = 0
 def summarize(role: int, captured: int, gives_check: bool) -> int:
     """Pack into one byte what a writer needs in order to write a move without the board.
 
-    Only a plain move in standard chess has a summary, and only if it is a pawn's or no other piece
-    of its role can go to its target.
+    Bits 0-2 are the moving role, 3-5 the captured role, and 6 is set for a check. A move has a
+    summary only if it is a plain move in standard chess, and is known to be the only one of its
+    role to its target, as `Nf3` shows and `Ng1f3` does not. A pawn's move need not be the only one.
     """
     return role | captured << 3 | gives_check << 6
 
@@ -49,9 +50,9 @@ class Line:
         # Each annotation in order, with the number of moves that come before it. The interpreter
         # fills this list, and calls `set_token` or `add_summary`, only when it is asked to.
         self.annotations: Final[list[tuple[int, Comment | Nag | Line]]] = []
-        # Three bytes for each move, which are quicker to store than an int in a list.
-        self._token_indexes: bytearray | None = None
-        self._summaries: bytearray | None = None
+        # Bytes are quicker to store than ints in a list.
+        self._token_indexes: bytearray | None = None  # Three for each move.
+        self._summaries: bytearray | None = None  # One for each move.
         self._summary_count: int = 0
         # How far the written move numbers are off, once that has been reported.
         self.number_offset: int = self.parent.number_offset if self.parent is not None else 0
@@ -79,7 +80,7 @@ class Line:
         return int.from_bytes(self._token_indexes[3 * ply : 3 * ply + 3])
 
     def add_summary(self, summary: int) -> None:
-        """Keep the `summarize` of the last move, or NO_SUMMARY. Every move must get one."""
+        """Keep the last move's summary, or NO_SUMMARY. Call this after every move."""
         if self._summaries is None:
             self._summaries = bytearray(self._likely_length())
         self._summary_count = put_byte(self._summaries, self._summary_count, summary)
@@ -136,9 +137,10 @@ class Line:
         """
         position: Board | None = self._replayed
         index: int
+        ply = max(0, min(ply, len(self.moves)))
         if position is None or ply < self._replayed_moves:
             position, self._replayed_moves = self.start.copy(), 0
-        for index in range(self._replayed_moves, min(ply, len(self.moves))):
+        for index in range(self._replayed_moves, ply):
             position.make(self.moves[index])
         self._replayed, self._replayed_moves = position, ply
         return position.copy()
@@ -150,8 +152,8 @@ class Line:
     def follow_parent(self, move: int) -> None:
         """Advance an empty branch by its parent's next move.
 
-        This is the cheapest way to replay a line for those who need its history. `start` is left
-        behind, so only `position` and `history` may be used afterwards.
+        This is the cheapest way to replay a line for those who need its history. `start` is not
+        updated, so only `position` and `history` may be used afterwards.
         """
         self.position.make(move)
         self.branch_ply += 1

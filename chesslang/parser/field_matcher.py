@@ -1,4 +1,9 @@
-"""Finds the fields of a token, such as a tag's name and value, with one regex and no parser."""
+"""Finds the fields of a token, such as a tag's name and value, with one regex and no parser.
+
+This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
+"""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Callable
@@ -25,8 +30,10 @@ class FieldMatcher:
             fields[name] = rule_name
             return name
 
-        self._regex = re.compile(regexes.ordered_regex(rule, "(?!)", group_name))
-        self._groups = [(group, fields[name]) for name, group in self._regex.groupindex.items()]
+        self._regex: re.Pattern[str] = re.compile(regexes.ordered_regex(rule, "(?!)", group_name))
+        self._groups: list[tuple[int, str]] = [
+            (group, fields[name]) for name, group in self._regex.groupindex.items()
+        ]
 
     def spans(self, text: str) -> Spans | None:
         """Return the fields of a text, or None if the rule does not match all of it."""

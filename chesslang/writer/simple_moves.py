@@ -1,11 +1,12 @@
 """Writes the commonest moves from a flat table, without resolving their texts on the board.
 
-A *simple* text is the best one for a plain move, and says only which role goes to which square, as
-`Nf3` does. It identifies its move unless a second such piece attacks that square. A pawn's text is
-simple if it gives the pawn's file, as `e4` and `exd5` do, and then no second pawn can fit it.
+A *simple* text is the notation's preferred text for a plain move (see `rules.board`), and says only
+which kind of piece goes to which square, as `Nf3` does. It identifies its move unless a second such
+piece attacks that square. A pawn's text is simple if it gives the pawn's file, as `e4` and `exd5`
+do, and then no second pawn can fit it.
 
-The texts lie side by side in one buffer. As strings they would be scattered through memory, and
-waiting for them took longer than all the rest of writing a move.
+The texts lie side by side in one buffer. As strings they would be scattered through memory, and the
+cache misses would take longer than all the rest of writing a move.
 
 This module is compiled with Cython. See tools/hot_core.py for the rules that it must follow.
 """
@@ -25,10 +26,11 @@ from chesslang.writer.move_formatter import MoveFormatter
 
 NOT_SIMPLE: Final = -1
 
-# A slot's first byte is the length of its text, which follows. It is 0 until the slot is needed.
+# A slot's first byte is the length of its text, which follows. The length is 0 until the slot is
+# first used, and _NO_TEXT if its moves have no simple text.
 _SLOT_SIZE: Final = 8
 _NO_TEXT: Final = 255
-# Pawns that capture towards the a-file and towards the h-file count as two more roles.
+# Pawns that capture towards the a-file and towards the h-file take the two unused role numbers.
 _LEFT_CAPTURE: Final = 0
 _RIGHT_CAPTURE: Final = 7
 
@@ -45,7 +47,8 @@ class SimpleMoves:
     def find(self, line: Line, move: int, has_reply: bool) -> int:
         """Return where the text of a move starts in `texts`, or NOT_SIMPLE.
 
-        The move must be legal at the end of the line. `has_reply` says that it cannot be mate.
+        The move must be legal at the end of the line. `has_reply` says that a legal move follows
+        it, so that it is not mate.
         """
         position: Board = line.position
         if move >= FIRST_SPECIAL_MOVE or position.is_variant or position.is_invalid:
@@ -61,21 +64,23 @@ class SimpleMoves:
         return self.find_by_summary(summary, move, position.turn, has_reply)
 
     def find_by_summary(self, summary: int, move: int, side: int, has_reply: bool) -> int:
-        """Do as `find` does, with no board. This knows only the texts that `find` has needed."""
-        if summary == NO_SUMMARY or (summary >> 6 and not has_reply):
+        """Do as `find` does, with no board. This knows only the texts that `find` has stored."""
+        may_be_mate: bool = summary >> 6 != 0 and not has_reply
+        if summary == NO_SUMMARY or may_be_mate:
             return NOT_SIMPLE
         slot: int = self._slot(summary, move, side)
         return slot + 1 if 0 < self.texts[slot] < _NO_TEXT else NOT_SIMPLE
 
     def _slot(self, summary: int, move: int, side: int) -> int:
-        """Return the offset of a move's slot. Moves that get the same text mostly share one."""
+        """Return the offset of a move's slot. Moves that share a slot have the same best text."""
         role, captured, target = summary & 7, summary >> 3 & 7, move >> 6 & 63
         if role == PAWN and captured:  # The side is kept, since with the rest it gives the origin.
             role = _LEFT_CAPTURE if target & 7 < move & 7 else _RIGHT_CAPTURE
         elif not self._names_side:
             side = WHITE
         captured = captured if self._names_captured else min(captured, 1)
-        return (side << 13 | captured << 10 | summary >> 6 << 9 | role << 6 | target) * _SLOT_SIZE
+        gives_check: int = summary >> 6
+        return (side << 13 | captured << 10 | gives_check << 9 | role << 6 | target) * _SLOT_SIZE
 
     def end_of(self, start: int) -> int:
         """Return where the text that `find` has found ends."""

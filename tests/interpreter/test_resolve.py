@@ -123,3 +123,11 @@ CASTLES = "k7/8/8/8/8/8/8/4K2R w K -"
 )
 def test_candidates(fen: str, pattern: MovePattern, expected: str) -> None:
     assert sorted(map(uci, resolve(Line(position_from(fen)), pattern))) == expected.split()
+
+
+def test_asking_past_the_end_of_a_line_does_not_spoil_a_later_position():
+    line = Line(STANDARD_START)
+    line.play(move_named(line.position, "e2e4"))
+    assert line.position_at(2).cells == line.position.cells
+    line.play(move_named(line.position, "e7e5"))
+    assert line.position_at(2).cells == line.position.cells

@@ -4,7 +4,9 @@ Moves, numbers and other short tokens repeat, so their instructions come from a 
 such a token together with the space after it. For a word that has been seen before, the DFA runs
 only on the text that follows, to make sure that it does not lengthen the token, as `e.p.` would.
 
-Tags and comments seldom repeat, so their instructions are made straight from the DFA's captures.
+Tags and comments seldom repeat, so their instructions are made straight from the DFA's captures,
+which are the groups of its regexes. A *gap* is text that is skipped between tokens.
+
 Any token that is unusual, or that the DFA cannot decide, goes to `TokenRules`, as it does in the
 regex lexer.
 
@@ -58,7 +60,8 @@ _CACHE_SIZE: Final = 1 << 14
 _TAG_CACHE_SIZE: Final = 1_021  # A prime.
 _SCRATCH_SIZE: Final = 4_096
 
-_QUESTION_MARK: Final = ord("?")  # Its code is NON_ASCII in a text that is not all ASCII.
+# The lexer reads codes, which are one byte for each character. See `ascii_codes`.
+_QUESTION_MARK: Final = ord("?")  # It too is stored as NON_ASCII, if the text is not all ASCII.
 # No code is above NON_ASCII, which is 127, so adding 1 to each sets the top bit of that one alone.
 _LOW_BITS: Final = 0x01_0101_0101_0101
 _TOP_BITS: Final = 0x80_8080_8080_8080
@@ -112,6 +115,7 @@ class DfaLexer:
         self._tag_escape: Final[int] = ord(token_rules.tag_escape[0])
         self._is_gap: Final[bytes] = bytes([*token_rules.single_character_gaps(NON_ASCII), False])
         are_moves = [False] + [rule.is_statement for rule in rules]
+        # The index of the regex for moves, which is past the end if no rule is for them.
         self._move_outcome: Final[int] = [*are_moves, True].index(True)
         # The instructions of short tokens, by their text and the DFA's outcome.
         self._tokens: Final[PackedCache] = PackedCache()
@@ -171,7 +175,7 @@ class DfaLexer:
                 count, position = count + 1, after_space
                 continue
             stop = position
-            # The game splitter must see two moves of a game to know that it has left move one.
+            # Skip only after two moves, so that the splitter takes a later `1.` for a new game.
             if moves > 1 and position >= skipper_reached:
                 stop = self._skipper.skip(codes, position, end)
                 skipper_reached, token = self._skipper.reached, self._placeholder_move
@@ -205,7 +209,7 @@ class DfaLexer:
         return position
 
     def _learn_word(self, word: int, start: int, space: int, instruction: Instruction) -> None:
-        """Remember a token that a space follows, unless it depended on other text."""
+        """Remember a token that a space follows, unless it needed a lookaround or is not ASCII."""
         dfa = self._dfa
         if instruction.kind < OPERATION and not dfa.flags and self._is_gap[dfa.codes[space]]:
             state: int = dfa.state_after(start, space + 1)
@@ -220,7 +224,7 @@ class DfaLexer:
         if self._tokens.number(key) == outcome:
             return self._tokens.instructions[_slot_of(key)]
         instruction = self._lower(outcome, start, stop, end)
-        if not (key + _LOW_BITS) & _TOP_BITS:  # NON_ASCII does not tell one text from another.
+        if not (key + _LOW_BITS) & _TOP_BITS:  # Texts that are not ASCII could share a key.
             self._tokens.store(key, outcome, instruction)
         return instruction
 
