@@ -51,7 +51,7 @@ def _process_value(parameter: Any, annotation: Any, context: object, value: Any)
 def _plain_value(annotation: Any, value: Any) -> Any:
     """Convert a value to the type of an annotation, or return _UNSURE.
 
-    Of an option's settings, this knows only `min` and `max`. One with a `parser` must not be a `str`.
+    Of an option's settings, this knows only `min` and `max`. It would ignore a `parser`.
     """
     kind, info = get_args(annotation)[:2] if get_origin(annotation) is Annotated else (None, None)
     if get_origin(kind) in (Union, UnionType):

@@ -1,14 +1,14 @@
 import random
 
 import pytest
-from oracle import position_from, random_game, uci
+from oracle import move_named, position_from, random_game, uci
 
 from chesslang.interpreter.resolve import find_plain_move, identifies, resolve
 from chesslang.interpreter.setup import position_from_placement
 from chesslang.interpreter.tree import Line
 from chesslang.ir import ANYWHERE, CAPTURE, MovePattern, Region
 from chesslang.rules.attacks import ROLE_OF
-from chesslang.rules.board import NO_MOVE, Board, origin_of, promotion_of, target_of
+from chesslang.rules.board import NO_MOVE, STANDARD_START, Board, origin_of, promotion_of, target_of
 from chesslang.rules.movegen import legal_moves
 from chesslang.rules.pieces import (
     BISHOP,
