@@ -12,7 +12,7 @@ from copy import copy
 from chesslang import ir
 from chesslang.diagnostics import ChesslangError, NotationError, quoted
 from chesslang.grammar.variant_names import canonical_variant
-from chesslang.model.lazy import copy_with
+from chesslang.model.lazy import copy_with, link
 from chesslang.model.readings import read_comments, with_clock, with_score
 from chesslang.model.replaying import (
     checked_comments,
@@ -183,7 +183,7 @@ def _replay(game: Game, original: Game) -> None:
         # A program may hold such a game, so the error waits until it is written or its end is read.
         view.failure = copy(error)
         del stored["position"], stored["status"]
-        game._view, game._index = view, 0
+        link(game, view, 0)
         return
     position, status = view.position(0), view.status(0)
     _check_ending(game, original, position, status)

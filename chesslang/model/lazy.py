@@ -23,7 +23,7 @@ class Lazy:
     """The base class of a lazy value."""
 
     def __init__(self) -> None:
-        """Declare the fields. `lazy_value` sets them, without the cost of this call."""
+        """Declare the fields. `link` sets them, without the cost of this call."""
         self._view: Any = None
         self._index: int = 0
         self._code: int = 0
@@ -55,8 +55,13 @@ class LazyField:
 def lazy_value(value_class: type[Lazy], view: object, index: int) -> Any:
     """Make a value that is the `index`th of a view."""
     value: Lazy = value_class.__new__(value_class)
-    value._view, value._index, value._code = view, index, 0
+    link(value, view, index)
     return value
+
+
+def link(value: Lazy, view: object, index: int, code: int = 0) -> None:
+    """Have a view compute the fields that a value lacks."""
+    value._view, value._index, value._code = view, index, code
 
 
 def lazy_values(value_class: type[Lazy], view: object, codes: list[int]) -> tuple[Any, ...]:
@@ -65,7 +70,7 @@ def lazy_values(value_class: type[Lazy], view: object, codes: list[int]) -> tupl
     index: int
     for index in range(len(codes)):
         value: Lazy = value_class.__new__(value_class)
-        value._view, value._index, value._code = view, index, codes[index]
+        link(value, view, index, codes[index])
         values[index] = value
     return tuple(values)
 

@@ -112,7 +112,7 @@ def _computed_by(view_class: type, **tables: list[Any]) -> Callable[[_Class], _C
         refuse = value_class.__setattr__
 
         def set_attribute(value: object, name: str, new: object) -> None:
-            # The dataclass is frozen, but the uncompiled `lazy_value` must set these.
+            # The dataclass is frozen, but the uncompiled `link` must set these.
             is_link = name in ("_view", "_index", "_code")
             (object.__setattr__ if is_link else refuse)(value, name, new)
 

@@ -269,18 +269,17 @@ def make_game(view: GameView, file: str, number: int = 1, line: int = 1) -> valu
     """Return the value for a game tree, which must not change afterwards."""
     tree, tags = view.tree, view.tree.tags
     game: values.Game = lazy_value(values.Game, view, 0)
-    stored = {
-        "file": file,
-        "number": number,
-        "line": line,
-        "dialect": view.source_dialect.name,
-        "tags": tags.copy(),
-        "operations": tree.operations,
-        "answers": (),
-        "_checked_tags": tags,
-        "_comment_columns": tree.comment_columns(),
-    }
-    object.__setattr__(game, "__dict__", stored)  # This is twice as fast as updating it.
+    vars(game).update(
+        file=file,
+        number=number,
+        line=line,
+        dialect=view.source_dialect.name,
+        tags=tags.copy(),
+        operations=tree.operations,
+        answers=(),
+        _checked_tags=tags,
+        _comment_columns=tree.comment_columns(),
+    )
     return game
 
 
