@@ -1,33 +1,25 @@
-"""Chooses the one move that a pattern means, where the interpreter's fast loop cannot.
+"""Chooses between the legal moves that fit an ambiguous pattern.
 
 In a notation that asks for it, such as descriptive notation, an ambiguous move is settled first by
 its mark of check and then by the moves that follow it.
 """
 
 from chesslang.codes import Code
-from chesslang.interpreter.checks import misnamed_piece
 from chesslang.interpreter.lookahead import Lookahead, matches_check_mark
 from chesslang.interpreter.problems import Message, ambiguity, describe_move
-from chesslang.interpreter.resolve import resolve
 from chesslang.interpreter.tree import Line
-from chesslang.interpreter.unchecked import unchecked_move
 from chesslang.ir import MovePattern
 from chesslang.rules.board import NO_MOVE, origin_of
 
 
-def choose_move(
-    line: Line, pattern: MovePattern, has_rules: bool, lookahead: Lookahead, index: int
+def disambiguate(
+    line: Line, pattern: MovePattern, moves: list[int], lookahead: Lookahead, index: int
 ) -> tuple[int, Message | None]:
-    """Return the move for the pattern at a token's index, and any warning about it.
+    """Return the one of `moves` that the pattern at a token's index means, and any warning.
 
-    If there is no single move, return NO_MOVE, with the error if that is known already.
+    If nothing decides between them, return NO_MOVE with the error.
     """
     position = line.position
-    if not has_rules and (move := unchecked_move(position, pattern)) != NO_MOVE:
-        return move, misnamed_piece(position, pattern, move)
-    moves = resolve(line, pattern)
-    if len(moves) < 2 or not pattern.lookahead:
-        return moves[0] if len(moves) == 1 else NO_MOVE, None
     preferred = [move for move in moves if matches_check_mark(position, pattern, move)]
     if len(preferred) == 1:
         return preferred[0], None

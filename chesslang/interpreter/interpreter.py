@@ -15,8 +15,8 @@ from typing import Final
 
 from chesslang.chessboard import Chessboard
 from chesslang.codes import Code
-from chesslang.interpreter.checks import false_result, find_false_marks
-from chesslang.interpreter.disambiguate import choose_move
+from chesslang.interpreter.checks import false_result, find_false_marks, misnamed_piece
+from chesslang.interpreter.disambiguate import disambiguate
 from chesslang.interpreter.header import apply_operation, keep_unplayed, start_from
 from chesslang.interpreter.lookahead import Lookahead
 from chesslang.interpreter.problems import (
@@ -31,6 +31,7 @@ from chesslang.interpreter.resolve import find_plain_move, resolve
 from chesslang.interpreter.script import doubtful_command, execute, leave_board
 from chesslang.interpreter.setup import infer_turn
 from chesslang.interpreter.tree import NO_SUMMARY, Line, PlayedGame, summarize
+from chesslang.interpreter.unchecked import unchecked_move
 from chesslang.ir import (
     BLACK_WINS,
     CAPTURE,
@@ -252,6 +253,7 @@ class Interpreter:
             self._game.escape_lines += 1
         elif isinstance(instruction, Tag):
             self._tag(instruction, span)
+        # The kind comes first, since `isinstance` is slow for a class that is not compiled.
         elif kind == ERROR and isinstance(instruction, ErrorToken):
             self._error_token(instruction, span)
         elif kind == SET_UP and isinstance(instruction, SetUp):
@@ -451,16 +453,23 @@ class Interpreter:
             self._check_marks(pattern.marks, move, captured, span)
 
     def _choose_move(self, pattern: MovePattern, index: int) -> tuple[int, Message | None]:
-        moves: list[int] = resolve(self._line, pattern) if self._has_rules else []
-        if len(moves) == 1:
-            return moves[0], None
+        """Return the move for the pattern at a token's index, and any warning about it.
+
+        If there is no single move, return NO_MOVE, with the error if that is known already.
+        """
+        line = self._line
+        if not self._has_rules and (move := unchecked_move(line.position, pattern)) != NO_MOVE:
+            return move, misnamed_piece(line.position, pattern, move)
+        moves: list[int] = resolve(line, pattern)
+        if len(moves) < 2 or not pattern.lookahead:
+            return moves[0] if len(moves) == 1 else NO_MOVE, None
         self._lookahead = self._lookahead or Lookahead(self._game.raw)
-        return choose_move(self._line, pattern, self._has_rules, self._lookahead, index)
+        return disambiguate(line, pattern, moves, self._lookahead, index)
 
     def _check_marks(self, marks: int, move: int, captured: int, span: SourceSpan) -> None:
         position = self._line.position
         if marks == CHECKMATE | (CAPTURE if captured else 0) and is_checkmate(position):
-            return
+            return  # The marks of an ordinary mate are true.
         cause = find_false_marks(marks, move, captured, position)
         if cause is not None:
             self._report(

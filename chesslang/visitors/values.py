@@ -22,7 +22,7 @@ class GameVisitor(Visitor):
     def visit(self, game: PlayedGame) -> list[Output]:
         if game.answers or self._answers:
             self._answers = (self._answers if game.raw.continues else []) + game.answers
-        return self.visit_game(game) if game.is_valid() else []
+        return super().visit(game)
 
     def visit_game(self, game: PlayedGame) -> list[Output]:
         return [self.value(game)]
