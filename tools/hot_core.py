@@ -117,13 +117,13 @@ DIRECTIVES = {
     "emit_code_comments": False,
 }
 # Most of what the hot loops do is index strings and lists through small helpers.
-# By default GCC takes the code after a long run of error checks for rarely used.
 _COMPILER_FLAGS = [
     "-O2",
     "-g0",
     "-fno-plt",
     "-fpeel-loops",
     "--param=max-inline-insns-single=400",
+    # Without this, GCC assumes that the code after many error checks seldom runs.
     "--param=builtin-expect-probability=99",
 ]
 

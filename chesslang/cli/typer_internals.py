@@ -26,7 +26,7 @@ class QuickCommand(TyperCommand):
 
 
 class QuickGroup(TyperGroup):
-    """The same for a group of commands."""
+    """A group of Typer commands that accepts plainly valid values by itself."""
 
     def get_params(self, ctx: Any) -> list[Any]:
         return _with_hooks(super().get_params(ctx), self.callback)

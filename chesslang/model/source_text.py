@@ -16,7 +16,7 @@ class SourceText:
     """One game's part of a token buffer, so that keeping a game does not keep its neighbours."""
 
     def __init__(self, game: RawGame) -> None:
-        self._copy(game)
+        self._copy(game)  # Unlike `__init__`, that method is compiled with its argument's type.
 
     def _copy(self, game: RawGame) -> None:
         buffer: TokenBuffer = game.buffer
@@ -28,7 +28,7 @@ class SourceText:
         self._corner: tuple[int, int] = (1, 1)  # The line and column of the text's start.
         if buffer.source_map is None:
             self._corner = buffer.line_and_column(game.begin)
-        self._lines: TokenBuffer | None = None  # It counts them, once that is needed.
+        self._lines: TokenBuffer | None = None  # Made when a line number is first asked for.
 
     def token_text(self, index: int) -> str:
         return self._text[self._starts[index] - self._offset : self._ends[index] - self._offset]

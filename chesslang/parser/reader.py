@@ -161,7 +161,7 @@ class _Stream:
         self._continues = False  # The last raw game that was released is not finished.
         self._is_in_game = False  # That raw game was no stray text.
         self._seeks_foreign_bytes = not start.warned_of_bytes
-        self._is_clean = True  # All the chunks so far have been.
+        self._is_clean = True  # No chunk so far can hold a NUL or an undecodable byte.
         self._lacks_result_above = False
         self._game_per_line: bool | None = None  # None until the first game has shown it.
 

@@ -59,6 +59,7 @@ def _in_any_case(tags: Mapping[str, str], name: str) -> str:
 
 
 def known_values(tags: Mapping[str, str], names: Iterable[str]) -> list[str | None]:
+    """Return the `known_value` of each of several tags."""
     return [known_value(tags, name) for name in names]
 
 

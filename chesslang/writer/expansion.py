@@ -33,6 +33,7 @@ _ATTRIBUTES: Final = [
     for word in _WORDS
     if not scope or vocabulary.takes_scope(word, scope)
 ]
+# Each attribute's bit. Compiled, `1 << index` would overflow past the 64th.
 _BITS: Final = dict(zip(_ATTRIBUTES, map((1).__lshift__, count()), strict=False))
 
 Bits = int  # A set of attributes. It is longer than the machine word that `int` would compile to.

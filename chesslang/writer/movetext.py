@@ -248,6 +248,7 @@ class MovetextWriter:
 
 
 def _turn_of(position: Board) -> int:
+    """Return twice the move's number, plus one if it is Black's."""
     return position.fullmove_number * 2 + position.turn
 
 

@@ -38,7 +38,7 @@ _MAX_STATES: Final = 2_000
 _MOVE_ENDED: Final = 1
 _TOKEN_STARTS: Final = 2
 _STOP: Final = 4
-_ROW_MASK: Final = 0x7FFF_FFFF & -_ROW_SIZE
+_ROW_MASK: Final = 0x7FFF_FFFF & -_ROW_SIZE  # With no sign bit, the C compiler drops a test.
 
 
 class MovetextSkipper:
